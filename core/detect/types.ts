@@ -1,0 +1,39 @@
+/** The three families of things that the scanner finds. */
+export type Detector = "pii" | "secret" | "injection";
+
+/** One thing found in a text. */
+export interface Match {
+  detector: Detector;
+  /** The PII category, the secret's format, or an injection's `technique/pattern`. */
+  kind: string;
+  /** UTF-16 offset of the first code unit, in the text as it was given. */
+  start: number;
+  /** UTF-16 offset just past the last code unit. */
+  end: number;
+}
+
+/** What a scanner looks for. */
+export interface Selection {
+  /** PII categories. */
+  pii: readonly string[];
+  secrets: boolean;
+  /** Injection patterns, each as `technique/pattern`. */
+  injection: readonly string[];
+}
+
+/** Finds everything of one selection in a single pass. */
+export interface Scanner {
+  /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
+  scan(text: string, key?: string): readonly Match[];
+  /** What a number is when it stands under `key`, as in `{"phone": 4155550132}`. */
+  scanNumber(value: number | bigint, key: string): Match | undefined;
+}
+
+/** A named way of attacking a model. */
+export interface InjectionPattern {
+  technique: string;
+  name: string;
+  /** From 0 to 1. A policy runs the patterns at or above its threshold. */
+  confidence: number;
+  description: string;
+}
