@@ -1,0 +1,184 @@
+// What each kind of object holds, and how to make another like it. Every walk of a value takes its rules from here.
+
+/** What an object holds. */
+export interface Contents {
+  /**
+   * A `record` has properties and a `map` has keys of any type; a `list` and a `set` have positions. `text`, `bytes` and
+   * `json` stand for one other value. What an `opaque` object holds cannot be seen.
+   */
+  kind: "record" | "map" | "list" | "set" | "text" | "bytes" | "json" | "opaque";
+  /** For a record or a map, the key of each value. */
+  keys?: unknown[];
+  values: unknown[];
+  /** False when the object's own code gave a value, and so may give another next time. */
+  isSteady: boolean;
+}
+
+type Fields = Record<PropertyKey, unknown>;
+export type Bytes = ArrayBufferLike | ArrayBufferView;
+
+const lookupGetter = (Object.prototype as unknown as Fields).__lookupGetter__ as (key: PropertyKey) => unknown;
+/** V8 gives every error's `stack` the same built-in getter. */
+const STACK_GETTER = lookupGetter.call(new Error(), "stack");
+const ERROR_FIELDS = ["name", "message", "stack"];
+const OPAQUE_TAGS = /^(?:Response|Request|Blob|File|FormData|Weak(?:Map|Set|Ref)|\w*Stream)$/;
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+const tagOf = (object: object) => Object.prototype.toString.call(object).slice(8, -1);
+const isError = (object: object): object is Error => object instanceof Error || tagOf(object) === "Error";
+
+export function hasGetter(object: object, key: PropertyKey): boolean {
+  return lookupGetter.call(object, key) !== undefined;
+}
+
+export function isBytes(object: object): object is Bytes {
+  return ArrayBuffer.isView(object) || tagOf(object).endsWith("ArrayBuffer");
+}
+
+export function viewBytes(bytes: Bytes): Uint8Array {
+  return ArrayBuffer.isView(bytes)
+    ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+    : new Uint8Array(bytes);
+}
+
+/** Whether an object is `{…}` and nothing more, so that a walk may read it without `open`. */
+export function isPlainRecord(object: object): object is Fields {
+  const prototype = Object.getPrototypeOf(object);
+  return (prototype === Object.prototype || prototype === null) && !hasJson(object) && !yieldsLater(object);
+}
+
+/** Whether an array has no class, holes or named properties. */
+export function isPlainList(array: unknown[]): boolean {
+  return Object.getPrototypeOf(array) === Array.prototype && !hasJson(array) &&
+    Object.values(array).length === array.length;
+}
+
+function hasJson(object: object): object is { toJSON(): unknown } {
+  return typeof (object as Fields).toJSON === "function";
+}
+
+/** Promises, streams and generators. */
+function yieldsLater(object: object): boolean {
+  const fields = object as Fields;
+  return typeof fields.then === "function" || fields[Symbol.asyncIterator] !== undefined ||
+    (typeof fields.next === "function" && Symbol.iterator in fields);
+}
+
+/** An instance with no field to read, whose class can still give out data, keeps that data in private. */
+function keepsPrivateData(object: object): boolean {
+  for (let at = Object.getPrototypeOf(object); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
+    const givesData = (key: PropertyKey) => key === "toString" || key === Symbol.iterator || hasGetter(at, key);
+    if (Reflect.ownKeys(at).some(givesData)) return true;
+  }
+  return false;
+}
+
+/** Reads an object once. With `ignoresJson`, one that has a `toJSON` method is read by its fields. */
+export function open(object: object, ignoresJson = false): Contents {
+  if (isBytes(object)) return { kind: "bytes", values: [decoder.decode(viewBytes(object))], isSteady: true };
+  if (isError(object)) return openError(object);
+  const text = builtInText(object);
+  if (text !== undefined) return { kind: "text", values: [text], isSteady: true };
+  if (hasJson(object) && !ignoresJson) return openJson(object);
+  if (object instanceof Set) return { kind: "set", values: [...object], isSteady: true };
+  if (object instanceof Map || object instanceof Headers || object instanceof URLSearchParams) {
+    return { kind: "map", keys: [...object.keys()], values: [...object.values()], isSteady: true };
+  }
+  if (Array.isArray(object)) return openArray(object);
+  const keys = Object.keys(object);
+  if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object)) || (keys.length === 0 && keepsPrivateData(object))) {
+    return { kind: "opaque", values: [], isSteady: true };
+  }
+  return openFields(object, keys);
+}
+
+/** The primitive that a built-in object stands for. */
+function builtInText(object: object): unknown {
+  if (object instanceof Date && object.toJSON === Date.prototype.toJSON) return object.toJSON();
+  if (object instanceof URL || object instanceof RegExp) return String(object);
+  const isBoxed = object instanceof String || object instanceof Number || object instanceof Boolean ||
+    object instanceof BigInt;
+  return isBoxed ? object.valueOf() : undefined;
+}
+
+function openJson(object: { toJSON(): unknown }): Contents {
+  const output = object.toJSON();
+  return output === object ? open(object, true) : { kind: "json", values: [output], isSteady: false };
+}
+
+function openFields(object: object, keys: (string | number)[]): Required<Contents> {
+  const isSteady = !keys.some((key) => hasGetter(object, key));
+  return { kind: "record", keys, values: keys.map((key) => (object as Fields)[key]), isSteady };
+}
+
+function openArray(array: unknown[]): Contents {
+  if (isPlainList(array)) {
+    return { kind: "list", values: array.slice(), isSteady: !array.some((_, index) => hasGetter(array, index)) };
+  }
+  return openFields(array, Object.keys(array).map((key) => /^(?:0|[1-9]\d*)$/.test(key) ? Number(key) : key));
+}
+
+function openError(error: Error): Contents {
+  const keys = [...new Set([...ERROR_FIELDS, ...Object.getOwnPropertyNames(error)])].filter((key) => key !== "toJSON");
+  const contents = openFields(error, keys);
+  contents.isSteady = keys.every((key) =>
+    !hasGetter(error, key) || lookupGetter.call(error, key) === STACK_GETTER ||
+    (error instanceof DOMException && ERROR_FIELDS.includes(key))
+  );
+  if (!hasJson(error)) return contents;
+  // An error stays an error, so its JSON form is one more field and does not stand for the whole.
+  const output = error.toJSON();
+  const values = [...contents.values, output === error ? { ...error, toJSON: undefined } : output];
+  return { kind: "record", keys: [...keys, "toJSON"], values, isSteady: false };
+}
+
+/** An empty container of the same kind and, where it can be, of the same class. */
+export function emptyLike(object: object): object {
+  if (object instanceof Headers) return new Headers();
+  if (object instanceof URLSearchParams) return new URLSearchParams();
+  // A subclass of these may need private fields, which no copy can have.
+  if (object instanceof Map) return new Map();
+  if (object instanceof Set) return new Set();
+  if (Array.isArray(object)) return new Array(object.length);
+  const prototype = Object.getPrototypeOf(object);
+  if (object instanceof DOMException) return Object.setPrototypeOf(new DOMException("", object.name), prototype);
+  if (isError(object)) return Object.setPrototypeOf(new Error(), prototype);
+  return prototype === Object.prototype ? {} : Object.create(prototype);
+}
+
+/** Puts contents into what `emptyLike(original)` made. */
+export function fill(copy: object, original: object, { keys, values }: Contents): void {
+  const isErrorCopy = copy instanceof Error;
+  const isPlain = Object.getPrototypeOf(copy) === Object.prototype;
+  for (let index = 0; index < values.length; index++) {
+    const key = (keys ? keys[index] : index) as string;
+    const value = values[index];
+    if (isPlain && !(key in copy)) (copy as Fields)[key] = value;
+    else if (Array.isArray(copy) && typeof key === "number") copy[key] = value;
+    else if (copy instanceof Map) copy.set(key, value);
+    else if (copy instanceof Set) copy.add(value);
+    else if (copy instanceof Headers) copy.append(key.replace(/[^\w!#$%&'*+.^`|~-]/g, "_"), value as string);
+    else if (copy instanceof URLSearchParams) copy.append(key, value as string);
+    else if (!isErrorCopy) define(copy, key, value, true);
+    else if (key === "toJSON") define(copy, key, () => value, false);
+    else define(copy, key, value, Object.getOwnPropertyDescriptor(original, key)?.enumerable ?? !(key in original));
+  }
+}
+
+/** Unlike assignment, this runs no setter, and takes `__proto__` as a name. */
+function define(object: object, key: string, value: unknown, enumerable: boolean): void {
+  Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+}
+
+/** Bytes of the same class that spell `text`, or nothing when the original is not text and would be damaged. */
+export function bytesLike(original: Bytes, text: string): Bytes | undefined {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(viewBytes(original));
+  } catch {
+    return undefined;
+  }
+  const bytes = new TextEncoder().encode(text);
+  if (original instanceof Uint8Array) return Object.setPrototypeOf(bytes, Object.getPrototypeOf(original));
+  if (original instanceof DataView) return new DataView(bytes.buffer);
+  return ArrayBuffer.isView(original) ? undefined : bytes.buffer;
+}

@@ -1,0 +1,62 @@
+import { scan } from "../detect/scanner.ts";
+import type { Detector, Match } from "../detect/types.ts";
+import type { Field } from "./walk.ts";
+
+/** A match, and where in a value it is. `field` and `path` are computed when read, so a spread does not copy them. */
+export interface Hit extends Match {
+  /** The raw keys, for waivers. Never record it: a key may be a secret. */
+  readonly field: Field;
+  /** For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and telling keys are masked. */
+  readonly path: string;
+}
+
+/** The last step of a field. Hits share the steps that they have in common. */
+export interface Step {
+  parent: Step | undefined;
+  key: string | number;
+}
+
+const MAX_PATH_LENGTH = 200;
+const MAX_KEY_LENGTH = 64;
+
+export class LeafHit implements Hit {
+  detector: Detector;
+  kind: string;
+  start: number;
+  end: number;
+  // Private, so that logging a hit shows no raw key.
+  readonly #step: Step | undefined;
+
+  /** `ordinal` says which leaf of the walk holds the match. */
+  constructor(match: Match, step: Step | undefined, readonly ordinal: number) {
+    this.detector = match.detector;
+    this.kind = match.kind;
+    this.start = match.start;
+    this.end = match.end;
+    this.#step = step;
+  }
+
+  get field(): Field {
+    const keys = [];
+    for (let step = this.#step; step; step = step.parent) keys.push(step.key);
+    return keys.reverse();
+  }
+
+  get path(): string {
+    let path = "";
+    for (const key of this.field) {
+      const segment = segmentOf(key);
+      if (path.length + segment.length >= MAX_PATH_LENGTH) return `${path}…`;
+      path += path === "" || segment.startsWith("[") ? segment : `.${segment}`;
+    }
+    return path;
+  }
+}
+
+function segmentOf(key: string | number): string {
+  if (typeof key === "number" && key < 1e7) return `[${key}]`;
+  const name = String(key);
+  // A key too long to be a name is data, and the start of it could be the start of a secret.
+  if (name.length > MAX_KEY_LENGTH || scan(name).length > 0) return "[masked]";
+  return /^[\p{L}\p{N}_$@-]+$/u.test(name) ? name : `[${JSON.stringify(name)}]`;
+}

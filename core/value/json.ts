@@ -1,0 +1,3 @@
+export { canonicalJson } from "./canonical-json.ts";
+export { parseJson } from "./parse-json.ts";
+export { stringifyJson } from "./stringify-json.ts";

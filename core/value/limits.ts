@@ -1,0 +1,53 @@
+/** How much one call's arguments, or one result, may hold. */
+export interface Limits {
+  /** Bytes of UTF-8, over all strings and keys. */
+  max_bytes: number;
+  /** Values of any type, containers included. */
+  max_values: number;
+  /** Levels of containers. */
+  max_depth: number;
+}
+
+export const DEFAULT_LIMITS: Limits = Object.freeze({
+  max_bytes: 16 * 1024 * 1024,
+  max_values: 1_000_000,
+  max_depth: 256,
+});
+
+/** Input past one of the limits. The message names the limit. */
+export class InputTooLarge extends Error {
+  override name = "InputTooLarge";
+}
+
+/** Input whose content cannot be read. The message names the cause, and quotes nothing. */
+export class UnreadableInput extends Error {
+  override name = "UnreadableInput";
+}
+
+const UNITS: Record<keyof Limits, string> = { max_bytes: "bytes", max_values: "values", max_depth: "levels" };
+
+export function tooLarge(limits: Limits, limit: keyof Limits): InputTooLarge {
+  return new InputTooLarge(`The input has more than ${limits[limit]} ${UNITS[limit]} (${limit})`);
+}
+
+/** What to throw in place of an error that the input's own code threw, whose text may hold anything. */
+export function unreadable(error: unknown): Error {
+  if (error instanceof InputTooLarge || error instanceof UnreadableInput) return error;
+  return new UnreadableInput("A getter, proxy or toJSON method in the input threw an error");
+}
+
+/** A UTF-16 code unit takes at most this many bytes of UTF-8, so shorter texts need no exact count. */
+export const MAX_BYTES_PER_UNIT = 3;
+
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(65_536);
+
+export function utf8Length(text: string): number {
+  let bytes = 0;
+  for (let at = 0; at < text.length;) {
+    const { read, written } = encoder.encodeInto(text.slice(at, at + scratch.length), scratch);
+    at += read;
+    bytes += written;
+  }
+  return bytes;
+}

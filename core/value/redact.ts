@@ -1,0 +1,120 @@
+import { createScanner } from "../detect/scanner.ts";
+import type { Match, Scanner } from "../detect/types.ts";
+import { type Bytes, bytesLike, type Contents } from "./containers.ts";
+import type { Hit, LeafHit } from "./hit.ts";
+import { type Limits, unreadable } from "./limits.ts";
+import { toPlainData } from "./plain-data.ts";
+import { type Reading, readValue, scanLeaf } from "./read.ts";
+import { MARKER_PREFIX, markerOf, redactText } from "./redact-text.ts";
+import { Rewrite } from "./rewrite.ts";
+import { NO_LIMITS } from "./walk.ts";
+
+/** A value with hits replaced. When `complete` is false, something found is still in it: do not forward it. */
+export interface Redaction {
+  value: unknown;
+  complete: boolean;
+}
+
+/** How often a text is scanned again for what its own redaction uncovered. */
+const MAX_ROUNDS = 6;
+
+class Redactor extends Rewrite {
+  isComplete = true;
+  private next = 0;
+
+  /** `hits` is everything that the reading found, and `chosen` those to replace, or nothing for all of them. */
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly hits: readonly LeafHit[],
+    private readonly chosen: ReadonlySet<Hit> | undefined,
+  ) {
+    super(NO_LIMITS);
+  }
+
+  protected override leaf(value: unknown, context: string | undefined): unknown {
+    const first = this.next;
+    while (this.next < this.hits.length && this.hits[this.next].ordinal === this.ordinal) this.next++;
+    // A marker in a key is a new key name, and can make a finding of the value under it.
+    if (first === this.next && !context?.includes(MARKER_PREFIX)) return value;
+
+    const found = this.hits.slice(first, this.next);
+    const { chosen } = this;
+    const spared = chosen ? found.filter((hit) => !chosen.has(hit)).map(({ kind }) => kind) : [];
+    const kinds = spared.length > 0 ? new Set(spared) : undefined;
+    let matches: readonly Match[] = kinds ? found.filter((hit) => chosen!.has(hit)) : found;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      if (matches.length > 0) value = typeof value === "string" ? redactText(value, matches) : markerOf(matches[0]);
+      else if (round > 0) return value;
+      matches = scanLeaf(this.scanner, value, context);
+      if (matches.length > 0) matches = matches.filter((match) => !kinds?.has(match.kind) && !isMarker(value, match));
+    }
+    if (matches.length > 0) this.isComplete = false;
+    return value;
+  }
+
+  protected override replace(object: object, contents: Contents, isChanged: boolean): unknown {
+    const { kind, keys, values } = contents;
+    if (kind === "json" && !isChanged) return object;
+    if (kind === "text" && object instanceof String) return new String(values[0]);
+    if (kind === "bytes") {
+      const bytes = bytesLike(object as Bytes, values[0] as string);
+      if (bytes === undefined) this.isComplete = false;
+      return bytes ?? object;
+    }
+    if (!(object instanceof URLSearchParams)) makeDistinct(kind === "set" ? values : keys ?? []);
+    return super.replace(object, contents, isChanged);
+  }
+}
+
+function isMarker(value: unknown, { start, end }: Match): boolean {
+  return typeof value === "string" && /^\[?REDACTED:\w+\]?$/.test(value.slice(start, end));
+}
+
+/** Numbers the names that redaction has made equal, so that none takes another's place. */
+function makeDistinct(names: unknown[]): void {
+  let taken: Set<unknown> | undefined;
+  let counts: Map<string, number> | undefined;
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
+    if (typeof name !== "string" || !name.includes(MARKER_PREFIX)) continue;
+    taken ??= new Set(names);
+    counts ??= new Map();
+    let count = (counts.get(name) ?? 0) + 1;
+    if (count > 1) {
+      while (taken.has(`${name}#${count}`)) count++;
+      taken.add(names[index] = `${name}#${count}`);
+    }
+    counts.set(name, count);
+  }
+}
+
+/**
+ * Replaces `hits`, which come from `reading.hits`, with markers, and then whatever their removal uncovers. The value
+ * keeps its shape, and the original is not changed.
+ */
+export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
+  if (hits.length === 0 || reading.scanner === undefined) return { value: reading.value, complete: hits.length === 0 };
+  const all = reading.hits as readonly LeafHit[];
+  const isAll = hits.length === all.length && hits.every((hit, index) => hit === all[index]);
+  const chosen = isAll ? undefined : new Set(hits);
+  if (chosen && all.filter((hit) => chosen.has(hit)).length < chosen.size) {
+    throw new TypeError("Cannot redact: a hit is not one of the reading's own");
+  }
+  try {
+    const redactor = new Redactor(reading.scanner, all, chosen);
+    const value = redactor.visit(reading.value);
+    return { value, complete: redactor.isComplete };
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+let secretScanner: Scanner | undefined;
+
+/** A copy that `JSON.stringify` can write, with every secret redacted. */
+export function maskSecrets(value: unknown, limits: Limits): unknown {
+  secretScanner ??= createScanner({ pii: [], secrets: true, injection: [] });
+  const reading = readValue(toPlainData(value, limits), secretScanner, NO_LIMITS);
+  const { value: masked, complete } = redactValue(reading, reading.hits);
+  return complete ? masked : `${MARKER_PREFIX}unredactable]`;
+}

@@ -1,0 +1,133 @@
+import { type Contents, hasGetter, isBytes, isPlainList, isPlainRecord, open } from "./containers.ts";
+import { type Limits, tooLarge, utf8Length } from "./limits.ts";
+
+/** The keys and positions that lead to a value. */
+export type Field = readonly (string | number)[];
+
+export const NO_LIMITS: Limits = { max_bytes: Infinity, max_values: Infinity, max_depth: Infinity };
+
+/**
+ * One pass over a value, within limits. A shared object is visited at each of its places, as a serialiser would write
+ * it; an object on a cycle is visited once. Every walk of one value meets its leaves in the same order.
+ */
+export class Walk {
+  /** Text seen so far: UTF-16 code units, or bytes with `countsBytes`. */
+  size = 0;
+  countsBytes = false;
+  ignoresJson = false;
+  /** False once a getter or a `toJSON` method has given a value. */
+  isSteady = true;
+  isOver = false;
+  /** How many leaves came before the present one. */
+  protected ordinal = 0;
+  /** Its first `fieldLength` entries lead to the present value. */
+  protected readonly trail: (string | number)[] = [];
+  protected fieldLength = 0;
+  protected onCycle: Set<object> | undefined;
+  private readonly ancestors: object[] = [];
+  private depth = 0;
+  private count = 0;
+
+  constructor(private readonly limits: Limits) {}
+
+  /** Takes each primitive and key, with the nearest key name above it, and gives what should stand in its place. */
+  protected leaf(value: unknown, _context: string | undefined, _isKey: boolean): unknown {
+    return value;
+  }
+
+  /** Takes an object that is on a cycle and was met before. */
+  protected revisit(object: object): unknown {
+    return object;
+  }
+
+  /** Takes an object once everything in it has been visited, with what `leaf` put in place. */
+  protected close(object: object, _contents: Contents, _isChanged: boolean): unknown {
+    return object;
+  }
+
+  visit(value: unknown, context?: string): unknown {
+    if (++this.count > this.limits.max_values) throw tooLarge(this.limits, "max_values");
+    if (typeof value !== "object" || value === null) return this.visitLeaf(value, context, false);
+    if (this.closesCycle(value)) return this.revisit(value);
+    if (this.depth >= this.limits.max_depth) throw tooLarge(this.limits, "max_depth");
+    // An array can claim any length at no cost, and a serialiser writes every hole.
+    if (Array.isArray(value) && value.length > this.limits.max_values) throw tooLarge(this.limits, "max_values");
+    this.ancestors[this.depth++] = value;
+    const result = this.visitObject(value, context);
+    this.depth--;
+    return result;
+  }
+
+  private visitLeaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
+    if (typeof value === "string") {
+      this.size += this.countsBytes ? utf8Length(value) : value.length;
+      if (this.size > this.limits.max_bytes) throw tooLarge(this.limits, "max_bytes");
+    }
+    const result = this.leaf(value, context, isKey);
+    this.ordinal++;
+    return result;
+  }
+
+  private closesCycle(object: object): boolean {
+    if (this.onCycle?.has(object)) return true;
+    for (let level = this.depth - 1; level >= 0; level--) {
+      if (this.ancestors[level] !== object) continue;
+      this.onCycle ??= new Set();
+      for (; level < this.depth; level++) this.onCycle.add(this.ancestors[level]);
+      return true;
+    }
+    return false;
+  }
+
+  /** Plain data is read where it lies, which allocates nothing. A walk that replaces values uses `visitContents`. */
+  protected visitObject(object: object, context: string | undefined): unknown {
+    const level = this.fieldLength;
+    if (Array.isArray(object) && isPlainList(object)) {
+      this.fieldLength++;
+      for (let index = 0; index < object.length && !this.isOver; index++) {
+        if (hasGetter(object, index)) this.isSteady = false;
+        this.trail[level] = index;
+        this.visit(object[index], context);
+      }
+    } else if (isPlainRecord(object)) {
+      this.fieldLength++;
+      for (const key in object) {
+        const property = Object.getOwnPropertyDescriptor(object, key);
+        if (property === undefined) continue;
+        const value = object[key];
+        if (!Object.is(value, property.value) || "get" in property) this.isSteady = false;
+        this.trail[level] = key;
+        this.visitLeaf(key, undefined, true);
+        if (!this.isOver) this.visit(value, key);
+        if (this.isOver) break;
+      }
+    } else return this.visitContents(object, context);
+    this.fieldLength = level;
+    return object;
+  }
+
+  protected visitContents(object: object, context: string | undefined): unknown {
+    if (isBytes(object) && object.byteLength > this.limits.max_bytes) throw tooLarge(this.limits, "max_bytes");
+    const contents = open(object, this.ignoresJson);
+    const { kind, keys, values } = contents;
+    if (!contents.isSteady) this.isSteady = false;
+    const level = this.fieldLength;
+    const hasFields = keys !== undefined || kind === "list" || kind === "set";
+    if (hasFields) this.fieldLength++;
+    let isChanged = false;
+    for (let index = 0; index < values.length && !this.isOver; index++) {
+      const key = keys ? keys[index] : index;
+      if (hasFields) this.trail[level] = typeof key === "string" || typeof key === "number" ? key : index;
+      let newKey = key;
+      if (keys && (kind === "map" || typeof key === "string")) {
+        newKey = keys[index] = typeof key === "object" && key ? this.visit(key) : this.visitLeaf(key, undefined, true);
+        if (this.isOver) break;
+      }
+      const value = values[index];
+      values[index] = this.visit(value, typeof newKey === "string" ? newKey : context);
+      if (!Object.is(newKey, key) || !Object.is(values[index], value)) isChanged = true;
+    }
+    this.fieldLength = level;
+    return this.close(object, contents, isChanged);
+  }
+}
