@@ -22,6 +22,7 @@ const lookupGetter = (Object.prototype as unknown as Fields).__lookupGetter__ as
 const STACK_GETTER = lookupGetter.call(new Error(), "stack");
 const ERROR_FIELDS = ["name", "message", "stack"];
 const OPAQUE_TAGS = /^(?:Response|Request|Blob|File|FormData|Weak(?:Map|Set|Ref)|\w*Stream)$/;
+const INDEX = /^(?:0|[1-9]\d{0,8})$/;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const tagOf = (object: object) => Object.prototype.toString.call(object).slice(8, -1);
@@ -29,6 +30,11 @@ const isError = (object: object): object is Error => object instanceof Error || 
 
 export function hasGetter(object: object, key: PropertyKey): boolean {
   return lookupGetter.call(object, key) !== undefined;
+}
+
+/** Whether a value that was read lies in its property, and was not made up by a getter or a proxy. */
+export function isStored(property: PropertyDescriptor | undefined, value: unknown): boolean {
+  return property !== undefined && property.get === undefined && Object.is(property.value, value);
 }
 
 export function isBytes(object: object): object is Bytes {
@@ -75,6 +81,7 @@ function keepsPrivateData(object: object): boolean {
 
 /** Reads an object once. With `ignoresJson`, one that has a `toJSON` method is read by its fields. */
 export function open(object: object, ignoresJson = false): Contents {
+  if (Array.isArray(object) ? isPlainList(object) : isPlainRecord(object)) return openPlain(object);
   if (isBytes(object)) return { kind: "bytes", values: [decoder.decode(viewBytes(object))], isSteady: true };
   if (isError(object)) return openError(object);
   const text = builtInText(object);
@@ -84,8 +91,8 @@ export function open(object: object, ignoresJson = false): Contents {
   if (object instanceof Map || object instanceof Headers || object instanceof URLSearchParams) {
     return { kind: "map", keys: [...object.keys()], values: [...object.values()], isSteady: true };
   }
-  if (Array.isArray(object)) return openArray(object);
   const keys = Object.keys(object);
+  if (Array.isArray(object)) return openFields(object, keys.map((key) => INDEX.test(key) ? Number(key) : key));
   if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object)) || (keys.length === 0 && keepsPrivateData(object))) {
     return { kind: "opaque", values: [], isSteady: true };
   }
@@ -107,15 +114,18 @@ function openJson(object: { toJSON(): unknown }): Contents {
 }
 
 function openFields(object: object, keys: (string | number)[]): Required<Contents> {
-  const isSteady = !keys.some((key) => hasGetter(object, key));
-  return { kind: "record", keys, values: keys.map((key) => (object as Fields)[key]), isSteady };
+  const values = new Array(keys.length);
+  let isSteady = true;
+  for (let index = 0; index < keys.length; index++) {
+    values[index] = (object as Fields)[keys[index]];
+    isSteady &&= isStored(Object.getOwnPropertyDescriptor(object, keys[index]), values[index]);
+  }
+  return { kind: "record", keys, values, isSteady };
 }
 
-function openArray(array: unknown[]): Contents {
-  if (isPlainList(array)) {
-    return { kind: "list", values: array.slice(), isSteady: !array.some((_, index) => hasGetter(array, index)) };
-  }
-  return openFields(array, Object.keys(array).map((key) => /^(?:0|[1-9]\d*)$/.test(key) ? Number(key) : key));
+function openPlain(object: object): Contents {
+  if (!Array.isArray(object)) return openFields(object, Object.keys(object));
+  return { kind: "list", values: object.slice(), isSteady: !object.some((_, index) => hasGetter(object, index)) };
 }
 
 function openError(error: Error): Contents {

@@ -33,7 +33,7 @@ export function tooLarge(limits: Limits, limit: keyof Limits): InputTooLarge {
 /** What to throw in place of an error that the input's own code threw, whose text may hold anything. */
 export function unreadable(error: unknown): Error {
   if (error instanceof InputTooLarge || error instanceof UnreadableInput) return error;
-  return new UnreadableInput("A getter, proxy or toJSON method in the input threw an error");
+  return new UnreadableInput("Reading the input threw an error, as a getter, a proxy or a toJSON method can");
 }
 
 /** A UTF-16 code unit takes at most this many bytes of UTF-8, so shorter texts need no exact count. */

@@ -84,7 +84,7 @@ class Snapshot extends Rewrite {
   private isOrdinary(object: object, json: unknown): boolean {
     if (Object.hasOwn(object, "toJSON") || this.fields.isOver) return false;
     try {
-      this.fields.hits = undefined;
+      this.fields.hits = this.fields.onCycle = undefined;
       this.fields.isSteady = true;
       this.fields.visit(object);
       return !this.fields.hits && this.fields.isSteady && canonicalJson(json) === canonicalJson(object);

@@ -1,4 +1,4 @@
-import { type Contents, hasGetter, isBytes, isPlainList, isPlainRecord, open } from "./containers.ts";
+import { type Contents, hasGetter, isBytes, isPlainList, isPlainRecord, isStored, open } from "./containers.ts";
 import { type Limits, tooLarge, utf8Length } from "./limits.ts";
 
 /** The keys and positions that lead to a value. */
@@ -18,12 +18,13 @@ export class Walk {
   /** False once a getter or a `toJSON` method has given a value. */
   isSteady = true;
   isOver = false;
+  /** The objects known to be on a cycle. */
+  onCycle: Set<object> | undefined;
   /** How many leaves came before the present one. */
   protected ordinal = 0;
   /** Its first `fieldLength` entries lead to the present value. */
   protected readonly trail: (string | number)[] = [];
   protected fieldLength = 0;
-  protected onCycle: Set<object> | undefined;
   private readonly ancestors: object[] = [];
   private depth = 0;
   private count = 0;
@@ -46,16 +47,19 @@ export class Walk {
   }
 
   visit(value: unknown, context?: string): unknown {
-    if (++this.count > this.limits.max_values) throw tooLarge(this.limits, "max_values");
+    this.countValues(1);
     if (typeof value !== "object" || value === null) return this.visitLeaf(value, context, false);
     if (this.closesCycle(value)) return this.revisit(value);
     if (this.depth >= this.limits.max_depth) throw tooLarge(this.limits, "max_depth");
-    // An array can claim any length at no cost, and a serialiser writes every hole.
     if (Array.isArray(value) && value.length > this.limits.max_values) throw tooLarge(this.limits, "max_values");
     this.ancestors[this.depth++] = value;
     const result = this.visitObject(value, context);
     this.depth--;
     return result;
+  }
+
+  private countValues(count: number): void {
+    if ((this.count += count) > this.limits.max_values) throw tooLarge(this.limits, "max_values");
   }
 
   private visitLeaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
@@ -95,7 +99,7 @@ export class Walk {
         const property = Object.getOwnPropertyDescriptor(object, key);
         if (property === undefined) continue;
         const value = object[key];
-        if (!Object.is(value, property.value) || "get" in property) this.isSteady = false;
+        if (!isStored(property, value)) this.isSteady = false;
         this.trail[level] = key;
         this.visitLeaf(key, undefined, true);
         if (!this.isOver) this.visit(value, key);
@@ -111,6 +115,8 @@ export class Walk {
     const contents = open(object, this.ignoresJson);
     const { kind, keys, values } = contents;
     if (!contents.isSteady) this.isSteady = false;
+    // An array's holes cost nothing to make, and a serialiser writes every one.
+    if (Array.isArray(object)) this.countValues(Math.max(0, object.length - values.length));
     const level = this.fieldLength;
     const hasFields = keys !== undefined || kind === "list" || kind === "set";
     if (hasFields) this.fieldLength++;
