@@ -15,11 +15,13 @@ export function isEscaped(text: string, at: number): boolean {
   return (at - before) % 2 === 1;
 }
 
-const BARE_TOKEN = /[{}[\]:,]|[ \t\r\n]+|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const BARE_TOKEN = /[{}[\]]|[ \t\r\n]+|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 
 /** The offset just past the JSON token or white space at `start`, or `start` itself when there is none. */
 export function tokenEnd(text: string, start: number): number {
-  if (text[start] === '"') return stringEnd(text, start);
+  const char = text[start];
+  if (char === '"') return stringEnd(text, start);
+  if (char === ":" || char === ",") return start + 1;
   BARE_TOKEN.lastIndex = start;
   return BARE_TOKEN.test(text) ? BARE_TOKEN.lastIndex : start;
 }

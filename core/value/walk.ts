@@ -22,10 +22,10 @@ export class Walk {
   onCycle: Set<object> | undefined;
   /** How many leaves came before the present one. */
   protected ordinal = 0;
-  /** Its first `fieldLength` entries lead to the present value. */
-  protected readonly trail: (string | number)[] = [];
+  /** Its first `fieldLength` entries lead to the present value. An empty array would grow to 17 at once. */
+  protected readonly trail: (string | number)[] = ["", "", "", ""];
   protected fieldLength = 0;
-  private readonly ancestors: object[] = [];
+  private readonly ancestors: (object | null)[] = [null, null, null, null];
   private depth = 0;
   private count = 0;
 
@@ -77,7 +77,7 @@ export class Walk {
     for (let level = this.depth - 1; level >= 0; level--) {
       if (this.ancestors[level] !== object) continue;
       this.onCycle ??= new Set();
-      for (; level < this.depth; level++) this.onCycle.add(this.ancestors[level]);
+      for (; level < this.depth; level++) this.onCycle.add(this.ancestors[level]!);
       return true;
     }
     return false;
