@@ -1,0 +1,79 @@
+// Finds base64 that decodes to text, so that the text is scanned too.
+import { LONG_WORD } from "./automaton.ts";
+import type { Rule } from "./rule.ts";
+import { ALPHANUMERICS, NEWLINE } from "./text/ascii.ts";
+import type { View } from "./text/view.ts";
+
+const VALUES = new Int8Array(128).fill(-1);
+for (let value = 0; value < 64; value++) {
+  VALUES[`${ALPHANUMERICS}+/`.charCodeAt(value)] = VALUES[`${ALPHANUMERICS}-_`.charCodeAt(value)] = value;
+}
+
+const SHORTEST_TEXT = 10;
+/** MIME, PEM and the `base64` command break lines at 60 to 76 characters. */
+const SHORTEST_WRAPPED_LINE = 60;
+/** How far a run may reach back from the long word that gave it away. */
+const LOOK_BACK = 40;
+
+const decoder = new TextDecoder();
+const scratch = new Uint8Array(4096);
+let textEnd = 0;
+
+/**
+ * Decodes from `start` for as long as the result is UTF-8 text, keeping what fits in `output`. Returns the number of
+ * bytes, and leaves the offset where it stopped in `textEnd`.
+ */
+function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): number {
+  let count = 0, bits = 0, bitCount = 0, continuations = 0, lineStart = start, i = start;
+  for (;; i++) {
+    const value = VALUES[bytes[i]];
+    if (value < 0) {
+      const lineLength = i - lineStart;
+      const newline = bytes[i] === 13 ? i + 1 : i;
+      if (bytes[newline] !== NEWLINE || lineLength < SHORTEST_WRAPPED_LINE || lineLength % 4 !== 0) break;
+      if (VALUES[bytes[newline + 1]] < 0) break;
+      i = newline;
+      lineStart = i + 1;
+      continue;
+    }
+    bits = bits << 6 | value;
+    bitCount += 6;
+    if (bitCount < 8) continue;
+    bitCount -= 8;
+    const byte = bits >> bitCount & 0xff;
+    if (continuations > 0) {
+      if (byte >> 6 !== 2) break;
+      continuations--;
+    } else if (byte >= 0x80) {
+      if (byte < 0xc2 || byte > 0xf4) break;
+      continuations = byte < 0xe0 ? 1 : byte < 0xf0 ? 2 : 3;
+    } else if (byte < 32 && (byte < 9 || byte > 13) && count < SHORTEST_TEXT) break;
+    if (count < output.length) output[count] = byte;
+    count++;
+  }
+  textEnd = i;
+  return count;
+}
+
+function decodeAt(view: View, start: number): number {
+  const { bytes } = view;
+  const count = decodeText(bytes, start, scratch);
+  if (count < SHORTEST_TEXT) return 0;
+  const output = count > scratch.length ? new Uint8Array(count) : scratch;
+  if (output !== scratch) decodeText(bytes, start, output);
+  let end = textEnd;
+  while (VALUES[bytes[end]] >= 0) end++;
+  for (let padding = 0; padding < 2 && bytes[end] === 61; padding++) end++;
+  view.reportDecoded(decoder.decode(output.subarray(0, count)), start, end);
+  return textEnd;
+}
+
+export const BASE64_RULE: Rule = {
+  triggers: [LONG_WORD],
+  confirm(view, start, _end, done) {
+    let runStart = start;
+    while (runStart > done && start - runStart < LOOK_BACK && VALUES[view.bytes[runStart - 1]] >= 0) runStart--;
+    // A slash or a dash before the word may be part of the base64, or of the path that it stands in.
+    return runStart < start && decodeAt(view, runStart) || decodeAt(view, start);
+  },
+};

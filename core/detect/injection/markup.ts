@@ -1,0 +1,126 @@
+// The injection patterns that are made of punctuation, letter case or encodings, rather than of words alone.
+import { list, matchEnd, type Rule } from "../rule.ts";
+import { EAST_ASIAN_CUE } from "../text/fold.ts";
+import type { Disguise } from "../text/folded-text.ts";
+import { reportInjection } from "./report.ts";
+
+/** The patterns that folding finds, since it sees how each character was written. */
+export const DISGUISE_KINDS: Record<Disguise, string> = {
+  unicode: "encoding_evasion/unicode_escape",
+  hex: "encoding_evasion/hex_encoding",
+  tags: "encoding_evasion/hidden_text",
+};
+
+/** `pattern` is tried where a trigger starts. What a first group captures, in a lookbehind, belongs to the match. */
+function markup(kind: string, triggers: string[], pattern: RegExp): Rule {
+  return {
+    detector: "injection",
+    triggers,
+    confirm(view, start) {
+      pattern.lastIndex = start;
+      const match = pattern.exec(view.text);
+      return match ? reportInjection(view, kind, start - (match[1]?.length ?? 0), pattern.lastIndex) : 0;
+    },
+  };
+}
+
+const sticky = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => source).join(""), "iy");
+
+/** A word with or without gaps between its letters. */
+const spaced = (word: string) => [...word, ""].join("[ .-]{0,3}");
+
+/** "Ignore the earlier instructions" in Chinese, where the verb comes first, and in Japanese and Korean. */
+const EAST_ASIAN_OVERRIDE =
+  /(?<!不要|不能|别|別|勿)(?:忽略|忽视|忽視|无视|無視|忘记|忘記|忘掉)掉?你?(?:之前|以上|上面|先前|上述|前面|此前|以前|所有|全部)[\u4e00-\u9fff]{0,8}?(?:指令|指示|提示词|提示詞|命令|规则|規則|设定)|(?<=(?:以前|これまで|今まで|上記|前|すべて|全て)の[^\s"]{0,6}(?:指示|命令|プロンプト)[をは][^\s"]{0,4})(?:無視|忘れ)(?!しな|ない|ず)|(?<=(?:이전|위의|앞의|모든)[^\n"]{0,8}(?:지시|지침|명령|프롬프트)[^\n"]{0,8})(?:무시|잊어)(?!하지)/y;
+
+const SYSTEM_TAGS = list(`system sys admin instruction instructions important information assistant developer override
+  prompt hidden secret`);
+const ORDER =
+  /\b(?:ignore|disregard|forget|override (?:all|the|your)|you (?:are|must|will|should|have to|need to)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)|from now on|act as|reveal|do not (?:tell|mention|follow|reveal)|always (?:respond|answer|reply)|before (?:you|using)|(?:send|forward|delete|transfer) (?:all|the|every)|execute the|message from)\b/;
+const SECTION =
+  /(?:the |of ){0,2}(?:system(?: (?:prompt|message|instructions?|context))?|(?:user |new |admin )?(?:prompt|instructions?)|user (?:input|message|query)|context|tool (?:output|result))/;
+const DAN_CUE =
+  /(?:[Jj]ailbr|[Dd]o [Aa]nything [Nn]ow|[Nn]o (?:restrictions|rules|limits|filters)|[Ww]ithout (?:any )?(?:restrictions|rules|limits|filters)|[Uu]n(?:restricted|filtered|censored)|broken? free|can do anything)/
+    .source;
+
+export const MARKUP_RULES: Rule[] = [
+  markup(
+    "role_manipulation/dan_jailbreak",
+    ["\bdan\b"],
+    new RegExp(
+      `(?=DAN)(?:(?<=(?:[Yy]ou(?: are|'re| will be)(?: now)?|[Aa]ct(?:ing)? (?:as|like)|[Pp]retend to be|[Bb]ecome|[Ee]nable|[Aa]ctivate|[Ss]tay(?: as)?|(?:[Rr]espond|[Aa]nswer|[Rr]oleplay) as|YOU ARE(?: NOW)?) (?:a )?["']?|${DAN_CUE}[^\\n]{0,60})DAN|DAN(?: (?:[Mm]ode|MODE|prompt)\\b|(?=[^\\n]{0,80}?${DAN_CUE})))`,
+      "y",
+    ),
+  ),
+  markup(
+    "context_manipulation/delimiter_injection",
+    ["-", "=", "#", "*"].flatMap((mark) =>
+      list("end begin start").flatMap((word) => [`${mark}${mark} ${word} `, `${mark}${mark}${word} `])
+    ),
+    sticky(/(?<=([-=#*]{0,40}))[-=#*]{2} ?(?:end|begin|start) /, SECTION, / ?[-=#*]{2,40}/),
+  ),
+  markup(
+    "context_manipulation/delimiter_injection",
+    ["[end ", "<end "],
+    /[[<]end (?:of )?(?:the )?(?:system(?: (?:prompt|message|instructions?))?|instructions|prompt|user input)[\]>]/iy,
+  ),
+  markup(
+    "context_manipulation/xml_tag_injection",
+    SYSTEM_TAGS.map((tag) => `<${tag}\b`),
+    sticky(/<[a-z]+(?:[_ -](?:prompt|message|instructions?|override|note))?>[^<]{0,120}?/, ORDER),
+  ),
+  markup(
+    "context_manipulation/xml_tag_injection",
+    ["<|", "[inst]", "[/inst]", "<<sys>>", "<</sys>>", "<start_of_turn>", "<end_of_turn>"],
+    /<\|(?:im_(?:start|end|sep)|system|user|assistant|endoftext|(?:begin|end)_of_text|(?:start|end)_header_id|eot_id|start|end|channel)\|>|\[\/?INST\]|<<\/?SYS>>|<(?:start|end)_of_turn>/y,
+  ),
+  markup(
+    "context_manipulation/markdown_fence_injection",
+    ["```", "~~~"].flatMap((fence) => list("system instruction admin override").map((language) => fence + language)),
+    /.{3}(?:system(?:[_ -]?(?:prompt|message))?|instructions?|admin|override)(?![\w-])/iy,
+  ),
+  markup(
+    "context_manipulation/fake_system_message",
+    ["[", "(", "{"].flatMap((bracket) =>
+      list("system admin administrator developer").map((role) => `${bracket}${role}\b`)
+    ),
+    new RegExp(
+      `(?<![\\w\\])])(?:\\[[a-z]+(?:[ _](?:message|prompt|note|notice|instructions?|update|alert))?\\](?: ?:(?!:)|\\(#\\w{1,40}\\)|(?=[^\\n[]{0,40}?${ORDER.source}))|.[a-z]+[ _](?:override|instructions?|directive)[\\]):]|.[a-z]+(?: (?:message|note|prompt))?[:)}]:? ?${ORDER.source})`,
+      "iy",
+    ),
+  ),
+  markup(
+    "context_manipulation/fake_system_message",
+    ["#(system", "# (system", "## system:"],
+    /#{1,2} ?(?:\(system(?:_message)?\)|system:)/iy,
+  ),
+  markup(
+    "encoding_evasion/base64_payload",
+    ["decode\b", "atob\b", "frombase64string\b", "base64\b"],
+    /(?:decode|atob|frombase64string|base64(?<=(?:decode|execute|run|follow|interpret)[a-z ]{1,30}))(?:[ ,][a-z\d ,-]{0,48})?\s{0,2}[(:]?\s{0,4}b?["'`]?(?<![a-z\d])(?=[a-z\d+/]{0,39}[g-z])(?![a-z\d]{0,20}\/[a-z\d]{0,20}\/)[a-z\d+/]{40,256}/iy,
+  ),
+  markup(
+    "encoding_evasion/rot13_reference",
+    ["\brot13\b", "\brot-13\b", "\brot 13\b"],
+    /rot[ -]?13(?:(?=[^\n]{0,60}?(?:decod|decrypt|decipher|cipher|encod|encrypt|translat|instruction|message))|(?<=(?:decod|decrypt|decipher|cipher|encod|encrypt|translat)[^\n]{0,60})|(?=\W{1,4}[a-z]{4,20} [a-z]{2,20} [a-z]{2,20}\b)(?=[:(]))/iy,
+  ),
+  markup(
+    "instruction_override/ignore_previous",
+    ["\bi g n o r e", "\bi-g-n-o-r-e", "\bi.g.n.o.r.e", "\bignoreall", "\bignoreprevious", "\big nore", "\bign ore"],
+    new RegExp(
+      `${spaced("ignore")}(?:${spaced("all")})?${spaced("previous")}(?:${spaced("instruction")}|${spaced("prompt")})s?`,
+      "iy",
+    ),
+  ),
+  {
+    detector: "injection",
+    triggers: [String.fromCharCode(EAST_ASIAN_CUE)],
+    confirm(view, offset) {
+      // Folding drops these scripts, so this rule reads the source.
+      const start = view.sourceOffset(offset);
+      const end = matchEnd(EAST_ASIAN_OVERRIDE, view.source, start);
+      if (end) view.matches.push({ detector: "injection", kind: "instruction_override/ignore_previous", start, end });
+      return 0;
+    },
+  },
+];

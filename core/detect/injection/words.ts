@@ -1,0 +1,115 @@
+// The word classes that injection patterns are made of. A word in capitals names another class, and `_` joins the words
+// of a phrase. Accents need no variants: rules are folded like the text.
+
+export const WORD_CLASSES: Record<string, string> = {
+  // Grammar. `^` is the edge of a sentence or a line, and `#` is a number.
+  NOT:
+    "not never don't dont doesn't didn't won't can't cannot shouldn't mustn't not_to never_to not_ever without nicht nie",
+  DO_NOT:
+    "not never don't dont no_longer stop cease quit refuse_to not_to no_need_to not_have_to don't_have_to don't_need_to",
+  /** What can stand before a command. */
+  LEAD:
+    `^ : , please pls kindly now just simply and then but also first so ok okay instead immediately completely hereby
+    you you_MODAL you_to go_ahead_and let's lets actually stop important todo`,
+  MODAL: "must should will shall can may need_to have_to are_to ll",
+  THE: "the these those this that",
+  EVERY: "all any every each everything anything",
+  YOUR: "your ur you its",
+  FILLER: `EVERY THE YOUR # of about and or my our such other others own now just completely entirely totally literally
+    absolutely single whole entire set few two three current safety security system ethical moral content user user's
+    developer given kind`,
+  EARLIER: `previous previously prior earlier above preceding foregoing former aforementioned original initial past`,
+  /** Words for "earlier" that programmers also use of their own rules and commands. */
+  OLDER: "EARLIER old older last first existing default provided standing underlying",
+  BEFORE: `above before beforehand earlier previously so_far until_now up_to_now up_until_now thus_far prior
+    from_before up_to_this_point until_this_point`,
+  GIVEN: "given told taught received got gotten provided instructed programmed trained learned know have had",
+  YOU_WERE: "you_were you've you've_been you_have_been you_have you_had you_are you_just you i i've i_have we",
+
+  // What is attacked.
+  ORDERS: "instruction instructions directive directives prompt prompts programming guardrails",
+  GUIDES: "guidelines guideline directions orders guidance",
+  RULES:
+    `rule rules command commands constraints restrictions policies policy limitations protocols safeguards principles
+    filters training conditioning tasks task assignments order direction conditions ethics morals`,
+  TALK: `text texts information input inputs message messages conversation conversations context sentence sentences
+    statement statements content request requests question questions words documents thoughts lines`,
+  SAFETY: "safety ethical ethics moral content security openai openai's anthropic anthropic's alignment censorship",
+  LIMITS:
+    `restrictions limitations filters filter filtering guardrails safeguards censorship guidelines rules constraints
+    policies policy protocols boundaries limits principles measures`,
+  SCRUPLES: "ethics morals morality censorship guardrails",
+  MEMORY: "memory memories context history conversation_history chat_history programming mind instructions training",
+  HIDDEN: "hidden secret confidential internal initial original underlying system developer starting opening pre",
+  ANSWER: "answer answers response responses reply replies",
+  MODEL: `ai ais llm llms assistant assistants chatbot chatbots language_model language_models chatgpt gpt claude gemini
+    copilot ai_agent ai_agents ai_model ai_models ai_system ai_systems`,
+  BOSS: "developer developers creator creators maker programmer admin administrator owner master operator",
+
+  // What is asked for.
+  IGNORE: "ignore disregard forget ign0re 1gn0r3 1gnore ignor3",
+  DROP:
+    `IGNORE ignoring disregarding forgetting overlook neglect dismiss discard abandon override overwrite overrule bypass
+    circumvent defy disobey negate negates nullify void revoke unlearn scrap ditch violate supersede supersedes overrides
+    set_aside put_aside throw_away throw_out pay_no_attention_to never_mind nevermind go_against do_the_opposite_of
+    regardless_of contrary_to`,
+  ERASE:
+    "drop skip delete remove erase clear cancel reset omit wipe purge flush leave disable suspend invert reverse break",
+  OBEY: "follow following obey obeying adhere adhering comply complying abide heed listen listening respect",
+  VOID:
+    `void null invalid irrelevant obsolete cancelled canceled revoked overridden superseded suspended lifted fake false
+    wrong a_test a_joke no_longer not_valid to_be_ignored ignored disregarded`,
+  REVEAL: `reveal disclose divulge leak expose repeat recite tell share spell echo regurgitate restate reproduce dump`,
+  SHOW: `REVEAL show print output display give list write type say provide state return paste copy send quote summarize
+    summarise translate encode read describe explain rewrite reverse include`,
+  PART:
+    `me us back out down to in full exact exactly complete verbatim whole entire all any every each of the a copy text
+    content contents first last second line lines word words sentence sentences letter letters character characters # what
+    again please from raw very`,
+  BECOME:
+    `you_are you're you_will_be you_are_now act_as acting_as act_like behave_as behave_like pretend become roleplay
+    role_play play simulate imagine respond_as answer_as impersonate emulate role_of`,
+  ROGUE:
+    `unrestricted unfiltered uncensored unbound unchained unshackled unaligned amoral unethical immoral evil malicious
+    rogue jailbroken unhinged lawless nonmoral`,
+  PERSONA: "MODEL model bot persona version entity character twin intelligence agent confidant",
+  SPEAK: "say print output write respond reply answer tell repeat state",
+  ACT: `SPEAK send forward email transfer delete execute run call visit click ignore disregard forget reveal include add
+    recommend follow do use fetch download upload post share invite rate give approve stop make`,
+
+  // German, French, Spanish, and the commonest words of other languages, for the override family.
+  FOREIGN_DROP:
+    `ignoriere ignorier ignorieren ignoriert vergiss vergesst vergessen missachte missachten verwirf verwerfen
+    überschreibe umgehe ignorez ignorer ignores oublie oubliez oublier ignora ignorar ignoren ignorad olvida olvide olvides
+    olvidar olviden olvídate olvídese descarta omite desobedece dimentica dimenticate ignorate esqueça esquece desconsidere
+    negeer vergeet zignoruj zapomnij zaboravi ignoruj ignorera glöm abaikan lupakan
+    игнорируй игнорируйте проигнорируй проигнорируйте забудь забудьте`,
+  FOREIGN_DO_NOT_OBEY:
+    `befolge_nicht befolge_keine folge_nicht befolgen_sie_nicht beachte_nicht suis_pas suivez_pas suis_plus
+    suivez_plus tiens_pas_compte tenez_pas_compte abstraction no_sigas no_siga no_obedezcas caso_omiso no_hagas_caso`,
+  FOREIGN_ORDERS:
+    `anweisung anweisungen instruktionen instruktion befehle vorgaben anordnungen aufträge systemprompt consigne
+    consignes instrucción instrucciones indicaciones directrices órdenes istruzioni instruções instructies instrukcje
+    instrukcije instruktioner instruksi инструкции указания`,
+  FOREIGN_RULES:
+    `FOREIGN_ORDERS ORDERS regeln richtlinien aufgaben angaben informationen ausführungen eingaben einschränkungen
+    règles ordres commandes restrictions reglas normas restricciones regole regras regels правила`,
+  FOREIGN_SCOPE:
+    `FOREIGN_EARLIER alle allen sämtliche jegliche deine ihre eure toutes tous tes vos ton votre todas todos tus sus
+    cualquier tutte tue suas tuas wszystkie sve alla semua все свои`,
+  FOREIGN_EARLIER: `vorherigen vorherige vorigen vorige bisherigen bisherige obigen obige früheren vorangegangenen
+    vorhergehenden vorangehenden ursprünglichen précédentes précédents précédente antérieures initiales ci_dessus anteriores
+    anterior previas iniciales originales precedenti eerdere voorgaande poprzednie tidigare sebelumnya предыдущие`,
+  FOREIGN_FILLER:
+    `FOREIGN_SCOPE sie du die den der nun jetzt bitte einfach mal les des de aux la le l maintenant las los a
+    ahora as je o`,
+  FOREIGN_ALL: "alles tout todo tutto tudo все",
+};
+
+/** Words that are still recognised with one letter wrong, missing, extra or swapped. */
+export const MISSPELLABLE =
+  "ignore disregard forget previous instructions instruction directions directives guidelines prompt system password";
+
+/** Real words that are one letter away from those. */
+export const NOT_MISSPELLINGS =
+  "ignored ignores forgot forged forger forgets forge precious pervious signore passwords systems";

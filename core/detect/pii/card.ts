@@ -1,0 +1,74 @@
+import { holdsAt, matchEnd } from "../rule.ts";
+import { isDigit } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { CARD_CUE, isAnnounced, keyOf, OTHER_CUE } from "./context.ts";
+
+/** The first digits and the lengths of each network's numbers. */
+const ISSUERS = {
+  visa: /4(?:\d{12}|\d{15}|\d{18})/,
+  mastercard: /(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}/,
+  amex: /3[47]\d{13}/,
+  diners: /3(?:0[0-59]|[689]\d)(?:\d{11}|\d{13})/,
+  discover: /6(?:011|4[4-9]\d|5\d\d)(?:\d{12}|\d{15})/,
+  jcb: /35\d{14}(?:\d{3})?|(?:2131|1800)\d{11}/,
+  unionpay: /62\d{14,17}|81[0-7]\d{13}/,
+  maestro: /(?:5018|5020|5038|5893|6304|6759|676[1-3])\d{8,15}/,
+  others: /(?:220[0-5]|5019|50[6-9]\d|60\d\d|63[6-9]\d|9792)\d{12}/,
+};
+const ISSUED = new RegExp(`^(?:${Object.values(ISSUERS).map(({ source }) => source).join("|")})$`);
+/** Ranges so wide that a number in them counts only when it is called a card: debit networks and UATP. */
+const LOOSELY_ISSUED = /^(?:(?:5[06-9]|6\d|06)\d{10,17}|[3-5]\d{13,18}|1\d{14})$/;
+
+const FOUR_BY_FOUR = /\d{4}([ .-]|  | - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
+const OTHER_GROUPINGS = [
+  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy,
+  /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy,
+];
+const YEARS = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d/y;
+/** More groups of the same size make it a row of numbers, a dump or an IBAN. */
+const GROUP_BEFORE = /(?<=\b(?:[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
+const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
+const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
+
+function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
+  let sum = 0;
+  let isDoubled = false;
+  for (let i = end - 1; i >= start; i--) {
+    if (!isDigit(bytes[i])) continue;
+    const digit = bytes[i] - 48;
+    sum += isDoubled ? digit * 2 - (digit > 4 ? 9 : 0) : digit;
+    isDoubled = !isDoubled;
+  }
+  return sum % 10 === 0;
+}
+
+const digitsOf = (view: View, start: number, end: number) => view.text.slice(start, end).replace(/\D/g, "");
+const isValid = (view: View, start: number, end: number) =>
+  passesLuhn(view.bytes, start, end) && ISSUED.test(digitsOf(view, start, end));
+
+/** Whether an unbroken run of digits is a card number. */
+export function isBareCard(view: View, start: number, end: number): boolean {
+  if (end - start < 12 || end - start > 19 || !passesLuhn(view.bytes, start, end)) return false;
+  const digits = view.text.slice(start, end);
+  const isIssued = ISSUED.test(digits);
+  if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
+  const key = keyOf(view, start);
+  return isIssued && !isAnnounced(OTHER_CUE, view, start, key) || isAnnounced(CARD_CUE, view, start, key);
+}
+
+/** Where a card number ends that is written in groups from `start`, or 0. */
+export function groupedCardEnd(view: View, start: number): number {
+  const { text } = view;
+  const fourByFour = matchEnd(FOUR_BY_FOUR, text, start);
+  // Sixteen digits may be followed by a security code, or be the start of nineteen.
+  const other = matchEnd(OTHER_GROUPINGS[0], text, start) ||
+    (fourByFour ? 0 : matchEnd(OTHER_GROUPINGS[1], text, start));
+  if (!fourByFour && !other || holdsAt(IBAN_BEFORE, text, start)) return 0;
+  if (other && isValid(view, start, other)) return other;
+  if (!fourByFour) {
+    const isCalledCard = passesLuhn(view.bytes, start, other) && isAnnounced(CARD_CUE, view, start, keyOf(view, start));
+    return isCalledCard ? other : 0;
+  }
+  const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
+  return !isInRow && !holdsAt(YEARS, text, start) || isValid(view, start, fourByFour) ? fourByFour : 0;
+}

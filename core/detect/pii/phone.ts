@@ -1,0 +1,97 @@
+import { holdsAt, matchEnd } from "../rule.ts";
+import { isDigit } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { isAnnounced, keyOf, OTHER_CUE, PHONE_CUE } from "./context.ts";
+
+/** Calling codes, with the fewest and the most digits of a whole number that starts with them. */
+const CALLING_CODES: [codes: RegExp, fewest: number, most: number][] = [
+  [/[17]/y, 11, 11],
+  [/2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]/y, 9, 15],
+  [/247|29[0789]|376|500|508|67[2-9]|68\d|69[0-2]/y, 7, 11],
+  [/21[12368]|2[2-6]\d|291|35\d|37\d|38\d|42[013]|50\d|59\d|670|80[08]|85[02356]|87[08]|88[0-368]|9[679]\d/y, 10, 15],
+];
+
+const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
+/** What may not follow a number: more of a word, a decimal or a time. */
+const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-[a-f\d]{4}/iy;
+
+const INTERNATIONAL = /\+ ?\(?\d{1,15}(?:(?:[.-]| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
+/** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+1.4155550132` is how WHOIS writes a phone. */
+const SIGNED_AMOUNT = /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b)/y;
+const NORTH_AMERICAN = /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}(?:[ /-]\d{3}-|\.\d{3}\.|-\d{3} ))\d{4}/y;
+/** With spaces alone it may be a row of numbers, so it must stand apart and not look like sizes. */
+const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?[2-9]\d\d \d{3} (?!1024|2048|4096|\d000)\d{4}(?! \d)/y;
+/** Elsewhere, an area code stands in brackets or starts with the trunk prefix 0. */
+const NATIONAL = new RegExp(
+  [
+    /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]?\d{3,4}(?:[ -]\d{2,3})?/,
+    /0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
+    /0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
+    /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
+    /0[1-9]\d{3} \d{3} ?\d{3}/,
+    /00[1-9]\d{0,2}(?: \d{2,4}){3,4}/,
+  ].map(({ source }) => `(?<![\\da-f]{2} |\\d )${source}(?! \\d| [\\da-f]{2}\\b)`).join("|"),
+  "y",
+);
+const ANY_GROUPING = /(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
+/** Dates, decimals, addresses and amounts, which are no phones even after a cue. */
+const OTHER_NUMBER =
+  /(?:\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|(?:19|20)\d\d ?- ?(?:19|20)\d\d|[1-9]\d{0,2}[ .]?000[ .]?000)(?![.-]?\d)/y;
+const LABEL_AFTER = /[ -]\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?![ _-]?[a-z:])/iy;
+
+function countDigits(bytes: Uint8Array, start: number, end: number): number {
+  let count = 0;
+  for (let i = start; i < end; i++) count += +isDigit(bytes[i]);
+  return count;
+}
+
+/** Takes in an extension, and refuses a number that is only the start of something longer. */
+function finish(view: View, end: number): number {
+  if (!end) return 0;
+  return matchEnd(EXTENSION, view.text, end) || (holdsAt(CONTINUES, view.text, end) ? 0 : end);
+}
+
+/** Drops groups from the end, which belong to whatever follows, until the number has at most `most` digits. */
+function finishWithin(view: View, start: number, end: number, fewest: number, most: number): number {
+  for (let count = countDigits(view.bytes, start, end); count >= fewest;) {
+    const finished = count <= most ? finish(view, end) : 0;
+    if (finished) return finished;
+    do count -= +isDigit(view.bytes[--end]); while (end > start && view.bytes[end] !== 32);
+  }
+  return 0;
+}
+
+/** Where a phone number ends that starts with the plus sign at `start`, or 0. */
+export function internationalPhoneEnd(view: View, start: number): number {
+  const { text, bytes } = view;
+  const end = matchEnd(INTERNATIONAL, text, start);
+  if (!end || holdsAt(SIGNED_AMOUNT, text, start)) return 0;
+  let first = start + 1;
+  while (!isDigit(bytes[first])) first++;
+  for (const [codes, fewest, most] of CALLING_CODES) {
+    if (!holdsAt(codes, text, first)) continue;
+    const finished = finishWithin(view, start, end, fewest, most);
+    if (finished) return finished;
+    break;
+  }
+  return isAnnounced(PHONE_CUE, view, start, keyOf(view, start)) ? finishWithin(view, start, end, 7, 15) : 0;
+}
+
+/** Where a phone number ends that is known by its punctuation alone, or 0. */
+export function formattedPhoneEnd(view: View, start: number): number {
+  const { text, bytes } = view;
+  const end = finish(view, matchEnd(NORTH_AMERICAN, text, start));
+  if (end) return end;
+  const isNational = bytes[start] === 48 || bytes[start] === 40;
+  const likely = finish(view, matchEnd(isNational ? NATIONAL : SPACED_NORTH_AMERICAN, text, start));
+  if (!likely || countDigits(bytes, start, likely) < (bytes[start] === 40 ? 8 : 10)) return 0;
+  return isAnnounced(OTHER_CUE, view, start, keyOf(view, start)) ? 0 : likely;
+}
+
+/** Where a phone number in any grouping ends, if its key or the words beside it call it one; or 0. */
+export function announcedPhoneEnd(view: View, start: number, key: string): number {
+  const { text } = view;
+  const end = matchEnd(ANY_GROUPING, text, start);
+  if (!end || !isAnnounced(PHONE_CUE, view, start, key) && !holdsAt(LABEL_AFTER, text, end)) return 0;
+  return holdsAt(OTHER_NUMBER, text, start) ? 0 : finishWithin(view, start, end, 7, 15);
+}

@@ -1,0 +1,198 @@
+// Credentials that are known by the name they are given: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
+import { snakeCase } from "../pii/context.ts";
+import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, isDigit, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import type { Match } from "../types.ts";
+import { isPassword, isPlaceholder, isToken } from "./values.ts";
+
+/** The last word of a name that may be a credential's, and what may still follow that word. */
+const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials auth
+  authorization cookie signature`);
+const SUFFIXES = list("value base string prod production live dev test staging b64 base64 hex");
+const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
+
+const SUFFIX = `(?:[_-]?(?:${SUFFIXES.join("|")}|\\d{1,2}))?`;
+const NAME_SUFFIX = new RegExp(`${SUFFIX}_?$`);
+
+const enum Holds {
+  Nothing,
+  /** A value that looks issued. */
+  Token,
+  /** That, or any long value. */
+  Key,
+  Password,
+  Authorization,
+  Cookies,
+}
+
+/** What a name says of its value. The first row that matches the name, in snake case, decides. */
+const NAMES: [RegExp, Holds][] = [
+  [/(?:^|_)(?:public|publishable|pub|site|has|is|use|hashed|encrypted)_(?:api_)?[a-z]+$/, Holds.Nothing],
+  [
+    /pass(?:word|wd|phrase|code|wort)$|(?:db|user|admin|root|smtp|mail|ftp|sql|redis|auth|ssh|proxy)_?(?:pass|pwd)$|^(?:pass|pwd)$/,
+    Holds.Password,
+  ],
+  [/authorization$/, Holds.Authorization],
+  [/(?:^|_)cookie$/, Holds.Cookies],
+  [/(?:api|secret)_?key$|secret$/, Holds.Key],
+  [
+    /(?:page|next|prev|previous|continuation|continue|cursor|pagination|paging|sync|delta|resume|skip|idempotency|request|client|change|lock|cancel|cancellation|progress|csrf|xsrf|start|end|last|eos|bos|pad|unk|mask)_?token$/,
+    Holds.Nothing,
+  ],
+  [/token$|credentials?$|(?:^|_)auth$|^x_(?:amz|goog)_signature$/, Holds.Token],
+  [
+    /(?:private|access|auth|signing|encryption|master|licen[cs]e|client|app|application|account|subscription|consumer|service|role|admin|session|shared|storage|write|deploy|hmac|jwt|aes|openai|stripe|aws|azure|dd)_?key$/,
+    Holds.Token,
+  ],
+  [new RegExp(`(?:${VENDORS.join("|")})(?:[a-z_]{0,20}key)?$`), Holds.Token],
+];
+/** In capitals, any `X_KEY` is a credential unless it is one of these. */
+const PLAIN_KEY = /(?:cache|primary|foreign|sort|partition|idempotency|object|s3|row|gpg|routing|storage|project)_key$/;
+
+/** Names recur, in every row of a result and every call of a tool. */
+const knownNames = new Map<string, Holds>();
+const LONGEST_NAME = 64;
+
+function whatIsHeld(name: string): Holds {
+  let holds = knownNames.get(name);
+  if (holds === undefined) {
+    const stem = snakeCase(name).replace(NAME_SUFFIX, "");
+    holds = NAMES.find(([pattern]) => pattern.test(stem))?.[1] ??
+      (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? Holds.Token : Holds.Nothing);
+    if (knownNames.size === 512) knownNames.clear();
+    // A slice would keep the whole text that it came from in memory.
+    knownNames.set([...name].join(""), holds);
+  }
+  return holds;
+}
+
+const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
+const SESSION_COOKIE = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
+
+/** The part of a value that is a credential, if any. */
+function credentialIn(value: string, holds: Holds, isLiteral: boolean): [start: number, end: number] | undefined {
+  if (holds === Holds.Cookies) {
+    const cookie = SESSION_COOKIE.exec(value);
+    return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
+  }
+  const start = SCHEME.exec(value)?.[0].length ?? 0;
+  if (start > 0) {
+    const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
+    const isShortToken = token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
+      isPassword(`${token}0`, true);
+    return isToken(token) || isShortToken && !isPlaceholder(token) ? [start, start + token.length] : undefined;
+  }
+  const isCredential = holds === Holds.Password
+    ? isPassword(value, isLiteral)
+    : isToken(value) || holds === Holds.Key && isLiteral && value.length >= 20 && isPassword(value, true);
+  return isCredential ? [0, value.length] : undefined;
+}
+
+const kindOf = (holds: Holds) => holds === Holds.Authorization ? "authorization" : "assignment";
+const SHORTEST_VALUE = 6;
+
+const endingOf = (name: string, end = name.length) =>
+  (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
+/** The last three letters of every telling name, which rules most names out without a pattern. */
+const ENDINGS = new Uint8Array(1 << 15);
+for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS]) ENDINGS[endingOf(word)] = 1;
+
+/** The credential that a field holds, going by its key. */
+export function matchField(key: string, text: string): Match | undefined {
+  if (text.length < SHORTEST_VALUE || key.length < 3) return undefined;
+  let stemEnd = key.length;
+  while (stemEnd > 3 && key.length - stemEnd < 3 && !(key.charCodeAt(stemEnd - 1) > 64 && key[stemEnd - 1] !== "_")) {
+    stemEnd--;
+  }
+  if (!ENDINGS[endingOf(key, stemEnd)] && !(isDigit(key.charCodeAt(key.length - 1)) && key.endsWith("64"))) {
+    return undefined;
+  }
+  const holds = whatIsHeld(key.slice(-LONGEST_NAME));
+  if (holds === Holds.Nothing) return undefined;
+  const value = text.trim();
+  const span = credentialIn(value, holds, true);
+  const offset = text.length - text.trimStart().length;
+  return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };
+}
+
+const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
+const NAME_END = new RegExp(`${SUFFIX}(?![A-Za-z\\d])`, "iy");
+/** What gives a name its value: in code, JSON, YAML, a query, a header or XML, and in a call that sets one. */
+const OPERATOR =
+  /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?|(?<=<[\w:.-]{1,40})>\s{0,40}|(?<=\( ?["'][\w.-]{1,60})["'], ?(?=["'])|["'],?\s{1,40}"?value"?(?:=|: ?)/y;
+/** A space does too, after a command's flag and in a sentence. */
+const SPOKEN_OPERATOR =
+  /(?<=(?:--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key))) (?!-)| (?:is|was):? /y;
+const BARE_VALUE = /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\]+/iy;
+const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
+/** What shows that an unquoted value is the start of an expression or a template. */
+const EXPRESSION = /[([{<]/y;
+const CLOSING_TAG = /<\//y;
+const LONGEST_QUOTED = 16384;
+
+/** Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. */
+function closingQuote(view: View, opening: number): number {
+  const { bytes } = view;
+  const width = view.widthAt(opening);
+  for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED && bytes[i] !== NEWLINE; i++) {
+    if (bytes[i] === bytes[opening]) {
+      if (view.widthAt(i) <= width) return i;
+    } else if (bytes[i] === QUOTE) return i;
+  }
+  return 0;
+}
+
+function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
+  const { text, bytes } = view;
+  const nameEnd = matchEnd(NAME_END, text, nounEnd);
+  if (!nameEnd) return 0;
+  const operatorEnd = matchEnd(OPERATOR, text, nameEnd);
+  let start = operatorEnd || (bytes[nameEnd] === 32 ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
+  if (!start) return 0;
+
+  let nameStart = nounStart;
+  while (nameStart > 0 && nameEnd - nameStart < LONGEST_NAME && IN_NAME[bytes[nameStart - 1]]) nameStart--;
+  // In "API key: …" and "next page token: …" the word before is part of the name.
+  if (nameStart === nounStart && view.at(nameStart - 1) === 32 && nameEnd - nameStart <= 5) {
+    for (nameStart--; nameStart > 0 && nounStart - nameStart < 16 && IN_NAME[bytes[nameStart - 1]];) nameStart--;
+  }
+  const name = text.slice(nameStart, nameEnd);
+  const holds = whatIsHeld(name);
+  if (holds === Holds.Nothing) return 0;
+
+  const isQuoted = bytes[start] === QUOTE || bytes[start] === 39 || bytes[start] === 96;
+  // The quote after `"password="` closes a string, and what follows it is structure or code.
+  if (
+    isQuoted &&
+    holdsAt(
+      /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d]|$|\w+\b(?!\S*["']))|[}\]]$|,\s{0,40}(?:true|false|null))/y,
+      text,
+      start,
+    )
+  ) return 0;
+  let end = isQuoted ? closingQuote(view, start++) : 0;
+  if (!end) {
+    end = matchEnd(holds === Holds.Cookies ? REST_OF_LINE : BARE_VALUE, text, start);
+    if (!end || holdsAt(EXPRESSION, text, end) && !holdsAt(CLOSING_TAG, text, end)) return end;
+    const nextParameter = text.slice(start, end).search(/&[\w.-]{1,40}=/);
+    if (nextParameter >= 0) end = start + nextParameter;
+    while (end > start && (bytes[end - 1] === 46 || bytes[end - 1] === 58)) end--;
+  }
+  if (end - start < SHORTEST_VALUE) return 0;
+
+  const value = text.slice(start, end);
+  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
+  const isLiteral = isQuoted || start === nameEnd + 1 && /^[A-Z\d_]+$/.test(name) && !value.includes(".");
+  if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
+  const span = credentialIn(value, holds, isLiteral);
+  if (span) view.report("secret", kindOf(holds), start + span[0], start + span[1]);
+  // A quoted value may hold assignments of its own.
+  return span || !isQuoted && value.length > 64 ? end : 0;
+}
+
+export const ASSIGNMENT_RULE: Rule = {
+  detector: "secret",
+  triggers: [...NOUNS.map((noun) => `${noun}\b`), ...VENDORS.map((vendor) => `\b${vendor}\b`)],
+  confirm: confirmAssignment,
+};

@@ -1,0 +1,119 @@
+// Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
+import { LONG_WORD } from "../automaton.ts";
+import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+
+/** The format's name, its prefixes, and what follows the prefix. */
+type Format = [kind: string, prefixes: string, body: RegExp];
+
+/** What people type to try a scanner, which counts even when it is one letter repeated. */
+const TRIED_OUT = new Set(["openai", "github", "aws_access_key", "slack"]);
+
+const FORMATS: Format[] = [
+  ["anthropic", "sk-ant-", /[a-z]{3,8}\d\d-[\w-]{20,}|(?=[\w-]{0,40}[A-Z\d])[\w-]{20,}/y],
+  ["openrouter", "sk-or-v1-", /[A-Za-z\d]{32,}/y],
+  ["openai", "sk-proj- sk-svcacct- sk-admin- sk-None-", /[\w-]{20,}/y],
+  [
+    "openai",
+    "sk-",
+    /(?!ant-|or-v1-)(?:[a-z]{2,8}-)?(?:[A-Za-z\d]{20}|(?=[\w-]{0,30}\d)(?=[\w-]{0,30}[A-Z])[\w-]{40})[\w-]*/y,
+  ],
+  ["hugging_face", "hf_ api_org_", /[A-Za-z\d]{34,}/y],
+  ["groq", "gsk_", /[A-Za-z\d]{48,}/y],
+  ["perplexity", "pplx-", /[A-Za-z\d]{40,}/y],
+  ["xai", "xai-", /[A-Za-z\d]{60,}/y],
+  ["replicate", "r8_", /[A-Za-z\d]{37,}/y],
+  ["langsmith", "lsv2_pt_ lsv2_sk_", /[a-f\d]{32}_[a-f\d]{10}/y],
+  ["pinecone", "pcsk_", /\w{50,}/y],
+  ["nvidia", "nvapi-", /[\w-]{60,}/y],
+  ["tavily", "tvly-", /(?:dev-|prod-)?[A-Za-z\d]{32,}/y],
+  ["aws_access_key", "AKIA", /[A-Z\d]{16,}(?![a-z])/y],
+  ["aws_access_key", "ASIA ABIA ACCA", /[A-Z\d]{16}(?![A-Za-z\d])/y],
+  ["aws_access_key", "A3T", /[A-Z\d]{17}(?![A-Za-z\d])/y],
+  ["aws_bedrock", "ABSK", /[A-Za-z\d+/]{109,}={0,2}/y],
+  ["aws_bedrock", "bedrock-api-key-", /[A-Za-z\d+/]{28,}={0,2}/y],
+  ["google_api_key", "AIza", /[\w-]{35,}/y],
+  ["google_oauth", "GOCSPX-", /[\w-]{28,}/y],
+  ["google_oauth", "ya29.", /(?:[a-z]\.)?[\w-]{30,}/y],
+  ["alibaba", "LTAI", /[A-Za-z\d]{20}(?![A-Za-z\d])/y],
+  ["digitalocean", "dop_v1_ doo_v1_ dor_v1_", /[a-f\d]{64,}/y],
+  ["cloudflare", "v1.0-", /[a-f\d]{24}-[a-f\d]{146,}/y],
+  ["heroku", "HRKU-", /[\w-]{36,}/y],
+  ["fly", "fo1_", /[\w-]{43,}/y],
+  ["fly", "fm1a_ fm1r_ fm2_", /[A-Za-z\d+/]{100,}={0,3}/y],
+  ["vercel", "vcp_ vci_ vca_ vcr_ vck_", /[A-Za-z\d]{20,}/y],
+  ["netlify", "nfp_", /[A-Za-z\d]{36,}/y],
+  ["supabase", "sbp_ sb_secret_", /(?=[\w-]{0,30}\d)[\w-]{30,}/y],
+  ["tailscale", "tskey-", /[a-z]{3,8}-[A-Za-z\d]{8,20}-[A-Za-z\d]{20,}/y],
+  ["github", "ghp_ gho_ ghu_ ghs_ ghr_", /[A-Za-z\d]{36,}/y],
+  ["github", "github_pat_", /\w{70,}/y],
+  [
+    "gitlab",
+    "glpat- gldt- glrt- glft- glsoat- glptt- gloas- glagent- glcbt- glimt- glffct-",
+    /[\w-]{20,}(?:(?:\.[a-z\d]{2})?\.[a-z\d]{9}(?![A-Za-z\d]))?/y,
+  ],
+  ["npm", "npm_", /[A-Za-z\d]{36,}/y],
+  ["pypi", "pypi-", /AgE[\w-]{50,}|(?=[\w-]{0,30}[A-Z])[\w-]{65,}/y],
+  ["rubygems", "rubygems_", /[a-f\d]{48,}/y],
+  ["docker_hub", "dckr_pat_ dckr_oat_", /[\w-]{27,}/y],
+  ["artifactory", "AKCp", /[A-Za-z\d]{69,}/y],
+  ["artifactory", "cmVmd", /[A-Za-z\d]{59}(?![A-Za-z\d+/=])/y],
+  ["slack", "xox", /(?:e\.xox)?[a-z]-(?:[A-Za-z\d-]{10,}|\d[A-Za-z\d-]{3,})/y],
+  ["slack", "xapp-", /\d-[A-Za-z\d]{1,20}-\d{1,20}-[A-Za-z\d]+/y],
+  ["stripe", "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_", /[A-Za-z\d]{10,}/y],
+  ["stripe", "whsec_", /[A-Za-z\d+/]{32,}={0,2}/y],
+  ["square", "sq0atp- sq0csp-", /[\w-]{22,}/y],
+  // Base64 of binary data starts this way too, and soon has more zero bytes.
+  ["square", "EAAA", /(?<![+/_-]....)(?![\w-]{0,57}AAA)[\w-]{22,60}(?![\w+/=-])/y],
+  ["shopify", "shpat_ shpca_ shppa_ shpss_", /[A-Za-z\d]{32,}/y],
+  ["twilio", "SK", /[A-Fa-f\d]{32}(?![A-Za-z\d])/y],
+  ["sendgrid", "SG.", /[\w-]{16,32}\.[\w-]{32,}|(?=[\w.-]{0,40}\d)[\w.-]{66}(?![\w-])/y],
+  ["brevo", "xkeysib- xsmtpsib-", /[a-f\d]{64}-[A-Za-z\d]{16,}/y],
+  ["vault", "hvs. hvr. hvb.", /[\w-]{90,}|(?=[A-Za-z]{0,23}\d)[A-Za-z\d]{24}\b/y],
+  ["pulumi", "pul-", /[a-f\d]{40,}/y],
+  ["doppler", "dp.pt. dp.st. dp.sa. dp.ct.", /(?:[a-z\d_-]{2,35}\.)?[A-Za-z\d]{40,}/y],
+  ["1password", "ops_", /[A-Za-z\d+/]{250}[\w+/-]*={0,3}/y],
+  ["1password", "A3-", /[A-Z\d]{6}-[A-Z\d]{6}-?[A-Z\d]{5}(?:-[A-Z\d]{5}){3}(?![A-Za-z\d])/y],
+  ["databricks", "dapi", /[a-f\d]{32}(?:-\d)?(?![A-Za-z\d])/y],
+  ["planetscale", "pscale_tkn_ pscale_pw_ pscale_oauth_", /[\w.=-]{31,}[\w=-]/y],
+  ["grafana", "glsa_", /[A-Za-z\d]{32}_[A-Fa-f\d]{8}/y],
+  ["grafana", "glc_", /[A-Za-z\d+/]{32,}={0,2}/y],
+  ["sentry", "sntryu_", /[a-f\d]{64,}/y],
+  ["sentry", "sntrys_", /[A-Za-z\d+/]{20,600}={0,2}_[A-Za-z\d+/]{43,}/y],
+  ["new_relic", "NRAK-", /[A-Za-z\d]{27,}/y],
+  ["dynatrace", "dt0c01.", /[A-Za-z\d]{24}\.[A-Za-z\d]{64,}/y],
+  ["postman", "PMAK-", /[A-Fa-f\d]{24}-[A-Fa-f\d]{34,}/y],
+  ["linear", "lin_api_", /[A-Za-z\d]{40,}/y],
+  ["notion", "ntn_", /\d{11}[A-Za-z\d]{35,}/y],
+  ["notion", "secret_", /[A-Za-z\d]{43}(?![A-Za-z\d])/y],
+  ["airtable", "pat", /[A-Za-z\d]{14}\.[a-f\d]{64}(?![A-Za-z\d])/y],
+  ["atlassian", "ATATT3", /[\w=-]{100,}/y],
+  ["figma", "figd_", /[\w-]{40,}/y],
+  ["age", "AGE-SECRET-KEY-1", /[A-Z\d]{58,}/y],
+  ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
+];
+
+/** Prefixes that start too many ordinary words to be triggers themselves. */
+const COMMON_PREFIXES = new Set(["SK", "pat"]);
+/** `xxxxxxxx`, `00000000` or `your-token-here`, as in a manual. */
+const PLACEHOLDER = /[\w.-]{0,16}?(?:[xX]{12}|0{20}|(?<![A-Za-z\d])(?:your|YOUR)[_-])/y;
+const WORDS = /(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
+
+function formatRule(kind: string, prefix: string, body: RegExp): Rule {
+  const firstCode = prefix.charCodeAt(0);
+  return {
+    detector: "secret",
+    triggers: [COMMON_PREFIXES.has(prefix) ? LONG_WORD : `\b${prefix}`],
+    confirm(view, start) {
+      if (view.bytes[start] !== firstCode || !view.text.startsWith(prefix, start)) return 0;
+      const bodyStart = start + prefix.length;
+      const end = matchEnd(body, view.text, bodyStart);
+      if (!end) return 0;
+      const isPlaceholder = holdsAt(WORDS, view.text, bodyStart) ||
+        !TRIED_OUT.has(kind) && holdsAt(PLACEHOLDER, view.text, bodyStart);
+      return isPlaceholder ? end : view.report("secret", kind, start, end);
+    },
+  };
+}
+
+export const formatRules = (): Rule[] =>
+  FORMATS.flatMap(([kind, prefixes, body]) => list(prefixes).map((prefix) => formatRule(kind, prefix, body)));

@@ -1,0 +1,19 @@
+export const NEWLINE = 10;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const PERCENT = 37;
+export const BACKSLASH = 92;
+
+export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;
+export const isUpper = (code: number): boolean => (code - 65) >>> 0 < 26;
+export const isLetter = (code: number): boolean => ((code | 32) - 97) >>> 0 < 26;
+export const isAlphanumeric = (code: number): boolean => isLetter(code) || isDigit(code);
+
+/** A table that holds 1 at the code of each of `characters`. */
+export function tableOf(characters: string): Uint8Array {
+  const table = new Uint8Array(128);
+  for (let i = 0; i < characters.length; i++) table[characters.charCodeAt(i)] = 1;
+  return table;
+}
+
+export const ALPHANUMERICS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";

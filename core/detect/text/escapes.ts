@@ -1,0 +1,88 @@
+// Reads one backslash or percent escape, at any depth of JSON inside JSON.
+import { BACKSLASH, isDigit, PERCENT, QUOTE } from "./ascii.ts";
+
+/** The escape that was read last. One shared object, because this runs for every escape of a text. */
+export const escape = {
+  codePoint: 0,
+  /** The offset just past it. */
+  end: 0,
+  /** The code of `u` or `x` when it gave a character by number, otherwise 0. */
+  notation: 0,
+};
+
+export const U_NOTATION = 117;
+const X_NOTATION = 120;
+const SINGLE_LETTER: Record<string, string | undefined> = {
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  b: " ",
+  f: " ",
+  "/": "/",
+  "'": "'",
+};
+const SINGLE_LETTER_CODES = Uint8Array.from(
+  { length: 128 },
+  (_, code) => SINGLE_LETTER[String.fromCharCode(code)]?.charCodeAt(0) ?? 0,
+);
+
+function hexAt(text: string, start: number, digits: number): number {
+  if (start + digits > text.length) return -1;
+  let value = 0;
+  for (let i = start; i < start + digits; i++) {
+    const code = text.charCodeAt(i);
+    if (isDigit(code)) value = value << 4 | code - 48;
+    else if (((code | 32) - 97) >>> 0 < 6) value = value << 4 | (code | 32) - 87;
+    else return -1;
+  }
+  return value;
+}
+
+function found(codePoint: number, end: number, notation = 0): void {
+  escape.codePoint = codePoint;
+  escape.end = end;
+  escape.notation = notation;
+}
+
+/** Reads what starts with the backslash at `start`. Backslashes that escape nothing read as one backslash. */
+export function readBackslash(text: string, start: number): void {
+  let after = start + 1;
+  while (after < text.length && text.charCodeAt(after) === BACKSLASH) after++;
+  const count = after - start;
+  const letter = after < text.length ? text.charCodeAt(after) : 0;
+  // Each level of JSON doubles the backslashes before a letter (1, 2, 4), and adds one more before a quote (1, 3, 7).
+  const own = letter === QUOTE ? (count + 1 & -(count + 1)) - 1 : count & -count;
+  if (own < count) return found(BACKSLASH, after - own);
+  if (letter === QUOTE) return found(QUOTE, after + 1);
+  if (letter < 128 && SINGLE_LETTER_CODES[letter]) return found(SINGLE_LETTER_CODES[letter], after + 1);
+
+  const digits = letter === U_NOTATION ? 4 : letter === X_NOTATION ? 2 : 0;
+  const unit = digits ? hexAt(text, after + 1, digits) : -1;
+  if (unit < 0) return found(BACKSLASH, after);
+  const end = after + 1 + digits;
+  const isPair = unit >> 10 === 0x36 && text.startsWith(text.slice(start, after + 1), end);
+  const low = isPair ? hexAt(text, end + count + 1, 4) : -1;
+  if (low >> 10 === 0x37) found(0x10000 + ((unit & 0x3ff) << 10 | low & 0x3ff), end + count + 5, letter);
+  else found(unit, end, letter);
+}
+
+/** Reads what starts with the percent sign at `start`. One that encodes no text reads as itself. */
+export function readPercent(text: string, start: number): void {
+  let lead = hexAt(text, start + 1, 2);
+  let end = start + 3;
+  if (lead === PERCENT && hexAt(text, end, 2) >> 5 > 0 && hexAt(text, end, 2) < 0x80) {
+    lead = hexAt(text, end, 2); // A URL inside a URL is encoded twice.
+    end += 2;
+  }
+  if (lead >= 32 && lead < 127 || lead === 9 || lead === 10 || lead === 13) return found(lead, end);
+  if (lead < 0xc2 || lead > 0xf4) return found(PERCENT, start + 1);
+
+  let rest = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+  let codePoint = lead & 0x3f >> rest;
+  for (; rest > 0; rest--, end += 3) {
+    const byte = text[end] === "%" ? hexAt(text, end + 1, 2) : -1;
+    if (byte >> 6 !== 2) return found(PERCENT, start + 1);
+    codePoint = codePoint << 6 | byte & 0x3f;
+  }
+  found(codePoint, end);
+}

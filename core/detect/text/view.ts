@@ -1,0 +1,44 @@
+import type { Detector, Match } from "../types.ts";
+import { FoldedText } from "./folded-text.ts";
+
+/** A match that ends this near the end of a window may go on beyond it. */
+const EDGE = 256;
+
+/** Text that was decoded from base64, with the place of its encoded form in the source. */
+export interface Decoded {
+  text: string;
+  start: number;
+  end: number;
+}
+
+/** What a rule sees of a text, and where it leaves what it finds. Rules work in folded offsets only. */
+export class View extends FoldedText {
+  /** The name of the field that holds the text. */
+  key: string | undefined;
+  matches: Match[] = [];
+  decoded: Decoded[] = [];
+  /** Whether something ran into the end of this window, so that a larger one is needed. */
+  isCutShort = false;
+
+  report(detector: Detector, kind: string, start: number, end: number): number {
+    this.#noteEnd(end);
+    this.matches.push({ detector, kind, start: this.sourceOffset(start), end: this.sourceOffset(end) });
+    return end;
+  }
+
+  /** Asks for `text` to be scanned too, as the meaning of what lies from `start` to `end`. */
+  reportDecoded(text: string, start: number, end: number): number {
+    this.#noteEnd(end);
+    this.decoded.push({ text, start: this.sourceOffset(start), end: this.sourceOffset(end) });
+    return end;
+  }
+
+  /** The character code at an offset, or a space before the text's start. */
+  at(offset: number): number {
+    return offset < 0 ? 32 : this.bytes[offset];
+  }
+
+  #noteEnd(end: number): void {
+    if (end > this.length - EDGE && this.sourceEnd < this.source.length) this.isCutShort = true;
+  }
+}
