@@ -7,6 +7,16 @@ export const DEFAULT_PII_CATEGORIES: readonly string[] = ["ssn", "credit_card", 
 /** Every PII category. */
 export const PII_CATEGORIES: readonly string[] = [...DEFAULT_PII_CATEGORIES, "iban"];
 
+/** Every `kind` that a secret's match can have. */
+export const SECRET_KINDS: readonly string[] = `
+  1password age airtable alibaba anthropic artifactory assignment atlassian authorization aws_access_key aws_bedrock
+  brevo cloudflare databricks digitalocean discord_webhook docker_hub doppler dynatrace figma fly github gitlab
+  google_api_key google_oauth grafana groq heroku hugging_face jwt langsmith linear mailchimp mailgun
+  microsoft_entra netlify new_relic notion npm nvidia openai openrouter perplexity pinecone planetscale postman
+  private_key pulumi pypi replicate rubygems sendgrid sentry shopify slack slack_webhook square stripe supabase
+  tailscale tavily teams_webhook telegram terraform_cloud twilio url_password vault vercel xai
+`.trim().split(/\s+/);
+
 /** A policy runs the patterns whose confidence is at least this, unless it sets its own threshold. */
 export const DEFAULT_INJECTION_CONFIDENCE_THRESHOLD = 0.7;
 

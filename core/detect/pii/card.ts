@@ -19,7 +19,7 @@ const ISSUED = new RegExp(`^(?:${Object.values(ISSUERS).map(({ source }) => sour
 /** Ranges so wide that a number in them counts only when it is called a card: debit networks and UATP. */
 const LOOSELY_ISSUED = /^(?:(?:5[06-9]|6\d|06)\d{10,17}|[3-5]\d{13,18}|1\d{14})$/;
 
-const FOUR_BY_FOUR = /\d{4}([ .-]|  | - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
+const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
 const OTHER_GROUPINGS = [
   /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy,
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy,
