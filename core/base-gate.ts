@@ -1,0 +1,137 @@
+import type {
+  Approval,
+  ApprovalAnswer,
+  AuditEntry,
+  AuditRecords,
+  Caller,
+  Completion,
+  GateState,
+  GovernanceDecision,
+  Outcome,
+  TEECReceipt,
+  ToolCall,
+  Turn,
+} from "./records.ts";
+import { GateRefusal } from "./refusal.ts";
+
+/** The most entries that one call of `audit` gives. */
+export const MAX_AUDIT_PAGE = 1000;
+
+/** Which audit entries to read: up to `limit` (100) of those after the sequence number `after` (0). */
+export interface AuditQuery {
+  after?: number;
+  limit?: number;
+}
+
+/** What a completion lets through. It throws the tool's sanitised error, or a `GateRefusal` when withheld. */
+export function release<Result>(completion: Completion<Result>): Result {
+  if (!completion.allowed) throw new GateRefusal(completion.decision!);
+  if ("error" in completion) throw completion.error;
+  return completion.result as Result;
+}
+
+/**
+ * A gate, in this process or behind HTTP. Adapters take either. `check`, `complete`, `turn` and `screen` never reject:
+ * when they cannot decide, they say so in a decision.
+ */
+export abstract class BaseGate {
+  /** Decides whether a call may run, and charges it if so. An allowed call stays open until `complete`. */
+  abstract check(call: ToolCall): Promise<GovernanceDecision>;
+
+  /** Scans what an open call's tool gave, closes the call, and says what may reach the model. */
+  abstract complete<Result>(decision: GovernanceDecision, outcome: Outcome<Result>): Promise<Completion<Result>>;
+
+  /** Applies the kill switch to an agent's turn, and notes the user's words. */
+  abstract turn(turn?: Turn): Promise<GovernanceDecision>;
+
+  /**
+   * Scans output that closes no call, such as a streamed part or a resource, as if `source.tool` had returned it.
+   * It charges nothing and leaves no receipt, but records what it finds and taints the session.
+   */
+  abstract screen<Result>(source: Caller & { tool: string }, outcome: Outcome<Result>): Promise<Completion<Result>>;
+
+  /** The decision of the open call with this id, caller, tool and arguments, for a process that did not check it. */
+  abstract findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined>;
+
+  /** Those of `tools` that the policy does not deny to this agent whatever the arguments. */
+  abstract runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]>;
+
+  /** Stops every turn and call of the agent with exactly this name. */
+  abstract freeze(agent: string): Promise<void>;
+
+  /** Lifts a freeze. */
+  abstract unfreeze(agent: string): Promise<void>;
+
+  /** Clears spend, counts, sessions and freezes. The audit chain and the keys stay. */
+  abstract reset(): Promise<void>;
+
+  /** The mode, totals and freezes. */
+  abstract state(): Promise<GateState>;
+
+  /** A page of the audit chain, oldest first. */
+  abstract audit(query?: AuditQuery): Promise<AuditEntry[]>;
+
+  /** The held calls that wait for a person, oldest first. */
+  abstract approvals(): Promise<Approval[]>;
+
+  /** Approves or rejects a held call. Resolves with false if it is unknown, expired or already answered. */
+  abstract answerApproval(approvalId: string, answer: ApprovalAnswer): Promise<boolean>;
+
+  /**
+   * Checks a call, runs the tool if it may, and scans what comes back. Rejects with a `GateRefusal`, or with the tool's
+   * own error once sanitised.
+   */
+  async run<Args, Result>(call: ToolCall<Args>, tool: (args: Args) => Result): Promise<Awaited<Result>> {
+    const { decision, args } = await this.admit(call);
+    if (!decision.allowed) throw new GateRefusal(decision);
+    let outcome: Outcome<Awaited<Result>>;
+    try {
+      outcome = { result: await tool(args as Args) };
+    } catch (error) {
+      outcome = { error };
+    }
+    return release(await this.complete(decision, outcome));
+  }
+
+  /** A call's decision, with the arguments as they were checked. */
+  protected async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
+    const decision = await this.check(call);
+    return { decision, args: decision.allowed ? call.args : undefined };
+  }
+
+  /** Whether the agent with exactly this name is frozen. */
+  async isFrozen(agent: string): Promise<boolean> {
+    return (await this.state()).frozen_agents.includes(agent);
+  }
+
+  /** The spend since the last reset. */
+  async totalCost(): Promise<number> {
+    return (await this.state()).total_cost;
+  }
+
+  /** The denials since the last reset, those that `MONITOR` did not enforce included. */
+  async denyCount(): Promise<number> {
+    return (await this.state()).deny_count;
+  }
+
+  /** Every kept decision since the last reset, oldest first. Page through a long log with `audit` instead. */
+  decisions(): Promise<GovernanceDecision[]> {
+    return this.#recordsSinceReset("decision");
+  }
+
+  /** Every kept receipt since the last reset, oldest first. */
+  receipts(): Promise<TEECReceipt[]> {
+    return this.#recordsSinceReset("receipt");
+  }
+
+  async #recordsSinceReset<Kind extends keyof AuditRecords>(kind: Kind): Promise<AuditRecords[Kind][]> {
+    const { reset_seq, audit_seq } = await this.state();
+    const records: AuditRecords[Kind][] = [];
+    for (let after = reset_seq; after < audit_seq;) {
+      const page = await this.audit({ after, limit: MAX_AUDIT_PAGE });
+      for (const entry of page) if (entry.kind === kind) records.push(entry.record as AuditRecords[Kind]);
+      after = page.at(-1)?.seq ?? audit_seq;
+    }
+    return records;
+  }
+}

@@ -1,0 +1,107 @@
+// The option schemas that several parts of the document share.
+import { SMALLEST_AMOUNT } from "../money.ts";
+import type { Report } from "./diagnostic.ts";
+import { isFieldPath } from "./field-path.ts";
+import { GlobSet } from "./glob.ts";
+import type { ListSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
+
+function lintRegexAsGlob(glob: string, report: Report): void {
+  if (!/^\^|\$$|\.\+|\\[dws.]|\||(^|[_-])\.\*|\.\*.|[\])][+{]/.test(glob)) return;
+  const meant = glob.replace(/^\^|\$$/g, "").replace(/(\.|\\w)[*+]/g, "*").replaceAll("\\.", ".");
+  const fixable = meant !== glob && meant !== "" && !/[\\|(){}+^$]/.test(meant);
+  report(
+    "regex-as-glob",
+    [],
+    `"${glob}" looks like a regular expression, but is read as a glob, where only *, ? and [seq] are special.` +
+      (fixable ? ` Did you mean "${meant}"?` : ""),
+    fixable ? { suggestion: meant, fix: { action: "replace", value: meant } } : {},
+  );
+}
+
+function lintDuplicates(entries: unknown[], report: Report): void {
+  const seen = new Set<unknown>();
+  entries.forEach((entry, index) => {
+    if (typeof entry === "string" && seen.has(entry)) {
+      report("duplicate-entry", [index], `"${entry}" is already in this list.`, { fix: { action: "remove" } });
+    }
+    seen.add(entry);
+  });
+}
+
+function lintShadowed(entries: unknown[], report: Report): void {
+  const globs = new GlobSet(entries.filter((entry) => typeof entry === "string"));
+  entries.forEach((entry, index) => {
+    const wider = typeof entry === "string" ? globs.findWider(entry) : undefined;
+    if (wider === undefined) return;
+    report("shadowed-entry", [index], `"${entry}" adds nothing: "${wider}" already matches it.`, {
+      fix: { action: "remove" },
+    });
+  });
+}
+
+/** A non-empty list of strings, in which a repeat is a warning. */
+export function stringList(description: string, items: StringSchema = { type: "string" }): ListSchema {
+  return { type: "list", description, items, refine: lintDuplicates };
+}
+
+export function glob(description?: string, role?: Role): StringSchema {
+  return { type: "string", description, role, refine: lintRegexAsGlob };
+}
+
+export function toolGlob(description: string): StringSchema {
+  return { ...glob(description, "tool-glob"), example: "tool_name" };
+}
+
+export function globList(description: string, role?: Role): ListSchema {
+  return {
+    ...stringList(description, glob(undefined, role)),
+    refine(entries, report): void {
+      lintDuplicates(entries, report);
+      lintShadowed(entries, report);
+    },
+  };
+}
+
+export function toolGlobs(description: string): ListSchema {
+  return { ...globList(description, "tool-glob"), example: ["tool_name"] };
+}
+
+export function fieldPath(role: Role, description?: string): StringSchema {
+  return {
+    type: "string",
+    description,
+    role,
+    refine(path, report): void {
+      if (isFieldPath(path)) return;
+      const meant = path.replace(/^\$\./, "").replace(/\[(\d+|\*)\]/g, "[]");
+      report(
+        "invalid-path",
+        [],
+        `"${path}" is not a path. Write names joined by dots, with [] for each item of a list, as in files[].path.`,
+        isFieldPath(meant) ? { suggestion: meant, fix: { action: "replace", value: meant } } : {},
+      );
+    },
+  };
+}
+
+export function amount(description: string): NumberSchema {
+  return {
+    type: "number",
+    description,
+    minimum: 0,
+    maximum: 1e15,
+    refine(value, report): void {
+      if (value === 0 || value >= SMALLEST_AMOUNT) return;
+      report("out-of-range", [], `Amounts are counted in steps of ${SMALLEST_AMOUNT}, so ${value} would count as 0.`);
+    },
+  };
+}
+
+export function seconds(description: string): NumberSchema {
+  return { type: "number", description, minimum: 0.001, maximum: 366 * 86_400 };
+}
+
+/** `choices` for names that need no further meaning. */
+export function named(names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, ""]));
+}

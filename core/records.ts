@@ -1,0 +1,176 @@
+import type { Detector } from "./detect/types.ts";
+
+/** How far a gate goes: block, only record, or let everything by. */
+export const GovernanceMode = { ENFORCE: "ENFORCE", MONITOR: "MONITOR", OBSERVE: "OBSERVE" } as const;
+/** One of the three modes. */
+export type GovernanceMode = keyof typeof GovernanceMode;
+
+/** What `output_scan` does about a finding. */
+export const OutputAction = { REDACT: "REDACT", BLOCK: "BLOCK", FLAG: "FLAG" } as const;
+/** One of the three output actions. */
+export type OutputAction = keyof typeof OutputAction;
+
+/** What the policy says of a call. Whether the caller may go on is `allowed`, which also depends on the mode. */
+export type DecisionAction = "ALLOW" | "DENY" | "HOLD";
+
+/** Who is acting. Both names come from the host program, never from the model. */
+export interface Caller {
+  /** Defaults to `unknown`. */
+  agent?: string;
+  /** Defaults to `default`. */
+  session?: string;
+}
+
+/** A tool call that an agent wants to make. */
+export interface ToolCall<Args = unknown> extends Caller {
+  tool: string;
+  args?: Args;
+  /** Makes a retry safe: while the call is open, the same id and arguments get the same decision and one charge. */
+  id?: string;
+}
+
+/** The start of an agent's turn. */
+export interface Turn extends Caller {
+  /** The user's own words, which vouch for destinations under `data_flow`. */
+  input?: unknown;
+}
+
+/** How a tool ended. */
+export type Outcome<Result = unknown> = { result: Result } | { error: unknown };
+
+/** Which check objected, and where. It never holds the text that was matched. */
+export interface Finding {
+  /** A policy's type, or `kill_switch`, `budget_limit`, `approval` or `gate`. */
+  policy: string;
+  /** The position in `policies`, from 0. */
+  policy_index?: number;
+  detector?: Detector;
+  /** The PII category, secret format, `technique/pattern` or argument check. */
+  kind?: string;
+  /** Where in the arguments or the result, as in `rows[0].owner.mail`. */
+  path?: string;
+  /** The tool whose result tainted the session. */
+  tainted_by?: string;
+  /** Why the gate could not decide. */
+  detail?: string;
+}
+
+/** An objection, before the mode is applied. */
+export interface Verdict {
+  reason_codes: string[];
+  risk_score: number;
+  findings: Finding[];
+}
+
+/** The gate's answer about one call, turn or result. */
+export interface GovernanceDecision extends Verdict {
+  decision_id: string;
+  action: DecisionAction;
+  /** What the caller must do, once the mode is applied. */
+  allowed: boolean;
+  mode: GovernanceMode;
+  agent_name: string;
+  session_id: string;
+  /** `*` for a turn. */
+  tool_name: string;
+  evaluation_time_ms: number;
+  /** What this decision charged. */
+  cost_tracked: number;
+  /** The workspace's spend, this decision included. */
+  cumulative_cost: number;
+  timestamp_ms: number;
+  /** The approval that a held call waits for, or that a retry met. */
+  approval_id?: string;
+  /** How long until a rate limit has room again. */
+  retry_after_ms?: number;
+  /** Text for the model to read, whenever `allowed` is false. */
+  message?: string;
+}
+
+/** The final outcome of one call. Each call gets exactly one. */
+export interface TEECReceipt {
+  receipt_id: string;
+  decision_id: string;
+  agent_name: string;
+  session_id: string;
+  tool_name: string;
+  action: DecisionAction;
+  execution_outcome: "executed" | "blocked" | "error" | "abandoned";
+  reason_codes: string[];
+  risk_score: number;
+  policy_digest: string;
+  timestamp_ms: number;
+}
+
+/** What may be passed on to the model once a tool has ended. */
+export interface Completion<Result = unknown> {
+  /** False when the result is withheld. */
+  allowed: boolean;
+  /** The sanitised result, when the tool gave one and it may pass. */
+  result?: Result;
+  /** The tool's sanitised error or, when `allowed` is false, the denial's message. */
+  error?: unknown;
+  /** Absent when no open call was closed. */
+  receipt?: TEECReceipt;
+  /** Present when the scan found something, or the gate could not decide. */
+  decision?: GovernanceDecision;
+}
+
+/** A held call that waits for a person. */
+export interface Approval {
+  approval_id: string;
+  agent_name: string;
+  session_id: string;
+  tool_name: string;
+  reason_codes: string[];
+  findings: Finding[];
+  /** The arguments, with secrets masked. */
+  args: unknown;
+  /** Whether long strings in `args` were shortened to fit. */
+  shortened: boolean;
+  requested_ms: number;
+  expires_ms: number;
+}
+
+/** A person's answer to a held call. */
+export interface ApprovalAnswer {
+  approved: boolean;
+  /** Who decided, for the audit chain. */
+  by: string;
+}
+
+/** A workspace at a glance. */
+export interface GateState {
+  mode: GovernanceMode;
+  policy_digest: string;
+  budget_limit: number | null;
+  total_cost: number;
+  deny_count: number;
+  /** Denials since the last reset, by reason code. */
+  denials: Record<string, number>;
+  /** `[timestamp_ms, total_cost]` samples since the last reset, oldest first. */
+  spend_history: [number, number][];
+  frozen_agents: string[];
+  /** The newest audit entry's sequence number. */
+  audit_seq: number;
+  /** That entry's hash. */
+  audit_hash: string;
+  /** The newest reset's sequence number, or 0. */
+  reset_seq: number;
+}
+
+/** What each kind of audit entry records. */
+export interface AuditRecords {
+  decision: GovernanceDecision;
+  receipt: TEECReceipt;
+  freeze: { agent_name: string; frozen: boolean; timestamp_ms: number };
+  approval: { approval_id: string; agent_name: string; tool_name: string; timestamp_ms: number } & ApprovalAnswer;
+  key: { key_id: string; agent_name: string; change: "created" | "revoked"; timestamp_ms: number };
+  policy: { policy_digest: string; timestamp_ms: number };
+  reset: { timestamp_ms: number };
+}
+
+/** One link of the audit chain. `hash` is the SHA-256 of the entry's compact JSON without `hash`. */
+export type AuditEntry = {
+  [Kind in keyof AuditRecords]: { seq: number; prev: string; kind: Kind; record: AuditRecords[Kind]; hash: string };
+}[keyof AuditRecords];
