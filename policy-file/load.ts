@@ -1,0 +1,38 @@
+import { type Diagnostic, PolicyError } from "../core/policy/diagnostic.ts";
+import type { PolicyDocument } from "../core/policy/document.ts";
+import { validatePolicy } from "../core/policy/validate.ts";
+import { formatOf, MAX_POLICY_LENGTH, parsePolicy } from "./parse.ts";
+import { fileProblem, inOrder, locate, type Problem } from "./problem.ts";
+import { readText } from "./read-text.ts";
+import { formatProblems } from "./report.ts";
+
+/** A policy file was refused. The message is the report that `tollgate check` prints. */
+export class PolicyFileError extends PolicyError {
+  override name = "PolicyFileError";
+
+  constructor(path: string, text: string, problems: Problem[]) {
+    super(
+      problems.map(({ code, severity, message, origin }): Diagnostic =>
+        origin?.diagnostic ?? { code, severity, path: [], message }
+      ),
+    );
+    this.message = formatProblems(path, text, problems);
+  }
+}
+
+/** The policy in a YAML or JSON text. `path` chooses the format, and names the file in a `PolicyFileError`. */
+export function loadPolicyText(text: string, path: string): PolicyDocument {
+  const { root, problems } = parsePolicy(text, formatOf(path));
+  if (!root || problems.length > 0) throw new PolicyFileError(path, text, problems);
+  const errors = validatePolicy(root.value).filter(({ severity }) => severity === "error");
+  if (errors.length > 0) throw new PolicyFileError(path, text, inOrder(errors.map((error) => locate(root, error))));
+  return root.value as PolicyDocument;
+}
+
+/** Reads a YAML or JSON policy file whole, or rejects with a `PolicyFileError`. It does not read the tool catalogue. */
+// deno-lint-ignore require-await -- a fault is a rejection, never a throw
+export async function loadPolicyFile(path: string): Promise<PolicyDocument> {
+  const file = readText(path, MAX_POLICY_LENGTH);
+  if ("code" in file) throw new PolicyFileError(path, "", [fileProblem(file.code, file.message)]);
+  return loadPolicyText(file.text, path);
+}

@@ -1,0 +1,132 @@
+import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from "yaml";
+import { fileProblem, type Problem } from "./problem.ts";
+import { type Entry, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
+import { describeYamlError, findNonJson } from "./syntax-errors.ts";
+
+/** The longest policy, in characters, with each alias counted as what it stands for. */
+export const MAX_POLICY_LENGTH = 1024 * 1024;
+const MAX_DEPTH = 128;
+
+export type DataFormat = "yaml" | "json";
+
+export interface ParsedPolicy {
+  /** As much as could be read. Missing only when the text is past a limit. */
+  root?: SourceNode;
+  /** Faults in the text. With any of them, `root` is a guess that no gate may run. */
+  problems: Problem[];
+}
+
+export function formatOf(path: string): DataFormat {
+  return /\.json$/i.test(path) ? "json" : "yaml";
+}
+
+class LimitError extends Error {
+  constructor(message: string, readonly span: Span) {
+    super(message);
+  }
+}
+
+const spanOf = ({ range: [start, end] }: ParsedNode): Span => ({ start, end });
+
+/** Turns the parser's tree into source nodes, and resolves aliases without copying what they stand for. */
+class TreeReader {
+  readonly problems: Problem[] = [];
+  readonly #anchors = new Map<string, { node: SourceNode; length: number }>();
+  #expandedLength: number;
+
+  constructor(textLength: number) {
+    this.#expandedLength = textLength;
+  }
+
+  read(parsed: ParsedNode | null, fallbackOffset: number, depth = 0): SourceNode {
+    if (!parsed) return { start: fallbackOffset, end: fallbackOffset, value: null };
+    const span = spanOf(parsed);
+    if (depth > MAX_DEPTH) {
+      throw new LimitError(`The file is nested over ${MAX_DEPTH} levels deep.`, { ...span, end: span.start + 1 });
+    }
+    if (isAlias(parsed)) return this.#resolve(parsed, span);
+    const lengthBefore = this.#expandedLength;
+    const node = isMap(parsed)
+      ? objectNode(span, this.#entries(parsed, depth))
+      : isSeq(parsed)
+      ? listNode(span, parsed.items.map((item) => this.read(item, span.start, depth + 1)))
+      : { start: span.start, end: span.end, value: parsed.value };
+    if (!isScalar(parsed) && !parsed.flow) {
+      // The parser's range takes in the comments and blank lines that follow a block.
+      const last = node.items?.at(-1) ?? node.entries?.at(-1)?.node;
+      node.isBlock = true;
+      node.end = Math.max(span.start, (last?.reference ?? last ?? span).end);
+    }
+    if (parsed.anchor) {
+      this.#anchors.set(parsed.anchor, { node, length: span.end - span.start + this.#expandedLength - lengthBefore });
+    }
+    return node;
+  }
+
+  #resolve({ source }: Alias, span: Span): SourceNode {
+    const anchor = this.#anchors.get(source);
+    if (!anchor) {
+      const message = `YAML reads *${source} as an alias, and no anchor has that name. Put a glob in quotes.`;
+      const repair = { ...span, title: "Put it in quotes", text: JSON.stringify(`*${source}`) };
+      this.problems.push({ ...fileProblem("syntax-error", message, span), repair });
+      return { ...span, value: `*${source}` };
+    }
+    this.#expandedLength += anchor.length;
+    if (this.#expandedLength > MAX_POLICY_LENGTH) {
+      throw new LimitError("With its aliases written out, the file is over the limit of 1 MiB.", span);
+    }
+    return { ...anchor.node, reference: span };
+  }
+
+  #entries(map: YAMLMap.Parsed, depth: number): Entry[] {
+    const own = new Map<string, Entry>();
+    const merged: Entry[] = [];
+    for (const pair of map.items) {
+      const name = this.read(pair.key, map.range[0], depth + 1);
+      const keySpan = name.reference ?? { start: name.start, end: name.end };
+      const node = this.read(pair.value, keySpan.end, depth + 1);
+      // `007` and `null` are names like any other.
+      const key = isScalar(pair.key) ? pair.key.source : String(name.value);
+      const sources = node.items ?? [node];
+      if (name.entries || name.items) {
+        this.problems.push(fileProblem("syntax-error", "A key must be a string. Put it in quotes.", keySpan));
+      } else if (key === "<<" && sources.every((source) => source.entries)) {
+        merged.push(...sources.flatMap((source) => source.entries!));
+      } else if (own.has(key)) {
+        this.problems.push(fileProblem("duplicate-key", `The key ${JSON.stringify(key)} is given twice.`, keySpan));
+      } else own.set(key, { key, keySpan, node });
+    }
+    const written = [...own.values()];
+    const inherited = merged.filter((entry) => !own.has(entry.key) && own.set(entry.key, entry));
+    return [...inherited, ...written];
+  }
+}
+
+/** Reads a policy's text, however broken. It never throws. */
+export function parsePolicy(text: string, format: DataFormat): ParsedPolicy {
+  if (text.length > MAX_POLICY_LENGTH) {
+    return { problems: [fileProblem("too-large", "The file is over the limit of 1 MiB.")] };
+  }
+  // The parser does not take a lone CR for a line break, as YAML and editors do.
+  const { contents, errors, warnings } = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    schema: "core",
+    resolveKnownTags: false,
+    prettyErrors: false,
+    // Its own search for duplicates is quadratic.
+    uniqueKeys: false,
+  });
+  const reader = new TreeReader(text.length);
+  try {
+    const root = reader.read(contents, 0);
+    const error = errors.find(({ code }) => code !== "BAD_ALIAS") ??
+      warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+    // One slip makes a parser see many, so only the first is reported.
+    const slip = (format === "json" ? findNonJson(text) : undefined) ?? (error && describeYamlError(text, error));
+    const problems = slip ? [slip] : reader.problems;
+    const badAnchor = errors[0] && problems.length === 0;
+    return { root, problems: badAnchor ? [describeYamlError(text, errors[0])] : problems };
+  } catch (error) {
+    if (error instanceof LimitError) return { problems: [fileProblem("too-large", error.message, error.span)] };
+    throw error;
+  }
+}

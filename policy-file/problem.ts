@@ -1,0 +1,43 @@
+import type { Diagnostic } from "../core/policy/diagnostic.ts";
+import { follow, type SourceNode, type Span } from "./source.ts";
+
+/** The codes of faults in a file's text, which come before any rule about policies. All are errors. */
+export const FILE_CODES = ["syntax-error", "duplicate-key", "too-large", "unreadable-file"] as const;
+
+/** A diagnostic with its place in the text. */
+export interface Problem extends Span, Pick<Diagnostic, "code" | "severity" | "message"> {
+  /** A repair for a fault in the text itself. */
+  repair?: Span & { title: string; text: string };
+  /** What core said, and the document that its path starts from. */
+  origin?: { diagnostic: Diagnostic; root: SourceNode };
+}
+
+export function fileProblem(code: typeof FILE_CODES[number], message: string, span?: Span): Problem {
+  return { code, severity: "error", message, start: span?.start ?? 0, end: span?.end ?? 0 };
+}
+
+function underline(root: SourceNode, { path, on_key, severity }: Diagnostic): Span {
+  const { node, entry, isExact } = follow(root, path);
+  // A warning is about this use of a value; an error is in the value, wherever that is written.
+  if (severity === "warning" && node.reference && !on_key) return node.reference;
+  if (entry?.keySpan && ((on_key && isExact) || node.isBlock || node.start === node.end)) return entry.keySpan;
+  if (!node.isBlock) return node;
+  // A whole block would bury its other faults, so its first entry stands for it.
+  const first = node.entries?.find(({ key }) => key === "type") ?? node.entries?.[0];
+  if (!first?.keySpan) return { start: node.start, end: node.start + 1 };
+  const last = first.node.isBlock ? first.keySpan : first.node.reference ?? first.node;
+  return { start: first.keySpan.start, end: last.end };
+}
+
+/** Gives one of core's diagnostics its place in the text. */
+export function locate(root: SourceNode, diagnostic: Diagnostic): Problem {
+  const { code, severity, message } = diagnostic;
+  const { start, end } = underline(root, diagnostic);
+  return { code, severity, message, start, end, origin: { diagnostic, root } };
+}
+
+/** In the order of the text, and once each: a value that is used twice has its faults found twice. */
+export function inOrder(problems: Problem[]): Problem[] {
+  const distinct = new Map(problems.map((each) => [`${each.start} ${each.end} ${each.message}`, each]));
+  return [...distinct.values()].sort((a, b) => a.start - b.start);
+}

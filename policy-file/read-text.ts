@@ -1,0 +1,24 @@
+import { readFileSync, statSync } from "node:fs";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "There is no such file.",
+  ENOTDIR: "There is no such file.",
+  EISDIR: "This is a folder, not a file.",
+  EACCES: "There is no permission to read the file.",
+};
+
+export type FileText = { text: string } | { code: "too-large" | "unreadable-file"; message: string };
+
+/** A UTF-8 file's text, without its BOM, or why there is none. */
+export function readText(path: string, maxBytes: number): FileText {
+  try {
+    if (statSync(path).size > maxBytes) {
+      return { code: "too-large", message: `The file is over the limit of ${maxBytes / 2 ** 20} MiB.` };
+    }
+    return { text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) };
+  } catch (error) {
+    const { code = "", message } = error as Error & { code?: string };
+    const reason = error instanceof TypeError ? "The file is not UTF-8 text. Save it as UTF-8." : REASONS[code];
+    return { code: "unreadable-file", message: reason ?? message };
+  }
+}

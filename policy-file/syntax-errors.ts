@@ -1,0 +1,37 @@
+import type { YAMLError } from "yaml";
+import { fileProblem, type Problem } from "./problem.ts";
+
+const JSON_TOKEN = /\s+|"(?:[^"\\\n]|\\.)*"?|(,)(?=\s*[\]}])|[,:[\]{}]|(\/[/*].*|#.*)|([^\s,:[\]{}"]+)/g;
+const JSON_LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$/;
+
+/** The first thing that the YAML parser would read, but that JSON does not have. */
+export function findNonJson(text: string): Problem | undefined {
+  for (const { 0: token, 1: comma, 2: comment, 3: word, index: start } of text.matchAll(JSON_TOKEN)) {
+    const span = { start, end: start + token.length };
+    if (comment) return fileProblem("syntax-error", "JSON has no comments. A YAML policy can have them.", span);
+    if (comma) {
+      const problem = fileProblem("syntax-error", "JSON has no comma after the last entry.", span);
+      return { ...problem, repair: { ...span, title: "Remove the comma", text: "" } };
+    }
+    if (word && !JSON_LITERAL.test(word)) {
+      return fileProblem("syntax-error", "This is not JSON. Strings and keys go in double quotes.", span);
+    }
+  }
+}
+
+const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
+  MULTIPLE_DOCS: "A policy file holds one document. Remove this `---`, or move what follows to a file of its own.",
+  TAB_AS_INDENT: "YAML is indented with spaces, not tabs.",
+  TAG_RESOLVE_FAILED: "YAML reads a word that starts with ! as a tag. Put the value in quotes.",
+  BAD_DQ_ESCAPE: "In double quotes a backslash starts an escape. Double it, or use single quotes.",
+  BLOCK_AS_IMPLICIT_KEY: "A key cannot start here. Check the indentation, or quote a value that holds a colon.",
+  MULTILINE_IMPLICIT_KEY: "Expected `key: value`. Check for a missing colon, or a missing space after it.",
+  RESOURCE_EXHAUSTION: "The file is nested too deeply.",
+};
+
+export function describeYamlError(text: string, { code, message, pos: [from, to] }: YAMLError): Problem {
+  // What is missing at the end of the file is missing after its last character.
+  const start = Math.min(from, Math.max(0, text.trimEnd().length - 1));
+  const end = start + Math.max(1, text.slice(start, to).search(/[\r\n]|$/));
+  return fileProblem("syntax-error", PLAIN_WORDS[code] ?? message.replace(/\.?$/, "."), { start, end });
+}
