@@ -29,8 +29,8 @@ export interface Trust {
   /** Tells this policy's idea of trust from another's, in the ledger. */
   scope: string;
   whole: boolean;
-  /** Digests of the values in a result that vouch for a destination. */
-  vouchers(result: unknown): string[];
+  /** Digests of the values in a result that vouch for a destination. Absent when no field is trusted. */
+  vouchers?(result: unknown): string[];
 }
 
 /** A policy, ready to run. What depends only on the tool's name is worked out once for each tool. */
@@ -42,7 +42,7 @@ export interface CompiledPolicy {
   /** A fixed step, a check of the arguments, or nothing when the policy has no say on this tool. */
   beforeTool?(tool: string): Step | Check | undefined;
   afterTool?(tool: string): HitHandler;
-  trust?(tool: string): Trust | undefined;
+  trust?(tool: string): Trust;
 }
 
 export interface CompileContext {

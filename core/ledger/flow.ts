@@ -1,0 +1,1 @@
+export const MAX_VOUCHERS = 16_384;

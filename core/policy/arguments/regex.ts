@@ -1,0 +1,33 @@
+import { RE2JS } from "re2js";
+import type { StringSchema } from "../schema.ts";
+
+/** What RE2 leaves out in order to run in linear time, found by the fragment that its parser stops at. */
+const UNSUPPORTED: [fragment: RegExp, advice: string][] = [
+  [
+    /`\(\?<?[=!]/,
+    "Lookaround cannot run in linear time. Match the neighbouring text itself, use \\b or blocked_words for whole words, or say what is allowed with allowed_patterns.",
+  ],
+  [/`\\[1-9k]`|`\(\?P`/, "Backreferences cannot run in linear time. Spell out the alternatives, as in 'a'|\"a\"."],
+  [/`\\u`/, "RE2 has no \\uNNNN. Write \\x{NNNN}."],
+  [/`\\Z`/, "RE2 has no \\Z. Write \\z or $."],
+];
+
+export const REGEX: StringSchema = {
+  type: "string",
+  refine(pattern, report): void {
+    try {
+      RE2JS.compile(pattern);
+    } catch (error) {
+      const cause = (error as Error).message.replace("error parsing regexp: ", "");
+      const advice = UNSUPPORTED.find(([fragment]) => fragment.test(cause))?.[1];
+      if (advice) report("unsupported-regex", [], advice);
+      else report("invalid-regex", [], `This regular expression does not compile: ${cause}.`);
+    }
+  },
+};
+
+/** Tests whether any of the patterns matches somewhere in a text or, with `whole`, all of it. */
+export function matcherOf(patterns: readonly string[], whole: boolean): (text: string) => boolean {
+  const compiled = patterns.map((pattern) => RE2JS.compile(pattern));
+  return (text) => compiled.some((regex) => whole ? regex.testExact(text) : regex.test(text));
+}

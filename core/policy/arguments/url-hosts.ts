@@ -1,0 +1,40 @@
+import { GlobSet } from "../glob.ts";
+import type { StringSchema } from "../schema.ts";
+
+const WEB_URL = /^(?:http|ws)s?:\/\/[^/]/i;
+
+function hostOf(url: string): string | undefined {
+  // URL parsers disagree on a backslash or a space before the path, and on control characters anywhere.
+  if (!WEB_URL.test(url) || /^[^/]*\/\/[^/?#]*[\\\s]|\p{Cc}/u.test(url) || !URL.canParse(url)) return undefined;
+  return new URL(url).hostname.replace(/\.$/, "");
+}
+
+/** A host as `URL` would spell it. Parsers differ on `*`, so a word stands in for it. */
+function canonical(glob: string): string | undefined {
+  if (/[/@?#]|:(?![^[]*\])/.test(glob)) return undefined;
+  return hostOf(`https://${glob.replaceAll("*", "anyhostlabel")}`)?.replaceAll("anyhostlabel", "*");
+}
+
+export const HOST: StringSchema = {
+  type: "string",
+  refine(host, report): void {
+    if (canonical(host) !== undefined) return;
+    const meant = hostOf(host.includes("://") ? host : `https://${host}`);
+    report(
+      "invalid-host",
+      [],
+      `"${host}" is not a host name. Write it without a scheme, port or path, as in api.example.com or *.example.com.`,
+      meant ? { suggestion: meant, fix: { action: "replace", value: meant } } : {},
+    );
+  },
+};
+
+/** Tests whether a text is a web URL whose parsed host is one of `hosts`. */
+export function hostTest(hosts: readonly string[]): (url: string) => boolean {
+  // The brackets of an IPv6 address are not a glob's set.
+  const globs = new GlobSet(hosts.map((host) => canonical(host)!.replace("[", "[[]")));
+  return (url) => {
+    const host = hostOf(url);
+    return host !== undefined && globs.matches(host);
+  };
+}

@@ -1,0 +1,136 @@
+import type { GovernanceMode } from "../records.ts";
+import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
+import { amount, globList, seconds, toolGlob } from "./fields.ts";
+import { GlobSet, isLiteral } from "./glob.ts";
+import type { PolicyKind } from "./kind.ts";
+import { KINDS, type Policy } from "./kinds/index.ts";
+import { MCP_SERVERS, type McpServer } from "./mcp-servers.ts";
+import type { MapSchema, NumberSchema, ObjectSchema } from "./schema.ts";
+import { type PolicyTest, TESTS } from "./test-schema.ts";
+
+/** A whole policy: what a policy file holds, and what `new Gate` takes. */
+export interface PolicyDocument {
+  $schema?: string;
+  /** Defaults to `ENFORCE`. */
+  mode?: GovernanceMode;
+  /** What all sessions together may spend. Unlimited by default. */
+  budget_limit?: number;
+  /** The estimated cost of a call to a tool with no price. Defaults to 0.002. */
+  cost_per_call?: number;
+  /** Exact prices, by tool glob. */
+  tool_costs?: Readonly<Record<string, number>>;
+  /** How long an idle session keeps its spend and history. Defaults to a day. */
+  session_idle_seconds?: number;
+  /** How long a held call waits for an answer, and an answer for the retry. Defaults to an hour. */
+  approval_ttl_seconds?: number;
+  limits?: Partial<Limits>;
+  /** A saved MCP `tools/list` result, for editors. The gate never reads it. */
+  tools?: string;
+  mcp_servers?: Readonly<Record<string, McpServer>>;
+  policies?: readonly Policy[];
+  tests?: readonly PolicyTest[];
+}
+
+export const DOCUMENT_DEFAULTS = {
+  mode: "ENFORCE",
+  cost_per_call: 0.002,
+  session_idle_seconds: 86_400,
+  approval_ttl_seconds: 3600,
+} as const;
+
+function schemaOf({ type, description, options }: PolicyKind): ObjectSchema {
+  return {
+    ...options,
+    type: "object",
+    description,
+    properties: {
+      type: { type: "string", description: "The kind of policy.", choices: { [type]: description } },
+      ...options.properties,
+      agents: globList("The agents that this policy applies to. Without it, all of them."),
+    },
+    required: ["type", ...options.required ?? []],
+  };
+}
+
+/** The schema of one entry of `policies`. */
+export const POLICY_SCHEMA = {
+  type: "variant",
+  variants: Object.fromEntries(Object.values(KINDS).map((kind) => [kind.type, schemaOf(kind)])),
+} as const;
+
+const TOOL_COSTS: MapSchema = {
+  type: "map",
+  description: "Exact prices, by tool glob: a tool's own name wins, then the first glob that matches. " +
+    "A priced call that does not fit in what remains is denied.",
+  keys: toolGlob("A tool glob."),
+  values: amount("The price of one call."),
+  mayBeEmpty: true,
+  example: { tool_name: 0.01 },
+  refine(prices, report): void {
+    const names = Object.keys(prices);
+    const globs = new GlobSet(names);
+    for (const name of names.filter((name) => !isLiteral(name))) {
+      const wider = globs.findWider(name);
+      if (wider === undefined || names.indexOf(wider) > names.indexOf(name)) continue;
+      report("shadowed-entry", [name], `This price is never used: "${wider}" comes first and matches the same tools.`, { on_key: true });
+    }
+  },
+};
+
+const limit = (name: keyof Limits, description: string, maximum: number): NumberSchema => ({
+  type: "integer",
+  description,
+  default: DEFAULT_LIMITS[name],
+  minimum: 1,
+  maximum,
+});
+
+export const DOCUMENT_SCHEMA: ObjectSchema = {
+  type: "object",
+  description: "A Tollgate policy.",
+  properties: {
+    $schema: { type: "string", description: "The JSON Schema, for editors without the language server." },
+    mode: {
+      type: "string",
+      description: "How far the gate goes.",
+      default: DOCUMENT_DEFAULTS.mode,
+      choices: {
+        ENFORCE: "Stops what a policy denies.",
+        MONITOR: "Records what it would stop, and lets it run. Results are still scanned, and BLOCK becomes REDACT.",
+        OBSERVE: "Skips every policy and the kill switch. Calls are only recorded and charged.",
+      },
+    },
+    budget_limit: {
+      ...amount("What all sessions together may spend, checked before any policy (BUDGET_EXCEEDED). Unlimited if absent."),
+      example: 10,
+    },
+    cost_per_call: { ...amount("The estimated cost of a call to a tool with no price."), default: DOCUMENT_DEFAULTS.cost_per_call },
+    tool_costs: TOOL_COSTS,
+    session_idle_seconds: {
+      ...seconds("How long an idle session keeps its spend and history."),
+      default: DOCUMENT_DEFAULTS.session_idle_seconds,
+    },
+    approval_ttl_seconds: {
+      ...seconds("How long a held call waits for an answer, and an answer for the retry."),
+      default: DOCUMENT_DEFAULTS.approval_ttl_seconds,
+    },
+    limits: {
+      type: "object",
+      description: "How much arguments or a result may hold (INPUT_TOO_LARGE). The defaults are lower on Cloudflare.",
+      properties: {
+        max_bytes: limit("max_bytes", "Bytes of text.", 256 * 1024 * 1024),
+        max_values: limit("max_values", "Values of any type.", 16_000_000),
+        max_depth: limit("max_depth", "Levels of nesting.", 512),
+      },
+    },
+    tools: {
+      type: "string",
+      role: "file",
+      description: "A saved MCP tools/list result, relative to this file, for editors and `tollgate check`. The gate never reads it.",
+      example: "./tools.json",
+    },
+    mcp_servers: MCP_SERVERS,
+    policies: { type: "list", description: "Checked in order. The first denial ends it.", items: POLICY_SCHEMA, mayBeEmpty: true },
+    tests: TESTS,
+  },
+};

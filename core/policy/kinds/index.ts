@@ -1,0 +1,41 @@
+import type { PolicyKind } from "../kind.ts";
+import { argValidation, type ArgValidationPolicy } from "./arg-validation.ts";
+import { costLimit, type CostLimitPolicy } from "./cost-limit.ts";
+import { dataFlow, type DataFlowPolicy } from "./data-flow.ts";
+import { outputScan, type OutputScanPolicy } from "./output-scan.ts";
+import { piiBlock, type PiiBlockPolicy } from "./pii-block.ts";
+import { promptInjectionBlock, type PromptInjectionBlockPolicy } from "./prompt-injection-block.ts";
+import { rateLimit, type RateLimitPolicy } from "./rate-limit.ts";
+import { requireApproval, type RequireApprovalPolicy } from "./require-approval.ts";
+import { secretDetection, type SecretDetectionPolicy } from "./secret-detection.ts";
+import { toolAllowlist, type ToolAllowlistPolicy } from "./tool-allowlist.ts";
+import { toolBlocklist, type ToolBlocklistPolicy } from "./tool-blocklist.ts";
+
+/** One entry of a document's `policies`. */
+export type Policy =
+  | ToolAllowlistPolicy
+  | ToolBlocklistPolicy
+  | ArgValidationPolicy
+  | PiiBlockPolicy
+  | SecretDetectionPolicy
+  | PromptInjectionBlockPolicy
+  | OutputScanPolicy
+  | CostLimitPolicy
+  | RateLimitPolicy
+  | RequireApprovalPolicy
+  | DataFlowPolicy;
+
+/** Every kind of policy, by its `type`. */
+export const KINDS: Readonly<Record<string, PolicyKind>> = Object.fromEntries([
+  toolAllowlist,
+  toolBlocklist,
+  argValidation,
+  piiBlock,
+  secretDetection,
+  promptInjectionBlock,
+  outputScan,
+  costLimit,
+  rateLimit,
+  requireApproval,
+  dataFlow,
+].map((kind) => [kind.type, kind]));

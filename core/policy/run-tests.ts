@@ -1,0 +1,69 @@
+import type { BaseGate } from "../base-gate.ts";
+import { Gate } from "../gate.ts";
+import type { Completion, GovernanceDecision } from "../records.ts";
+import { canonicalJson, stringifyJson } from "../value/json.ts";
+import type { PolicyDocument } from "./document.ts";
+import type { Expectation, PolicyTest, SessionEvent } from "./test-schema.ts";
+
+/** What became of one event. */
+export interface Played {
+  /** The turn's or the call's decision. */
+  decision: GovernanceDecision;
+  /** Present when the call was allowed. */
+  completion?: Completion;
+}
+
+/** Puts one turn or call through a gate. An allowed call is completed, with no result if the event has none. */
+export async function playEvent(gate: BaseGate, event: SessionEvent): Promise<Played> {
+  if (!("tool" in event)) return { decision: await gate.turn(event) };
+  const decision = await gate.check(event);
+  if (!decision.allowed) return { decision };
+  const outcome = event.error == null ? { result: event.result } : { error: event.error };
+  return { decision, completion: await gate.complete(decision, outcome) };
+}
+
+/** One way in which a test's outcome is not what it expects. */
+export interface Mismatch {
+  key: keyof Expectation;
+  actual: unknown;
+  message: string;
+}
+
+export interface TestResult {
+  name: string;
+  /** The result's decision if the scan made one, else the call's. */
+  decision: GovernanceDecision;
+  /** Empty when the test passes. */
+  mismatches: Mismatch[];
+}
+
+async function runTest(gate: Gate, { name, before = [], call, result, error, expect }: PolicyTest): Promise<TestResult> {
+  await gate.reset();
+  for (const event of before) await playEvent(gate, event);
+  const { decision: first, completion } = await playEvent(gate, { ...call, result, error });
+  const decision = completion?.decision ?? first;
+  const outcome = { ...decision, result: completion?.result, error: completion?.allowed ? completion.error : undefined };
+  const mismatches = (Object.keys(expect) as (keyof Expectation)[]).flatMap((key) => {
+    const [expected, actual] = [expect[key], outcome[key]];
+    const comparable = (value: unknown): string => canonicalJson(key === "reason_codes" ? (value as string[]).toSorted() : value);
+    if (actual !== undefined && comparable(expected) === comparable(actual)) return [];
+    const found = actual === undefined ? "none" : stringifyJson(actual);
+    return { key, actual, message: `Expected ${key} ${stringifyJson(expected)}, but got ${found}.` };
+  });
+  return { name, decision, mismatches };
+}
+
+/**
+ * Runs a document's `tests`, in order, each from a clean state. They run in `ENFORCE`, so that switching a policy to
+ * `MONITOR` for a trial does not break them.
+ *
+ * @throws {PolicyError} when the document has errors.
+ */
+export async function runPolicyTests(document: PolicyDocument): Promise<TestResult[]> {
+  const now = Date.now();
+  const gate = new Gate(document, { clock: () => now });
+  gate.mode = "ENFORCE";
+  const results: TestResult[] = [];
+  for (const test of gate.rulebook.document.tests ?? []) results.push(await runTest(gate, test));
+  return results;
+}

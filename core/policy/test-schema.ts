@@ -1,0 +1,86 @@
+import type { DecisionAction, ToolCall, Turn } from "../records.ts";
+import type { ListSchema, ObjectSchema, Schema } from "./schema.ts";
+
+/** Something that happened in a session: a call, with its result or error if it ran, or a turn. */
+export type SessionEvent = (ToolCall & { result?: unknown; error?: unknown }) | Turn;
+
+/** What a test expects. Whatever it leaves out is not compared. */
+export interface Expectation {
+  action?: DecisionAction;
+  allowed?: boolean;
+  reason_codes?: readonly string[];
+  result?: unknown;
+  error?: unknown;
+}
+
+/** One entry of a document's `tests`. */
+export interface PolicyTest {
+  name: string;
+  before?: readonly SessionEvent[];
+  call: ToolCall;
+  result?: unknown;
+  error?: unknown;
+  expect: Expectation;
+}
+
+const json = (description: string): Schema => ({ type: "json", description });
+
+const CALL: ObjectSchema["properties"] = {
+  tool: { type: "string", role: "tool-name", description: "The tool's name.", example: "tool_name" },
+  args: json("The arguments."),
+  agent: { type: "string", description: "The agent's name.", default: "unknown" },
+  session: { type: "string", description: "The session's name.", default: "default" },
+};
+
+const OUTCOME = { result: json("What the tool returns."), error: json("What the tool throws.") };
+
+const refuseTwoOutcomes: NonNullable<ObjectSchema["refine"]> = (event, report) => {
+  if (!("result" in event && "error" in event)) return;
+  report("conflicting-keys", ["error"], "A tool gives a result or an error, not both.", { on_key: true, fix: { action: "remove" } });
+};
+
+const EVENT: ObjectSchema = {
+  type: "object",
+  properties: { ...CALL, ...OUTCOME, input: json("The user's words, which make this entry a turn.") },
+  refine(event, report): void {
+    refuseTwoOutcomes(event, report);
+    if (!("tool" in event || "input" in event)) report("missing-key", [], 'Missing "tool" for a call, or "input" for a turn.');
+    if ("tool" in event && "input" in event) {
+      report("conflicting-keys", ["input"], "An entry is a call or a turn, not both.", { on_key: true });
+    }
+  },
+};
+
+export const TESTS: ListSchema = {
+  type: "list",
+  description: "Calls with the decisions that they should get. Each runs on a fresh gate, in ENFORCE.",
+  mayBeEmpty: true,
+  items: {
+    type: "object",
+    required: ["name", "call", "expect"],
+    refine: refuseTwoOutcomes,
+    properties: {
+      name: { type: "string", description: "What the test shows.", example: "what it shows" },
+      before: { type: "list", description: "Turns and calls that come first.", items: EVENT, mayBeEmpty: true },
+      call: { type: "object", description: "The call to decide.", properties: CALL, required: ["tool"], example: { tool: "tool_name" } },
+      ...OUTCOME,
+      expect: {
+        type: "object",
+        description: "What the last decision should be: the result's if the scan finds something, else the call's.",
+        needsAKey: true,
+        example: { action: "DENY" },
+        properties: {
+          action: {
+            type: "string",
+            description: "The decision's action.",
+            choices: { ALLOW: "It may go on.", DENY: "It is stopped.", HOLD: "It waits for a person." },
+          },
+          allowed: { type: "boolean", description: "Whether the caller may go on." },
+          reason_codes: { type: "list", description: "All of the decision's codes, in any order.", items: { type: "string", role: "reason-code" } },
+          result: json("What the model should receive."),
+          error: json("The error that the model should receive."),
+        },
+      },
+    },
+  },
+};
