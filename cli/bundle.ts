@@ -1,0 +1,43 @@
+// The one place that knows where Tollgate's sources and their dependencies lie.
+import { fileURLToPath } from "node:url";
+import { build, type Plugin, stop } from "esbuild";
+// Makes Deno fetch the service's dependencies, which are then bundled from its cache.
+import "../edge/app.ts";
+
+const SOURCE_ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+const denoPackages: Plugin = {
+  name: "deno-packages",
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^[\w@][^:]*$/ }, ({ path }) => ({
+      path: fileURLToPath(import.meta.resolve(path)),
+      sideEffects: false,
+    }));
+  },
+};
+
+let bundlesUnderWay = 0;
+
+/** One ES module that holds `entry` and all that it imports, by paths such as `./edge/cloudflare.ts`. */
+export async function bundle(entry: string): Promise<string> {
+  bundlesUnderWay++;
+  try {
+    const { outputFiles } = await build({
+      stdin: { contents: entry, resolveDir: SOURCE_ROOT, loader: "ts" },
+      absWorkingDir: SOURCE_ROOT,
+      bundle: true,
+      write: false,
+      format: "esm",
+      target: "es2024",
+      minify: true,
+      external: ["node:*", "cloudflare:*"],
+      // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
+      tsconfigRaw: {},
+      plugins: [denoPackages],
+      logLevel: "silent",
+    });
+    return outputFiles[0].text;
+  } finally {
+    if (--bundlesUnderWay === 0) await stop();
+  }
+}

@@ -1,0 +1,33 @@
+// The ledger on disk that `serve`, stdio gateways and hooks share. A hook starts for every call, so this imports little.
+import { join } from "node:path";
+import { Gate } from "../core/gate.ts";
+import { whenUnlocked } from "../edge/stores/kv-retry.ts";
+import { KvStore } from "../edge/stores/kv-store.ts";
+import { loadPolicyFile } from "../policy-file/load.ts";
+import { UserError } from "./command.ts";
+
+export function ledgerPath(dataDir: string): string {
+  return join(dataDir, "ledger.sqlite3");
+}
+
+/** Opens the data folder's database, and makes both if need be. */
+export async function openLocalKv(dataDir: string): Promise<Deno.Kv> {
+  try {
+    // The ledger holds each workspace's signing and hashing keys.
+    Deno.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    return await whenUnlocked(() => Deno.openKv(ledgerPath(dataDir)));
+  } catch (error) {
+    throw new UserError(`Cannot open the ledger in ${dataDir}: ${(error as Error).message}`);
+  }
+}
+
+/** One workspace of the data folder. The database stays open until the process ends, and does not keep it alive. */
+export async function openLocalStore(dataDir: string, workspace?: string): Promise<KvStore> {
+  return new KvStore(await openLocalKv(dataDir), workspace);
+}
+
+/** A gate on a policy file and the data folder's default workspace. A wrong policy leaves the folder untouched. */
+export async function openLocalGate({ policy, data }: { policy: string; data: string }): Promise<Gate> {
+  const document = await loadPolicyFile(policy);
+  return new Gate(document, { store: await openLocalStore(data) });
+}

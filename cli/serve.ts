@@ -1,0 +1,106 @@
+import { Rulebook } from "../core/policy/rulebook.ts";
+import { createHandler, type Handler } from "../edge/mod.ts";
+import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
+import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";
+import { loadPolicyFile } from "../policy-file/load.ts";
+import { type LocalAdminKeys, localAdminKeys } from "./admin-key.ts";
+import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
+import { openLocalKv } from "./local-gate.ts";
+import { fingerprint, watchFile } from "./watch-file.ts";
+
+/** How long requests under way may take to finish, once the server is told to stop. */
+const SHUTDOWN_MS = 2_000;
+
+function summary({ document, terms }: Rulebook): string {
+  return `${document.mode ?? "ENFORCE"}, digest ${terms.policy_digest.slice(0, 12)}`;
+}
+
+function keyNotice(keys: LocalAdminKeys | undefined): string {
+  if (!keys) return `The admin key is the value of ${ADMIN_KEY_VARIABLE}.`;
+  if (keys.isLasting) return `Admin key: ${keys.key}\nKeep it: only its digest is stored, so it is shown this once.`;
+  return `Admin key, until this server stops: ${keys.key}\n` +
+    `The first run's key works too. To replace that one, delete ${keys.digestPath}.`;
+}
+
+function welcome(url: string, keys: LocalAdminKeys | undefined): string {
+  // A key that the user set stays out of the terminal and its logs.
+  const bearer = keys?.key ?? `$${ADMIN_KEY_VARIABLE}`;
+  return `${keyNotice(keys)}
+
+Console: ${url}/console${keys ? `#key=${keys.key}` : ""}
+
+Try a call:
+  curl ${url}/v1/check -H "Authorization: Bearer ${bearer}" -d '{"tool":"search","args":{"query":"tide times"}}'
+`;
+}
+
+function listen(hostname: string, port: number, handler: Handler): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve({ hostname, port, onListen: () => {} }, handler);
+  } catch (error) {
+    const cause = error instanceof Deno.errors.AddrInUse
+      ? "the port is in use. Choose another with --port."
+      : (error as Error).message;
+    throw new UserError(`Cannot listen on ${hostname}:${port}: ${cause}`);
+  }
+}
+
+function urlOf({ hostname, port }: Deno.NetAddr): string {
+  if (hostname === "0.0.0.0" || hostname === "::") return `http://localhost:${port}`;
+  return `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`;
+}
+
+function stopOnSignal(server: Deno.HttpServer): void {
+  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
+    Deno.addSignalListener(signal, () => {
+      setTimeout(() => Deno.exit(), SHUTDOWN_MS);
+      server.shutdown().finally(() => Deno.exit());
+    });
+  }
+}
+
+export default defineCommand({
+  usage: ["[--policy FILE] [--port N] [--data DIR]"],
+  details: `The policy is reloaded when its file changes. The admin key is ${ADMIN_KEY_VARIABLE}; without that, the\n` +
+    "first run makes one and shows it.",
+  options: {
+    policy: POLICY_OPTION,
+    port: { value: "N", default: "8787", description: "The port, or 0 for any free one" },
+    host: { value: "ADDRESS", default: "127.0.0.1", description: "The address to listen on" },
+    data: DATA_OPTION,
+  },
+  async run({ policy, port, host, data }, operands): Promise<void> {
+    if (operands.length > 0) throw new UsageError(`Name the policy file with --policy ${operands[0]}.`);
+    if (!/^\d{1,5}$/.test(port) || Number(port) > 65535) throw new UsageError("--port takes a number from 0 to 65535.");
+    const loaded = fingerprint(policy);
+    let rulebook = new Rulebook(await loadPolicyFile(policy));
+    const workspaces = new KvWorkspaces(await openLocalKv(data));
+    const env = Deno.env.toObject();
+    // The port comes first, so that a run which cannot start does not use up the one showing of the key.
+    const server = listen(host, Number(port), (request) => handler(request));
+    let keys: LocalAdminKeys | undefined;
+    try {
+      if (!env[ADMIN_KEY_VARIABLE]?.trim()) keys = localAdminKeys(data);
+    } catch (error) {
+      server.shutdown();
+      throw error;
+    }
+    const serving = (policy: Rulebook) =>
+      createHandler({ policy, storeOf: workspaces.storeOf, env, admin_key_digests: keys?.digests });
+    let handler = serving(rulebook);
+    stopOnSignal(server);
+    workspaces.keepSwept();
+    watchFile(policy, loaded, async () => {
+      try {
+        const next = new Rulebook(await loadPolicyFile(policy));
+        handler = serving(next);
+        console.log(`Reloaded ${policy} (${summary(rulebook = next)}).`);
+      } catch (error) {
+        console.error(`${(error as Error).message}\nKept the last good policy (${summary(rulebook)}).`);
+      }
+    });
+    const url = urlOf(server.addr);
+    console.log(`Serving ${policy} (${summary(rulebook)}) at ${url}\n\n${welcome(url, keys)}`);
+    await server.finished;
+  },
+});

@@ -1,0 +1,220 @@
+/**
+ * A gate that is served over HTTP, with the methods of one in this process.
+ *
+ * @module
+ */
+import { type AuditQuery, BaseGate } from "../core/base-gate.ts";
+import type { KeyGrant } from "../core/ledger/keys.ts";
+import type {
+  Approval,
+  ApprovalAnswer,
+  AuditEntry,
+  Caller,
+  Completion,
+  GateState,
+  GovernanceDecision,
+  Outcome,
+  ToolCall,
+  Turn,
+} from "../core/records.ts";
+import { undecided } from "../core/undecided.ts";
+import { parseJson } from "../core/value/parse-json.ts";
+import { stringifyJson } from "../core/value/stringify-json.ts";
+import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
+import { CLIENT_LIMITS, envelope, pack, type Payload, reviveError } from "./client/payload.ts";
+
+export { type KeyGrant, RemoteGateError, type RemoteGateOptions };
+
+/** What a new agent key may do. */
+export interface KeyRequest {
+  agent: string;
+  /** Pins the key to one session. */
+  session?: string;
+  /** False bars the key from sending turns. */
+  turns?: boolean;
+}
+
+const NOT_A_GATE = "The answer did not come from a Tollgate service.";
+
+/** The cause of a failure, in words that quote no value. */
+function detailOf(error: unknown): string {
+  return error instanceof RemoteGateError ? error.message.replace(/\.$/, "") : "The request could not be made";
+}
+
+function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer {
+  if (typeof answer?.allowed !== "boolean") throw new RemoteGateError(NOT_A_GATE);
+  return answer;
+}
+
+/**
+ * A client of `tollgate serve` or of a deployed gate. When that cannot be asked, `check`, `complete`, `turn` and `screen`
+ * deny with `GATE_ERROR`, and the other methods reject with a `RemoteGateError`.
+ */
+export class RemoteGate extends BaseGate {
+  readonly #connection: Connection;
+
+  constructor(options: RemoteGateOptions) {
+    super();
+    this.#connection = new Connection(options);
+  }
+
+  override async check(call: ToolCall): Promise<GovernanceDecision> {
+    return (await this.admit(call)).decision;
+  }
+
+  protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
+    try {
+      const { tool, agent, session } = call;
+      const args = pack(call.args);
+      // With an id, a retry is charged once.
+      const fields = { tool, agent, session, id: call.id ?? crypto.randomUUID() };
+      const { answer } = await this.#decide<GovernanceDecision>("/v1/check", fields, "args", args);
+      return { decision: answer, args: args.value };
+    } catch (error) {
+      return { decision: undecided(call, detailOf(error)), args: undefined };
+    }
+  }
+
+  override complete<Result>(decision: GovernanceDecision, outcome: Outcome<Result>): Promise<Completion<Result>> {
+    const source = { tool: decision?.tool_name, agent: decision?.agent_name, session: decision?.session_id };
+    return this.#review("/v1/complete", { decision }, source, outcome);
+  }
+
+  override screen<Result>(source: Caller & { tool: string }, outcome: Outcome<Result>): Promise<Completion<Result>> {
+    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session };
+    return this.#review("/v1/screen", fields, fields, outcome);
+  }
+
+  override async turn(turn: Turn = {}): Promise<GovernanceDecision> {
+    const caller = { agent: turn?.agent, session: turn?.session };
+    try {
+      return (await this.#decide<GovernanceDecision>("/v1/turn", caller, "input", pack(turn.input))).answer;
+    } catch (error) {
+      return undecided({ tool: "*", ...caller }, detailOf(error));
+    }
+  }
+
+  override async findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined> {
+    const { tool, agent, session, id } = call;
+    const args = pack(call.args);
+    if ("omitted" in args) return undefined;
+    const body = envelope({ tool, agent, session, id }, "args", args);
+    return (await this.#ask<{ decision?: GovernanceDecision }>("POST", "/v1/find-open", body)).decision;
+  }
+
+  override async runnableTools(tools: readonly string[], { agent, session }: Caller = {}): Promise<string[]> {
+    const body = stringifyJson({ tools, agent, session });
+    return (await this.#ask<{ tools: string[] }>("POST", "/v1/runnable-tools", body)).tools;
+  }
+
+  override freeze(agent: string): Promise<void> {
+    return this.#setFrozen(agent, true);
+  }
+
+  override unfreeze(agent: string): Promise<void> {
+    return this.#setFrozen(agent, false);
+  }
+
+  override async reset(): Promise<void> {
+    await this.#ask("POST", "/v1/reset", undefined, false);
+  }
+
+  override state(): Promise<GateState> {
+    return this.#ask("GET", "/v1/state");
+  }
+
+  override audit({ after, limit }: AuditQuery = {}): Promise<AuditEntry[]> {
+    return this.#ask("GET", `/v1/audit?after=${after ?? ""}&limit=${limit ?? ""}`);
+  }
+
+  override async approvals(): Promise<Approval[]> {
+    return (await this.#ask<{ approvals: Approval[] }>("GET", "/v1/approvals")).approvals;
+  }
+
+  override answerApproval(approvalId: string, { approved, by }: ApprovalAnswer): Promise<boolean> {
+    return this.#change("POST", `/v1/approvals/${encodeURIComponent(approvalId)}`, stringifyJson({ approved, by }));
+  }
+
+  /** Makes an agent key. The answer holds the only copy of it. */
+  createKey(request: KeyRequest): Promise<KeyGrant & { key: string }> {
+    return this.#ask("POST", "/v1/keys", stringifyJson(request), false);
+  }
+
+  /** The workspace's agent keys, oldest first. */
+  async keys(): Promise<KeyGrant[]> {
+    return (await this.#ask<{ keys: KeyGrant[] }>("GET", "/v1/keys")).keys;
+  }
+
+  /** Revokes an agent key at once. Resolves with false if there is none with this id. */
+  revokeKey(keyId: string): Promise<boolean> {
+    return this.#change("DELETE", `/v1/keys/${encodeURIComponent(keyId)}`);
+  }
+
+  /** A successful response of any `GET` route, such as `/v1/audit/export`. The timeout ends with its headers. */
+  get(path: string): Promise<Response> {
+    return this.#connection.send({ method: "GET", path, isRepeatable: true }, (response) => response);
+  }
+
+  async #setFrozen(agent: string, frozen: boolean): Promise<void> {
+    const answer = await this.#ask<{ frozen: boolean }>("POST", "/v1/freeze", stringifyJson({ agent, frozen }));
+    if (answer?.frozen !== frozen) throw new RemoteGateError(NOT_A_GATE);
+  }
+
+  async #review<Result>(
+    path: string,
+    fields: object,
+    source: ToolCall,
+    outcome: Outcome<Result>,
+  ): Promise<Completion<Result>> {
+    try {
+      const [name, value] = "error" in outcome
+        ? ["error", outcome.error] as const
+        : ["result", outcome.result] as const;
+      const { answer, sent } = await this.#decide<Completion<Result>>(path, fields, name, pack(value));
+      if (!answer.allowed) return answer;
+      const copy = answer[name];
+      // What passed untouched is handed on as it came, with its classes.
+      const isUntouched = "json" in sent ? !answer.decision || stringifyJson(copy) === sent.json : copy === null;
+      return { ...answer, [name]: isUntouched ? sent.value : name === "error" ? reviveError(value, copy) : copy };
+    } catch (error) {
+      const decision = undecided(source, detailOf(error));
+      return { allowed: false, error: decision.message, decision };
+    }
+  }
+
+  /** Repeating any of these is safe: a check has an id, and a call is closed only once. */
+  async #decide<Answer extends { allowed: boolean }>(
+    path: string,
+    fields: object,
+    name: string,
+    sent: Payload,
+  ): Promise<{ answer: Answer; sent: Payload }> {
+    try {
+      return { answer: hasVerdict(await this.#ask<Answer>("POST", path, envelope(fields, name, sent))), sent };
+    } catch (error) {
+      if ((error as RemoteGateError).status !== 413 || "omitted" in sent) throw error;
+      // The gate still records the refusal, applies its mode and closes the call.
+      return this.#decide(path, fields, name, { value: sent.value, omitted: "too_large" });
+    }
+  }
+
+  async #change(method: Exchange["method"], path: string, body?: string): Promise<boolean> {
+    try {
+      await this.#ask(method, path, body, false);
+      return true;
+    } catch (error) {
+      if ((error as RemoteGateError).field === "id") return false;
+      throw error;
+    }
+  }
+
+  async #ask<Answer>(method: Exchange["method"], path: string, body?: string, isRepeatable = true): Promise<Answer> {
+    const read = (response: Response) => response.status === 204 ? "null" : response.text();
+    const text = await this.#connection.send({ method, path, body, isRepeatable }, read);
+    try {
+      return parseJson(text, CLIENT_LIMITS) as Answer;
+    } catch {
+      throw new RemoteGateError(NOT_A_GATE);
+    }
+  }
+}

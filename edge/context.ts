@@ -1,0 +1,59 @@
+// What every route is given. A route names `authenticated` or `adminOnly` (auth.ts) first, and gets no gate without one.
+import type { Context } from "hono";
+import type { Gate } from "../core/gate.ts";
+import type { Store } from "../core/ledger/commands.ts";
+import type { KeyGrant } from "../core/ledger/keys.ts";
+import type { Rulebook } from "../core/policy/rulebook.ts";
+import type { Caller } from "../core/records.ts";
+import { Problem } from "./problem.ts";
+
+/** The deployment's variables and secrets. */
+export type Environment = Readonly<Record<string, unknown>>;
+
+/** Who sent a request: the holder of the admin key, or of an agent key with this grant. */
+export type Principal = { role: "admin" } | ({ role: "agent" } & KeyGrant);
+
+/** What all requests share. */
+export interface Service {
+  readonly rulebook: Rulebook;
+  readonly env: Environment;
+  isAdminKey(key: string): boolean;
+  storeOf(workspace: string): Store;
+  gateOn(store: Store): Gate;
+}
+
+export interface EdgeEnv {
+  Variables: {
+    service: Service;
+    principal: Principal;
+    workspace: string;
+    store: Store;
+    gate: Gate;
+  };
+}
+
+export type EdgeContext = Context<EdgeEnv>;
+
+/**
+ * The names that a request acts under. An agent key supplies its own, and its pinned session.
+ *
+ * @throws {Problem} 403, when the request claims others.
+ */
+export function bindCaller(c: EdgeContext, { agent, session }: Caller = {}): Caller {
+  const principal = c.get("principal");
+  if (principal.role === "admin") return { agent, session };
+  const { agent_name, session_id = session } = principal;
+  if (agent !== undefined && agent !== agent_name) {
+    throw new Problem(403, `This key acts only as the agent ${JSON.stringify(agent_name)}.`, "agent");
+  }
+  if (session !== undefined && session !== session_id) {
+    throw new Problem(403, `This key acts only in the session ${JSON.stringify(session_id)}.`, "session");
+  }
+  return { agent: agent_name, session: session_id };
+}
+
+/** Whether the key may speak for the user. */
+export function maySendTurns(c: EdgeContext): boolean {
+  const principal = c.get("principal");
+  return principal.role === "admin" || principal.turns;
+}

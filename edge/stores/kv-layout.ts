@@ -1,0 +1,101 @@
+// Where a workspace lies in Deno KV, and how it is read and written.
+import type { Table } from "../../core/ledger/tables.ts";
+import { type Changes, idRange, unpack } from "./draft.ts";
+
+const ROOT = "tollgate";
+const MAX_GET_MANY = 10;
+const MAX_LIST_BATCH = 500;
+/** Deno KV's limits on one commit, less room for the version and its check. */
+const COMMIT_LIMITS = { mutations: 999, key_bytes: 80_000, bytes: 800_000 };
+/** The bytes of a key beside the workspace's name and the row's id. */
+const KEY_OVERHEAD = 32;
+
+/** Every commit writes this entry, so one check of its stamp covers all that was read since it was. */
+export type Version = Deno.KvEntryMaybe<{
+  /** How long a process that keeps losing asks the others to stand back. */
+  claim_ms: number;
+}>;
+
+/** The names of the workspaces that hold anything. */
+export async function* listWorkspaces(kv: Deno.Kv): AsyncIterable<string> {
+  for await (const { key } of kv.list({ prefix: [ROOT, "version"] })) yield key[2] as string;
+}
+
+export class KvLayout {
+  readonly #kv: Deno.Kv;
+  readonly #workspace: string;
+  readonly #versionKey: Deno.KvKey;
+
+  constructor(kv: Deno.Kv, workspace: string) {
+    this.#kv = kv;
+    this.#workspace = workspace;
+    this.#versionKey = [ROOT, "version", workspace];
+  }
+
+  #rowKey(id: string): Deno.KvKey {
+    return [ROOT, "row", this.#workspace, id];
+  }
+
+  #packKey(lastSeq: number): Deno.KvKey {
+    return [ROOT, "audit", this.#workspace, lastSeq];
+  }
+
+  readVersion(): Promise<Version> {
+    return this.#kv.get(this.#versionKey);
+  }
+
+  async readRows(ids: string[]): Promise<(string | null)[]> {
+    const reads = [];
+    for (let at = 0; at < ids.length; at += MAX_GET_MANY) {
+      reads.push(this.#kv.getMany<string[]>(ids.slice(at, at + MAX_GET_MANY).map((id) => this.#rowKey(id))));
+    }
+    return (await Promise.all(reads)).flat().map(({ value }) => value);
+  }
+
+  async readTable(table: Table, limit: number): Promise<[id: string, json: string][]> {
+    const [start, end] = idRange(table).map((id) => this.#rowKey(id));
+    const entries = this.#kv.list<string>({ start, end }, { limit, batchSize: Math.min(limit, MAX_LIST_BATCH) });
+    return await Array.fromAsync(entries, ({ key, value }): [string, string] => [key[3] as string, value]);
+  }
+
+  async readLines(after: number, limit: number): Promise<string[]> {
+    const lines: string[] = [];
+    const range = { start: this.#packKey(after + 1), end: this.#packKey(after + limit + 1_000) };
+    for await (const { key, value } of this.#kv.list<string>(range, { batchSize: 32 })) {
+      lines.push(...unpack({ last_seq: key[3] as number, text: value }, after));
+      if (lines.length >= limit) break;
+    }
+    return lines.slice(0, limit);
+  }
+
+  /** Whether one commit is sure to hold the changes. */
+  fits({ rows, packs }: Changes): boolean {
+    const mutations = rows.size + packs.length;
+    let keyBytes = mutations * (KEY_OVERHEAD + this.#workspace.length);
+    let valueLength = 0;
+    for (const [id, json] of rows) {
+      keyBytes += id.length * 3;
+      valueLength += json?.length ?? 0;
+    }
+    for (const { text } of packs) valueLength += text.length;
+    return mutations <= COMMIT_LIMITS.mutations && keyBytes <= COMMIT_LIMITS.key_bytes &&
+      keyBytes + valueLength * 2 <= COMMIT_LIMITS.bytes;
+  }
+
+  /** Resolves with the new stamp, or with nothing if the version is no longer at `versionstamp`. */
+  async write(versionstamp: string | null, { rows, packs }: Changes): Promise<string | undefined> {
+    const commit = this.#kv.atomic().check({ key: this.#versionKey, versionstamp });
+    for (const [id, json] of rows) {
+      if (json === undefined) commit.delete(this.#rowKey(id));
+      else commit.set(this.#rowKey(id), json);
+    }
+    for (const { last_seq, text } of packs) commit.set(this.#packKey(last_seq), text);
+    const result = await commit.set(this.#versionKey, { claim_ms: 0 }).commit();
+    return result.ok ? result.versionstamp : undefined;
+  }
+
+  /** Resolves with the new stamp. It fails every commit that is under way, and changes no row. */
+  async claim(claim_ms: number): Promise<string> {
+    return (await this.#kv.set(this.#versionKey, { claim_ms })).versionstamp;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Command } from "../../core/ledger/commands.ts";
+import type { Table } from "../../core/ledger/tables.ts";
+import { type Changes, type Run, runBatch, type Source } from "./draft.ts";
+import type { KvLayout } from "./kv-layout.ts";
+import { RowCache } from "./row-cache.ts";
+
+/** Each round follows one more link from row to row, and the rules follow only a few. */
+const MAX_ROUNDS = 64;
+
+/**
+ * What this process knows of a workspace at one version. The rules are synchronous and KV is not, so a batch runs as if
+ * unknown rows were absent, loads those that it asked for, and runs again if any was there. The result counts only
+ * while the version stands.
+ */
+export class KvSnapshot {
+  /** Null while the workspace is empty. */
+  versionstamp: string | null;
+  readonly #layout: KvLayout;
+  readonly #rows = new RowCache();
+
+  constructor(layout: KvLayout, versionstamp: string | null) {
+    this.#layout = layout;
+    this.versionstamp = versionstamp;
+  }
+
+  async run(commands: Command[]): Promise<Run> {
+    this.#rows.trim();
+    const missing = new Set<string>();
+    const lists = new Map<string, string[]>();
+    /** Each load says whether it found anything. */
+    const loads: (() => Promise<boolean>)[] = [];
+    const list = (name: string, load: () => Promise<string[]>) => {
+      if (!lists.has(name)) loads.push(async () => lists.set(name, await load()).get(name)!.length > 0);
+      return lists.get(name) ?? lists.set(name, []).get(name)!;
+    };
+    const source: Source = {
+      row: (id) => {
+        const json = this.#rows.get(id);
+        if (json === undefined) missing.add(id);
+        return json ?? undefined;
+      },
+      ids: (table, limit) => list(`${table} ${limit}`, () => this.#loadTable(table, limit)),
+      lines: (after, limit) => list(`${after} ${limit}`, () => this.#layout.readLines(after, limit)),
+    };
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const run = runBatch(source, commands);
+      if (this.versionstamp === null) return run;
+      const found = await Promise.all([this.load([...missing]), ...loads.splice(0).map((load) => load())]);
+      if (!found.includes(true)) return run;
+      missing.clear();
+    }
+    throw new Error("The ledger's rules kept asking for more rows");
+  }
+
+  /** Resolves with whether any of the rows exists. */
+  async load(ids: string[]): Promise<boolean> {
+    const rows = await this.#layout.readRows(ids);
+    rows.forEach((json, index) => this.#rows.set(ids[index], json));
+    return rows.some((json) => json !== null);
+  }
+
+  async #loadTable(table: Table, limit: number): Promise<string[]> {
+    const rows = await this.#layout.readTable(table, limit);
+    for (const [id, json] of rows) this.#rows.set(id, json);
+    return rows.map(([id]) => id);
+  }
+
+  /** Moves on to the version that this process has just committed. */
+  advance(versionstamp: string, { rows }: Changes): void {
+    this.versionstamp = versionstamp;
+    for (const [id, json] of rows) this.#rows.set(id, json ?? null);
+  }
+}

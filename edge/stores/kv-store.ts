@@ -1,0 +1,78 @@
+import type { Command } from "../../core/ledger/commands.ts";
+import { checkWorkspace, DEFAULT_WORKSPACE } from "../workspace.ts";
+import { BatchingStore } from "./batching-store.ts";
+import { isEmpty, type Run } from "./draft.ts";
+import { KvLayout } from "./kv-layout.ts";
+import { PATIENCE_MS, pause, whenUnlocked } from "./kv-retry.ts";
+import { KvSnapshot } from "./kv-snapshot.ts";
+
+const CONFLICTS_BEFORE_CLAIM = 2;
+const SHORTEST_CLAIM_MS = 50;
+const LONGEST_CLAIM_MS = 1_000;
+
+/**
+ * One workspace's ledger in Deno KV. Any number of processes may share it.
+ *
+ * A process whose cache is warm commits without reading, and so would win every race against one that must read first.
+ * One that keeps losing therefore claims the next turn. A claim only makes things fair: the version check keeps them exact.
+ */
+export class KvStore extends BatchingStore {
+  readonly #layout: KvLayout;
+  #snapshot: KvSnapshot | undefined;
+
+  constructor(kv: Deno.Kv, workspace: string = DEFAULT_WORKSPACE) {
+    super();
+    this.#layout = new KvLayout(kv, checkWorkspace(workspace));
+  }
+
+  protected override gather(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  protected override async commit(commands: Command[]): Promise<Run["outcomes"]> {
+    const deadline = performance.now() + PATIENCE_MS;
+    let claimMs = 0;
+    for (let conflicts = 0; performance.now() < deadline; conflicts++) {
+      const started = performance.now();
+      const outcomes = await whenUnlocked(() => this.#attempt(commands, claimMs, deadline), deadline);
+      if (outcomes) return outcomes;
+      if (conflicts + 1 < CONFLICTS_BEFORE_CLAIM) continue;
+      claimMs = Math.min(SHORTEST_CLAIM_MS + 3 * (performance.now() - started), LONGEST_CLAIM_MS);
+      await pause(conflicts);
+    }
+    throw new Error("Other processes kept the ledger busy");
+  }
+
+  /** Resolves with nothing if another process committed first. */
+  async #attempt(commands: Command[], claimMs: number, deadline: number): Promise<Run["outcomes"] | undefined> {
+    const snapshot = this.#snapshot ?? await this.#takeSnapshot(claimMs, deadline);
+    // It is put back only once it is known to be right.
+    this.#snapshot = undefined;
+    let run = await snapshot.run(commands);
+    while (run.outcomes.length > 1 && !this.#layout.fits(run.changes)) {
+      run = await snapshot.run(commands.slice(0, run.outcomes.length >> 1));
+    }
+    if (isEmpty(run.changes) && claimMs === 0) {
+      if ((await this.#layout.readVersion()).versionstamp !== snapshot.versionstamp) return undefined;
+    } else {
+      const versionstamp = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, run.changes), deadline);
+      if (versionstamp === undefined) return undefined;
+      snapshot.advance(versionstamp, run.changes);
+    }
+    this.#snapshot = snapshot;
+    return run.outcomes;
+  }
+
+  async #takeSnapshot(claimMs: number, deadline: number): Promise<KvSnapshot> {
+    let version = await this.#layout.readVersion();
+    let claimSeen = performance.now();
+    for (let tries = 1; performance.now() < Math.min(claimSeen + (version.value?.claim_ms ?? 0), deadline); tries++) {
+      await pause(tries);
+      const { versionstamp } = version;
+      version = await this.#layout.readVersion();
+      if (version.versionstamp !== versionstamp) claimSeen = performance.now();
+    }
+    const claims = claimMs > 0 && version.versionstamp !== null;
+    return new KvSnapshot(this.#layout, claims ? await this.#layout.claim(claimMs) : version.versionstamp);
+  }
+}

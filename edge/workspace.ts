@@ -1,0 +1,13 @@
+export const DEFAULT_WORKSPACE = "default";
+export const WORKSPACE_HEADER = "Tollgate-Workspace";
+export const WORKSPACE_RULE =
+  "1 to 64 letters, digits, dots, hyphens or underscores, and starts with a letter or digit";
+
+export function isWorkspace(name: string): boolean {
+  return /^[A-Za-z0-9][\w.-]{0,63}$/.test(name);
+}
+
+export function checkWorkspace(name: string): string {
+  if (!isWorkspace(name)) throw new TypeError(`A workspace's name is ${WORKSPACE_RULE}.`);
+  return name;
+}
