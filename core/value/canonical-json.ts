@@ -1,5 +1,5 @@
 import { type Bytes, isPlainList, isPlainRecord, open, viewBytes } from "./containers.ts";
-import { unreadable, UnreadableInput } from "./limits.ts";
+import { unreadable, UnreadableInput, unseen } from "./limits.ts";
 
 // deno-lint-ignore no-control-regex
 const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
@@ -42,7 +42,7 @@ function writeObject(object: object, ancestors: object[]): string {
   }
   if (isPlainRecord(object)) return writeRecord(object, ancestors);
   const { kind, keys, values } = open(object);
-  if (kind === "opaque") throw new UnreadableInput("The value holds an object whose content cannot be seen");
+  if (kind === "opaque") throw unseen();
   if (kind === "json") return write(values[0], ancestors);
   if (kind === "bytes") return `Bytes(${viewBytes(object as Bytes).join()})`;
   if (kind === "text") return `${object.constructor.name}(${write(values[0], ancestors)})`;

@@ -30,6 +30,12 @@ export function tooLarge(limits: Limits, limit: keyof Limits): InputTooLarge {
   return new InputTooLarge(`The input has more than ${limits[limit]} ${UNITS[limit]} (${limit})`);
 }
 
+export function unseen(): UnreadableInput {
+  return new UnreadableInput(
+    "The input holds a promise, a stream, a generator or another object whose content cannot be seen",
+  );
+}
+
 /** What to throw in place of an error that the input's own code threw, whose text may hold anything. */
 export function unreadable(error: unknown): Error {
   if (error instanceof InputTooLarge || error instanceof UnreadableInput) return error;

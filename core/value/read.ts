@@ -2,7 +2,7 @@ import type { Match, Scanner } from "../detect/types.ts";
 import type { Contents } from "./containers.ts";
 import { type Hit, LeafHit, type Step } from "./hit.ts";
 import { canonicalJson } from "./json.ts";
-import { type Limits, MAX_BYTES_PER_UNIT, unreadable, UnreadableInput } from "./limits.ts";
+import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { Rewrite } from "./rewrite.ts";
 import { Walk } from "./walk.ts";
 
@@ -55,10 +55,8 @@ class Scan extends Walk {
   }
 
   protected override close(object: object, { kind }: Contents): unknown {
-    if (kind !== "opaque" || this.scanner === undefined) return object;
-    throw new UnreadableInput(
-      "The input holds a promise, a stream, a generator or another object whose content cannot be scanned",
-    );
+    if (kind === "opaque" && this.scanner) throw unseen();
+    return object;
   }
 }
 

@@ -25,7 +25,9 @@ const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 const contact = (index: number) => `Write to user${index}@example.com or call (415) 555-${1000 + index % 9000}. `;
 
-/** Each is about 16 MiB of text. Parsing makes the strings flat, as they are when they come off a socket. */
+/** Makes strings flat, as they are when they come off a socket. */
+const roundTrip = (value: unknown) => JSON.parse(JSON.stringify(value));
+
 const MEBIBYTES_16 = 16 * 2 ** 20 - 200_000;
 const LARGE: Record<string, () => unknown> = {
   "one text, a finding in each KB": () => times(MEBIBYTES_16 / 1024, (n) => contact(n).padEnd(1024, PROSE)).join(""),
@@ -36,7 +38,7 @@ const LARGE: Record<string, () => unknown> = {
 
 /** Peak memory belongs to a process, so each input gets its own. */
 function measureMemory(name: string): void {
-  const value = LARGE[name]();
+  const value = roundTrip(LARGE[name]());
   redact(times(2000, contact));
   (globalThis as { gc?: () => void }).gc!();
   Deno.writeTextFileSync("/proc/self/clear_refs", "5");
@@ -74,7 +76,6 @@ const beside = `\`JSON.stringify\` ${nanoseconds(small.stringify)}`;
 report({ work: "walking a call's arguments, without a scanner", measured: nanoseconds(small.walk), beside });
 report({ work: "`canonicalJson` of the same", measured: nanoseconds(small.canonical), beside });
 
-const roundTrip = (value: unknown) => JSON.parse(JSON.stringify(value));
 const dense = roundTrip(times(5000, contact).join(""));
 const SHAPES: Record<string, [value: unknown, work: (value: unknown) => unknown]> = {
   "scanning a result dense with findings": [dense, read],
