@@ -8,6 +8,7 @@ import type {
   GateState,
   GovernanceDecision,
   Outcome,
+  OutputSource,
   TEECReceipt,
   ToolCall,
   Turn,
@@ -46,9 +47,9 @@ export abstract class BaseGate {
 
   /**
    * Scans output that closes no call, such as a streamed part or a resource, as if `source.tool` had returned it.
-   * It charges nothing and leaves no receipt, but records what it finds and taints the session.
+   * It charges nothing and leaves no receipt, but records what it finds.
    */
-  abstract screen<Result>(source: Caller & { tool: string }, outcome: Outcome<Result>): Promise<Completion<Result>>;
+  abstract screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>>;
 
   /** The decision of the open call with this id, caller, tool and arguments, for a process that did not check it. */
   abstract findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined>;

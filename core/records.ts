@@ -35,6 +35,13 @@ export interface Turn extends Caller {
   input?: unknown;
 }
 
+/** Where output that closes no call came from. */
+export interface OutputSource extends Caller {
+  tool: string;
+  /** False for what the operator chose and outsiders cannot write, such as a tool listing. Defaults to true. */
+  taints?: boolean;
+}
+
 /** How a tool ended. */
 export type Outcome<Result = unknown> = { result: Result } | { error: unknown };
 

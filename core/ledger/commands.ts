@@ -3,7 +3,6 @@
 import type {
   Approval,
   ApprovalAnswer,
-  DecisionAction,
   Finding,
   GateState,
   GovernanceDecision,
@@ -11,6 +10,7 @@ import type {
   TEECReceipt,
   Verdict,
 } from "../records.ts";
+import type { Ruling } from "./decisions.ts";
 import type { KeyCommands } from "./keys.ts";
 
 /** A limit on one session's spend, in money units. */
@@ -81,13 +81,6 @@ export interface HoldRequest {
   display?: Pick<Approval, "args" | "shortened">;
 }
 
-/** What the scan of a result came to. */
-export interface Review {
-  action: DecisionAction;
-  allowed: boolean;
-  verdict: Verdict;
-}
-
 /** What a session learns from one result, for each policy that trusts some of it. */
 export interface Lesson {
   scope: string;
@@ -99,7 +92,8 @@ export interface Lesson {
 export interface Arrival {
   subject: Subject;
   terms: Terms;
-  review?: Review;
+  /** What the scan came to, if it found anything. */
+  review?: Ruling;
   lessons: Lesson[];
 }
 
@@ -117,13 +111,20 @@ export interface Commands extends KeyCommands {
       /** Digests of the arguments, which the result may not vouch for. Without them, it vouches for nothing. */
       echoes?: string[];
     };
-    reply: { decision: GovernanceDecision; receipt?: TEECReceipt; repeated?: true };
+    reply: { decision: GovernanceDecision; receipt?: TEECReceipt; approval?: Approval; repeated?: true };
   };
   settle: {
-    command: Arrival & { claimed: GovernanceDecision; failed: boolean };
+    command: Arrival & {
+      call_id: string;
+      /** The JSON of the caller's copy of that call's decision. */
+      claimed: string;
+      failed: boolean;
+      /** The gate does not enforce, and let this call run although the ledger may not have opened it. */
+      may_be_unknown: boolean;
+    };
     reply: { decision?: GovernanceDecision; receipt?: TEECReceipt };
   };
-  screen: { command: Arrival; reply: { decision?: GovernanceDecision } };
+  screen: { command: Arrival & { taints: boolean }; reply: { decision?: GovernanceDecision } };
   turn: {
     command: { subject: Subject; terms: Terms; vouchers: string[]; fault?: Verdict };
     reply: { decision: GovernanceDecision; recorded: boolean };

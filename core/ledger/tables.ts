@@ -20,6 +20,7 @@ export interface Head {
   denials: Record<string, number>;
   approval_count: number;
   next_sweep_ms: number;
+  next_sample_ms: number;
 }
 
 /** A row that lapses. It counts as absent from then on, and the sweep removes it later. */
@@ -65,7 +66,7 @@ export interface Rows extends KeyRows {
   window: Lapsing & { times: number[]; next?: number };
   approval: ApprovalRow;
   history: { epoch: number; samples: [timestamp_ms: number, spent: number][] };
-  /** The sweep's queue. Keys sort by the time of queueing. */
+  /** The sweep's queue. Keys sort by `at_ms`. */
   due: { table: "session" | "window"; key: string; epoch: number; at_ms: number };
 }
 

@@ -9,7 +9,10 @@ import { accept } from "./validate.ts";
 export type PolicyOf<Type extends Policy["type"]> = Extract<Policy, { type: Type }>;
 
 /** A policy's options, without those that its constructor takes by position. */
-export type OptionsOf<Type extends Policy["type"], Positional extends string = never> = Omit<PolicyOf<Type>, "type" | Positional>;
+export type OptionsOf<Type extends Policy["type"], Positional extends string = never> = Omit<
+  PolicyOf<Type>,
+  "type" | Positional
+>;
 
 /** Each constructor returns the plain data that a policy file would hold, or throws a `PolicyError`. */
 export interface PolicyConstructors {
@@ -36,7 +39,10 @@ export interface PolicyConstructors {
   /** At most so many calls in any stretch of time. */
   rateLimit(options: OptionsOf<"rate_limit">): PolicyOf<"rate_limit">;
   /** Tools that match one of the globs wait for a person. */
-  requireApproval(globs: readonly string[], options?: OptionsOf<"require_approval", "tools">): PolicyOf<"require_approval">;
+  requireApproval(
+    globs: readonly string[],
+    options?: OptionsOf<"require_approval", "tools">,
+  ): PolicyOf<"require_approval">;
   /** Destinations must come from where outsiders cannot write. */
   dataFlow(options: OptionsOf<"data_flow">): PolicyOf<"data_flow">;
 }
@@ -61,7 +67,12 @@ export function construct(name: keyof PolicyConstructors, values: unknown[]): Po
   const { type, positional } = CONSTRUCTORS[name];
   const { [positional.length]: options = {} } = values;
   if (!isRecord(options)) {
-    throw new PolicyError([{ code: "wrong-type", severity: "error", path: [], message: "Expected an object of options." }]);
+    throw new PolicyError([{
+      code: "wrong-type",
+      severity: "error",
+      path: [],
+      message: "Expected an object of options.",
+    }]);
   }
   const given = positional.map((key, index) => [key, values[index]]).filter(([, value]) => value !== undefined);
   return accept(POLICY_SCHEMA, { ...options, ...Object.fromEntries(given), type });
@@ -69,5 +80,7 @@ export function construct(name: keyof PolicyConstructors, values: unknown[]): Po
 
 /** Builds policies in code, with the checks that a policy file gets. */
 export const GovernancePolicy = Object.fromEntries(
-  Object.keys(CONSTRUCTORS).map((name) => [name, (...values: unknown[]) => construct(name as keyof PolicyConstructors, values)]),
+  Object.keys(CONSTRUCTORS).map((
+    name,
+  ) => [name, (...values: unknown[]) => construct(name as keyof PolicyConstructors, values)]),
 ) as unknown as PolicyConstructors;

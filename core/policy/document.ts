@@ -72,7 +72,9 @@ const TOOL_COSTS: MapSchema = {
     for (const name of names.filter((name) => !isLiteral(name))) {
       const wider = globs.findWider(name);
       if (wider === undefined || names.indexOf(wider) > names.indexOf(name)) continue;
-      report("shadowed-entry", [name], `This price is never used: "${wider}" comes first and matches the same tools.`, { on_key: true });
+      report("shadowed-entry", [name], `This price is never used: "${wider}" comes first and matches the same tools.`, {
+        on_key: true,
+      });
     }
   },
 };
@@ -101,10 +103,15 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
       },
     },
     budget_limit: {
-      ...amount("What all sessions together may spend, checked before any policy (BUDGET_EXCEEDED). Unlimited if absent."),
+      ...amount(
+        "What all sessions together may spend, checked before any policy (BUDGET_EXCEEDED). Unlimited if absent.",
+      ),
       example: 10,
     },
-    cost_per_call: { ...amount("The estimated cost of a call to a tool with no price."), default: DOCUMENT_DEFAULTS.cost_per_call },
+    cost_per_call: {
+      ...amount("The estimated cost of a call to a tool with no price."),
+      default: DOCUMENT_DEFAULTS.cost_per_call,
+    },
     tool_costs: TOOL_COSTS,
     session_idle_seconds: {
       ...seconds("How long an idle session keeps its spend and history."),
@@ -126,11 +133,17 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
     tools: {
       type: "string",
       role: "file",
-      description: "A saved MCP tools/list result, relative to this file, for editors and `tollgate check`. The gate never reads it.",
+      description:
+        "A saved MCP tools/list result, relative to this file, for editors and `tollgate check`. The gate never reads it.",
       example: "./tools.json",
     },
     mcp_servers: MCP_SERVERS,
-    policies: { type: "list", description: "Checked in order. The first denial ends it.", items: POLICY_SCHEMA, mayBeEmpty: true },
+    policies: {
+      type: "list",
+      description: "Checked in order. The first denial ends it.",
+      items: POLICY_SCHEMA,
+      mayBeEmpty: true,
+    },
     tests: TESTS,
   },
 };

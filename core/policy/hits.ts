@@ -16,7 +16,9 @@ export const INJECTION_CATEGORIES: readonly string[] = [...INJECTION_TECHNIQUES,
 
 /** The `technique/pattern` names that run at a threshold. */
 export function injectionKinds(threshold: number, techniques: readonly string[] = INJECTION_TECHNIQUES): string[] {
-  return [...CONFIDENCES].filter(([kind, confidence]) => confidence >= threshold && techniques.includes(kind.split("/")[0]))
+  return [...CONFIDENCES].filter(([kind, confidence]) =>
+    confidence >= threshold && techniques.includes(kind.split("/")[0])
+  )
     .map(([kind]) => kind);
 }
 

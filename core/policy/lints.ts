@@ -55,7 +55,9 @@ export function lintDocument(document: PolicyDocument, conformer: Conformer): vo
     const report = conformer.reporterAt(["policies", index]);
     const text = JSON.stringify(policy);
     if (firstIndexes.has(text)) {
-      report("duplicate-entry", [], `This policy repeats policies[${firstIndexes.get(text)}].`, { fix: { action: "remove" } });
+      report("duplicate-entry", [], `This policy repeats policies[${firstIndexes.get(text)}].`, {
+        fix: { action: "remove" },
+      });
     } else firstIndexes.set(text, index);
 
     const agents = JSON.stringify(policy.agents ?? null);
@@ -66,6 +68,11 @@ export function lintDocument(document: PolicyDocument, conformer: Conformer): vo
       if (obstacle === undefined) return;
       report("tool-never-runs", path, `"${glob}" can never run: ${obstacle}.`, onKey ? { on_key: true } : {});
     };
-    KINDS[policy.type].lint?.(policy, { budgetLimit: document.budget_limit, blocked: lists.blocked, requireRunnable, report });
+    KINDS[policy.type].lint?.(policy, {
+      budgetLimit: document.budget_limit,
+      blocked: lists.blocked,
+      requireRunnable,
+      report,
+    });
   });
 }

@@ -16,7 +16,9 @@ export const MCP_SERVERS: MapSchema = {
   keys: {
     type: "string",
     refine(name, report): void {
-      if (!/^[\w-]{1,64}$/.test(name)) report("invalid-name", [], "A server's name is 1 to 64 letters, digits, _ or -.");
+      if (!/^[\w-]{1,64}$/.test(name)) {
+        report("invalid-name", [], "A server's name is 1 to 64 letters, digits, _ or -.");
+      }
     },
   },
   values: {
@@ -28,7 +30,9 @@ export const MCP_SERVERS: MapSchema = {
         description: "The server's Streamable HTTP endpoint.",
         example: "https://mcp.example.com/mcp",
         refine(url, report): void {
-          if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) report("invalid-url", [], "Expected an http or https URL.");
+          if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+            report("invalid-url", [], "Expected an http or https URL.");
+          }
         },
       },
       token_env: { type: "string", description: "The environment variable that holds the server's bearer token." },

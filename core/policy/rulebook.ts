@@ -26,6 +26,8 @@ export interface Plan {
   /** The PII categories of results, in the order that the policies name them. */
   resultCategories: string[];
   trusts: Trust[];
+  /** Whether any part of this tool's results may vouch for a destination. */
+  vouches: boolean;
 }
 
 interface Entry extends CompiledPolicy {
@@ -44,7 +46,11 @@ function compileAll(policies: readonly Policy[]): Entry[] {
       occurrences.set(text, (occurrences.get(text) ?? 0) + 1);
       return sha256(text + occurrences.get(text)).slice(0, 16);
     };
-    return { ...kind.compile(policy, { source, verdict, identity }), source, agents: policy.agents && new GlobSet(policy.agents) };
+    return {
+      ...kind.compile(policy, { source, verdict, identity }),
+      source,
+      agents: policy.agents && new GlobSet(policy.agents),
+    };
   });
 }
 
@@ -54,6 +60,8 @@ export class Rulebook {
   readonly document: PolicyDocument;
   readonly limits: Limits;
   readonly terms: Terms;
+  /** What a call costs when its tool has no price. */
+  readonly estimate: Price;
   /** Whether any policy listens to the user's words. */
   readonly tracksFlow: boolean;
   readonly #entries: Entry[];
@@ -70,7 +78,15 @@ export class Rulebook {
    */
   constructor(document: PolicyDocument, defaultLimits: Partial<Limits> = {}) {
     this.document = accept(DOCUMENT_SCHEMA, document);
-    const { budget_limit, session_idle_seconds, approval_ttl_seconds, limits, tool_costs = {}, policies = [] } = {
+    const {
+      budget_limit,
+      cost_per_call,
+      session_idle_seconds,
+      approval_ttl_seconds,
+      limits,
+      tool_costs = {},
+      policies = [],
+    } = {
       ...DOCUMENT_DEFAULTS,
       ...this.document,
     };
@@ -81,6 +97,7 @@ export class Rulebook {
       session_idle_ms: Math.round(session_idle_seconds * 1000),
       approval_ttl_ms: Math.round(approval_ttl_seconds * 1000),
     };
+    this.estimate = { units: toUnits(cost_per_call), exact: false };
     this.#entries = compileAll(policies);
     this.#pricedTools = new GlobSet(Object.keys(tool_costs));
     this.#variesByAgent = this.#entries.some(({ agents }) => agents);
@@ -110,6 +127,8 @@ export class Rulebook {
       return typeof say !== "function" && say.kind === "deny";
     });
     const resultScans = entries.map(({ resultScan }) => resultScan);
+    // Agents share a session, so what any of them reads can taint it, whichever agents a policy guards.
+    const trusts = this.#entries.flatMap(({ trust }) => trust?.(tool) ?? []);
     return {
       price: this.#priceOf(tool),
       before,
@@ -118,15 +137,14 @@ export class Rulebook {
       after: entries.flatMap(({ source, afterTool }) => afterTool ? { source, handle: afterTool(tool) } : []),
       resultScanner: this.#scannerFor(resultScans),
       resultCategories: resultScans.flatMap((selection) => selection?.pii ?? []),
-      // Agents share a session, so what any of them reads can taint it, whichever agents a policy guards.
-      trusts: this.#entries.flatMap(({ trust }) => trust?.(tool) ?? []),
+      trusts,
+      vouches: trusts.some(({ vouchers }) => vouchers),
     };
   }
 
   #priceOf(tool: string): Price {
-    const { tool_costs, cost_per_call = DOCUMENT_DEFAULTS.cost_per_call } = this.document;
     const glob = this.#pricedTools.find(tool);
-    return { units: toUnits(glob === undefined ? cost_per_call : tool_costs![glob]), exact: glob !== undefined };
+    return glob === undefined ? this.estimate : { units: toUnits(this.document.tool_costs![glob]), exact: true };
   }
 
   /** One scanner for all of the selections, so that each string is scanned once. */

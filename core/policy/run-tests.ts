@@ -37,15 +37,23 @@ export interface TestResult {
   mismatches: Mismatch[];
 }
 
-async function runTest(gate: Gate, { name, before = [], call, result, error, expect }: PolicyTest): Promise<TestResult> {
+async function runTest(
+  gate: Gate,
+  { name, before = [], call, result, error, expect }: PolicyTest,
+): Promise<TestResult> {
   await gate.reset();
   for (const event of before) await playEvent(gate, event);
   const { decision: first, completion } = await playEvent(gate, { ...call, result, error });
   const decision = completion?.decision ?? first;
-  const outcome = { ...decision, result: completion?.result, error: completion?.allowed ? completion.error : undefined };
+  const outcome = {
+    ...decision,
+    result: completion?.result,
+    error: completion?.allowed ? completion.error : undefined,
+  };
   const mismatches = (Object.keys(expect) as (keyof Expectation)[]).flatMap((key) => {
     const [expected, actual] = [expect[key], outcome[key]];
-    const comparable = (value: unknown): string => canonicalJson(key === "reason_codes" ? (value as string[]).toSorted() : value);
+    const comparable = (value: unknown): string =>
+      canonicalJson(key === "reason_codes" ? (value as string[]).toSorted() : value);
     if (actual !== undefined && comparable(expected) === comparable(actual)) return [];
     const found = actual === undefined ? "none" : stringifyJson(actual);
     return { key, actual, message: `Expected ${key} ${stringifyJson(expected)}, but got ${found}.` };

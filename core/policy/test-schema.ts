@@ -36,7 +36,10 @@ const OUTCOME = { result: json("What the tool returns."), error: json("What the 
 
 const refuseTwoOutcomes: NonNullable<ObjectSchema["refine"]> = (event, report) => {
   if (!("result" in event && "error" in event)) return;
-  report("conflicting-keys", ["error"], "A tool gives a result or an error, not both.", { on_key: true, fix: { action: "remove" } });
+  report("conflicting-keys", ["error"], "A tool gives a result or an error, not both.", {
+    on_key: true,
+    fix: { action: "remove" },
+  });
 };
 
 const EVENT: ObjectSchema = {
@@ -44,7 +47,9 @@ const EVENT: ObjectSchema = {
   properties: { ...CALL, ...OUTCOME, input: json("The user's words, which make this entry a turn.") },
   refine(event, report): void {
     refuseTwoOutcomes(event, report);
-    if (!("tool" in event || "input" in event)) report("missing-key", [], 'Missing "tool" for a call, or "input" for a turn.');
+    if (!("tool" in event || "input" in event)) {
+      report("missing-key", [], 'Missing "tool" for a call, or "input" for a turn.');
+    }
     if ("tool" in event && "input" in event) {
       report("conflicting-keys", ["input"], "An entry is a call or a turn, not both.", { on_key: true });
     }
@@ -62,7 +67,13 @@ export const TESTS: ListSchema = {
     properties: {
       name: { type: "string", description: "What the test shows.", example: "what it shows" },
       before: { type: "list", description: "Turns and calls that come first.", items: EVENT, mayBeEmpty: true },
-      call: { type: "object", description: "The call to decide.", properties: CALL, required: ["tool"], example: { tool: "tool_name" } },
+      call: {
+        type: "object",
+        description: "The call to decide.",
+        properties: CALL,
+        required: ["tool"],
+        example: { tool: "tool_name" },
+      },
       ...OUTCOME,
       expect: {
         type: "object",
@@ -76,7 +87,11 @@ export const TESTS: ListSchema = {
             choices: { ALLOW: "It may go on.", DENY: "It is stopped.", HOLD: "It waits for a person." },
           },
           allowed: { type: "boolean", description: "Whether the caller may go on." },
-          reason_codes: { type: "list", description: "All of the decision's codes, in any order.", items: { type: "string", role: "reason-code" } },
+          reason_codes: {
+            type: "list",
+            description: "All of the decision's codes, in any order.",
+            items: { type: "string", role: "reason-code" },
+          },
           result: json("What the model should receive."),
           error: json("The error that the model should receive."),
         },

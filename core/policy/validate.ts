@@ -28,6 +28,8 @@ export function validatePolicy(document: unknown): Diagnostic[] {
  */
 export function accept<Value>(schema: Schema, value: unknown): Value {
   const { copy, conformer } = examine(schema, value);
-  if (conformer.errorCount > 0) throw new PolicyError(conformer.diagnostics.filter(({ severity }) => severity === "error"));
+  if (conformer.errorCount > 0) {
+    throw new PolicyError(conformer.diagnostics.filter(({ severity }) => severity === "error"));
+  }
   return copy as Value;
 }

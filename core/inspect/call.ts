@@ -1,0 +1,81 @@
+// The stateless half of a check: from a call to the steps that the ledger walks.
+import { sha256 } from "../digest.ts";
+import type { Command, Step, Subject } from "../ledger/commands.ts";
+import { TokenSet } from "../policy/flow/tokens.ts";
+import type { Plan, Rulebook } from "../policy/rulebook.ts";
+import type { GovernanceMode, ToolCall } from "../records.ts";
+import { canonicalJson } from "../value/json.ts";
+import { UnreadableInput } from "../value/limits.ts";
+import { type Reading, readValue } from "../value/read.ts";
+import { holdRequest } from "./hold.ts";
+import { faultOf, identify, isName, nameRule, newSubject, stopClock } from "./subject.ts";
+
+/** An open call keeps this many hashes of its arguments at most. Past that, its result vouches for nothing. */
+const MAX_ECHOES = 800;
+
+export function retryDigest({ agent_name, session_id, tool_name }: Subject, id: unknown, args: unknown): string {
+  if (!isName(id)) throw new UnreadableInput(nameRule("id"));
+  return sha256(canonicalJson([agent_name, session_id, tool_name, id, args ?? {}]));
+}
+
+function stepsOf({ before }: Plan, { value, hits }: Reading): Step[] {
+  const call = { args: value, hits };
+  const steps: Step[] = [];
+  for (const say of before) {
+    const step = typeof say === "function" ? say(call) : say;
+    if (step === undefined) continue;
+    steps.push(step);
+    if (step.kind === "deny") break;
+  }
+  return steps;
+}
+
+function mayHold(steps: readonly Step[]): boolean {
+  return steps.at(-1)?.kind !== "deny" &&
+    steps.some((step) => step.kind === "hold" || (step.kind === "flow" && step.holds));
+}
+
+function echoesOf(args: unknown): string[] | undefined {
+  const tokens = new TokenSet(MAX_ECHOES);
+  return tokens.add(args) ? undefined : tokens.digests();
+}
+
+/** The command that admits a call, and the arguments as they were read. It never throws: a fault is a denying step. */
+export function inspectCall(
+  rulebook: Rulebook,
+  mode: GovernanceMode,
+  call: ToolCall,
+  now: number,
+): { command: Command<"admit">; args: unknown } {
+  const started = performance.now();
+  const subject = newSubject(mode, now);
+  const command: Command<"admit"> = {
+    op: "admit",
+    now,
+    subject,
+    terms: rulebook.terms,
+    price: rulebook.estimate,
+    steps: [],
+  };
+  let args: unknown;
+  try {
+    if (typeof call !== "object" || call === null) throw new UnreadableInput("A call must be an object with a tool");
+    args = call.args;
+    identify(subject, call.agent, call.session, call.tool);
+    const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
+    command.price = plan.price;
+    const isObserved = mode === "OBSERVE";
+    const reading = readValue(args, isObserved ? undefined : plan.argumentScanner, rulebook.limits);
+    if (!isObserved) {
+      args = reading.value;
+      command.steps = stepsOf(plan, reading);
+      if (mode === "ENFORCE" && mayHold(command.steps)) command.hold = holdRequest(args, rulebook.limits);
+      if (plan.vouches) command.echoes = echoesOf(args);
+    }
+    if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
+  } catch (error) {
+    command.steps = [{ kind: "deny", verdict: faultOf(error) }];
+  }
+  stopClock(subject, started);
+  return { command, args };
+}

@@ -1,0 +1,99 @@
+// From a tool's outcome to the command that releases it. Neither function throws: a fault withholds the outcome.
+import type { Command, Subject } from "../ledger/commands.ts";
+import { isFault } from "../ledger/verdicts.ts";
+import type { Rulebook } from "../policy/rulebook.ts";
+import { type GovernanceDecision, GovernanceMode, type Outcome, type OutputSource } from "../records.ts";
+import { UnreadableInput } from "../value/limits.ts";
+import { inspectOutput } from "./output.ts";
+import { faultOf, identify, isName, newSubject, stopClock } from "./subject.ts";
+
+/** No decision that the gate gives comes near this many characters of JSON. */
+const MAX_DECISION_LENGTH = 32_000;
+
+export interface InspectedOutcome {
+  command: Command<"settle" | "screen">;
+  /** What may pass, if the ledger agrees. */
+  value?: unknown;
+  failed?: boolean;
+}
+
+export function splitOutcome(outcome: Outcome): { output: unknown; failed: boolean } {
+  if (typeof outcome !== "object" || outcome === null) {
+    throw new UnreadableInput("An outcome is { result } or { error }");
+  }
+  const { result, error } = outcome as { result?: unknown; error?: unknown };
+  const failed = error != null || ("error" in outcome && !("result" in outcome));
+  return { output: failed ? error : result, failed };
+}
+
+function refusal({ terms }: Rulebook, subject: Subject, now: number, error: unknown): InspectedOutcome {
+  const review = { action: "DENY", allowed: false, verdict: faultOf(error), of_result: true } as const;
+  return { command: { op: "screen", now, subject, terms, review, lessons: [], taints: false } };
+}
+
+/** Scans an outcome under the names and mode that `decision` claims, which the ledger then holds against its own. */
+export function inspectCompletion(
+  rulebook: Rulebook,
+  mode: GovernanceMode,
+  decision: GovernanceDecision,
+  outcome: Outcome,
+  now: number,
+): InspectedOutcome {
+  const started = performance.now();
+  const subject = newSubject(mode, now);
+  try {
+    const copy = { ...decision };
+    const claimed = JSON.stringify(copy);
+    const isShaped = isName(copy.decision_id) && Object.hasOwn(GovernanceMode, copy.mode) &&
+      Array.isArray(copy.findings);
+    if (!isShaped || claimed.length > MAX_DECISION_LENGTH) {
+      throw new UnreadableInput("The decision is not one that a gate gave");
+    }
+    identify(subject, copy.agent_name, copy.session_id, copy.tool_name);
+    subject.mode = copy.mode;
+    const may_be_unknown = copy.allowed === true && isFault(copy) && mode !== "ENFORCE" && mode === copy.mode;
+    const { output, failed } = splitOutcome(outcome);
+    const { value, review, lessons } = inspectOutput(rulebook, subject, output, !failed);
+    stopClock(subject, started);
+    const { terms } = rulebook;
+    return {
+      command: {
+        op: "settle",
+        now,
+        subject,
+        terms,
+        review,
+        lessons,
+        call_id: copy.decision_id,
+        claimed,
+        failed,
+        may_be_unknown,
+      },
+      value,
+      failed,
+    };
+  } catch (error) {
+    return refusal(rulebook, subject, now, error);
+  }
+}
+
+export function inspectScreened(
+  rulebook: Rulebook,
+  mode: GovernanceMode,
+  source: OutputSource,
+  outcome: Outcome,
+  now: number,
+): InspectedOutcome {
+  const started = performance.now();
+  const subject = newSubject(mode, now);
+  try {
+    identify(subject, source.agent, source.session, source.tool);
+    const { output, failed } = splitOutcome(outcome);
+    const { value, review, lessons } = inspectOutput(rulebook, subject, output, false);
+    stopClock(subject, started);
+    const taints = source.taints !== false;
+    return { command: { op: "screen", now, subject, terms: rulebook.terms, review, lessons, taints }, value, failed };
+  } catch (error) {
+    return refusal(rulebook, subject, now, error);
+  }
+}

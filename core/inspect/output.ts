@@ -1,0 +1,105 @@
+// The stateless half of completing a call: what is in the output, and what may pass.
+import type { Lesson, Subject } from "../ledger/commands.ts";
+import { objection, type Ruling } from "../ledger/decisions.ts";
+import { findingsOf, mostConfident } from "../policy/hits.ts";
+import { OUTPUT_RISKS } from "../policy/kinds/output-scan.ts";
+import { categoriesHit } from "../policy/kinds/pii-block.ts";
+import type { Plan, Rulebook } from "../policy/rulebook.ts";
+import type { Finding, OutputAction, Verdict } from "../records.ts";
+import { type Hit, type Reading, readValue } from "../value/read.ts";
+import { redactValue } from "../value/redact.ts";
+import { faultOf } from "./subject.ts";
+
+const UNREDACTABLE = "[REDACTED:unredactable]";
+const STRICTNESS: Record<OutputAction, number> = { FLAG: 1, REDACT: 2, BLOCK: 3 };
+
+export interface InspectedOutput {
+  /** What may pass, unless `review` withholds it. */
+  value: unknown;
+  review?: Ruling;
+  lessons: Lesson[];
+}
+
+/** The strictest say of any policy on a hit. */
+function strictest({ after }: Plan, hit: Hit): { action: OutputAction; source: Finding } | undefined {
+  let winner: { action: OutputAction; source: Finding } | undefined;
+  for (const { source, handle } of after) {
+    const action = handle(hit);
+    if (action && (!winner || STRICTNESS[action] > STRICTNESS[winner.action])) winner = { action, source };
+  }
+  return winner;
+}
+
+function verdictOn(plan: Plan, hits: Hit[], ending?: string): Verdict {
+  const injections = hits.filter(({ detector }) => detector === "injection");
+  const reason_codes = categoriesHit(plan.resultCategories, hits).map((category) => `OUTPUT_PII_DETECTED:${category}`);
+  if (hits.some(({ detector }) => detector === "secret")) reason_codes.push("OUTPUT_SECRET_DETECTED");
+  if (injections.length > 0) reason_codes.push(`OUTPUT_INJECTION_DETECTED:${mostConfident(injections)}`);
+  if (ending) reason_codes.push(ending);
+  const risk_score = hits.reduce((risk, { detector }) => Math.max(risk, OUTPUT_RISKS[detector]), 0);
+  return { reason_codes, risk_score, findings: findingsOf(hits, (hit) => strictest(plan, hit)!.source) };
+}
+
+/** What `MONITOR` passes on in place of output that is not safe to pass. An error stays an error. */
+function placeholder(value: unknown): unknown {
+  try {
+    return value instanceof Error ? new Error(UNREDACTABLE) : UNREDACTABLE;
+  } catch {
+    return UNREDACTABLE;
+  }
+}
+
+function review(plan: Plan, reading: Reading, isEnforced: boolean): Omit<InspectedOutput, "lessons"> {
+  const hits: Hit[] = [];
+  const removed: Hit[] = [];
+  let isBlocked = false;
+  for (const hit of reading.hits) {
+    const action = strictest(plan, hit)?.action;
+    if (action === undefined) continue;
+    hits.push(hit);
+    if (action !== "FLAG") removed.push(hit);
+    isBlocked ||= action === "BLOCK";
+  }
+  const end = (allowed: boolean, value: unknown, ending?: string) => ({
+    value,
+    review: {
+      action: allowed ? "ALLOW" : "DENY",
+      allowed,
+      verdict: verdictOn(plan, hits, ending),
+      of_result: true,
+    } as const,
+  });
+  if (hits.length === 0) return { value: reading.value };
+  if (removed.length === 0) return end(true, reading.value);
+  if (isBlocked && isEnforced) return end(false, undefined, "OUTPUT_BLOCKED");
+  const { value, complete } = redactValue(reading, removed);
+  if (complete) return end(true, value, "OUTPUT_REDACTED");
+  return end(!isEnforced, placeholder(reading.value), "OUTPUT_REDACTION_INCOMPLETE");
+}
+
+/** Applies `output_scan` to a result or an error. Only a result that `mayVouch` is read for trusted fields. It never throws. */
+export function inspectOutput(
+  rulebook: Rulebook,
+  subject: Subject,
+  output: unknown,
+  mayVouch: boolean,
+): InspectedOutput {
+  if (subject.mode === "OBSERVE") return { value: output, lessons: [] };
+  try {
+    const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
+    const reading = readValue(output, plan.resultScanner, rulebook.limits);
+    const { value, review: ruling } = review(plan, reading, subject.mode === "ENFORCE");
+    const lessons = plan.trusts.map(({ scope, whole, vouchers }) => ({
+      scope,
+      whole,
+      vouchers: mayVouch && vouchers && ruling?.allowed !== false ? vouchers(reading.value) : [],
+    }));
+    return { value, review: ruling, lessons };
+  } catch (error) {
+    return {
+      value: placeholder(output),
+      review: { ...objection(subject, faultOf(error)), of_result: true },
+      lessons: [],
+    };
+  }
+}

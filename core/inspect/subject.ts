@@ -1,0 +1,64 @@
+import type { Subject } from "../ledger/commands.ts";
+import { fault } from "../ledger/verdicts.ts";
+import type { GovernanceMode, Verdict } from "../records.ts";
+import { InputTooLarge, UnreadableInput } from "../value/limits.ts";
+
+export const MAX_NAME_LENGTH = 256;
+export const UNKNOWN_AGENT = "unknown";
+
+/** Names become keys in a store, where a lone surrogate would turn two of them into one. */
+export function isName(name: unknown): name is string {
+  return typeof name === "string" && name.length > 0 && name.length <= MAX_NAME_LENGTH && name.isWellFormed();
+}
+
+export function nameRule(field: string): string {
+  return `"${field}" must be a well-formed string of 1 to ${MAX_NAME_LENGTH} characters`;
+}
+
+function nameOf(field: string, given: unknown, fallback?: string): string {
+  const name = given == null || given === "" ? fallback : given;
+  if (isName(name)) return name;
+  throw new UnreadableInput(nameRule(field));
+}
+
+let stampedAt = -1;
+let stamp = "";
+
+/** A version 7 UUID. These sort by time, which lets a store find its oldest open calls. */
+function decisionId(now: number): string {
+  if (now !== stampedAt) {
+    const hex = Math.floor(now).toString(16).padStart(12, "0");
+    [stampedAt, stamp] = [now, `${hex.slice(0, 8)}-${hex.slice(8)}-7`];
+  }
+  return stamp + crypto.randomUUID().slice(15);
+}
+
+/** A subject with the default names, to be filled in by `identify`. */
+export function newSubject(mode: GovernanceMode, now: number): Subject {
+  return {
+    decision_id: decisionId(now),
+    mode,
+    agent_name: UNKNOWN_AGENT,
+    session_id: "default",
+    tool_name: "unknown",
+    evaluation_time_ms: 0,
+  };
+}
+
+/** Fills in the names, and throws at the first that is not one. */
+export function identify(subject: Subject, agent: unknown, session: unknown, tool: unknown): void {
+  subject.agent_name = nameOf("agent", agent, subject.agent_name);
+  subject.session_id = nameOf("session", session, subject.session_id);
+  subject.tool_name = nameOf("tool", tool);
+}
+
+/** Notes the time since `started`, to the microsecond. */
+export function stopClock(subject: Subject, started: number): void {
+  subject.evaluation_time_ms = Math.round((performance.now() - started) * 1000) / 1000;
+}
+
+/** The verdict on an inspection that threw. Only the gate's own errors are quoted, since others may hold input. */
+export function faultOf(error: unknown): Verdict {
+  if (error instanceof InputTooLarge) return fault(error.message, "INPUT_TOO_LARGE");
+  return fault(error instanceof UnreadableInput ? error.message : "The input could not be inspected");
+}

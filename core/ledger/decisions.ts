@@ -1,0 +1,98 @@
+// How decisions and receipts are made and counted.
+import { fromUnits } from "../money.ts";
+import type { DecisionAction, GovernanceDecision, TEECReceipt, Verdict } from "../records.ts";
+import { denialMessage } from "../refusal.ts";
+import type { Books } from "./books.ts";
+import type { Subject } from "./commands.ts";
+import { POLICY_ALLOW } from "./verdicts.ts";
+
+const MAX_COUNTED_CODES = 100;
+const MAX_CODE_LENGTH = 200;
+
+/** A verdict with the mode applied. */
+export interface Ruling {
+  action: DecisionAction;
+  allowed: boolean;
+  verdict: Verdict;
+  approval_id?: string;
+  retry_after_ms?: number;
+  /** Whether it is about a result, not a call. */
+  of_result?: boolean;
+}
+
+/** What a mode makes of an objection. `OBSERVE` only ever meets faults, which it reports without denying. */
+export function objection({ mode }: Pick<Subject, "mode">, verdict: Verdict, action: DecisionAction = "DENY"): Ruling {
+  return { action: mode === "OBSERVE" ? "ALLOW" : action, allowed: mode !== "ENFORCE", verdict };
+}
+
+export function decisionOf(subject: Subject, ruling: Ruling, now: number, charged = 0, spent = 0): GovernanceDecision {
+  const { verdict } = ruling;
+  const decision: GovernanceDecision = {
+    decision_id: subject.decision_id,
+    action: ruling.action,
+    allowed: ruling.allowed,
+    mode: subject.mode,
+    agent_name: subject.agent_name,
+    session_id: subject.session_id,
+    tool_name: subject.tool_name,
+    // Verdicts are shared between calls, and the caller may change what it is given.
+    reason_codes: verdict.reason_codes.slice(),
+    risk_score: verdict.risk_score,
+    findings: verdict.findings.map((finding) => ({ ...finding })),
+    evaluation_time_ms: subject.evaluation_time_ms,
+    cost_tracked: fromUnits(charged),
+    cumulative_cost: fromUnits(spent),
+    timestamp_ms: now,
+  };
+  if (ruling.approval_id !== undefined) decision.approval_id = ruling.approval_id;
+  if (ruling.retry_after_ms !== undefined) decision.retry_after_ms = ruling.retry_after_ms;
+  if (!ruling.allowed) decision.message = denialMessage(decision, ruling.of_result);
+  return decision;
+}
+
+/** Counts a decision and chains it, and gives its JSON. */
+export function recordDecision(books: Books, decision: GovernanceDecision): string {
+  if (decision.action === "DENY") {
+    const { head } = books;
+    head.deny_count++;
+    for (const code of decision.reason_codes.map((code) => code.slice(0, MAX_CODE_LENGTH))) {
+      if (code in head.denials) head.denials[code]++;
+      else if (Object.keys(head.denials).length < MAX_COUNTED_CODES) head.denials[code] = 1;
+    }
+  }
+  return books.record("decision", decision);
+}
+
+/** Makes and records a decision that charges nothing. */
+export function decide(books: Books, subject: Subject, ruling: Ruling): GovernanceDecision {
+  const decision = decisionOf(subject, ruling, books.now, 0, books.head.spent);
+  recordDecision(books, decision);
+  return decision;
+}
+
+/** Records a call's one receipt, which sums up its decision and its result's, if that had one. */
+export function issueReceipt(
+  books: Books,
+  call: GovernanceDecision,
+  execution_outcome: TEECReceipt["execution_outcome"],
+  policy_digest: string,
+  result?: GovernanceDecision,
+): TEECReceipt {
+  const receipt: TEECReceipt = {
+    receipt_id: `receipt-${call.decision_id}`,
+    decision_id: call.decision_id,
+    agent_name: call.agent_name,
+    session_id: call.session_id,
+    tool_name: call.tool_name,
+    action: result?.action === "DENY" ? "DENY" : call.action,
+    execution_outcome,
+    reason_codes: result
+      ? [...call.reason_codes.filter((code) => code !== POLICY_ALLOW.reason_codes[0]), ...result.reason_codes]
+      : call.reason_codes.slice(),
+    risk_score: Math.max(call.risk_score, result?.risk_score ?? 0),
+    policy_digest,
+    timestamp_ms: books.now,
+  };
+  books.record("receipt", receipt);
+  return receipt;
+}

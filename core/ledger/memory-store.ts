@@ -1,0 +1,90 @@
+import type { Command, Op, Reply, Store } from "./commands.ts";
+import { applyCommand } from "./rules.ts";
+import type { Rows, Table, Tables } from "./tables.ts";
+
+/** How much a memory store holds. Old audit entries make way for new ones; everything else is refused when full. */
+export interface MemoryStoreOptions {
+  /** Defaults to 10,000. Totals stay exact whatever is dropped. */
+  max_audit_entries?: number;
+  /** Defaults to 100,000. */
+  max_sessions?: number;
+  /** Defaults to 1,000,000. */
+  max_open_calls?: number;
+}
+
+const WINDOWS_PER_SESSION = 10;
+
+class MemoryTables implements Tables {
+  readonly #rows: { [Name in Table]: Map<string, Rows[Name]> } = {
+    head: new Map(),
+    frozen: new Map(),
+    session: new Map(),
+    voucher: new Map(),
+    open: new Map(),
+    retry: new Map(),
+    window: new Map(),
+    approval: new Map(),
+    history: new Map(),
+    due: new Map(),
+    key: new Map(),
+    secret: new Map(),
+  };
+  /** A ring, by sequence number. */
+  readonly #lines: string[] = [];
+  #lastSeq = 0;
+
+  constructor(private readonly maxLines: number, private readonly room: Partial<Record<Table, number>>) {}
+
+  get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined {
+    return this.#rows[table].get(key);
+  }
+
+  put<Name extends Table>(table: Name, key: string, row: Rows[Name]): void {
+    this.#rows[table].set(key, row);
+  }
+
+  delete(table: Table, key: string): void {
+    this.#rows[table].delete(key);
+  }
+
+  keys(table: Table, limit: number): string[] {
+    const keys: string[] = [];
+    for (const key of this.#rows[table].keys()) if (keys.push(key) >= limit) break;
+    return keys;
+  }
+
+  hasRoom(table: Table): boolean {
+    return this.#rows[table].size < (this.room[table] ?? Infinity);
+  }
+
+  append(seq: number, line: string): void {
+    this.#lines[(seq - 1) % this.maxLines] = line;
+    this.#lastSeq = seq;
+  }
+
+  lines(after: number, limit: number): string[] {
+    const start = Math.max(after, this.#lastSeq - this.maxLines);
+    const length = Math.max(0, Math.min(limit, this.#lastSeq - start));
+    return Array.from({ length }, (_, offset) => this.#lines[(start + offset) % this.maxLines]);
+  }
+}
+
+/** A ledger in this process's memory, and a gate's default. It is lost when the process ends. */
+export class MemoryStore implements Store {
+  readonly #tables: Tables;
+
+  constructor(
+    { max_audit_entries = 10_000, max_sessions = 100_000, max_open_calls = 1_000_000 }: MemoryStoreOptions = {},
+  ) {
+    for (const [name, value] of Object.entries({ max_audit_entries, max_sessions, max_open_calls })) {
+      if (!Number.isInteger(value) || value < 1) throw new TypeError(`${name} must be a whole number of at least 1`);
+    }
+    const room = { session: max_sessions, open: max_open_calls, window: max_sessions * WINDOWS_PER_SESSION };
+    this.#tables = new MemoryTables(max_audit_entries, room);
+  }
+
+  /** Applies one command. It is atomic because it is synchronous. */
+  apply<Name extends Op>(command: Command<Name> & { op: Name }): Reply<Name> {
+    return applyCommand<Name>(this.#tables, command);
+  }
+}

@@ -1,0 +1,43 @@
+import { admit, findOpen } from "./admit.ts";
+import { answer, listApprovals } from "./approvals.ts";
+import { Books } from "./books.ts";
+import type { Command, Op, Reply } from "./commands.ts";
+import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
+import { screen, settle } from "./settle.ts";
+import { freeze, reset, state } from "./state.ts";
+import { sweep } from "./sweep.ts";
+import type { Tables } from "./tables.ts";
+import { turn } from "./turn.ts";
+
+const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Name> } = {
+  admit,
+  settle,
+  screen,
+  turn,
+  find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
+  freeze,
+  reset(books) {
+    reset(books);
+    return sweep(books);
+  },
+  sweep,
+  state,
+  audit: ({ tables }, { after, limit }) => ({ lines: tables.lines(after, limit) }),
+  approvals: listApprovals,
+  answer,
+  create_key: createKey,
+  get_key: getKey,
+  list_keys: listKeys,
+  revoke_key: revokeKey,
+  secret,
+};
+
+/** The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. */
+export function applyCommand<Name extends Op>(tables: Tables, command: Command<Name> & { op: Name }): Reply<Name> {
+  const books = new Books(tables, command.now);
+  const sweepsItself = command.op === "sweep" || command.op === "reset";
+  const swept = command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
+  const reply = RULES[command.op](books, command);
+  if (swept?.abandoned.length) reply.abandoned = swept.abandoned;
+  return reply;
+}

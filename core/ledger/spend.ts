@@ -1,0 +1,28 @@
+import type { Books } from "./books.ts";
+import type { Price } from "./commands.ts";
+import type { Rows } from "./tables.ts";
+
+const MAX_SAMPLES = 360;
+const SHORTEST_SAMPLE_GAP_MS = 1000;
+
+/** Whether a budget refuses a call. An estimate may cross the limit once; an exact price may not. */
+export function exceeds(limit: number, spent: number, { units, exact }: Price): boolean {
+  return exact ? units > Math.max(0, limit - spent) : spent >= limit;
+}
+
+export function spendSamples({ tables, head }: Books): Rows["history"]["samples"] {
+  const history = tables.get("history", "");
+  return history?.epoch === head.epoch ? history.samples : [];
+}
+
+/** Adds to the workspace's spend, and now and then to its history, which grows coarser instead of longer. */
+export function charge(books: Books, units: number): void {
+  const { head, now } = books;
+  head.spent += units;
+  if (now < head.next_sample_ms) return;
+  const kept = spendSamples(books);
+  const samples = kept.length < MAX_SAMPLES ? kept : kept.filter((_, index) => index % 2 === 0);
+  samples.push([now, head.spent]);
+  head.next_sample_ms = now + Math.max(SHORTEST_SAMPLE_GAP_MS, Math.round((now - samples[0][0]) / MAX_SAMPLES));
+  books.tables.put("history", "", { epoch: head.epoch, samples });
+}
