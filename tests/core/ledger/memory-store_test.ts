@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { hashOf } from "../../../core/ledger/chain.ts";
+import { Gate, MemoryStore } from "../../../mod.ts";
+import { storeConformance } from "../../support/store-conformance.ts";
+
+storeConformance("memory store", () => ({ store: new MemoryStore() }));
+
+Deno.test("memory store: keeps the newest entries, with exact totals and every record heard", async () => {
+  let heard = 0;
+  const store = new MemoryStore({ max_audit_entries: 100 });
+  const gate = new Gate({}, { store, onDecision: () => heard++, onReceipt: () => heard++ });
+  for (let call = 0; call < 100_000; call++) await gate.run({ tool: "t" }, () => call);
+  const kept = await gate.audit({ limit: 1000 });
+  assert.deepEqual([heard, await gate.totalCost(), kept.length, kept.at(-1)!.seq], [200_000, 200, 100, 200_001]);
+  assert.ok(
+    kept.every((entry, index) => entry.hash === hashOf(entry) && (index === 0 || entry.prev === kept[index - 1].hash)),
+  );
+  assert.equal((await gate.decisions()).length, 50);
+});
+
+Deno.test("memory store: when full it refuses new sessions, and evicts none", async () => {
+  let now = 0;
+  const gate = new Gate({ session_idle_seconds: 10 }, {
+    store: new MemoryStore({ max_sessions: 2 }),
+    clock: () => now,
+  });
+  const mayRun = (session: string) => gate.run({ tool: "t", session }, () => true).catch((error) => error.message);
+  assert.deepEqual([await mayRun("a"), await mayRun("b")], [true, true]);
+  assert.match(await mayRun("c"), /GATE_ERROR.*full of sessions/);
+  assert.equal(await mayRun("a"), true);
+  now += 10_000;
+  assert.deepEqual([await mayRun("c"), await mayRun("d")], [true, true]);
+  await gate.reset();
+  assert.equal(await mayRun("e"), true);
+});
+
+Deno.test("memory store: when full it refuses new calls until one is completed", async () => {
+  const gate = new Gate({}, { store: new MemoryStore({ max_open_calls: 1 }) });
+  const first = await gate.check({ tool: "t" });
+  assert.match((await gate.check({ tool: "t" })).message!, /GATE_ERROR.*full of open calls/);
+  await gate.complete(first, { result: 1 });
+  assert.deepEqual([(await gate.check({ tool: "t" })).allowed, await gate.totalCost()], [true, 0.004]);
+});
+
+Deno.test("memory store: refuses a size that is not a positive whole number", () => {
+  assert.throws(() => new MemoryStore({ max_audit_entries: 0 }), /max_audit_entries/);
+});
