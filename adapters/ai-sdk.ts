@@ -1,0 +1,114 @@
+/**
+ * Tollgate for the Vercel AI SDK, and for Cloudflare's agents, which use its tools.
+ *
+ * @module
+ */
+import { type BaseGate, release } from "../core/base-gate.ts";
+import type { Caller, Outcome, ToolCall } from "../core/records.ts";
+import { type AgentOptions, enforce, isDelegated, type Message, newestWords, runAsTool, sessionOf } from "./caller.ts";
+
+/** Who is running the tools. */
+export interface GovernOptions extends AgentOptions {
+  /** The conversation. A sub-agent's defaults to its parent's. */
+  session?: string;
+}
+
+/** What Tollgate reads of the argument to `prepareStep`. */
+export interface Step {
+  stepNumber: number;
+  messages: readonly Message[];
+  experimental_steeringMessages?: readonly Message[];
+}
+
+/** Settings to spread into `generateText`, `streamText` or `new ToolLoopAgent`. */
+export interface Governed<Tools> {
+  tools: Tools;
+  /** Notes the user's words, and rejects with a `GateRefusal` when the agent is frozen. It changes no setting. */
+  prepareStep: (step: Step) => Promise<undefined>;
+}
+
+interface Tool {
+  execute?(input: unknown, options: unknown): unknown;
+  experimental_toolCaller?: { bind?(tools: unknown): Tool };
+}
+
+/** Puts a gate before and after each tool that has an `execute`, and before each model step. */
+export function govern<Tools extends Record<string, object>>(
+  gate: BaseGate,
+  tools: Tools,
+  options: GovernOptions = {},
+): Governed<Tools> {
+  const caller = (): Caller => ({ agent: options.agent, session: sessionOf(options.session) });
+  const governed = Object.entries(tools).map(([name, tool]) => [name, governTool(gate, name, tool, caller)]);
+  return {
+    tools: Object.fromEntries(governed),
+    async prepareStep({ stepNumber, messages, experimental_steeringMessages = [] }) {
+      const who = caller();
+      const fresh = stepNumber === 0 ? messages : experimental_steeringMessages;
+      enforce(await gate.turn({ ...who, input: isDelegated(gate, who, options) ? undefined : newestWords(fresh) }));
+    },
+  };
+}
+
+function governTool(gate: BaseGate, name: string, tool: Tool, caller: () => Caller): Tool {
+  // The SDK keeps some of a tool's settings in properties that a spread would drop.
+  const properties: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(tool);
+  const { execute, experimental_toolCaller: toolCaller } = tool;
+  if (execute) {
+    // The SDK looks at what `execute` returns at once, before the gate has said whether the tool may be called.
+    const governed = Object.prototype.toString.call(execute) === "[object AsyncGeneratorFunction]" ? stream : run;
+    const value = (args: unknown, options: unknown) => {
+      const { agent, session } = caller();
+      return governed(gate, { tool: name, args, agent, session }, (input) => execute.call(tool, input, options));
+    };
+    properties.execute = { value, enumerable: true, writable: true, configurable: true };
+  }
+  if (toolCaller?.bind) {
+    // The SDK runs the tool that `bind` makes in place of this one.
+    const bind = (tools: unknown) => governTool(gate, name, toolCaller.bind!(tools), caller);
+    properties.experimental_toolCaller = { value: { ...toolCaller, bind } };
+  }
+  return Object.create(Object.getPrototypeOf(tool), properties);
+}
+
+function run(gate: BaseGate, call: ToolCall, execute: (args: unknown) => unknown): Promise<unknown> {
+  return gate.run(call, (args) => runAsTool(call, () => finalOutput(execute(args))));
+}
+
+function finalOutput(output: unknown): unknown {
+  const isStream = typeof (output as AsyncIterable<unknown> | undefined)?.[Symbol.asyncIterator] === "function";
+  return isStream ? lastPart(output as AsyncIterable<unknown>) : output;
+}
+
+async function lastPart(parts: AsyncIterable<unknown>): Promise<unknown> {
+  let last;
+  for await (last of parts);
+  return last;
+}
+
+/** Each part is scanned before the application sees it, and a withheld one is left out. The model gets the last. */
+async function* stream(gate: BaseGate, call: ToolCall, execute: (args: unknown) => unknown): AsyncGenerator<unknown> {
+  const decision = enforce(await gate.check(call));
+  const source = { tool: call.tool, agent: call.agent, session: call.session };
+  let parts: AsyncGenerator<unknown> | undefined;
+  let outcome: Outcome = { result: undefined };
+  let isLastShown = true;
+  let completion;
+  try {
+    parts = execute(call.args) as AsyncGenerator<unknown>;
+    for (let part; !(part = await runAsTool(call, () => parts!.next())).done;) {
+      outcome = { result: part.value };
+      const screened = await gate.screen(source, outcome);
+      isLastShown = screened.allowed;
+      if (isLastShown) yield screened.result;
+    }
+  } catch (error) {
+    outcome = { error };
+  } finally {
+    // This also runs when the reader stops early.
+    await parts?.return(undefined).catch((error) => outcome = { error });
+    completion = await gate.complete(decision, outcome);
+  }
+  const result = release(completion);
+  if (!isLastShown) yield result;
+}

@@ -1,0 +1,71 @@
+// Who is acting, and whether their prompt is the user's. All adapters share this, so agents of different frameworks nest.
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { BaseGate } from "../core/base-gate.ts";
+import type { Caller, GovernanceDecision } from "../core/records.ts";
+import { GateRefusal } from "../core/refusal.ts";
+
+/** The options that every adapter takes. */
+export interface AgentOptions {
+  /** The name that freezes, `agents` globs and records use. */
+  agent?: string;
+  /**
+   * Says that a model writes this agent's prompts, so they vouch for nothing under `data_flow`. An agent that runs
+   * inside a governed tool is known to be one.
+   */
+  delegated?: boolean;
+}
+
+const enclosing = new AsyncLocalStorage<Caller>();
+const busySessions = new WeakMap<BaseGate, Map<string | undefined, number>>();
+
+/** Runs a tool's code, so that any agent which it starts knows itself for a sub-agent. */
+export function runAsTool<Result>(caller: Caller, tool: () => Result): Result {
+  return enclosing.run(caller, tool);
+}
+
+/** Stands in for `runAsTool` where a framework only announces that a tool starts (1) and ends (-1). */
+export function countRunningTool(gate: BaseGate, session: string | undefined, change: 1 | -1): void {
+  const counts = busySessions.get(gate) ?? new Map<string | undefined, number>();
+  const count = (counts.get(session) ?? 0) + change;
+  if (count > 0) counts.set(session, count);
+  else counts.delete(session);
+  busySessions.set(gate, counts);
+}
+
+/** A sub-agent stays in its parent's session unless it names its own, or it would start untainted. */
+export function sessionOf(named: string | undefined): string | undefined {
+  return named ?? enclosing.getStore()?.session;
+}
+
+/** Whether a turn that starts now was prompted by a model. */
+export function isDelegated(gate: BaseGate, { session }: Caller, options: AgentOptions): boolean {
+  return options.delegated === true || enclosing.getStore() !== undefined ||
+    busySessions.get(gate)?.has(session) === true;
+}
+
+/** What the adapters read of any framework's message. */
+export interface Message {
+  role?: string;
+  type?: string;
+  content?: unknown;
+}
+
+function textsOf({ content }: Message): string[] {
+  if (!Array.isArray(content)) return typeof content === "string" ? [content] : [];
+  return content.flatMap((part) => part?.type === "text" || part?.type === "input_text" ? [part.text] : []);
+}
+
+/**
+ * The text of the user's messages that end a conversation. Attachments are not the user's words, and earlier messages
+ * had their own turns or are a model's summary.
+ */
+export function newestWords(messages: readonly Message[]): string[] | undefined {
+  const start = messages.findLastIndex(({ role, type }) => role !== "user" && type !== "human") + 1;
+  return start === messages.length ? undefined : messages.slice(start).flatMap(textsOf);
+}
+
+/** Throws a `GateRefusal` unless the decision lets its call or turn go on. */
+export function enforce(decision: GovernanceDecision): GovernanceDecision {
+  if (!decision.allowed) throw new GateRefusal(decision);
+  return decision;
+}

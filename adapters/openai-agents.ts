@@ -1,0 +1,198 @@
+/**
+ * Tollgate for the OpenAI Agents SDK.
+ *
+ * @module
+ */
+import type { BaseGate } from "../core/base-gate.ts";
+import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/records.ts";
+import { undecided } from "../core/undecided.ts";
+import {
+  type AgentOptions,
+  countRunningTool,
+  enforce,
+  isDelegated,
+  newestWords,
+  runAsTool,
+  sessionOf,
+} from "./caller.ts";
+import type { Agent, CallEvent, FunctionCall, RunContext, Tool, Verdict } from "./openai-shapes.ts";
+
+/** What `govern` needs of an `Agent`. */
+export interface GovernableAgent<Context> {
+  name: string;
+  inputGuardrails: unknown[];
+  getSystemPrompt(run: { context: Context }): unknown;
+}
+
+/** Who is running the tools. An agent's name defaults to its `name`. */
+export interface GovernOptions<Context> extends AgentOptions {
+  /** The conversation, or how to find it in a run's `context`. */
+  session?: string | ((context: Context) => string | undefined);
+}
+
+/** Puts a gate before and after the tools, and before each model call, of an agent and of those it hands off to. */
+export function govern<Subject extends GovernableAgent<Context>, Context = ContextOf<Subject>>(
+  gate: BaseGate,
+  agent: Subject,
+  options: GovernOptions<Context> = {},
+): Subject {
+  new Governor(gate, options as GovernOptions<unknown>).adopt(agent as unknown as Agent);
+  return agent;
+}
+
+/** The type of an agent's run context. */
+export type ContextOf<Subject> = Subject extends GovernableAgent<infer Context> ? Context : never;
+
+/** The SDK's stand-in for the error of a tool that has no `errorFunction`. */
+const DEFAULT_ERROR = "An error occurred while running the tool";
+const EDITS = ["createFile", "updateFile", "deleteFile"] as const;
+const ALLOW: Verdict = { behavior: { type: "allow" } };
+const replaceWith = (message: unknown): Verdict => ({ behavior: { type: "rejectContent", message } });
+
+const attached = new WeakSet<Agent>();
+const governorOf = (agent: Agent) => agent.inputGuardrails.find((guardrail) => guardrail instanceof Governor);
+
+// The SDK ties approvals and MCP servers to the identity of a tool and of its `invoke`, so neither can be wrapped.
+// Agents may share a tool, so its guardrails look up the gate of whichever is calling.
+const BEFORE_TOOL = {
+  type: "tool_input",
+  name: "Tollgate",
+  run: (event: CallEvent) => governorOf(event.agent)?.beforeTool(event) ?? ALLOW,
+};
+const AFTER_TOOL = {
+  type: "tool_output",
+  name: "Tollgate",
+  run: (event: CallEvent) => governorOf(event.agent)?.afterTool(event) ?? ALLOW,
+};
+
+/** An input guardrail, which is how it passes to an agent's clones. */
+class Governor {
+  readonly name = "Tollgate";
+  readonly runInParallel = false;
+  #gate: BaseGate;
+  #options: GovernOptions<unknown>;
+  #open = new WeakMap<FunctionCall, GovernanceDecision>();
+
+  constructor(gate: BaseGate, options: GovernOptions<unknown>) {
+    this.#gate = gate;
+    this.#options = options;
+  }
+
+  adopt(agent: Agent): void {
+    const earlier = governorOf(agent);
+    if (earlier && (earlier.#gate !== this.#gate || earlier.#options.session !== this.#options.session)) {
+      throw new TypeError(
+        `Cannot govern agent ${JSON.stringify(agent.name)} again with another gate or session: govern it once, and ` +
+          "make `session` a function of the run's context",
+      );
+    }
+    if (!earlier) agent.inputGuardrails = [...agent.inputGuardrails, this];
+    (earlier ?? this).#attach(agent);
+  }
+
+  readonly execute = async ({ agent, input, context }: { agent: Agent; input: unknown; context: RunContext }) => {
+    this.#attach(agent);
+    const caller = this.#caller(agent, context);
+    const words = Array.isArray(input) ? newestWords(input) : input;
+    const isUsers = !isDelegated(this.#gate, caller, this.#options);
+    const decision = await this.#gate.turn({ ...caller, input: isUsers ? words : undefined });
+    return { tripwireTriggered: !decision.allowed, outputInfo: decision };
+  };
+
+  async beforeTool({ agent, context, toolCall }: CallEvent): Promise<Verdict> {
+    const call = this.#call(agent, context, toolCall);
+    try {
+      // The SDK parses the text in the same way, so the gate sees what the tool will.
+      call.args = JSON.parse(toolCall.arguments);
+    } catch {
+      return replaceWith(undecided(call, "The arguments are not JSON that fits the tool's parameters").message);
+    }
+    const decision = await this.#gate.check(call);
+    if (!decision.allowed) return replaceWith(decision.message);
+    this.#open.set(toolCall, decision);
+    return ALLOW;
+  }
+
+  async afterTool({ agent, context, toolCall, output }: CallEvent): Promise<Verdict> {
+    const hasFailed = typeof output === "string" && output.startsWith(DEFAULT_ERROR);
+    const outcome = hasFailed ? { error: output } : { result: output };
+    const completion = await (this.#close(toolCall, outcome) ??
+      this.#gate.screen(this.#call(agent, context, toolCall), outcome));
+    if (!completion.decision) return ALLOW;
+    // The SDK types the replacement as a string, but takes it as the tool's output whatever it is.
+    return replaceWith("error" in completion ? completion.error : completion.result);
+  }
+
+  #close(toolCall: FunctionCall, outcome: Outcome) {
+    const decision = this.#open.get(toolCall);
+    this.#open.delete(toolCall);
+    return decision && this.#gate.complete(decision, outcome);
+  }
+
+  #caller(agent: Agent, { context }: RunContext): Caller {
+    const { session, agent: name = agent.name } = this.#options;
+    return { agent: name, session: sessionOf(typeof session === "function" ? session(context) : session) };
+  }
+
+  #call(caller: Agent, run: RunContext, { name, namespace }: FunctionCall): ToolCall {
+    const { agent, session } = this.#caller(caller, run);
+    return { tool: namespace && namespace !== name ? `${namespace}.${name}` : name, args: undefined, agent, session };
+  }
+
+  #attach(agent: Agent): void {
+    if (attached.has(agent)) return;
+    attached.add(agent);
+    const { getAllTools, getSystemPrompt } = agent;
+    // Input guardrails run once, and not after a handoff. The SDK asks for these two before every model call.
+    agent.getSystemPrompt = async (run) => {
+      enforce(await this.#gate.turn(this.#caller(agent, run)));
+      this.#adoptHandoffs(agent);
+      return getSystemPrompt.call(agent, run);
+    };
+    agent.getAllTools = async (run, ...rest) =>
+      (await getAllTools.call(agent, run, ...rest)).map((tool) => this.#guard(tool, () => this.#caller(agent, run)));
+
+    const sessions = new WeakMap<FunctionCall, string | undefined>();
+    agent.on("agent_tool_start", (run, _tool, { toolCall }) => {
+      // Not every other kind of tool, nor a call whose arguments the SDK hides, is announced as the same object twice.
+      if (!this.#open.has(toolCall)) return;
+      sessions.set(toolCall, this.#caller(agent, run).session);
+      countRunningTool(this.#gate, sessions.get(toolCall), 1);
+    });
+    agent.on("agent_tool_end", (_run, _tool, text, { toolCall }) => {
+      if (sessions.has(toolCall)) countRunningTool(this.#gate, sessions.get(toolCall), -1);
+      sessions.delete(toolCall);
+      // The call is still open if the tool threw out of the run, or an earlier guardrail rejected its output.
+      this.#close(toolCall, { error: text });
+    });
+    this.#adoptHandoffs(agent);
+  }
+
+  #adoptHandoffs({ handoffs }: Agent): void {
+    for (const handoff of handoffs) {
+      new Governor(this.#gate, { ...this.#options, agent: undefined }).adopt(
+        "agent" in handoff ? handoff.agent : handoff,
+      );
+    }
+  }
+
+  #guard(tool: Tool, caller: () => Caller): Tool {
+    if (tool.type === "function") {
+      if (tool.inputGuardrails?.includes(BEFORE_TOOL) && tool.outputGuardrails?.includes(AFTER_TOOL)) return tool;
+      // Coming last, they neither charge a call that another guardrail stops nor keep another from running.
+      tool.inputGuardrails = [...(tool.inputGuardrails ?? []).filter((each) => each !== BEFORE_TOOL), BEFORE_TOOL];
+      tool.outputGuardrails = [...(tool.outputGuardrails ?? []).filter((each) => each !== AFTER_TOOL), AFTER_TOOL];
+      return tool;
+    }
+    const wrap = <Name extends string>(owner: Record<Name, (...args: unknown[]) => unknown>, method: Name) => {
+      return (args: unknown, ...rest: unknown[]) => {
+        const call = { tool: tool.name, args, ...caller() };
+        return this.#gate.run(call, (checked) => runAsTool(call, () => owner[method](checked, ...rest)));
+      };
+    };
+    if (tool.shell) return { ...tool, shell: { run: wrap(tool.shell, "run") } };
+    if (!tool.editor) return tool;
+    const [createFile, updateFile, deleteFile] = EDITS.map((method) => wrap(tool.editor!, method));
+    return { ...tool, editor: { createFile, updateFile, deleteFile } };
+  }
+}

@@ -1,0 +1,47 @@
+// What the adapter uses of the OpenAI Agents SDK's objects. Importing its types would make every user install it.
+
+export interface RunContext {
+  context: unknown;
+}
+
+export interface FunctionCall {
+  name: string;
+  namespace?: string;
+  arguments: string;
+}
+
+/** What a tool guardrail is given. */
+export interface CallEvent {
+  agent: Agent;
+  context: RunContext;
+  toolCall: FunctionCall;
+  output?: unknown;
+}
+
+/** What a tool guardrail answers. */
+export interface Verdict {
+  behavior: { type: "allow" } | { type: "rejectContent"; message: unknown };
+}
+
+type Method = (...args: unknown[]) => unknown;
+
+export interface Tool {
+  type: string;
+  name: string;
+  inputGuardrails?: object[];
+  outputGuardrails?: object[];
+  shell?: { run: Method };
+  editor?: { createFile: Method; updateFile: Method; deleteFile: Method };
+}
+
+type Details = { toolCall: FunctionCall };
+
+export interface Agent {
+  name: string;
+  inputGuardrails: object[];
+  handoffs: (Agent | { agent: Agent })[];
+  getSystemPrompt(run: RunContext): Promise<unknown>;
+  getAllTools(run: RunContext, ...rest: unknown[]): Promise<Tool[]>;
+  on(event: "agent_tool_start", listener: (run: RunContext, tool: Tool, details: Details) => void): void;
+  on(event: "agent_tool_end", listener: (run: RunContext, tool: Tool, text: string, details: Details) => void): void;
+}
