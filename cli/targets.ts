@@ -2,8 +2,6 @@
 import type { PolicyDocument } from "../core/policy/document.ts";
 
 export const COMPATIBILITY_DATE = "2026-12-01";
-/** Tells the MCP gateway when a client has gone. */
-export const COMPATIBILITY_FLAGS = ["enable_request_signal"];
 
 export interface Target {
   /** The bundle's file name. */
@@ -31,7 +29,6 @@ export const TARGETS: Record<string, Target> = {
       name,
       main: "worker.js",
       compatibility_date: COMPATIBILITY_DATE,
-      compatibility_flags: COMPATIBILITY_FLAGS,
       no_bundle: true,
       durable_objects: { bindings: [{ name: "LEDGER", class_name: "Ledger" }] },
       migrations: [{ tag: "v1", new_sqlite_classes: ["Ledger"] }],

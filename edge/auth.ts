@@ -33,12 +33,12 @@ export async function authenticate(c: EdgeContext): Promise<void> {
   if (!claimed) throw refusal();
   const store = service.storeOf(claimed.workspace);
   // Looked up for every request, so that a revocation is in force as soon as it has returned.
-  const { key: row } = await store.apply({ op: "find_key", now: Date.now(), key_id: claimed.key_id });
+  const { key: row } = await store.apply({ op: "get_key", now: Date.now(), key_id: claimed.key_id });
   if (!row || !isSameDigest(row.digest, sha256(key))) throw refusal();
   if (named !== undefined && named !== claimed.workspace) {
     throw new Problem(403, `This key belongs to the workspace "${claimed.workspace}".`, WORKSPACE_HEADER);
   }
-  enter(c, { role: "agent", ...row.grant }, claimed.workspace, store);
+  enter(c, { role: "agent", ...row }, claimed.workspace, store);
 }
 
 /** Lets in the admin key and agent keys. The route must then pass its names through `bindCaller`. */

@@ -14,10 +14,11 @@ import type {
   GateState,
   GovernanceDecision,
   Outcome,
+  OutputSource,
   ToolCall,
   Turn,
 } from "../core/records.ts";
-import { undecided } from "../core/undecided.ts";
+import { undecided, unscanned } from "../core/undecided.ts";
 import { parseJson } from "../core/value/parse-json.ts";
 import { stringifyJson } from "../core/value/stringify-json.ts";
 import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
@@ -80,8 +81,8 @@ export class RemoteGate extends BaseGate {
     return this.#review("/v1/complete", { decision }, source, outcome);
   }
 
-  override screen<Result>(source: Caller & { tool: string }, outcome: Outcome<Result>): Promise<Completion<Result>> {
-    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session };
+  override screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>> {
+    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session, taints: source?.taints };
     return this.#review("/v1/screen", fields, fields, outcome);
   }
 
@@ -177,8 +178,7 @@ export class RemoteGate extends BaseGate {
       const isUntouched = "json" in sent ? !answer.decision || stringifyJson(copy) === sent.json : copy === null;
       return { ...answer, [name]: isUntouched ? sent.value : name === "error" ? reviveError(value, copy) : copy };
     } catch (error) {
-      const decision = undecided(source, detailOf(error));
-      return { allowed: false, error: decision.message, decision };
+      return unscanned(source, detailOf(error));
     }
   }
 

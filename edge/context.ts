@@ -57,3 +57,15 @@ export function maySendTurns(c: EdgeContext): boolean {
   const principal = c.get("principal");
   return principal.role === "admin" || principal.turns;
 }
+
+/**
+ * The gate with which to complete a call whose result the request itself reports. A key that is barred from turns may be
+ * in the agent's own hands, so what it reports vouches for nothing.
+ */
+export function reportingGate(c: EdgeContext): Gate {
+  if (maySendTurns(c)) return c.get("gate");
+  const store = c.get("store");
+  return c.get("service").gateOn({
+    apply: (command) => store.apply("lessons" in command ? { ...command, lessons: [] } : command),
+  });
+}

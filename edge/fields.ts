@@ -1,6 +1,6 @@
 // The shapes of request bodies. A fault is a 400 that names the field, and never quotes its value.
+import { isName, MAX_NAME_LENGTH } from "../core/inspect/subject.ts";
 import { nearest } from "../core/policy/suggest.ts";
-import { MAX_NAME_LENGTH } from "../core/records.ts";
 import { Problem } from "./problem.ts";
 
 /** What one field may hold. */
@@ -11,8 +11,8 @@ export interface Field<Value> {
 }
 
 export const NAME: Field<string> = {
-  expected: `a string of 1 to ${MAX_NAME_LENGTH} characters`,
-  accepts: (value): value is string => typeof value === "string" && value !== "" && value.length <= MAX_NAME_LENGTH,
+  expected: `a well-formed string of 1 to ${MAX_NAME_LENGTH} characters`,
+  accepts: isName,
 };
 
 export const BOOLEAN: Field<boolean> = { expected: "true or false", accepts: (value) => typeof value === "boolean" };

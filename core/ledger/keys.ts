@@ -10,7 +10,8 @@ export interface AgentKey {
   agent_name: string;
   /** The one session that it may use, if it is pinned. */
   session_id?: string;
-  may_turn: boolean;
+  /** Whether it may send turns, and so speak for the user. */
+  turns: boolean;
   created_ms: number;
 }
 

@@ -32,7 +32,7 @@ export const adminRoutes = new Hono<EdgeEnv>()
   })
   .put("/v1/agents/:name/frozen", adminOnly, (c) => setFrozen(c, c.req.param("name"), true))
   .delete("/v1/agents/:name/frozen", adminOnly, (c) => setFrozen(c, c.req.param("name"), false))
-  // No URL can carry the names "." and "..", or a lone surrogate, and every agent must be freezable.
+  // No URL can carry the names "." and "..", and every agent must be freezable.
   .post("/v1/freeze", adminOnly, async (c) => {
     const { agent, frozen } = checkFields(await readJson(c), { agent: NAME, frozen: BOOLEAN });
     return setFrozen(c, agent, frozen);

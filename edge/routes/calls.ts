@@ -4,8 +4,8 @@ import { type Completion, type GovernanceDecision, GovernanceMode, type Outcome 
 import { InputTooLarge, UnreadableInput } from "../../core/value/limits.ts";
 import { authenticated } from "../auth.ts";
 import { json, readJson } from "../body.ts";
-import { bindCaller, type EdgeEnv, maySendTurns } from "../context.ts";
-import { ANY, checkField, checkFields, type Field, NAME, oneOf, optional, STRINGS } from "../fields.ts";
+import { bindCaller, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";
+import { ANY, BOOLEAN, checkField, checkFields, type Field, NAME, oneOf, optional, STRINGS } from "../fields.ts";
 import { Problem } from "../problem.ts";
 
 const OBJECT: Field<Record<string, unknown>> = {
@@ -19,7 +19,7 @@ const CALL = { tool: NAME, args: ANY, ...CALLER, id: optional(NAME), omitted: OM
 const OPEN_CALL = { tool: NAME, args: ANY, ...CALLER, id: NAME };
 const OUTCOME = { result: ANY, error: ANY, omitted: OMITTED };
 const COMPLETION = { decision: OBJECT, ...OUTCOME };
-const SCREENING = { tool: NAME, ...CALLER, ...OUTCOME };
+const SCREENING = { tool: NAME, taints: optional(BOOLEAN), ...CALLER, ...OUTCOME };
 const TURN = { ...CALLER, input: ANY, omitted: OMITTED };
 const TOOLS = { tools: STRINGS, ...CALLER };
 
@@ -75,7 +75,7 @@ export const callRoutes = new Hono<EdgeEnv>()
     const body = checkFields(await readJson(c), COMPLETION);
     const decision = decisionOf(body.decision);
     bindCaller(c, { agent: decision.agent_name, session: decision.session_id });
-    return completed(await c.get("gate").complete(decision, outcomeOf(body)), body.omitted);
+    return completed(await reportingGate(c).complete(decision, outcomeOf(body)), body.omitted);
   })
   .post("/v1/turn", authenticated, async (c) => {
     if (!maySendTurns(c)) throw new Problem(403, "This key may not send turns.");
@@ -84,7 +84,7 @@ export const callRoutes = new Hono<EdgeEnv>()
   })
   .post("/v1/screen", authenticated, async (c) => {
     const body = checkFields(await readJson(c), SCREENING);
-    const source = { tool: body.tool, ...bindCaller(c, body) };
+    const source = { tool: body.tool, taints: body.taints, ...bindCaller(c, body) };
     return completed(await c.get("gate").screen(source, outcomeOf(body)), body.omitted);
   })
   .post("/v1/find-open", authenticated, async (c) => {

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import type { AgentKey, KeyGrant } from "../../core/ledger/keys.ts";
 import { makeAgentKey } from "../agent-key.ts";
 import { adminOnly } from "../auth.ts";
 import { json, readJson } from "../body.ts";
@@ -8,18 +9,19 @@ import { Problem } from "../problem.ts";
 
 const NEW_KEY = { agent: NAME, session: optional(NAME), turns: optional(BOOLEAN) };
 
+const grantOf = ({ digest: _, ...grant }: AgentKey): KeyGrant => grant;
+
 export const keyRoutes = new Hono<EdgeEnv>()
   .post("/v1/keys", adminOnly, async (c) => {
     const { agent, session, turns = true } = checkFields(await readJson(c), NEW_KEY);
     const { key, key_id, digest } = makeAgentKey(c.get("workspace"));
-    const now = Date.now();
-    const grant = { key_id, agent_name: agent, session_id: session, turns, created_ms: now };
-    await c.get("store").apply({ op: "create_key", now, key: { digest, grant } });
-    return json({ key, ...grant }, 201);
+    const row = { key_id, digest, agent_name: agent, session_id: session, turns };
+    const created = await c.get("store").apply({ op: "create_key", now: Date.now(), key: row });
+    return json({ key, ...grantOf(created.key) }, 201);
   })
   .get("/v1/keys", adminOnly, async (c) => {
     const { keys } = await c.get("store").apply({ op: "list_keys", now: Date.now() });
-    return json({ keys });
+    return json({ keys: keys.map(grantOf) });
   })
   .delete("/v1/keys/:id", adminOnly, async (c) => {
     const key_id = checkField("id", c.req.param("id"), NAME);

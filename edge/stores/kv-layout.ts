@@ -54,7 +54,10 @@ export class KvLayout {
 
   async readTable(table: Table, limit: number): Promise<[id: string, json: string][]> {
     const [start, end] = idRange(table).map((id) => this.#rowKey(id));
-    const entries = this.#kv.list<string>({ start, end }, { limit, batchSize: Math.min(limit, MAX_LIST_BATCH) });
+    const entries = this.#kv.list<string>(
+      { start, end },
+      limit === Infinity ? { batchSize: MAX_LIST_BATCH } : { limit },
+    );
     return await Array.fromAsync(entries, ({ key, value }): [string, string] => [key[3] as string, value]);
   }
 

@@ -19,6 +19,7 @@ export class SqlStore extends BatchingStore {
   /** The tables are made by the first write, because an object that has stored nothing does not exist. */
   #hasTables: boolean;
 
+  /** `onWrite` hears of each commit that may have left something to sweep. */
   constructor(storage: SqlStorage, onWrite: () => void) {
     super();
     this.#storage = storage;
@@ -34,7 +35,8 @@ export class SqlStore extends BatchingStore {
     row: (id) => [...this.#select<{ json: string }>("SELECT json FROM rows WHERE id = ?", id)][0]?.json,
     ids: (table, limit) => {
       const query = "SELECT id FROM rows WHERE id > ? AND id < ? ORDER BY id LIMIT ?";
-      return Array.from(this.#select<{ id: string }>(query, ...idRange(table), limit), ({ id }) => id);
+      const rows = this.#select<{ id: string }>(query, ...idRange(table), Math.min(limit, Number.MAX_SAFE_INTEGER));
+      return Array.from(rows, ({ id }) => id);
     },
     lines: (after, limit) => {
       const lines: string[] = [];
@@ -54,7 +56,7 @@ export class SqlStore extends BatchingStore {
     if (isEmpty(changes)) return outcomes;
     this.#storage.transactionSync(() => this.#write(changes));
     this.#hasTables = true;
-    this.#onWrite();
+    if (commands.some(({ op }) => op !== "sweep")) this.#onWrite();
     return outcomes;
   }
 

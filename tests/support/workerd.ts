@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import workerd from "workerd";
-import { COMPATIBILITY_DATE, COMPATIBILITY_FLAGS } from "../../cli/targets.ts";
+import { COMPATIBILITY_DATE } from "../../cli/targets.ts";
 import { Child } from "./child.ts";
 
 export interface WorkerdOptions {
@@ -20,7 +20,6 @@ function config(env: Record<string, string>, port: number): string {
         (name = "main", worker = (
           modules = [(name = "worker.js", esModule = embed "worker.js")],
           compatibilityDate = "${COMPATIBILITY_DATE}",
-          compatibilityFlags = ${JSON.stringify(COMPATIBILITY_FLAGS)},
           durableObjectNamespaces = [(className = "Ledger", uniqueKey = "ledger", enableSql = true)],
           durableObjectStorage = (localDisk = "disk"),
           bindings = [${variables.join(" ")} (name = "LEDGER", durableObjectNamespace = "Ledger")])),
