@@ -1,19 +1,15 @@
-/** The policy that a new project starts from. A test keeps `examples/starter.tollgate.yaml` equal to it. */
-export const STARTER_POLICY: string = `\
+// The policy that a new project starts from, and the parts that a drafted policy shares with it.
+
+export const PREAMBLE: string = `\
 # A Tollgate policy. "tollgate check FILE" validates it, and "tollgate test FILE" runs the tests at its end.
 
 # ENFORCE blocks. MONITOR records what ENFORCE would block and lets the call run. OBSERVE evaluates nothing.
 mode: ENFORCE
 
 # Each call that runs is charged this estimate. Add budget_limit to cap the total over all sessions.
-cost_per_call: 0.002
+cost_per_call: 0.002`;
 
-# Policies apply in order, and the first denial ends the check.
-policies:
-  # Once you know which tools your agents need, refuse all others:
-  # - type: tool_allowlist
-  #   allowed: [search, send_email, "read_*"]
-
+export const ARGUMENT_DETECTORS: string = `\
   # Keys, tokens and passwords do not leave in a tool's arguments.
   - type: secret_detection
 
@@ -22,7 +18,29 @@ policies:
 
   # Nor do social security and card numbers. Agents need e-mail addresses and phone numbers, so those pass.
   - type: pii_block
+    categories: [ssn, credit_card]`;
+
+export const OUTPUT_SCAN: string = `\
+  # Results and errors are scanned before the model reads them. REDACT replaces what is found, BLOCK withholds the
+  # whole result, and FLAG only records it.
+  - type: output_scan
     categories: [ssn, credit_card]
+    pii_action: REDACT
+    secret_action: BLOCK
+    scan_injection: true
+    injection_action: BLOCK`;
+
+/** A test keeps `examples/starter.tollgate.yaml` equal to this. */
+export const STARTER_POLICY: string = `\
+${PREAMBLE}
+
+# Policies apply in order, and the first denial ends the check.
+policies:
+  # Once you know which tools your agents need, refuse all others:
+  # - type: tool_allowlist
+  #   allowed: [search, send_email, "read_*"]
+
+${ARGUMENT_DETECTORS}
 
   # Rules for one tool's arguments look like this:
   # - type: arg_validation
@@ -34,14 +52,7 @@ policies:
   # - type: cost_limit
   #   max_per_session: 10
 
-  # Results and errors are scanned before the model reads them. REDACT replaces what is found, BLOCK withholds the
-  # whole result, and FLAG only records it.
-  - type: output_scan
-    categories: [ssn, credit_card]
-    pii_action: REDACT
-    secret_action: BLOCK
-    scan_injection: true
-    injection_action: BLOCK
+${OUTPUT_SCAN}
 
 # What this policy must keep doing. Add a test with each rule that you add.
 tests:

@@ -1,0 +1,9 @@
+/** As in `1 test` and `2,000 tests`. */
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `toLocaleString` would load the locale data, which takes longer than a short run. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
