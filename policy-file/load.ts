@@ -1,8 +1,8 @@
 import { type Diagnostic, PolicyError } from "../core/policy/diagnostic.ts";
 import type { PolicyDocument } from "../core/policy/document.ts";
-import { validatePolicy } from "../core/policy/validate.ts";
+import { findProblems } from "./find-problems.ts";
 import { formatOf, MAX_POLICY_LENGTH, parsePolicy } from "./parse.ts";
-import { fileProblem, inOrder, locate, type Problem } from "./problem.ts";
+import { fileProblem, type Problem } from "./problem.ts";
 import { readText } from "./read-text.ts";
 import { formatProblems } from "./report.ts";
 
@@ -22,11 +22,10 @@ export class PolicyFileError extends PolicyError {
 
 /** The policy in a YAML or JSON text. `path` chooses the format, and names the file in a `PolicyFileError`. */
 export function loadPolicyText(text: string, path: string): PolicyDocument {
-  const { root, problems } = parsePolicy(text, formatOf(path));
-  if (!root || problems.length > 0) throw new PolicyFileError(path, text, problems);
-  const errors = validatePolicy(root.value).filter(({ severity }) => severity === "error");
-  if (errors.length > 0) throw new PolicyFileError(path, text, inOrder(errors.map((error) => locate(root, error))));
-  return root.value as PolicyDocument;
+  const parsed = parsePolicy(text, formatOf(path));
+  const errors = findProblems(parsed).filter(({ severity }) => severity === "error");
+  if (errors.length > 0) throw new PolicyFileError(path, text, errors);
+  return parsed.roots[0].value as PolicyDocument;
 }
 
 /** Reads a YAML or JSON policy file whole, or rejects with a `PolicyFileError`. It does not read the tool catalogue. */

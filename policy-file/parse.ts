@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from "yaml";
-import { fileProblem, type Problem } from "./problem.ts";
-import { type Entry, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
+import { fileProblem, type Parsed, type Problem } from "./problem.ts";
+import { type Entry, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
 import { describeYamlError, findNonJson } from "./syntax-errors.ts";
 
 /** The longest policy, in characters, with each alias counted as what it stands for. */
@@ -8,13 +8,6 @@ export const MAX_POLICY_LENGTH = 1024 * 1024;
 const MAX_DEPTH = 128;
 
 export type DataFormat = "yaml" | "json";
-
-export interface ParsedPolicy {
-  /** As much as could be read. Missing only when the text is past a limit. */
-  root?: SourceNode;
-  /** Faults in the text. With any of them, `root` is a guess that no gate may run. */
-  problems: Problem[];
-}
 
 export function formatOf(path: string): DataFormat {
   return /\.json$/i.test(path) ? "json" : "yaml";
@@ -32,10 +25,12 @@ const spanOf = ({ range: [start, end] }: ParsedNode): Span => ({ start, end });
 class TreeReader {
   readonly problems: Problem[] = [];
   readonly #anchors = new Map<string, { node: SourceNode; length: number }>();
+  readonly #text: string;
   #expandedLength: number;
 
-  constructor(textLength: number) {
-    this.#expandedLength = textLength;
+  constructor(text: string) {
+    this.#text = text;
+    this.#expandedLength = text.length;
   }
 
   read(parsed: ParsedNode | null, fallbackOffset: number, depth = 0): SourceNode {
@@ -50,7 +45,11 @@ class TreeReader {
       ? objectNode(span, this.#entries(parsed, depth))
       : isSeq(parsed)
       ? listNode(span, parsed.items.map((item) => this.read(item, span.start, depth + 1)))
-      : { start: span.start, end: span.end, value: parsed.value };
+      : {
+        start: span.start,
+        end: span.start + this.#text.slice(span.start, span.end).trimEnd().length,
+        value: parsed.value,
+      };
     if (!isScalar(parsed) && !parsed.flow) {
       // The parser's range takes in the comments and blank lines that follow a block.
       const last = node.items?.at(-1) ?? node.entries?.at(-1)?.node;
@@ -103,9 +102,9 @@ class TreeReader {
 }
 
 /** Reads a policy's text, however broken. It never throws. */
-export function parsePolicy(text: string, format: DataFormat): ParsedPolicy {
+export function parsePolicy(text: string, format: DataFormat): Parsed {
   if (text.length > MAX_POLICY_LENGTH) {
-    return { problems: [fileProblem("too-large", "The file is over the limit of 1 MiB.")] };
+    return { roots: [], problems: [fileProblem("too-large", "The file is over the limit of 1 MiB.")] };
   }
   // The parser does not take a lone CR for a line break, as YAML and editors do.
   const { contents, errors, warnings } = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
@@ -115,18 +114,19 @@ export function parsePolicy(text: string, format: DataFormat): ParsedPolicy {
     // Its own search for duplicates is quadratic.
     uniqueKeys: false,
   });
-  const reader = new TreeReader(text.length);
+  const reader = new TreeReader(text);
   try {
-    const root = reader.read(contents, 0);
-    const error = errors.find(({ code }) => code !== "BAD_ALIAS") ??
+    const roots = [reader.read(contents, 0)];
+    // The reader has better words for a glob that starts with a star.
+    const error = errors.find(({ code }) => code !== "BAD_ALIAS" || reader.problems.length === 0) ??
       warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     // One slip makes a parser see many, so only the first is reported.
     const slip = (format === "json" ? findNonJson(text) : undefined) ?? (error && describeYamlError(text, error));
-    const problems = slip ? [slip] : reader.problems;
-    const badAnchor = errors[0] && problems.length === 0;
-    return { root, problems: badAnchor ? [describeYamlError(text, errors[0])] : problems };
+    return slip ? { roots, problems: [slip], damage: lineAt(text, slip.start) } : { roots, problems: reader.problems };
   } catch (error) {
-    if (error instanceof LimitError) return { problems: [fileProblem("too-large", error.message, error.span)] };
+    if (error instanceof LimitError) {
+      return { roots: [], problems: [fileProblem("too-large", error.message, error.span)] };
+    }
     throw error;
   }
 }

@@ -12,6 +12,16 @@ export interface Problem extends Span, Pick<Diagnostic, "code" | "severity" | "m
   origin?: { diagnostic: Diagnostic; root: SourceNode };
 }
 
+/** What could be read of a text. */
+export interface Parsed {
+  /** Its policy documents: one for a policy file, any number for a script. */
+  roots: SourceNode[];
+  /** Faults in the text itself. With any of them, the documents are guesses that no gate may run. */
+  problems: Problem[];
+  /** The part that could not be parsed. */
+  damage?: Span;
+}
+
 export function fileProblem(code: typeof FILE_CODES[number], message: string, span?: Span): Problem {
   return { code, severity: "error", message, start: span?.start ?? 0, end: span?.end ?? 0 };
 }

@@ -12,7 +12,10 @@ export type FileText = { text: string } | { code: "too-large" | "unreadable-file
 /** A UTF-8 file's text, without its BOM, or why there is none. */
 export function readText(path: string, maxBytes: number): FileText {
   try {
-    if (statSync(path).size > maxBytes) {
+    const stats = statSync(path);
+    // Reading a device might never end.
+    if (stats.isCharacterDevice()) return { code: "unreadable-file", message: "This is a device, not a file." };
+    if (stats.size > maxBytes) {
       return { code: "too-large", message: `The file is over the limit of ${maxBytes / 2 ** 20} MiB.` };
     }
     return { text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) };

@@ -7,6 +7,12 @@ export interface Span {
   end: number;
 }
 
+/** Stands for a value that only running a script would give. */
+export const UNKNOWN: unique symbol = Symbol("unknown");
+
+/** The key of an entry that stands for whatever else a script's object may hold. */
+export const OTHER_KEYS = "\0";
+
 export interface SourceNode extends Span {
   value: unknown;
   entries?: Entry[];
@@ -15,6 +21,8 @@ export interface SourceNode extends Span {
   isBlock?: boolean;
   /** Where an alias or a constant's name stands for this node. */
   reference?: Span;
+  /** For a constructor's call, its object of options. */
+  literal?: Span;
 }
 
 export interface Entry {
@@ -43,6 +51,18 @@ export function follow(root: SourceNode, path: Path): Place {
     place = { node, parent, entry, isExact: true };
   }
   return place;
+}
+
+export function holdsUnknown({ value, entries, items }: SourceNode): boolean {
+  return value === UNKNOWN || (items ?? entries?.map(({ node }) => node) ?? []).some(holdsUnknown);
+}
+
+/** The line that `offset` is on, without its line break. */
+export function lineAt(text: string, offset: number): Span {
+  let [start, end] = [offset, offset];
+  while (start > 0 && !"\r\n".includes(text[start - 1])) start--;
+  while (end < text.length && !"\r\n".includes(text[end])) end++;
+  return { start, end };
 }
 
 export function objectNode(span: Span, entries: Entry[]): SourceNode {

@@ -17,6 +17,15 @@ export function findNonJson(text: string): Problem | undefined {
       return fileProblem("syntax-error", "This is not JSON. Strings and keys go in double quotes.", span);
     }
   }
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    // Only the forms of the message that give a position are sure not to quote the text.
+    const [, cause = "This is not valid JSON", position] =
+      String(error).match(/: (.+?)(?: in JSON)? at position (\d+)/) ?? [];
+    const start = Math.max(0, Math.min(Number(position ?? Infinity), text.trimEnd().length - 1));
+    return fileProblem("syntax-error", `${cause}.`, { start, end: Math.min(start + 1, text.length) });
+  }
 }
 
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {

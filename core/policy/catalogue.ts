@@ -1,3 +1,12 @@
+// Holds the names in a policy against the tools that exist. No gate needs this, so each fault is a warning.
+import type { Diagnostic } from "./diagnostic.ts";
+import { isFieldPath, keysOf } from "./field-path.ts";
+import { GlobSet, isLiteral } from "./glob.ts";
+import type { Name } from "./names.ts";
+import { type Role, spelling } from "./schema.ts";
+import { nearest } from "./suggest.ts";
+import { fieldsOf, type ToolField } from "./tool-fields.ts";
+
 /** One tool of an MCP `tools/list` result. Only its name is certain. */
 export interface CatalogueTool {
   name: string;
@@ -5,4 +14,113 @@ export interface CatalogueTool {
   inputSchema?: unknown;
   outputSchema?: unknown;
   annotations?: unknown;
+}
+
+export const CATALOGUE_CODES = ["unknown-tool", "unknown-argument", "unknown-result-field", "type-mismatch"] as const;
+
+/** The JSON types that can pass each `type` check. */
+const JSON_TYPES: Record<string, string[]> = {
+  str: ["string"],
+  float: ["number", "integer"],
+  int: ["integer", "number"],
+  bool: ["boolean"],
+  list: ["array"],
+  dict: ["object"],
+};
+
+const MAX_LISTED = 12;
+
+function warn(code: typeof CATALOGUE_CODES[number], name: Name, message: string, suggestion?: string): Diagnostic {
+  const { path, on_key } = name;
+  const diagnostic: Diagnostic = { code, severity: "warning", path, message, ...(on_key && { on_key }) };
+  if (suggestion === undefined) return diagnostic;
+  return {
+    ...diagnostic,
+    message: `${message} Did you mean "${suggestion}"?`,
+    suggestion,
+    fix: on_key ? { action: "rename", key: suggestion } : { action: "replace", value: suggestion },
+  };
+}
+
+/** Whether `field` is, or may hold, what `path` names. A result's field is named at any depth. */
+function mayHold(field: ToolField, path: string, role: Role): boolean {
+  const [known, wanted] = [field.path, path].map((each) => keysOf(each).join("."));
+  if (role === "result-field") return field.isOpen || `.${known}`.endsWith(`.${wanted}`);
+  return known === wanted || (field.isOpen && (known === "" || wanted.startsWith(`${known}.`)));
+}
+
+/** The tools that an agent has. */
+export class Catalogue {
+  readonly tools: readonly CatalogueTool[];
+  readonly #byName: Map<string, CatalogueTool>;
+
+  constructor(tools: readonly CatalogueTool[]) {
+    this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
+    this.tools = [...this.#byName.values()];
+  }
+
+  matching(glob: string): CatalogueTool[] {
+    if (isLiteral(glob)) return this.#byName.has(glob) ? [this.#byName.get(glob)!] : [];
+    const globs = new GlobSet([glob]);
+    return this.tools.filter(({ name }) => globs.matches(name));
+  }
+
+  /** The fields that may stand where a name does: the arguments of its tools, or those of their results. */
+  fields({ role, tool = "*" }: Pick<Name, "role" | "tool">): ToolField[] {
+    return this.matching(tool).flatMap((each) =>
+      fieldsOf(role === "result-field" ? each.outputSchema : each.inputSchema)
+    );
+  }
+
+  /** The warnings for `names`. A glob may match many tools, and is at fault only when it is wrong for them all. */
+  check(names: readonly Name[]): Diagnostic[] {
+    return names.flatMap((name) => {
+      if (name.role === "tool-glob") return this.#checkTool(name) ?? [];
+      if (name.tool === undefined) return [];
+      if (name.role === "argument-path" || name.role === "result-field") return this.#checkField(name) ?? [];
+      return name.role === "argument-type" ? this.#checkType(name) ?? [] : [];
+    });
+  }
+
+  #checkTool(name: Name): Diagnostic | undefined {
+    const glob = name.text;
+    if (glob === "" || this.matching(glob).length > 0) return undefined;
+    const names = [...this.#byName.keys()];
+    if (isLiteral(glob)) {
+      return warn("unknown-tool", name, `The catalogue has no tool "${glob}".`, nearest(glob, names));
+    }
+    const stem = glob.match(/^([^*?[]+[_.-])\*$/)?.[1];
+    const meant = stem && nearest(stem, names.flatMap((each) => each.match(/^.+?[_.-]/)?.[0] ?? []));
+    return warn("unknown-tool", name, `"${glob}" matches no tool in the catalogue.`, meant && `${meant}*`);
+  }
+
+  #checkField(name: Name): Diagnostic | undefined {
+    const { text, role, tool } = name;
+    const fields = this.fields(name);
+    if (text === "*" || !isFieldPath(text) || fields.length === 0) return undefined;
+    if (fields.some((field) => mayHold(field, text, role))) return undefined;
+    const paths = [...new Set(fields.map(({ path }) => path))].filter((path) => path !== "" && !path.endsWith("[]"));
+    const [code, noun] = role === "result-field"
+      ? ["unknown-result-field", "result field"] as const
+      : ["unknown-argument", "argument"] as const;
+    const subject = isLiteral(tool!) ? `"${tool}" has no` : `No tool that "${tool}" matches has the`;
+    const meant = nearest(text, paths);
+    const listed = paths.slice(0, MAX_LISTED).join(", ") + (paths.length > MAX_LISTED ? ", …" : "");
+    const others = meant === undefined && paths.length > 0 ? ` Known: ${listed}.` : "";
+    return warn(code, name, `${subject} ${noun} "${text}".${others}`, meant);
+  }
+
+  #checkType(name: Name): Diagnostic | undefined {
+    const checks = Object.keys(JSON_TYPES);
+    const check = spelling(name.text, checks);
+    const fields = this.fields(name).filter(({ path }) => path === name.argument);
+    const mayPass = ({ types }: ToolField) =>
+      types.length === 0 || types.some((type) => JSON_TYPES[check!].includes(type));
+    if (check === undefined || fields.length === 0 || fields.some(mayPass)) return undefined;
+    const types = [...new Set(fields.flatMap((field) => field.types))].filter((type) => type !== "null");
+    const message = `The catalogue gives "${name.argument}" the type ${types.join(" or ") || "null"}, ` +
+      `so this check denies every call that passes it.`;
+    const meant = types.length === 1 ? checks.find((each) => JSON_TYPES[each][0] === types[0]) : undefined;
+    return warn("type-mismatch", name, message, meant);
+  }
 }

@@ -1,0 +1,45 @@
+import type { Path } from "./diagnostic.ts";
+import { isRecord, type Role, type Schema, selectVariant } from "./schema.ts";
+
+/** A string in a document that names something outside it: a tool, an argument, a file. */
+export interface Name {
+  role: Role;
+  text: string;
+  path: Path;
+  on_key?: true;
+  /** The glob of the tool that it belongs to. */
+  tool?: string;
+  /** The argument that it belongs to. */
+  argument?: string;
+}
+
+type Owners = Pick<Name, "tool" | "argument">;
+
+/** Every string in `value` whose schema gives it a role. It reads as much of a faulty document as it can. */
+export function namesIn(declared: Schema, value: unknown, path: Path = [], owners: Owners = {}): Name[] {
+  const schema = selectVariant(declared, value);
+  if (schema.type === "string") {
+    return schema.role && typeof value === "string" ? [{ role: schema.role, text: value, path, ...owners }] : [];
+  }
+  if (schema.type === "list" && Array.isArray(value)) {
+    return value.flatMap((item, index) => namesIn(schema.items, item, [...path, index], owners));
+  }
+  if (schema.type === "object" && isRecord(value)) {
+    const inner = "tool" in schema.properties && typeof value.tool === "string" ? { tool: value.tool } : owners;
+    return Object.keys(value).filter((key) => Object.hasOwn(schema.properties, key))
+      .flatMap((key) => namesIn(schema.properties[key], value[key], [...path, key], inner));
+  }
+  if (schema.type !== "map" || !isRecord(value)) return [];
+  const { role } = schema.keys;
+  return Object.entries(value).flatMap(([key, part]) => {
+    const inner = role === "tool-glob"
+      ? { tool: key }
+      : role === "argument-path"
+      ? { ...owners, argument: key }
+      : owners;
+    return [
+      ...namesIn(schema.keys, key, [...path, key], owners).map((name): Name => ({ ...name, on_key: true })),
+      ...namesIn(schema.values, part, [...path, key], inner),
+    ];
+  });
+}

@@ -1,0 +1,93 @@
+// Everything that can be said about a file. `tollgate check` prints it, and the language server publishes it.
+import { Catalogue, CATALOGUE_CODES } from "../core/policy/catalogue.ts";
+import { type Diagnostic, SEVERITIES } from "../core/policy/diagnostic.ts";
+import { DOCUMENT_SCHEMA, type PolicyDocument } from "../core/policy/document.ts";
+import { type Name, namesIn } from "../core/policy/names.ts";
+import { runPolicyTests, type TestResult } from "../core/policy/run-tests.ts";
+import { validatePolicy } from "../core/policy/validate.ts";
+import type { CatalogueSource } from "./catalogue-cache.ts";
+import { findProblems } from "./find-problems.ts";
+import { formatOf, parsePolicy } from "./parse.ts";
+import { FILE_CODES, type Parsed, type Problem } from "./problem.ts";
+import { isScript, parseScript } from "./script/parse-script.ts";
+import { holdsUnknown, type SourceNode } from "./source.ts";
+
+/** Every code that a check can give. */
+export const CODES: readonly string[] = [
+  ...FILE_CODES,
+  ...Object.keys(SEVERITIES),
+  "unreadable-catalogue",
+  ...CATALOGUE_CODES,
+  "failed-test",
+];
+
+/** One policy document in a file. */
+export interface WrittenPolicy {
+  root: SourceNode;
+  names: Name[];
+  catalogue?: Catalogue;
+}
+
+export interface CheckedPolicy extends WrittenPolicy {
+  /** Present when it is wholly known and a gate would take it. */
+  document?: PolicyDocument;
+  /** Present with `document`. */
+  tests?: TestResult[];
+}
+
+export interface Checked {
+  policies: CheckedPolicy[];
+  problems: Problem[];
+}
+
+export function parseText(text: string, path: string): Parsed {
+  return isScript(path) ? parseScript(text, path) : parsePolicy(text, formatOf(path));
+}
+
+/** A document's names and its catalogue, and what is wrong between them. */
+export function readNames(
+  root: SourceNode,
+  path: string,
+  catalogues: CatalogueSource,
+): WrittenPolicy & { diagnose(): Diagnostic[] } {
+  const names = namesIn(DOCUMENT_SCHEMA, root.value);
+  const file = names.find(({ role, text }) => role === "file" && text !== "");
+  if (!file) return { root, names, diagnose: () => [] };
+  const catalogue = catalogues(file.text, path);
+  if (catalogue instanceof Catalogue) return { root, names, catalogue, diagnose: () => catalogue.check(names) };
+  const message = `Cannot read the tool catalogue. ${catalogue}`;
+  const unreadable: Diagnostic = { code: "unreadable-catalogue", severity: "warning", path: file.path, message };
+  return { root, names, diagnose: () => [unreadable] };
+}
+
+function failures(tests: TestResult[]): Diagnostic[] {
+  return tests.flatMap(({ mismatches }, index) =>
+    mismatches.map(({ key, actual, message }): Diagnostic => ({
+      code: "failed-test",
+      severity: "warning",
+      path: ["tests", index, "expect", key],
+      message,
+      ...(actual !== undefined && { fix: { action: "replace", value: actual } }),
+    }))
+  );
+}
+
+/** Checks a policy file's or a script's text. `path` chooses the language, and is where `tools:` starts from. */
+export async function checkText(text: string, path: string, catalogues: CatalogueSource): Promise<Checked> {
+  const parsed = parseText(text, path);
+  const policies: CheckedPolicy[] = [];
+  const diagnostics = new Map<SourceNode, Diagnostic[]>();
+  for (const root of parsed.roots) {
+    const { diagnose, ...written } = readNames(root, path, catalogues);
+    const faults = validatePolicy(root.value);
+    const isSound = parsed.problems.length === 0 && faults.every(({ severity }) => severity !== "error");
+    const document = isSound && !holdsUnknown(root) ? root.value as PolicyDocument : undefined;
+    const tests = document?.tests?.length ? await runPolicyTests(document) : document && [];
+    // One fault in a name is enough: a regex for a glob matches no tool, of course.
+    const faulty = new Set(faults.map((fault) => JSON.stringify(fault.path)));
+    const unknown = diagnose().filter((each) => !faulty.has(JSON.stringify(each.path)));
+    policies.push({ ...written, document, tests });
+    diagnostics.set(root, [...faults, ...unknown, ...failures(tests ?? [])]);
+  }
+  return { policies, problems: findProblems(parsed, (root) => diagnostics.get(root)!) };
+}

@@ -1,0 +1,81 @@
+import { parse, type ParserPlugin } from "@babel/parser";
+import type { Program } from "@babel/types";
+import { MAX_POLICY_LENGTH } from "../parse.ts";
+import { fileProblem, type Parsed } from "../problem.ts";
+import { lineAt, listNode, objectNode, type SourceNode, type Span } from "../source.ts";
+import { Evaluator } from "./evaluate.ts";
+import { libraryPath } from "./library.ts";
+import { Scopes } from "./scopes.ts";
+
+/** Both the import and a use: a text without them is not worth parsing. */
+const mentionsLibrary = (text: string): boolean =>
+  text.includes("GovernancePolicy") && /tollgate|\/mod\.[jt]s/i.test(text) ||
+  text.includes("tollgate") && /\bGate\b/.test(text);
+
+export function isScript(path: string): boolean {
+  return /\.[cm]?[jt]sx?$/i.test(path);
+}
+
+function parseProgram(text: string, path: string): Program | SyntaxError & { pos?: number } {
+  const plugins: ParserPlugin[] = ["decorators", "decoratorAutoAccessors"];
+  if (/tsx?$/i.test(path)) plugins.push(["typescript", { dts: /\.d\.[cm]?ts$/i.test(path) }]);
+  if (!/ts$/i.test(path)) plugins.push("jsx");
+  try {
+    return parse(text, { sourceType: "unambiguous", errorRecovery: true, attachComment: false, plugins }).program;
+  } catch (error) {
+    return error as SyntaxError;
+  }
+}
+
+/** The documents that are given to `new Gate`, then one around each call of a constructor. */
+function readDocuments(program: Program): Parsed {
+  const scopes = new Scopes(program);
+  const evaluator = new Evaluator(scopes);
+  const documents = scopes.calls.flatMap((call) => {
+    const isGate = call.type === "NewExpression" && libraryPath(call.callee, scopes)?.join() === "Gate";
+    return isGate && call.arguments[0] ? evaluator.evaluate(call.arguments[0]) : [];
+  });
+  const alone = scopes.calls.filter((call) => evaluator.constructorOf(call)).map((call): SourceNode => {
+    const policy = evaluator.evaluate(call);
+    return objectNode(policy, [{ key: "policies", node: listNode(policy, [policy]) }]);
+  });
+  return { roots: [...documents, ...alone], problems: evaluator.problems };
+}
+
+/** The text as it may parse again: without the line being typed, or with its brackets closed. Offsets are kept. */
+function* repairs(text: string, offset: number): Generator<[text: string, damage: Span]> {
+  const before = Math.max(0, text.slice(0, offset).trimEnd().length - 1);
+  for (const damage of [lineAt(text, offset), lineAt(text, before)]) {
+    yield [text.slice(0, damage.start) + " ".repeat(damage.end - damage.start) + text.slice(damage.end), damage];
+  }
+  for (const closers of [")", "])", "})", "]})", ")]})"]) {
+    yield [`${text.slice(0, offset)}\n${closers}`, { start: lineAt(text, before).start, end: Infinity }];
+  }
+}
+
+function readScript(text: string, path: string): Parsed {
+  const program = parseProgram(text, path);
+  if (!(program instanceof Error)) return readDocuments(program);
+  const offset = program.pos ?? 0;
+  const start = Math.min(offset, text.trimEnd().length - 1);
+  const message = `${program.message.replace(/\.? \(\d+:\d+\)$/, "")}.`;
+  const slip = fileProblem("syntax-error", message, { start, end: start + 1 });
+  for (const [repaired, damage] of repairs(text, offset)) {
+    const guess = parseProgram(repaired, path);
+    if (!(guess instanceof Error)) return { roots: readDocuments(guess).roots, problems: [slip], damage };
+  }
+  return { roots: [], problems: [slip] };
+}
+
+/** Finds the policies in a TypeScript or JavaScript text, without running it. It never throws. */
+export function parseScript(text: string, path: string): Parsed {
+  if (!mentionsLibrary(text)) return { roots: [], problems: [] };
+  const tooLarge = (message: string) => ({ roots: [], problems: [fileProblem("too-large", message)] });
+  if (text.length > MAX_POLICY_LENGTH) return tooLarge("The file is over the limit of 1 MiB.");
+  try {
+    return readScript(text, path);
+  } catch (error) {
+    if (error instanceof RangeError) return tooLarge("The file is nested too deeply.");
+    throw error;
+  }
+}

@@ -1,0 +1,137 @@
+import { type CompletionItem, CompletionItemKind as Kind } from "vscode-languageserver";
+import type { ObjectSchema, VariantSchema } from "../../core/policy/schema.ts";
+import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
+import { readNames, type WrittenPolicy } from "../../policy-file/check.ts";
+import { follow, lineAt } from "../../policy-file/source.ts";
+import { type Candidate, candidatesFor, fields } from "./candidates.ts";
+import { type Cursor, findCursor } from "./cursor.ts";
+import { describeKind, describeOption } from "./describe.ts";
+import { type OpenFile, rangeOf } from "./open-file.ts";
+import { escapeSnippet, Snippet, withoutStops } from "./snippet.ts";
+import { writeKey, writeValue } from "./write-value.ts";
+
+interface Offer extends Omit<Candidate, "value"> {
+  label: string;
+  kind: Kind;
+  snippet: string;
+}
+
+/** The offers at one cursor. */
+class Offers {
+  /** The keys or values that the enclosing object or list has already. */
+  readonly #present: unknown[];
+  readonly #indent: string | undefined;
+  /** Whether the key being typed has its colon, and so its value, already. */
+  readonly #isKeyAlone: boolean;
+
+  constructor(readonly file: OpenFile, readonly cursor: Cursor, readonly policy: WrittenPolicy) {
+    const holder = follow(cursor.root, cursor.path.slice(0, -1)).node;
+    this.#present = holder.entries?.map(({ key }) => key) ?? holder.items?.map(({ value }) => value) ?? [];
+    const line = lineAt(file.text, cursor.span.start);
+    // Editors indent a snippet as far as its first line; a dash puts the keys further in than that.
+    const dashes = (file.text.slice(line.start, cursor.span.start) + cursor.form.before).match(/^\s*((-\s+)*)/)![1];
+    this.#indent = holder.isBlock ? " ".repeat(dashes.length) : undefined;
+    this.#isKeyAlone = /^\s*:/.test(file.text.slice(cursor.span.end, line.end));
+  }
+
+  all(): Offer[] {
+    const { schema, isKey, path, root } = this.cursor;
+    if (schema.type === "variant") return this.#kinds(schema);
+    if (schema.type === "object") return this.#options(schema);
+    if (schema.type === "map") return this.#keys(candidatesFor(schema.keys, this.policy));
+    if (isKey) {
+      // Free-form data beside a tool's name is that tool's arguments.
+      const { tool } = Object(follow(root, path.slice(0, -2)).node.value);
+      const names = path.at(-2) === "args" && typeof tool === "string"
+        ? fields(this.policy, { role: "argument-path", tool })
+        : [];
+      return this.#keys(names.filter(({ value }) => !/[.[]/.test(String(value))));
+    }
+    const isInList = typeof path.at(-1) === "number";
+    return candidatesFor(schema, this.policy).filter(({ value }) => !isInList || !this.#present.includes(value))
+      .map(({ value, ...about }) => {
+        let stops = 0;
+        const written = escapeSnippet(writeValue(value, this.file.syntax, this.cursor.quote));
+        // A reason code has blanks to fill in.
+        const snippet = written.replace(/\{(\w+)\\\}/g, (_, blank) => `\${${++stops}:${blank}}`);
+        return { ...about, label: String(value), kind: Kind.Value, snippet };
+      });
+  }
+
+  #key(key: string): string {
+    return escapeSnippet(writeKey(key, this.file.syntax, this.cursor.quote));
+  }
+
+  #keys(candidates: Candidate[]): Offer[] {
+    return candidates.filter(({ value }) => !this.#present.includes(value)).map(({ value, ...about }) => {
+      const snippet = this.#key(String(value)) + (this.#isKeyAlone ? "" : ": $1");
+      return { ...about, label: String(value), kind: Kind.Field, snippet };
+    });
+  }
+
+  #options(schema: ObjectSchema): Offer[] {
+    const { required = [], properties } = schema;
+    const keys = [...new Set([...required, ...Object.keys(properties)])].filter((key) => !this.#present.includes(key));
+    const snippet = () => new Snippet(this.file.syntax, this.#indent);
+    const offers = keys.map((key): Offer => ({
+      label: key,
+      kind: Kind.Property,
+      detail: required.includes(key) ? "required" : undefined,
+      documentation: describeOption(properties[key]),
+      snippet: this.#isKeyAlone ? this.#key(key) : snippet().entry(key, properties[key], this.cursor.quote),
+    }));
+    if (this.#isKeyAlone || this.#present.length > 1 || required.length < 2) return offers;
+    const whole = snippet();
+    return [{
+      label: required.join(", "),
+      kind: Kind.Snippet,
+      snippet: whole.required(schema, []).join(whole.separator),
+    }, ...offers];
+  }
+
+  #kinds({ variants }: VariantSchema): Offer[] {
+    const { isKey, quote } = this.cursor;
+    if (isKey && this.#present.includes("type")) return [];
+    if (this.#isKeyAlone) return this.#keys([{ value: "type" }]);
+    return Object.entries(variants).map(([type, variant]) => {
+      const snippet = new Snippet(this.file.syntax, this.#indent);
+      const head = (isKey ? `${this.#key("type")}: ` : "") + writeValue(type, this.file.syntax, quote);
+      const options = snippet.required(variant, ["type", ...this.#present.map(String)]);
+      return {
+        label: type,
+        kind: Kind.Class,
+        documentation: describeKind(type),
+        snippet: [head, ...options].join(snippet.separator),
+      };
+    });
+  }
+}
+
+export function complete(
+  file: OpenFile,
+  offset: number,
+  catalogues: CatalogueSource,
+  hasSnippets: boolean,
+): CompletionItem[] {
+  const cursor = findCursor(file, offset);
+  if (!cursor) return [];
+  const { quote, form, span } = cursor;
+  const offers = new Offers(file, cursor, readNames(cursor.root, file.path, catalogues)).all();
+  const lead = file.text.slice(span.start, span.end) === "-" ? "-" : quote;
+  return [...new Map(offers.map((offer) => [offer.label, offer])).values()].map((offer, index) => {
+    const { label, kind, detail, documentation } = offer;
+    const snippet = form.before + offer.snippet + escapeSnippet(form.after);
+    return {
+      label,
+      kind,
+      ...(detail && { detail }),
+      ...(documentation && { documentation: { kind: "markdown", value: documentation } }),
+      sortText: String(index).padStart(5, "0"),
+      filterText: lead + label + quote,
+      insertTextFormat: hasSnippets ? 2 : 1,
+      // Lines after the first are indented as far as it is.
+      insertTextMode: 2,
+      textEdit: { range: rangeOf(file, span), newText: hasSnippets ? snippet : withoutStops(snippet) },
+    };
+  });
+}

@@ -1,0 +1,74 @@
+import type { Hover } from "vscode-languageserver";
+import { Conformer } from "../../core/policy/conform.ts";
+import { isLiteral } from "../../core/policy/glob.ts";
+import { KINDS } from "../../core/policy/kinds/index.ts";
+import { type Schema, spelling } from "../../core/policy/schema.ts";
+import type { WrittenPolicy } from "../../policy-file/check.ts";
+import { schemaAt } from "../../policy-file/schema-at.ts";
+import { follow } from "../../policy-file/source.ts";
+import {
+  code,
+  codeList,
+  describeField,
+  describeKind,
+  describeOption,
+  describeTool,
+  paragraphs,
+  prose,
+} from "./describe.ts";
+import { type OpenFile, rangeOf } from "./open-file.ts";
+import { findWord, type Word } from "./search.ts";
+
+/** What the catalogue says of the name at `word`. */
+function describeName({ catalogue, names }: WrittenPolicy, { path, isKey }: Word): string | undefined {
+  const name = names.find((each) => Boolean(each.on_key) === isKey && each.path.join("\0") === path.join("\0"));
+  if (!catalogue || !name) return undefined;
+  if (name.role === "argument-path" || name.role === "result-field") {
+    const field = catalogue.fields(name).find((each) => each.path === name.text);
+    return field && paragraphs(code(name.text), describeField(field));
+  }
+  if (name.role !== "tool-glob" && name.role !== "tool-name" && name.role !== "file") return undefined;
+  const tools = catalogue.matching(name.role === "file" ? "*" : name.text);
+  if (tools.length === 0) return "Matches no tool in the catalogue.";
+  if (name.role !== "file" && isLiteral(name.text)) return paragraphs(code(name.text), describeTool(tools[0]));
+  const heading = name.role === "file" ? "Tools" : `Matches ${tools.length} of ${catalogue.tools.length} tools`;
+  return `${heading}: ${codeList(tools.map((tool) => tool.name))}`;
+}
+
+function describeValue(schema: Schema, value: unknown): string | undefined {
+  const choices = schema.type === "string" && schema.choices || {};
+  const choice = spelling(value, Object.keys(choices));
+  if (choice !== undefined && choices[choice]) return `${code(choice)}: ${prose(choices[choice])}`;
+  const conformer = new Conformer();
+  const conformed = schema.explain && conformer.conform(schema, value, []);
+  // With no error, the value is of the type that `explain` takes.
+  return conformer.errorCount === 0 ? schema.explain?.(conformed as never) : undefined;
+}
+
+function describe(policy: WrittenPolicy, word: Word): string {
+  const { root } = policy;
+  const { path } = word;
+  const { value } = follow(root, path).node;
+  const kind = path.length === 3 && path[0] === "policies" && path[2] === "type" && spelling(value, Object.keys(KINDS));
+  if (kind) return paragraphs(`**${prose(kind)}**`, describeKind(kind));
+  const named = describeName(policy, word);
+  if (named) return named;
+  // An item of a list is described by its list.
+  const optionPath = typeof path.at(-1) === "number" ? path.slice(0, -1) : path;
+  const [schema, option] = [schemaAt(root.value, path), schemaAt(root.value, optionPath)];
+  if (!schema || !option || path.length === 0) return "";
+  const text = paragraphs(describeOption(option), describeValue(schema, value));
+  return text && paragraphs(`**${prose(optionPath.at(-1))}**`, text);
+}
+
+export function hover(file: OpenFile, policies: WrittenPolicy[], offset: number): Hover | null {
+  for (const policy of policies) {
+    const word = findWord(
+      policy.root,
+      ({ span, value }) => span.start <= offset && offset < span.end && typeof value !== "symbol",
+    );
+    const value = word && describe(policy, word);
+    if (value) return { contents: { kind: "markdown", value }, range: rangeOf(file, word.span) };
+  }
+  return null;
+}
