@@ -1,7 +1,7 @@
 import { type AuditQuery, BaseGate, MAX_AUDIT_PAGE } from "./base-gate.ts";
-import { inspectCall, retryDigest } from "./inspect/call.ts";
+import { inspectCall, type InspectedCall, retryDigest } from "./inspect/call.ts";
 import { inspectCompletion, type InspectedOutcome, inspectScreened } from "./inspect/outcome.ts";
-import { identify, isName, nameRule, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
+import { decisionId, identify, isName, nameRule, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
 import { inspectTurn } from "./inspect/turn.ts";
 import type { Command, Op, Reply, Store, Subject } from "./ledger/commands.ts";
 import { decisionOf, objection, type Ruling } from "./ledger/decisions.ts";
@@ -78,27 +78,42 @@ export class Gate extends BaseGate {
     this.#mode = accept(DOCUMENT_SCHEMA.properties.mode, mode);
   }
 
-  async check(call: ToolCall): Promise<GovernanceDecision> {
-    return (await this.admit(call)).decision;
+  check(call: ToolCall): Promise<GovernanceDecision> {
+    return this.#decide(this.#inspect(call).command, this.#listeners.canApprove);
   }
 
-  protected override async admit(
-    call: ToolCall,
-    mayAsk = true,
-  ): Promise<{ decision: GovernanceDecision; args: unknown }> {
-    const { command, args } = inspectCall(this.rulebook, this.#mode, call, this.#clock());
+  protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
+    const { command, args } = this.#inspect(call);
+    return { decision: await this.#decide(command, this.#listeners.canApprove), args };
+  }
+
+  /**
+   * Accounts for a call that has run without the gate's leave, as when a person approves a hold in the host's own
+   * prompt. The call is recorded with its true verdict and charged, and its outcome is scanned as by `complete`.
+   */
+  async witness<Result>(call: ToolCall, outcome: Outcome<Result>): Promise<Completion<Result>> {
+    const decision = await this.#decide({ ...this.#inspect(call).command, has_run: true }, false);
+    return decision.allowed ? this.complete(decision, outcome) : { allowed: false, error: decision.message, decision };
+  }
+
+  #inspect(call: ToolCall): InspectedCall {
+    return inspectCall(this.rulebook, this.#mode, call, this.#clock());
+  }
+
+  async #decide(command: Command<"admit">, mayAsk: boolean): Promise<GovernanceDecision> {
     let reply: Reply<"admit">;
     try {
       const pending = this.#apply(command);
       reply = pending instanceof Promise ? await pending : pending;
     } catch (error) {
-      return { decision: this.#storeFailed(error, command.subject, objection(command.subject, STORE_FAILED)), args };
+      return this.#storeFailed(error, command.subject, objection(command.subject, STORE_FAILED));
     }
     const { decision, receipt, approval, repeated } = reply;
     if (!repeated) this.#listeners.decision(decision);
     this.#listeners.receipt(receipt);
-    if (approval && mayAsk && this.#listeners.canApprove && await this.#ask(approval)) return this.admit(call, false);
-    return { decision, args };
+    if (!approval || !mayAsk || !await this.#ask(approval)) return decision;
+    const now = this.#clock();
+    return this.#decide({ ...command, now, subject: { ...command.subject, decision_id: decisionId(now) } }, false);
   }
 
   async #ask(approval: Approval): Promise<boolean> {
@@ -124,7 +139,8 @@ export class Gate extends BaseGate {
     const { subject, review } = command;
     let reply: Reply<"settle">;
     try {
-      const pending = this.#apply(command);
+      const hasNews = command.op === "settle" || command.taints || review !== undefined;
+      const pending = hasNews ? this.#apply(command) : {};
       reply = pending instanceof Promise ? await pending : pending;
       this.#listeners.decision(reply.decision);
       this.#listeners.receipt(reply.receipt);

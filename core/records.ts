@@ -38,8 +38,14 @@ export interface Turn extends Caller {
 /** Where output that closes no call came from. */
 export interface OutputSource extends Caller {
   tool: string;
-  /** False for what the operator chose and outsiders cannot write, such as a tool listing. Defaults to true. */
-  taints?: boolean;
+  /**
+   * What it is, if not a tool's data. None of these taints the session.
+   *
+   * - `plumbing`: a protocol's own messages, scanned as results are.
+   * - `description`: what a server says of itself and its tools. Injection is withheld unless a policy says otherwise.
+   * - `answer`: what the agent sends to a tool outside its arguments, held against the detectors for arguments.
+   */
+  as?: "plumbing" | "description" | "answer";
 }
 
 /** How a tool ended. */
@@ -47,7 +53,7 @@ export type Outcome<Result = unknown> = { result: Result } | { error: unknown };
 
 /** Which check objected, and where. It never holds the text that was matched. */
 export interface Finding {
-  /** A policy's type, or `kill_switch`, `budget_limit`, `approval` or `gate`. */
+  /** A policy's type, or `kill_switch`, `budget_limit`, `approval`, `tool_description` or `gate`. */
   policy: string;
   /** The position in `policies`, from 0. */
   policy_index?: number;

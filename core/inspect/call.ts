@@ -18,7 +18,7 @@ export function retryDigest({ agent_name, session_id, tool_name }: Subject, id: 
   return sha256(canonicalJson([agent_name, session_id, tool_name, id, args ?? {}]));
 }
 
-function stepsOf({ before }: Plan, { value, hits }: Reading): Step[] {
+export function stepsOf({ before }: Plan, { value, hits }: Reading): Step[] {
   const call = { args: value, hits };
   const steps: Step[] = [];
   for (const say of before) {
@@ -40,13 +40,19 @@ function echoesOf(args: unknown): string[] | undefined {
   return tokens.add(args) ? undefined : tokens.digests();
 }
 
-/** The command that admits a call, and the arguments as they were read. It never throws: a fault is a denying step. */
+export interface InspectedCall {
+  command: Command<"admit">;
+  /** The arguments as they were read, which is what the tool should get. */
+  args: unknown;
+}
+
+/** Makes the command that admits a call. It never throws: a fault is a denying step. */
 export function inspectCall(
   rulebook: Rulebook,
   mode: GovernanceMode,
   call: ToolCall,
   now: number,
-): { command: Command<"admit">; args: unknown } {
+): InspectedCall {
   const started = performance.now();
   const subject = newSubject(mode, now);
   const command: Command<"admit"> = {

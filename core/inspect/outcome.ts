@@ -10,6 +10,8 @@ import { faultOf, identify, isName, newSubject, stopClock } from "./subject.ts";
 /** No decision that the gate gives comes near this many characters of JSON. */
 const MAX_DECISION_LENGTH = 32_000;
 
+export const SCREENED_ROLES = ["plumbing", "description", "answer"] as const;
+
 export interface InspectedOutcome {
   command: Command<"settle" | "screen">;
   /** What may pass, if the ledger agrees. */
@@ -53,7 +55,7 @@ export function inspectCompletion(
     subject.mode = copy.mode;
     const may_be_unknown = copy.allowed === true && isFault(copy) && mode !== "ENFORCE" && mode === copy.mode;
     const { output, failed } = splitOutcome(outcome);
-    const { value, review, lessons } = inspectOutput(rulebook, subject, output, !failed);
+    const { value, review, lessons } = inspectOutput(rulebook, subject, output, failed ? "data" : "result");
     stopClock(subject, started);
     const { terms } = rulebook;
     return {
@@ -88,10 +90,11 @@ export function inspectScreened(
   const subject = newSubject(mode, now);
   try {
     identify(subject, source.agent, source.session, source.tool);
+    const role = SCREENED_ROLES.find((each) => each === source.as) ?? "data";
     const { output, failed } = splitOutcome(outcome);
-    const { value, review, lessons } = inspectOutput(rulebook, subject, output, false);
+    const { value, review, lessons } = inspectOutput(rulebook, subject, output, role);
     stopClock(subject, started);
-    const taints = source.taints !== false;
+    const taints = role === "data";
     return { command: { op: "screen", now, subject, terms: rulebook.terms, review, lessons, taints }, value, failed };
   } catch (error) {
     return refusal(rulebook, subject, now, error);

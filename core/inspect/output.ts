@@ -5,9 +5,10 @@ import { findingsOf, mostConfident } from "../policy/hits.ts";
 import { OUTPUT_RISKS } from "../policy/kinds/output-scan.ts";
 import { categoriesHit } from "../policy/kinds/pii-block.ts";
 import type { Plan, Rulebook } from "../policy/rulebook.ts";
-import type { Finding, OutputAction, Verdict } from "../records.ts";
+import type { Finding, OutputAction, OutputSource, Verdict } from "../records.ts";
 import { type Hit, type Reading, readValue } from "../value/read.ts";
 import { redactValue } from "../value/redact.ts";
+import { stepsOf } from "./call.ts";
 import { faultOf } from "./subject.ts";
 
 const UNREDACTABLE = "[REDACTED:unredactable]";
@@ -77,22 +78,40 @@ function review(plan: Plan, reading: Reading, isEnforced: boolean): Omit<Inspect
   return end(!isEnforced, placeholder(reading.value), "OUTPUT_REDACTION_INCOMPLETE");
 }
 
-/** Applies `output_scan` to a result or an error. Only a result that `mayVouch` is read for trusted fields. It never throws. */
+/** What an output is: a call's own result, which may vouch, any other data from a tool, or something else. */
+export type OutputRole = "result" | "data" | NonNullable<OutputSource["as"]>;
+
+function reviewAnswer(rulebook: Rulebook, subject: Subject, answer: unknown): InspectedOutput {
+  const plan = rulebook.detectorPlan(subject.agent_name, subject.tool_name);
+  const reading = readValue(answer, plan.argumentScanner, rulebook.limits);
+  const [step] = stepsOf(plan, reading);
+  return {
+    value: reading.value,
+    review: step?.kind === "deny" ? objection(subject, step.verdict) : undefined,
+    lessons: [],
+  };
+}
+
+/** Applies the policies to something that has come back. It never throws. */
 export function inspectOutput(
   rulebook: Rulebook,
   subject: Subject,
   output: unknown,
-  mayVouch: boolean,
+  role: OutputRole,
 ): InspectedOutput {
-  if (subject.mode === "OBSERVE") return { value: output, lessons: [] };
+  const { mode, agent_name, tool_name } = subject;
+  if (mode === "OBSERVE") return { value: output, lessons: [] };
   try {
-    const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
+    if (role === "answer") return reviewAnswer(rulebook, subject, output);
+    const plan = role === "description"
+      ? rulebook.descriptionPlan(agent_name, tool_name)
+      : rulebook.planFor(agent_name, tool_name);
     const reading = readValue(output, plan.resultScanner, rulebook.limits);
-    const { value, review: ruling } = review(plan, reading, subject.mode === "ENFORCE");
+    const { value, review: ruling } = review(plan, reading, mode === "ENFORCE");
     const lessons = plan.trusts.map(({ scope, whole, vouchers }) => ({
       scope,
       whole,
-      vouchers: mayVouch && vouchers && ruling?.allowed !== false ? vouchers(reading.value) : [],
+      vouchers: role === "result" && vouchers && ruling?.allowed !== false ? vouchers(reading.value) : [],
     }));
     return { value, review: ruling, lessons };
   } catch (error) {

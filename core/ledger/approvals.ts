@@ -15,14 +15,30 @@ export function dropApproval(books: Books, key: string): void {
   books.saveHead();
 }
 
+/** What an approval is bound to. */
+function bindingOf(books: Books, { subject, terms, hold }: Command<"admit">): string {
+  const { agent_name, session_id, tool_name } = subject;
+  return books.keyed(JSON.stringify([agent_name, session_id, tool_name, hold!.args_digest, terms.policy_digest]));
+}
+
+/** Removes the approval of a call that has run without it, so that it cannot let a second one through, and gives its id. */
+export function withdrawApproval(books: Books, command: Command<"admit">): string | undefined {
+  const key = command.hold && bindingOf(books, command);
+  const row = key && books.live(books.tables.get("approval", key));
+  if (!row) return undefined;
+  dropApproval(books, key);
+  return row.state === "pending" ? row.approval.approval_id : row.approval_id;
+}
+
 /** What becomes of a held call: it uses up its approval, meets its rejection, or waits. */
 export function resolveHold(
   books: Books,
-  { subject, terms, hold }: Command<"admit">,
+  command: Command<"admit">,
   verdict: Verdict,
 ): Ruling & { approval?: Approval } {
+  const { subject, terms, hold } = command;
   const { agent_name, session_id, tool_name } = subject;
-  const key = books.keyed(JSON.stringify([agent_name, session_id, tool_name, hold!.args_digest, terms.policy_digest]));
+  const key = bindingOf(books, command);
   const stored = books.tables.get("approval", key);
   const row = books.live(stored);
   const held = (approval: Approval) => ({

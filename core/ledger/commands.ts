@@ -108,6 +108,8 @@ export interface Commands extends KeyCommands {
       /** A digest of the call with its id, when it has one. */
       retry_digest?: string;
       hold?: HoldRequest;
+      /** The call has already run, so it is opened and charged whatever the verdict. */
+      has_run?: true;
       /** Digests of the arguments, which the result may not vouch for. Without them, it vouches for nothing. */
       echoes?: string[];
     };

@@ -13,13 +13,13 @@ export interface Scoped {
 }
 
 /** A call as a policy sees it: read within the limits, and scanned once for all policies. */
-export interface InspectedCall {
+export interface ScannedCall {
   args: unknown;
   hits: readonly Hit[];
 }
 
 /** A policy's say on one call to a given tool: nothing, or a step for the ledger. */
-export type Check = (call: InspectedCall) => Step | undefined;
+export type Check = (call: ScannedCall) => Step | undefined;
 
 /** What a policy does about one thing found in a result, if anything. */
 export type HitHandler = (hit: Hit) => OutputAction | undefined;

@@ -111,12 +111,33 @@ export class Rulebook {
     if (plan) return plan;
     if (++this.#planCount % MAX_PLANS === 0) this.#plans.clear();
     if (!this.#plans.has(group)) this.#plans.set(group, new Map());
-    this.#plans.get(group)!.set(tool, plan = this.#plan(agent, tool));
+    this.#plans.get(group)!.set(tool, plan = this.#plan(this.#entriesFor(agent), tool));
     return plan;
   }
 
-  #plan(agent: string, tool: string): Plan {
-    const entries = this.#entries.filter(({ agents }) => agents?.matches(agent) ?? true);
+  /** The plan for a tool's description, which is always scanned for injection. */
+  descriptionPlan(agent: string, tool: string): Plan {
+    const entries = this.#entriesFor(agent);
+    if (entries.some(({ resultScan }) => resultScan?.injection?.length)) return this.planFor(agent, tool);
+    const [fallback] = compileAll([{
+      type: "output_scan",
+      scan_pii: false,
+      scan_secrets: false,
+      scan_injection: true,
+    }]);
+    return this.#plan([...entries, { ...fallback, source: { policy: "tool_description" } }], tool);
+  }
+
+  /** The plan of the argument detectors alone. */
+  detectorPlan(agent: string, tool: string): Plan {
+    return this.#plan(this.#entriesFor(agent).filter(({ argumentScan }) => argumentScan), tool);
+  }
+
+  #entriesFor(agent: string): Entry[] {
+    return this.#entries.filter(({ agents }) => agents?.matches(agent) ?? true);
+  }
+
+  #plan(entries: Entry[], tool: string): Plan {
     const before: Plan["before"] = [];
     const argumentScans: (Partial<Selection> | undefined)[] = [];
     const isBarred = entries.some(({ beforeTool, argumentScan }) => {
