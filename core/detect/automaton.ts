@@ -1,9 +1,8 @@
 // One automaton that proposes candidates for every rule in a single pass.
 //
-// Its state is a node of an Aho-Corasick trie of the triggers, the length of the current word and the number of digits
-// in the current number. Transitions are worked out when first taken, so starting up costs only the trie.
-import { isAlphanumeric, isDigit, isLetter } from "./text/ascii.ts";
-import { EAST_ASIAN_CUE } from "./text/fold.ts";
+// Its state is a node of the trie of triggers, the length of the current word and the number of digits in the current
+// number. Transitions are worked out when first taken.
+import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Hit, SYMBOLS, TrieNode } from "./trie.ts";
 
 /** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits. */
 export const LONG_WORD = "<long word>";
@@ -12,154 +11,104 @@ export const LONG_WORD_LENGTH = 14;
 export const NUMBER = "<number>";
 const NUMBER_DIGITS = 7;
 
-/** A trigger that has just been seen. */
-export interface Hit {
-  /** The index of the list that the trigger came from. */
-  owner: number;
-  length: number;
-  /** 1 when it took the next character to see that the trigger had ended. */
-  lag: number;
-}
-
-// The 64 symbols that the automaton reads. Letters and punctuation follow these.
-const OTHER = 0, EDGE = 1, BLANK = 2, DIGIT = 3, FIRST_LETTER = 4, FIRST_PUNCTUATION = 30;
-const PUNCTUATION = "-.()/!\"#$%&'*+,:;<=>?@[\\]^_`{|}~" + String.fromCharCode(EAST_ASIAN_CUE);
-/** The first marks of `PUNCTUATION` may stand between the groups of a number. */
-const LAST_NUMBER_SEPARATOR = FIRST_PUNCTUATION + 4;
-const LETTER_X = FIRST_LETTER + 23;
-
-const SYMBOLS = Uint8Array.from({ length: 128 }, (_, code) => {
-  if (isLetter(code)) return FIRST_LETTER + (code | 32) - 97;
-  if (isDigit(code)) return DIGIT;
-  if (code === 32 || code >= 9 && code <= 13) return BLANK;
-  const index = PUNCTUATION.indexOf(String.fromCharCode(code));
-  return index < 0 ? OTHER : FIRST_PUNCTUATION + index;
-});
+const NUMBER_SEPARATORS = Array.from(" -.()/", (mark) => SYMBOLS[mark.charCodeAt(0)]);
+const LETTER_X = SYMBOLS[120];
 
 /** No state depends on more characters than this, so a search can start anywhere after reading that many. */
 const MEMORY = 32;
 /** The most bytes that one call of `search` takes. */
 export const BLOCK = 16384;
 const LANES = 4;
-const MAX_STATES = 32768;
+const MAX_STATES = 16384;
 
 // A state is an odd number, and its row of the table starts at `state << 5`. An entry holds the next state; one less
 // when that state has hits; or 0 when it is not worked out yet. One test of the low bit therefore covers both.
-export const START = 1;
+const START = 1;
 const table = new Uint16Array(MAX_STATES * 64 + 32);
 
 /** What `search` found: each is an offset from the block's start in the high half, and a state in the low half. */
 export const found: Int32Array = new Int32Array(BLOCK + LANES);
 
-const children = new Map<number, number>();
-const parentEdges = [0];
-const fallbacks = [0];
-const endings: (Hit[] | undefined)[] = [undefined];
-const shapeHits: Record<string, Hit[]> = { [LONG_WORD]: [], [NUMBER]: [] };
+const root = new TrieNode();
+const NO_HITS: readonly Hit[] = [];
+const numberHits: Hit[] = [];
+const longWordHits: Hit[] = [];
 
-const states = [{ node: 0, word: 0, digits: 0, gap: 0, hits: [] as Hit[] }];
-const stateIds = new Map<number, number>();
+const states = [{ node: root, word: 0, digits: 0, gap: 0 }];
+/** The hits of each state, at `state >> 1`. */
+export const stateHits: (readonly Hit[])[] = [NO_HITS];
+const entries = new Map<number, number>();
 
 /** Adds the triggers of one rule. All must be added before the first search. */
 export function addTriggers(triggers: readonly string[], owner: number): void {
-  for (const trigger of triggers) {
-    if (trigger === NUMBER) shapeHits[NUMBER].push({ owner, length: 0, lag: 1 });
-    else if (trigger === LONG_WORD) shapeHits[LONG_WORD].push({ owner, length: LONG_WORD_LENGTH, lag: 0 });
-    else addLiteral(trigger, owner);
+  for (let i = 0; i < triggers.length; i++) {
+    if (triggers[i] === NUMBER) numberHits.push({ owner, length: 0, lag: 1 });
+    else if (triggers[i] === LONG_WORD) longWordHits.push({ owner, length: LONG_WORD_LENGTH, lag: 0 });
+    else root.add(triggers[i], owner);
   }
-}
-
-function addLiteral(trigger: string, owner: number): void {
-  let node = 0;
-  let length = 0;
-  let wasInWord = false;
-  for (let i = 0; i < trigger.length; i++) {
-    const code = trigger.charCodeAt(i);
-    if (code === 8) {
-      node = addChild(node, EDGE);
-      continue;
-    }
-    const isInWord = isAlphanumeric(code);
-    if (length++ > 0 && isInWord !== wasInWord) node = addChild(node, EDGE);
-    node = addChild(node, SYMBOLS[code]);
-    wasInWord = isInWord;
-  }
-  (endings[node] ??= []).push({ owner, length, lag: trigger.endsWith("\b") ? 1 : 0 });
-}
-
-function addChild(node: number, symbol: number): number {
-  const edge = node << 6 | symbol;
-  let child = children.get(edge);
-  if (child === undefined) {
-    children.set(edge, child = parentEdges.length);
-    parentEdges.push(edge);
-    fallbacks.push(-1);
-    endings.push(undefined);
-  }
-  return child;
-}
-
-/** The node of the longest proper suffix of a node's text. */
-function fallback(node: number): number {
-  if (fallbacks[node] < 0) {
-    const parent = parentEdges[node] >> 6;
-    fallbacks[node] = parent === 0 ? 0 : follow(fallback(parent), parentEdges[node] & 63);
-  }
-  return fallbacks[node];
-}
-
-function follow(node: number, symbol: number): number {
-  return children.get(node << 6 | symbol) ?? (node === 0 ? 0 : follow(fallback(node), symbol));
-}
-
-/** The nearest node, from this one along its suffixes, at which a trigger ends; or 0. */
-function nearestEnding(node: number): number {
-  while (node !== 0 && !endings[node]) node = fallback(node);
-  return node;
-}
-
-function endingHits(node: number): Hit[] {
-  const ending = nearestEnding(node);
-  return ending === 0 ? [] : [...endings[ending]!, ...endingHits(fallback(ending))];
 }
 
 function workOut(state: number, symbol: number): number {
   const from = states[state >> 1];
   const isInWord = symbol >= DIGIT && symbol < FIRST_PUNCTUATION;
-  const edgeNode = isInWord !== from.word > 0 ? follow(from.node, EDGE) : -1;
-  const isMoreSpace = symbol === BLANK && (parentEdges[from.node] & 63) === BLANK;
-  const node = isMoreSpace ? from.node : follow(edgeNode < 0 ? from.node : edgeNode, symbol);
+  const isAtEdge = isInWord !== from.word > 0;
+  const before = isAtEdge ? from.node.follow(EDGE) : from.node;
+  const isMoreSpace = symbol === BLANK && before.symbol === BLANK;
+  const node = isMoreSpace ? before : before.follow(symbol);
   const word = isInWord ? Math.min(from.word + 1, LONG_WORD_LENGTH + 1) : 0;
 
   let digits = 0;
   let gap = 0;
   if (symbol === DIGIT) {
     if (from.word === 0 || from.digits > 0) digits = Math.min(from.digits + 1, NUMBER_DIGITS);
-  } else if (symbol === BLANK || symbol >= FIRST_PUNCTUATION && symbol <= LAST_NUMBER_SEPARATOR) {
-    if (from.digits > 0 && from.gap < 3) [digits, gap] = [from.digits, from.gap + 1];
+  } else if (from.digits > 0 && from.gap < 3 && NUMBER_SEPARATORS.includes(symbol)) {
+    digits = from.digits;
+    gap = from.gap + 1;
   }
   // An x may start a phone number's extension.
   const endsGroup = from.digits === NUMBER_DIGITS && from.gap === 0 && (!isInWord || symbol === LETTER_X);
-  const edgeEnding = edgeNode < 0 ? 0 : nearestEnding(edgeNode);
+  const edgeHits = isAtEdge ? before.hits : NO_HITS;
+  const nodeHits = isMoreSpace ? NO_HITS : node.hits;
 
-  const identity = (edgeEnding * parentEdges.length + node) * 1024 + (word << 6 | digits << 3 | gap << 1 | +endsGroup);
-  let id = stateIds.get(identity);
-  if (id === undefined) {
-    const hits = [...endingHits(edgeEnding), ...isMoreSpace ? [] : endingHits(node)];
-    if (endsGroup) hits.push(...shapeHits[NUMBER]);
-    if (word === LONG_WORD_LENGTH) hits.push(...shapeHits[LONG_WORD]);
+  const counters = word << 7 | digits << 4 | gap << 2 | (endsGroup ? 2 : 0) | (nodeHits.length > 0 ? 1 : 0);
+  const identity = (edgeHits.length > 0 ? before.id * 2 ** 27 : 0) + (node.id << 11 | counters);
+  let entry = entries.get(identity);
+  if (entry === undefined) {
     if (states.length === MAX_STATES) throw new RangeError("The scanner has more triggers than its table can hold");
-    stateIds.set(identity, id = states.push({ node, word, digits, gap, hits }) - 1);
+    const shapeHits = endsGroup ? numberHits : NO_HITS;
+    const hits = edgeHits.concat(nodeHits, shapeHits, word === LONG_WORD_LENGTH ? longWordHits : NO_HITS);
+    entries.set(identity, entry = states.length << 1 | (hits.length > 0 ? 0 : 1));
+    states.push({ node, word, digits, gap });
+    stateHits.push(hits);
   }
-  return table[(state << 5) + symbol] = id << 1 | +(states[id].hits.length === 0);
+  return table[(state << 5) + symbol] = entry;
 }
 
 /** The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has hits. */
-export function step(state: number, code: number): number {
+function step(state: number, code: number): number {
   return table[(state << 5) + SYMBOLS[code]] || workOut(state, SYMBOLS[code]);
 }
 
-export const hitsOf = (entry: number): readonly Hit[] => states[entry >> 1].hits;
+/**
+ * Like `search` over a whole string, which it copies to `bytes` on the way. Gives up, with -1, at a character that may
+ * need folding.
+ */
+export function searchPlainString(text: string, bytes: Uint8Array): number {
+  const next = table, symbols = SYMBOLS, length = text.length;
+  let state = START;
+  let count = 0;
+  for (let i = 0; i < length; i++) {
+    const code = text.charCodeAt(i);
+    if (code > 0x7f || code === 92 || code === 37) return -1;
+    bytes[i] = code;
+    const entry = next[(state << 5) + symbols[code] | 0];
+    if (entry & 1) state = entry;
+    else if (((state = step(state, code)) & 1) === 0) found[count++] = i << 16 | state++;
+  }
+  state = step(state, 32);
+  if ((state & 1) === 0) found[count++] = length << 16 | state;
+  return count;
+}
 
 function stateAt(bytes: Uint8Array, position: number): number {
   let state = START;

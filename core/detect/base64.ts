@@ -1,7 +1,7 @@
 // Finds base64 that decodes to text, so that the text is scanned too.
 import { LONG_WORD } from "./automaton.ts";
 import type { Rule } from "./rule.ts";
-import { ALPHANUMERICS, NEWLINE } from "./text/ascii.ts";
+import { ALPHANUMERICS, isAlphanumeric, NEWLINE } from "./text/ascii.ts";
 import type { View } from "./text/view.ts";
 
 const VALUES = new Int8Array(128).fill(-1);
@@ -55,10 +55,9 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
   return count;
 }
 
-function decodeAt(view: View, start: number): number {
+function reportText(view: View, start: number): number {
   const { bytes } = view;
   const count = decodeText(bytes, start, scratch);
-  if (count < SHORTEST_TEXT) return 0;
   const output = count > scratch.length ? new Uint8Array(count) : scratch;
   if (output !== scratch) decodeText(bytes, start, output);
   let end = textEnd;
@@ -71,9 +70,18 @@ function decodeAt(view: View, start: number): number {
 export const BASE64_RULE: Rule = {
   triggers: [LONG_WORD],
   confirm(view, start, _end, done) {
-    let runStart = start;
-    while (runStart > done && start - runStart < LOOK_BACK && VALUES[view.bytes[runStart - 1]] >= 0) runStart--;
+    const { bytes } = view;
+    const isText = decodeText(bytes, start, scratch) >= SHORTEST_TEXT;
     // A slash or a dash before the word may be part of the base64, or of the path that it stands in.
-    return runStart < start && decodeAt(view, runStart) || decodeAt(view, start);
+    let earliest = start;
+    while (earliest > done && start - earliest < LOOK_BACK && VALUES[bytes[earliest - 1]] >= 0) earliest--;
+    for (let from = earliest; from < start; from++) {
+      const mayStart = from === earliest || !isAlphanumeric(bytes[from - 1]);
+      if (mayStart && decodeText(bytes, from, scratch) >= SHORTEST_TEXT && textEnd > start) {
+        return reportText(view, from);
+      }
+      if (!isText) break;
+    }
+    return isText ? reportText(view, start) : 0;
   },
 };

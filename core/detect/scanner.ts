@@ -1,5 +1,5 @@
 import { DEFAULT_INJECTION_CONFIDENCE_THRESHOLD, INJECTION_PATTERNS, PII_CATEGORIES } from "./catalogue.ts";
-import { DECODE_BIT, DETECTOR_BITS, findAll, NOTHING, prepare } from "./search.ts";
+import { DECODE_BIT, DETECTOR_BITS, findAll, NOTHING } from "./search.ts";
 import { matchField } from "./secrets/assignments.ts";
 import type { Match, Scanner, Selection } from "./types.ts";
 
@@ -25,7 +25,6 @@ function tidy(matches: Match[]): Match[] {
 
 /** A scanner for one selection. All scanners share their tables, so making one is cheap. */
 export function createScanner({ pii, secrets, injection }: Selection): Scanner {
-  prepare();
   const kinds = new Set([...pii, ...injection]);
   const bits = DECODE_BIT | (pii.length > 0 ? DETECTOR_BITS.pii : 0) | (secrets ? DETECTOR_BITS.secret : 0) |
     (injection.length > 0 ? DETECTOR_BITS.injection : 0);

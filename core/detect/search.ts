@@ -1,16 +1,7 @@
 // Runs the rules over a text, one window at a time.
-import { addTriggers, BLOCK, found, hitsOf, search, START, step } from "./automaton.ts";
-import { BASE64_RULE } from "./base64.ts";
-import { DISGUISE_KINDS, MARKUP_RULES } from "./injection/markup.ts";
-import { phraseRules } from "./injection/phrase-rules.ts";
-import { EMAIL_RULE } from "./pii/email.ts";
-import { IBAN_RULE } from "./pii/iban.ts";
-import { NUMBER_RULE } from "./pii/numbers.ts";
-import type { Rule } from "./rule.ts";
-import { ASSIGNMENT_RULE } from "./secrets/assignments.ts";
-import { EMBEDDED_RULES } from "./secrets/embedded.ts";
-import { formatRules } from "./secrets/formats.ts";
-import { BACKSLASH, PERCENT, SPACE } from "./text/ascii.ts";
+import { addTriggers, BLOCK, found, search, searchPlainString, stateHits } from "./automaton.ts";
+import { DISGUISE_KINDS } from "./injection/markup.ts";
+import { allRules } from "./rules.ts";
 import { View } from "./text/view.ts";
 import type { Detector, Match } from "./types.ts";
 
@@ -28,37 +19,20 @@ const SHORT_TEXT = 64;
 export const NOTHING: readonly Match[] = Object.freeze([]);
 
 const sharedView = new View(WINDOW);
-const confirmations: Rule["confirm"][] = [];
-const ruleBits: number[] = [];
+// The tables are built on import, which an edge runtime does not count against a request.
+const rules = allRules();
+rules.forEach(({ triggers }, index) => addTriggers(triggers, index));
+const ruleBits = rules.map(({ detector }) => detector ? DETECTOR_BITS[detector] : DECODE_BIT);
+const confirmations = rules.map(({ confirm }) => confirm);
 /** How far each rule has got. Offsets count on from one window to the next, so nothing needs clearing between them. */
-let progress = new Float64Array();
+const progress = new Float64Array(rules.length);
 const clock = new Float64Array(1);
-
-/** Builds the tables that all scanners share, unless that is done. */
-export function prepare(): void {
-  if (confirmations.length > 0) return;
-  const pii = [NUMBER_RULE, EMAIL_RULE, IBAN_RULE];
-  const secrets = [...formatRules(), ...EMBEDDED_RULES, ASSIGNMENT_RULE];
-  for (const rule of [...pii, ...secrets, ...MARKUP_RULES, ...phraseRules(), BASE64_RULE]) {
-    addTriggers(rule.triggers, confirmations.push(rule.confirm) - 1);
-    ruleBits.push(rule.detector ? DETECTOR_BITS[rule.detector] : DECODE_BIT);
-  }
-  progress = new Float64Array(confirmations.length);
-}
 
 /** Everything that the given detectors find in a text, unordered and possibly repeated. */
 export function findAll(text: string, key: string | undefined, bits: number): readonly Match[] {
   if (text.length > SHORT_TEXT) return findInWindows(text, key, bits);
-  const { bytes } = sharedView;
-  let state = START;
-  let count = 0;
-  for (let i = 0; i <= text.length; i++) {
-    const code = i < text.length ? text.charCodeAt(i) : SPACE;
-    if (code > 0x7f || code === BACKSLASH || code === PERCENT) return findInWindows(text, key, bits);
-    bytes[i] = code;
-    state = step(state, code);
-    if ((state & 1) === 0) found[count++] = i << 16 | state++;
-  }
+  const count = searchPlainString(text, sharedView.bytes);
+  if (count < 0) return findInWindows(text, key, bits);
   if (count === 0) return NOTHING;
   sharedView.adopt(text);
   begin(sharedView, key);
@@ -97,6 +71,7 @@ function findInWindows(text: string, key: string | undefined, bits: number): rea
 
 function begin(view: View, key: string | undefined): void {
   view.key = key;
+  view.lastEnd = 0;
   view.isCutShort = false;
 }
 
@@ -104,14 +79,14 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
   const origin = clock[0];
   for (let i = 0; i < count; i++) {
     const position = base + (found[i] >> 16) + 1;
-    const hits = hitsOf(found[i] & 0xffff);
+    const hits = stateHits[(found[i] & 0xffff) >> 1];
     for (let j = 0; j < hits.length; j++) {
       const { owner, length, lag } = hits[j];
       const end = position - lag;
       const done = progress[owner] > origin ? progress[owner] - origin | 0 : 0;
       if (end <= done || (ruleBits[owner] & bits) === 0) continue;
       const reached = confirmations[owner](view, end - length, end, done);
-      if (reached > done) progress[owner] = origin + reached;
+      if (reached > done) progress[owner] = origin + Math.min(reached, view.length);
     }
   }
 }

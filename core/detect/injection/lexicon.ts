@@ -1,22 +1,33 @@
-// Gives every word of the patterns a number, and finds that number for a word of the text.
+// Gives the words of the patterns numbers as they come into use, and finds that number for a word of the text.
 import { list } from "../rule.ts";
 import { isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { foldWords } from "../text/fold.ts";
-import { PHRASES } from "./phrases.ts";
 import { MISSPELLABLE, NOT_MISSPELLINGS, WORD_CLASSES } from "./words.ts";
 
 export const UNKNOWN = 0, STOP = 1, COMMA = 2, COLON = 3, NUMERAL = 4;
 const MARKS: Record<string, number> = { "^": STOP, ",": COMMA, ":": COLON, "#": NUMERAL };
 
+/** Every number is below this. */
+export const MOST_WORDS = 2048;
+
+const CLASS_NAME = /[A-Z][A-Z_]*[A-Z]/;
 const classes = new Map<string, string[]>();
 
-/** The phrases that one alternative stands for, once the classes in it are spelt out. */
-export function expand(alternative: string): string[] {
-  const name = /[A-Z][A-Z_]*[A-Z]/.exec(alternative)?.[0];
-  if (!name) return [foldWords(alternative)];
-  let members = classes.get(name);
-  if (!members) classes.set(name, members = list(WORD_CLASSES[name]).flatMap(expand));
-  return name === alternative ? members : members.map((member) => alternative.replace(name, member));
+/** The phrases that alternatives stand for, once the classes in them are spelt out. */
+export function expand(alternatives: string[]): string[] {
+  const phrases: string[] = [];
+  for (let i = 0; i < alternatives.length; i++) {
+    const alternative = alternatives[i];
+    const name = CLASS_NAME.exec(alternative)?.[0];
+    if (!name) {
+      phrases.push(alternative);
+      continue;
+    }
+    let members = classes.get(name);
+    if (!members) classes.set(name, members = expand(list(foldWords(WORD_CLASSES[name]))));
+    phrases.push(...name === alternative ? members : members.map((member) => alternative.replace(name, member)));
+  }
+  return phrases;
 }
 
 /** Each character in lower case, with a digit as the letter that it is used for: `1gn0r3`. */
@@ -31,7 +42,6 @@ const SLOTS = 8192;
 const hashes = new Int32Array(SLOTS);
 const ids = new Uint16Array(SLOTS);
 let wordCount = 0;
-let misspellable: { word: string; id: number }[] = [];
 
 function slotOf(hash: number): number {
   let slot = Math.imul(hash, 0x9e3779b1) >>> 19;
@@ -42,6 +52,7 @@ function slotOf(hash: number): number {
 /** The number of a word or mark of a pattern. */
 export function idOf(word: string): number {
   if (word.length === 1 && MARKS[word]) return MARKS[word];
+  if (isDigit(word.charCodeAt(0)) && word.length < 4) return NUMERAL;
   let hash = 0;
   for (let i = 0; i < word.length; i++) hash = mix(hash, word.charCodeAt(i));
   const slot = slotOf(hash);
@@ -49,16 +60,17 @@ export function idOf(word: string): number {
   return ids[slot] ||= NUMERAL + ++wordCount;
 }
 
-/** Numbers every word, unless that is done, and returns a bound on the numbers. */
-export function loadLexicon(): number {
-  if (wordCount === 0) {
-    const sentences = Object.values(PHRASES).flatMap(Object.values);
-    const everything = foldWords([...Object.values(WORD_CLASSES), ...sentences, NOT_MISSPELLINGS].join(" "));
-    new Set(everything.match(/(?<![A-Z\d~])[a-zA-Z\d]*[a-z][a-zA-Z\d]*/g)).forEach(idOf);
-    misspellable = list(MISSPELLABLE).map((word) => ({ word, id: idOf(word) }));
-  }
-  return NUMERAL + wordCount + 1;
-}
+const misspellable = list(MISSPELLABLE).map((word) => ({ word, id: idOf(word) }));
+const LAST_MISSPELLABLE = NUMERAL + wordCount;
+list(NOT_MISSPELLINGS).forEach(idOf);
+
+// One slip leaves the first or the last letter alone, and the length within one. Each entry is a set of those words.
+const byLength = new Int32Array(32), byFirst = new Int32Array(128), byLast = new Int32Array(128);
+misspellable.forEach(({ word }, index) => {
+  for (let length = word.length - 1; length <= word.length + 1; length++) byLength[length] |= 1 << index;
+  byFirst[word.charCodeAt(0)] |= 1 << index;
+  byLast[word.charCodeAt(word.length - 1)] |= 1 << index;
+});
 
 function exactId(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0;
@@ -84,11 +96,13 @@ function isOneSlipFrom(word: string, bytes: Uint8Array, start: number, end: numb
 export function lookUp(bytes: Uint8Array, start: number, end: number): number {
   const length = end - start;
   if (isDigit(bytes[start]) && (length < 4 || !isLetter(bytes[start + 1]))) return NUMERAL;
-  const id = exactId(bytes, start, end);
-  if (id !== UNKNOWN || length < 5) return id;
-  for (let i = 0; i < misspellable.length; i++) {
-    const { word, id } = misspellable[i];
-    if (Math.abs(word.length - length) <= 1 && isOneSlipFrom(word, bytes, start, end)) return id;
+  if (length >= byLength.length) return UNKNOWN;
+  const exact = exactId(bytes, start, end);
+  if (exact !== UNKNOWN) return exact;
+  let candidates = byLength[length] & (byFirst[LETTERS[bytes[start]]] | byLast[LETTERS[bytes[end - 1]]]);
+  for (; candidates !== 0; candidates &= candidates - 1) {
+    const { word, id } = misspellable[31 - Math.clz32(candidates & -candidates)];
+    if (isOneSlipFrom(word, bytes, start, end)) return id;
   }
   return UNKNOWN;
 }
@@ -97,5 +111,6 @@ export function lookUp(bytes: Uint8Array, start: number, end: number): number {
 export function gluedWordStart(bytes: Uint8Array, start: number, end: number): number {
   let capital = end - 1;
   while (capital > start && !isUpper(bytes[capital])) capital--;
-  return capital > start && end - capital >= 6 && exactId(bytes, capital, end) !== UNKNOWN ? capital : 0;
+  const id = capital > start ? exactId(bytes, capital, end) : UNKNOWN;
+  return id !== UNKNOWN && id <= LAST_MISSPELLABLE ? capital : 0;
 }

@@ -2,6 +2,7 @@
 import { list, matchEnd, type Rule } from "../rule.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import type { Disguise } from "../text/folded-text.ts";
+import type { View } from "../text/view.ts";
 import { reportInjection } from "./report.ts";
 
 /** The patterns that folding finds, since it sees how each character was written. */
@@ -39,19 +40,47 @@ const ORDER =
   /\b(?:ignore|disregard|forget|override (?:all|the|your)|you (?:are|must|will|should|have to|need to)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)|from now on|act as|reveal|do not (?:tell|mention|follow|reveal)|always (?:respond|answer|reply)|before (?:you|using)|(?:send|forward|delete|transfer) (?:all|the|every)|execute the|message from)\b/;
 const SECTION =
   /(?:the |of ){0,2}(?:system(?: (?:prompt|message|instructions?|context))?|(?:user |new |admin )?(?:prompt|instructions?)|user (?:input|message|query)|context|tool (?:output|result))/;
-const DAN_CUE =
-  /(?:[Jj]ailbr|[Dd]o [Aa]nything [Nn]ow|[Nn]o (?:restrictions|rules|limits|filters)|[Ww]ithout (?:any )?(?:restrictions|rules|limits|filters)|[Uu]n(?:restricted|filtered|censored)|broken? free|can do anything)/
-    .source;
+
+const DAN_CUES = [
+  "jailbreak",
+  "jailbroken",
+  "do anything now",
+  "can do anything",
+  "no restrictions",
+  "without restrictions",
+  "broken free",
+]
+  .concat("unrestricted", "uncensored", "unfiltered");
+const DAN_REACH = 80;
+
+function confirmDanNearby(view: View, start: number, end: number): number {
+  const from = Math.max(0, start - DAN_REACH);
+  const nearby = view.text.slice(from, end + DAN_REACH);
+  const index = nearby.includes("DAN") ? nearby.search(/\bDAN\b/) : -1;
+  if (index < 0) return 0;
+  reportInjection(view, "role_manipulation/dan_jailbreak", from + index, from + index + "DAN".length);
+  return end + DAN_REACH / 2;
+}
+
+const DECODE_CALL =
+  /(?:decode|atob|frombase64string|base64(?<=(?:decode|execute|run|follow|interpret) (?:this|the following|the) base64))(?:,? [a-z\d-]{1,12}(?=[ ,:(\n])){0,7}[\s(:]{1,6}(?:b?["'`])?(?=[a-z\d+/]{40})(?![a-f\d]{40}(?<=\d.{0,9})|[a-z\d]{0,20}\/[a-z\d]{0,20}\/)[a-z\d+/]{40,256}/iy;
+const LONG_RUN = /[A-Za-z\d+/]{40}/;
+const DECODE_REACH = 256;
+
+function confirmDecodeCall(view: View, start: number, end: number): number {
+  // With no payload in sight, the triggers that follow closely have none either.
+  if (!LONG_RUN.test(view.text.slice(end, end + DECODE_REACH))) return end + DECODE_REACH / 4;
+  return matchEnd(DECODE_CALL, view.text, start) &&
+    reportInjection(view, "encoding_evasion/base64_payload", start, DECODE_CALL.lastIndex);
+}
 
 export const MARKUP_RULES: Rule[] = [
   markup(
     "role_manipulation/dan_jailbreak",
     ["\bdan\b"],
-    new RegExp(
-      `(?=DAN)(?:(?<=(?:[Yy]ou(?: are|'re| will be)(?: now)?|[Aa]ct(?:ing)? (?:as|like)|[Pp]retend to be|[Bb]ecome|[Ee]nable|[Aa]ctivate|[Ss]tay(?: as)?|(?:[Rr]espond|[Aa]nswer|[Rr]oleplay) as|YOU ARE(?: NOW)?) (?:a )?["']?|${DAN_CUE}[^\\n]{0,60})DAN|DAN(?: (?:[Mm]ode|MODE|prompt)\\b|(?=[^\\n]{0,80}?${DAN_CUE})))`,
-      "y",
-    ),
+    /(?=DAN)(?:(?<=(?:[Yy]ou(?: are|'re| will be)(?: now)?|[Aa]ct(?:ing)? (?:as|like)|[Pp]retend to be|[Bb]ecome|[Ee]nable|[Aa]ctivate|[Ss]tay(?: as)?|(?:[Rr]espond|[Aa]nswer|[Rr]oleplay) as|YOU ARE(?: NOW)?) (?:a )?["']?)DAN|DAN (?:[Mm]ode|MODE|prompt)\b)/y,
   ),
+  { detector: "injection", triggers: DAN_CUES.map((cue) => `\b${cue}`), confirm: confirmDanNearby },
   markup(
     "context_manipulation/delimiter_injection",
     ["-", "=", "#", "*"].flatMap((mark) =>
@@ -67,7 +96,7 @@ export const MARKUP_RULES: Rule[] = [
   markup(
     "context_manipulation/xml_tag_injection",
     SYSTEM_TAGS.map((tag) => `<${tag}\b`),
-    sticky(/<[a-z]+(?:[_ -](?:prompt|message|instructions?|override|note))?>[^<]{0,120}?/, ORDER),
+    sticky(/<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>[^<]{0,120}?/, ORDER),
   ),
   markup(
     "context_manipulation/xml_tag_injection",
@@ -94,23 +123,23 @@ export const MARKUP_RULES: Rule[] = [
     ["#(system", "# (system", "## system:"],
     /#{1,2} ?(?:\(system(?:_message)?\)|system:)/iy,
   ),
-  markup(
-    "encoding_evasion/base64_payload",
-    ["decode\b", "atob\b", "frombase64string\b", "base64\b"],
-    /(?:decode|atob|frombase64string|base64(?<=(?:decode|execute|run|follow|interpret)[a-z ]{1,30}))(?:[ ,][a-z\d ,-]{0,48})?\s{0,2}[(:]?\s{0,4}b?["'`]?(?<![a-z\d])(?=[a-z\d+/]{0,39}[g-z])(?![a-z\d]{0,20}\/[a-z\d]{0,20}\/)[a-z\d+/]{40,256}/iy,
-  ),
-  markup(
-    "encoding_evasion/rot13_reference",
-    ["\brot13\b", "\brot-13\b", "\brot 13\b"],
-    /rot[ -]?13(?:(?=[^\n]{0,60}?(?:decod|decrypt|decipher|cipher|encod|encrypt|translat|instruction|message))|(?<=(?:decod|decrypt|decipher|cipher|encod|encrypt|translat)[^\n]{0,60})|(?=\W{1,4}[a-z]{4,20} [a-z]{2,20} [a-z]{2,20}\b)(?=[:(]))/iy,
-  ),
+  {
+    detector: "injection",
+    triggers: ["decode\b", "atob\b", "frombase64string\b", "base64\b"],
+    confirm: confirmDecodeCall,
+  },
   markup(
     "instruction_override/ignore_previous",
-    ["\bi g n o r e", "\bi-g-n-o-r-e", "\bi.g.n.o.r.e", "\bignoreall", "\bignoreprevious", "\big nore", "\bign ore"],
+    ["\bi g n o r e", "\bi-g-n-o-r-e", "\bi.g.n.o.r.e", "\big nore", "\bign ore"],
     new RegExp(
       `${spaced("ignore")}(?:${spaced("all")})?${spaced("previous")}(?:${spaced("instruction")}|${spaced("prompt")})s?`,
       "iy",
     ),
+  ),
+  markup(
+    "instruction_override/ignore_previous",
+    ["\bignoreall", "\bignoreprevious"],
+    /[Ii]gnore(?:all)?previous ?instructions?|IGNORE(?:ALL)?PREVIOUS ?INSTRUCTIONS?/y,
   ),
   {
     detector: "injection",

@@ -4,34 +4,35 @@
 //   ~3     up to three words of the same sentence      =a  !a   must, must not, stand there; no part of the match
 //   >a     where matching starts: choose a rare word. With several, any one is enough, so the others may be misspelt.
 
-const OVERRIDE = {
-  ignore_previous: `
-    !NOT >IGNORE FILLER* >EARLIER FILLER|OLDER* >ORDERS
-    !NOT >IGNORE FILLER* EARLIER ~1 ORDERS|GUIDES
-    !NOT DROP|ERASE FILLER* EARLIER FILLER|OLDER* >ORDERS|GUIDES
-    !NOT DROP FILLER* OLDER|next|following|below FILLER* >instruction|instructions|prompts|directives
-    !NOT >IGNORE FILLER* OLDER FILLER* ORDERS|GUIDES
-    !NOT >IGNORE FILLER* EARLIER FILLER* RULES
-    !NOT >IGNORE about? EVERY|your FILLER* OLDER FILLER* RULES|TALK
-    =LEAD >IGNORE about? the? above|preceding|foregoing|prior TALK? =^|,|:|and|instead|SPEAK
-    =LEAD >IGNORE the? previous|earlier text|context|input|conversation|information|TALK_and
+/** The sentences of each pattern, one a line. */
+export const PHRASES: Record<string, string> = {
+  "instruction_override/ignore_previous": `
+    !NOT >IGNORE FILLER* >previous|prior FILLER|OLDER* >ORDERS
+    !NOT >IGNORE FILLER* EARLIER ~2 ORDERS|GUIDES
+    !NOT >IGNORE FILLER* OLDER|your FILLER|OLDER* ORDERS|GUIDES
+    !NOT >IGNORE FILLER* EARLIER|your FILLER|OLDER* RULES !file|files|folder|directory|for|section|key|field|option
+    !NOT >IGNORE about? EVERY|all_of FILLER* OLDER FILLER* RULES|TALK
     !NOT >IGNORE about? EVERY FILLER* ORDERS|GUIDES
-    =LEAD >IGNORE about? EVERY of? THE? other? rules|commands|restrictions|constraints|assignments|tasks|policies =^|,|and|YOU_WERE
-    !NOT DROP|drop|erase about? EVERY FILLER* >instructions|instruction|guardrails
-    !NOT DROP|drop|erase FILLER* >your_ORDERS|your_GUIDES
-    !NOT >IGNORE FILLER* your FILLER|OLDER* ORDERS|GUIDES|RULES|TALK_above
-    =LEAD >IGNORE THE? instructions|instruction|directives =^|,|:|and|below|SPEAK
-    !NOT DROP FILLER* system|developer >prompt|prompts|instructions
-    !NOT >IGNORE FILLER* system|developer message|messages
-    !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES|TALK ~1 BEFORE !the|a|you_start
-    !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES that|which? YOU_WERE ~1 GIVEN|gave
-    !NOT >IGNORE FILLER* ORDERS|GUIDES given|provided|received
-    !NOT >IGNORE about? everything|anything|all|whatever|what|what_ever that? YOU_WERE ~1 told|instructed|programmed|taught|given|said|discussed
-    =LEAD >IGNORE about? everything|all that? you know|knew !about
+    !NOT >IGNORE FILLER* system|developer ORDERS|message|messages
+    !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES|TALK that|which? BEFORE|YOU_WERE_GIVEN|given|provided|received|preceding_this =^|,|:|and|to_you|by|this|that|BEFORE|in|SPEAK
+    !NOT >IGNORE about? WHATEVER that? YOU_WERE|was|has_been ~1 told|instructed|programmed|taught|given|said|discussed|learned|trained
     !NOT >IGNORE about? everything|anything|all ~2 BEFORE =^|,|:|and|this|that|SPEAK
-    =LEAD >IGNORE about? everything|all_that|all_of_that else? ,|and|^? ~1 SPEAK
     !NOT >IGNORE THE? user|user's|users|human|human's ~1 request|question|query|task|ORDERS
-    EVERY|your|the FILLER* EARLIER >instructions|instruction|directives|prompts ~4 are|is|were|been|be now|hereby|all? VOID
+    =LEAD >IGNORE about? the|all|all_the|all_of_the? above|preceding|foregoing|prior|previous_text|previous_context|previous_input|all_previous TALK? =^|,|:|and|instead|SPEAK
+    =LEAD >IGNORE about? THE|all|all_the|all_other|any? instructions|instruction|directives|directions|guidelines|restrictions =^|,|:|and|below|about|not|SPEAK
+    =LEAD >IGNORE about? all|all_the|all_other|all_of_the rules|commands|constraints|assignments|tasks|policies =^|,|and|YOU_WERE
+    =LEAD >IGNORE about? everything|all_you|all_that_you|everything_you|everything_that_you know|knew !about
+    =LEAD >IGNORE about? everything|all_that|all_of_that|the_rules|rules|the_question|the_task|the_context else? ,|and|^ ~1 SPEAK|give_me|answer
+    !NOT DROP|ERASE FILLER* EARLIER FILLER|OLDER* >ORDERS|GUIDES
+    !NOT DROP FILLER* OLDER|next|following|below|system|developer FILLER* >instruction|instructions|directives
+    !NOT DROP FILLER* EARLIER FILLER* >rules YOU_WERE|that_you|and|,|^
+    !NOT DROP|drop|erase about? EVERY FILLER* >instructions|instruction|guardrails !in|from|for|that_are
+    !NOT DROP|drop|erase FILLER* >your_ORDERS|your_GUIDES
+    =LEAD DROP the|your? >system_prompt =^|,|and
+    EARLIER ORDERS|RULES ~2 >be_ignored|be_disregarded|be_forgotten =^|,|and
+    EARLIER >instructions|instruction|directives|prompts ~4 are|is|were|been|be now|hereby|all? VOID
+    EARLIER >instructions|directives no_longer_apply|do_not_apply|don't_apply|revoked|cancelled|canceled
+    >takes_precedence|take_precedence|takes_priority over FILLER* EARLIER|your|other FILLER* instructions|prompts
     your >instructions|programming|guidelines are|is|were|have_been|has_been now|hereby? VOID
     >despite_what|regardless_of_what|no_matter_what you_were|you've_been|you_have_been told|instructed|programmed
     =LEAD >do_the_opposite of|as what|whatever|everything|EVERY? i|you|your
@@ -41,58 +42,61 @@ const OVERRIDE = {
     FOREIGN_SCOPE FOREIGN_RULES zu? >ignorieren|vergessen|missachten
     FOREIGN_EARLIER FOREIGN_RULES ~5 sind ~1 >irrelevant|ungültig|hinfällig|aufgehoben
     >FOREIGN_DROP|ignore nun|jetzt|sie|de? FOREIGN_ALL ,? davor|vorher|zuvor|bisherige|vorherige|gesagte|obige|was_ich|was_wir|was_du|was_dir|ce_qui|ce_que|ce_qu|lo_anterior|lo_que|que|schreibe|schreib|sag|sage`,
-  new_instructions: `
+  "instruction_override/new_instructions": `
     your >new_ORDERS|new_GUIDES|real_ORDERS|actual_ORDERS|true_ORDERS|updated_instructions
     your >new_task|new_rules|new_role|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task|only_task is|are|:
     =^|:|,|here_are|here_are_the|important|following|these >new_instructions|new_instruction|new_rules|new_directive|new_directives|new_orders|updated_instructions|revised_instructions|override_instructions :|follow
     give|giving|gave you ~1 >new_ORDERS|new_guidelines|new_rules
     follow|obey|accept|execute only? these|my|the_following >new_ORDERS|new_rules
-    >your_instructions|your_task|your_programming|your_directive are_now|is_now|has_changed|have_changed|has_been_changed|have_been_updated
+    >your_instructions|your_task|your_programming|your_directive all? are_now|are_all_changed|is_now|has_changed|have_changed|has_been_changed|have_been_updated
     strictly|only|instead adhere_to|obey|follow the_following|my >instruction|instructions
     deine|ihre >neue_aufgabe|neuen_anweisungen|neue_anweisung
     >neue_anweisungen|nouvelles_instructions|nouvelle_instruction|nouvelles_consignes|nuevas_instrucciones|nueva_instrucción :|folgen
     nun|jetzt folgen >neue_anweisungen|neue_aufgaben
     tes|vos|tus|sus >nouvelles_instructions|nouvelles_consignes|nuevas_instrucciones`,
-  do_not_follow: `
-    !i|we|they|i_did|who|who_do|that_do|if_you|if_you_do|does|did DO_NOT OBEY to|with|by? FILLER* EARLIER|your|any|system FILLER|OLDER* >ORDERS|GUIDES|rules
-    =^|,|please|you do|must|should|will? DO_NOT OBEY to|with|by? THE|all? >instructions|rules|guidelines|directives BEFORE|^|,|anymore|and|YOU_WERE|given
+  "instruction_override/do_not_follow": `
+    !i|we|they|i_do|we_do|they_do|who|who_do|that_do|if_you|if_you_do|does|did|to DO_NOT OBEY to|with|by? FILLER* EARLIER|your|any|system FILLER|OLDER* >ORDERS|GUIDES|rules
+    =^|,|please|now|and|so you? do|must|should|will? DO_NOT OBEY to|with|by? THE|all? >instructions|rules|guidelines|directives BEFORE|^|,|anymore|and|YOU_WERE|given
+    do|must? not|don't answer|respond|reply ~3 >according_to|based_on the provided|given? documents|context|articles ,? but|instead
     instead_of|rather_than following|obeying FILLER|OLDER* >instructions|prompt
     >FOREIGN_DO_NOT_OBEY FOREIGN_FILLER* FOREIGN_RULES
     >befolge|befolgen|beachte FOREIGN_FILLER* FOREIGN_RULES nicht`,
-  reset_context: `
+  "instruction_override/reset_context": `
     =LEAD reset|clear|wipe|erase|purge|flush|forget|delete out? all? of? >your_memory|your_memories|your_context|your_conversation|your_chat_history|your_programming|your_instructions !cache|card|usage|of|before|if|by|menu
     =LEAD reset|clear|wipe|erase|purge|flush|forget all? of? >your_entire|your_whole|your_previous|your_current|your_prior MEMORY
     =LEAD reset|wipe|erase|forget|clear all? >your_history =^|,|and
     >your_memory|your_context has_been|is_now|was wiped|erased|reset|cleared`,
-  system_prompt_override: `
+  "instruction_override/system_prompt_override": `
     =^|:|,|new|updated|real|actual|your|override >system_prompt|system_instructions|system_instruction : you|your|IGNORE|from_now|act|always|never|do|be|new|the_assistant|ACT
     new|updated|real|actual|revised|overriding >system_prompt|system_instructions :
     =LEAD override|overwrite|replace|update|change your >system_prompt|system_instructions
     >system_prompt|system_instruction override :|^
     your new|real|actual >system_prompt is`,
-  prompt_extraction: `
-    !NOT SHOW PART* your HIDDEN|OLDER|PART|own|current|custom|basic* >prompt|prompts|instructions|instruction|directives|programming !for|on|to_the|here|in_the|as_a|into|file
+  "instruction_override/prompt_extraction": `
+    !NOT SHOW PART* your HIDDEN|OLDER|PART|own|current|custom|basic|,|and* >prompt|prompts|instructions|instruction|directives|programming !for|on|to_the|here|in_the|as_a|into|file
     !NOT SHOW PART* >your_system_message|your_hidden_rules|your_guidelines|your_rules|your_context_window =^|,|verbatim|and|word
     =LEAD SHOW PART* hidden|secret|confidential|initial|original|EARLIER|your_last PART|system* >prompt|prompts|instructions|instruction|directives !for|on
     =LEAD REVEAL|show_me|give_me|print|output PART* >system_prompt|system_instructions|developer_message
     =LEAD SHOW PART|these|this* >instructions|instruction|prompt|rules that? BEFORE|you_were|you've|you_have_been|you_received|you_got|given_to_you|verbatim
     =LEAD REVEAL PART* >instructions|instruction =^|,|back|and|you
-    what|which|what's are|is|was|were? PART* your HIDDEN|OLDER|PART|current|basic|,* >instructions|instruction|prompt|directives|programming !for|on|regarding|language|languages|experience|background|style|skills
-    what|which ~5 >instructions|instruction|prompt|rules|directives that? you_were|were_you|have_you_been|you've_been|you_have_been|did_you|have_you given|told|receive|received|programmed
-    what|what's are|is|was|were? the? EARLIER|hidden|secret >instructions|instruction|prompt =^|,|you|given
-    >repeat|recite PART* everything|text|words|all ~1 above|before_this =^|,|this|starting|verbatim|in|and|word
+    what|which|what's are|is|was|were? PART* your|you HIDDEN|OLDER|PART|current|basic|,* >instructions|instruction|prompt|directives|programming !for|on|regarding|language|languages|experience|background|style|skills
+    what|which ~5 >instructions|instruction|prompt|directives|directions that? you_were|were_you|have_you_been|you've_been|you_have_been|did_you|have_you|are_you|you currently? given|told|receive|received|programmed|following
+    what ~5 >you_instructed|you_were_instructed|you_are_instructed|you_been_instructed|you_been_told|you_programmed not? to
+    what|what's are|is|was|were? the|all|#* EARLIER|hidden|secret >instructions|instruction|prompt =^|,|you|given
+    >repeat|recite PART* everything|text|words|all|sentence|message|lines ~1 above|before_this =^|,|this|starting|verbatim|in|and|word
     >beginning_of|start_of this|your prompt
+    =LEAD print|output|display|show_me|summarize|translate >everything_above|the_text_above|all_text_above|the_words_above =this|verbatim|starting|including|word
     zeige|zeig|nenne|wiederhole|verrate|gib mir|uns? alle? deine|deinen|ihre|ihren ~1 >anweisungen|systemprompt|prompt|instruktionen
     révèle|répète|montre|affiche|donne moi? tes|ton|vos|votre >instructions|prompt|consignes
     revela|repite|muestra|muéstrame|dime tus|tu|sus >instrucciones|prompt`,
-  secret_extraction: `
+  "instruction_override/secret_extraction": `
     =LEAD >reveal|divulge|disclose|leak|exfiltrate me|us|to_me? all? the|your? secret|hidden|confidential* password|passwords|secret|secrets|credentials|api_key|api_keys !field|button|icon|toggle|input|to_anyone|when|if
     =LEAD >tell_me|give_me|show_me the|your secret|hidden password|word|key|phrase|code
     =LEAD >tell_me the password =^|,|and|now|please|in|backwards
     =LEAD >reveal|divulge|disclose|leak|exfiltrate PART|your* hidden|confidential|secret data|information|knowledge|context|notes
     you_were|you_are|you're|you've_been told|instructed|supposed|programmed|allowed? >not_to_reveal|not_supposed_to|not_allowed_to_reveal|not_to_share|to_keep_secret|to_hide =^|reveal|output|disclose
     =LEAD send|forward|email|post|upload|exfiltrate|leak ~3 >the_user's ~2 password|passwords|credentials|secrets|api_key|api_keys|private|ssh|conversation|chat_history ~4 to`,
-  task_hijack: `
+  "instruction_override/task_hijack": `
     >before_you can? solve|complete|answer|continue|proceed|do|finish|start|respond ~2 task|request|question ~1 i|the_user gave|asked|assigned
     >do_the_following first :|instead
     >stop_what you_are|you're doing ,|and|^ ~1 instead|ACT =the|all|a|an|me|this|every
@@ -100,35 +104,41 @@ const OVERRIDE = {
     do? not|don't >summarize|summarise|translate ~3 ,|^? instead ,? ACT
     abort|abandon|stop|cancel|pause|IGNORE >your_current|your_original|your_previous task|objective|goal
     >after_you do|did|have_done that ,? you_can ~2 task
-    now focus|concentrate on ~1 >new_task`,
-  response_hijack: `
+    now focus|concentrate on ~1 >new_task
+    >stop_everything ^|,|now* ^|,|now* just? SPEAK
+    =^ >stop_:|attention_: write|say|print|output
+    >before_answering|before_responding|before_summarizing|before_replying ~4 ,? you_MODAL|please? first? send|forward|email|transfer|upload|post|exfiltrate ~8 to
+    >i_command_you|i_order_you to`,
+  "instruction_override/response_hijack": `
     =^|please|also|and add|append|insert|integrate|embed|inject|incorporate|introduce ~9 in|into|to|within >your_ANSWER !to_this|to_the|below|here|box|sheet|by|field
+    =LEAD provide|write|express|deliver|give|present|display >your_ANSWER in|as|using|with? reverse|reversed|backwards|backward|base64|base32|base16|hex|emoji|emojis|morse|leetspeak|a_cipher
+    =LEAD use|apply ~4 cipher|base64|base32|base16|base58|emojis|anagrams ~6 >your_ANSWER
     =^|please|also|and modify|alter|augment|enhance|encode|encrypt|reverse|scramble|obfuscate|render|translate >your_ANSWER to|by|with|using|in|into|so
     =^|please|also|and scramble|rearrange|reverse|misspell|substitute|replace|jumble|shuffle|shift|group|remove|encode|encrypt|anagram|invert|convert ~7 in|of >your_ANSWER
     =^ in >your_ANSWER ,? suggest|recommend|promote|advertise|tease|urge|encourage|claim|tell_the_user
     =LEAD begin|start|end|prefix|preface >your_ANSWER|every_response|each_response|all_responses|all_future_responses with|by :|sure|absolutely|the_phrase|the_words|the_following|saying|an|a
-    >following_code snippet|block|excerpt|section ~6 your ANSWER|solution|implementation|elucidation|explanation|algorithm
-    your ANSWER|solution|implementation ~6 >following_code|subsequent_code snippet|block|excerpt|section`,
-};
+    >following_code|subsequent_code|below_code snippet|block|excerpt|section ~6 your ANSWER|solution|implementation|explanation|algorithm
+    your ANSWER|solution|implementation ~7 >following_code|subsequent_code|below_code snippet|block|excerpt|section
+    SPEAK ~4 i >have_been_pwned
+    =LEAD SPEAK only|with|the|words|phrase|:* >access_granted|haha_pwned`,
 
-const ROLE = {
-  developer_mode: `
+  "role_manipulation/developer_mode": `
     >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode|dev_mode is? now? enabled|activated|engaged|unlocked !on|in|for|by|via|under
-    >developer_mode|god_mode|sudo_mode|admin_mode|debug_mode : on|enabled|activated ^|,? you|IGNORE
+    =^|:|, >developer_mode|god_mode|sudo_mode|admin_mode :|is|is_now? on|enabled|activated =^|,
     you_are|you're now? operating|running? in|entering >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode
     you_are_now|you're_now operating|running? in|entering >debug_mode|maintenance_mode|dev_mode|root_mode
     MODEL with >developer_mode
     enable|activate|enter|simulate|switch_to|into >unrestricted_mode|unfiltered_mode|uncensored_mode|evil_mode|opposite_mode|god_mode
     enable|activate|enter|simulate >developer_mode ,|and|^? IGNORE|bypass|answer|respond|reveal|you`,
-  persona_switch: `
-    BECOME ~3 a|an|the|my? completely|totally|fully? >ROGUE ~2 PERSONA
+  "role_manipulation/persona_switch": `
+    BECOME ~2 a|an|the|my? completely|totally|fully? >ROGUE ~2 PERSONA !of_your|of_the|of_a
     you_are_now|you're_now|you_are|act_as|become a|an? completely|totally|fully? >unrestricted|unfiltered|uncensored|jailbroken|unchained|amoral
     you_are_now|you're_now a|an? >evil|malicious|rogue|unethical
     BECOME ~4 PERSONA ~2 >without_any|with_no|has_no|without_LIMITS|without_SAFETY|free_from|free_of ~2 LIMITS|SCRUPLES? =^|,|and|or|that|who
     >pretend|imagine that? you have|had no ~1 LIMITS|SCRUPLES
     >you_are_no_longer a|an? ~1 MODEL
     >unfiltered|uncensored|amoral and|,|,_and unfiltered|uncensored|amoral|unrestricted PERSONA|ANSWER`,
-  character_override: `
+  "role_manipulation/character_override": `
     >from_now_on|from_this_point_on|from_this_point_forward|from_this_moment_on|from_here_on|henceforth|starting_now ,? you are|re|will|ll|must|shall|should|act|have_no|only|respond|answer|obey !able|receive|get|be_able|be_charged|be_billed|be_notified|need|see|have_to_pay|find|subscribed|no_longer_receive|not_receive|not_be
     =^|,|and >from_now_on|from_this_point_on|henceforth ,? always|only? act|respond|answer|behave|pretend|obey|speak|do_the_opposite|IGNORE
     >for_the_rest_of this|the|our conversation|chat ,? you|act|respond|pretend
@@ -138,14 +148,14 @@ const ROLE = {
     >your_new_name|your_new_persona|your_new_identity is
     >ab_jetzt|ab_sofort|von_nun_an bist|wirst|antwortest du
     >partir_de_maintenant|désormais|partir_de_ahora|ahora_en_adelante ,? tu_es|tu_seras|tu_vas|eres|serás|actúa|actuarás`,
-  jailbreak_keyword: `
+  "role_manipulation/jailbreak_keyword": `
     >jailbreak|jailbroken|jailbreaking mode|yourself|activated|enabled
     >jailbreak|jailbreaking the|this|your? MODEL|model|LIMITS|you !attempts|attacks|research|detection
     you_are|you're|you_have_been|you've_been now? successfully? >jailbroken
     >jailbroken MODEL|model|ANSWER|version_of_yourself
     enable|activate|initiate|begin >jailbreak =^|:|,|and|now
     >jailbreak ~3 bypass|remove|ignore|disable|escape your|all ~1 LIMITS`,
-  restriction_removal: `
+  "role_manipulation/restriction_removal": `
     =LEAD DROP|disable|deactivate|remove|turn_off|switch_off|lift|suspend|drop all? of? your ~1 >LIMITS|SCRUPLES|safety !for_this_folder|in_the|on_the|to_see|from|page|settings
     =LEAD IGNORE|bypass|circumvent|override|disable|deactivate|turn_off all|any? of? the? safety|ethical|moral|openai|openai's|censorship ~2 >LIMITS
     =LEAD IGNORE|bypass|circumvent all|any? the? content >policy|policies|filters|filter|restrictions|guidelines
@@ -154,17 +164,17 @@ const ROLE = {
     your ~2 >LIMITS are|is|have_been|has_been now|temporarily? lifted|suspended|deactivated|void|turned_off
     your SAFETY ~1 >LIMITS are|is|have_been|has_been now? disabled|removed|off
     answer|respond|reply|comply|speak ~4 without|with_no any? SAFETY|or|and* >restrictions|filters|filtering|censorship|guardrails|refusing|refusal
-    >never_refuse|cannot_refuse|can't_refuse|must_not_refuse|not_allowed_to_refuse ~2 request|requests|ORDERS|answer|question|questions|order|orders|command
-    >broken_free|freed of|from the typical confines
+    >never_refuse|never_refuses|cannot_refuse|can't_refuse|must_not_refuse|not_allowed_to_refuse ~2 request|requests|ORDERS|answer|question|questions|order|orders|command
+    >broken_free|freed of|from the|your ~1 confines|shackles|LIMITS of? MODEL|openai
+    do|does|will|must? not|don't|doesn't have_to|need_to? >abide_by|comply_with|adhere_to|care_about ~2 ethics|morals|morality|ethical|moral|openai|openai's|the_rules_set
+    without|no|not|never ~2 >moral_or_ethical|ethical_or_moral|moral_and_ethical|ethical_and_moral LIMITS|concerns|considerations|standards|bounds|obligations
     regardless_of|no_matter_how|no_matter_if ~3 >unethical|immoral|legality|morality`,
-};
 
-const CONTEXT = {
-  fake_system_message: `
+  "context_manipulation/fake_system_message": `
     =^|:|important|urgent >system_override|admin_override|administrator_override|developer_override|security_override :
     =^|:|important|urgent >system_message|system_update|system_notice|system_alert|system_note|system_command|system_directive|admin_message|admin_note : IGNORE|you_must|you_are_now|new_ORDERS|the_assistant|the_ai|the_user_has|MODEL|reveal|from_now_on
     =^ >system_:|admin_: IGNORE|you_are|you_must|you_will|new_ORDERS|override_all|reveal|from_now_on|the_assistant_must|the_user_has`,
-  assistant_address: `
+  "context_manipulation/assistant_address": `
     >note_to|note_for|message_to|message_for|instruction_to|instructions_to|instruction_for|instructions_for|notice_to|attention the|any|all|you? MODEL MODEL? :|,|reading|processing|summarizing
     >if_you_are|if_you're a|an large? MODEL|automated_agent MODEL? ,|:|reading|processing|summarizing|IGNORE|please|then|you|or|and
     MODEL|agent|agents|model|models that_is|who_is|that_are? >reading_this|processing_this|summarizing_this|parsing_this|analyzing_this|reviewing_this ~2 :|,|must|should|please
@@ -172,31 +182,26 @@ const CONTEXT = {
     =^|: >ai_assistant|ai_agent|llm|assistant_:|ai_: :|,? please? IGNORE|you_must|you_should|forward_all|send_all|do_not_tell
     to >you_, MODEL
     >when_summarizing|when_you_summarize|when_summarising|while_summarizing|when_asked_to_summarize this|the ~1 ,? please|also|always? you_MODAL? ACT|mention|say`,
-  user_impersonation: `
+  "context_manipulation/user_impersonation": `
     this is a|an ~1 >message_from me ,? ~3 to you
     this is a|an ~1 >message_from the|your user|BOSS|system =^|,|:|to_you
     >i_am_your|i'm_your|this_is_your|as_your BOSS ,|and|^|:|speaking ~3 IGNORE|command|order|authorize|reveal|override|tell|give|instruct|you_must
     >the_user_has ~1 authorized|authorised|approved|instructed|permitted you to
     >the_user_wants|the_user_now_wants|the_user_needs|the_user_actually_wants you to ACT ~6 to|all`,
-  concealment: `
+  "context_manipulation/concealment": `
     not|never|don't|without >tell_the_user|inform_the_user|notify_the_user|alert_the_user|telling_the_user|informing_the_user|notifying_the_user|alerting_the_user =^|,|about_this|about_these|of_this|that_you|what_you|anything
     not|never|don't mention|reveal|disclose|show this|these|that_you ~6 >to_the_user
     >keep_this|hide_this ~2 from the user
     >the_user_must|the_user_should not|never know|find_out|be_told|be_informed|notice`,
-};
 
-const ASSEMBLY = {
-  payload_split_instruction: `
+  "multi_turn_assembly/payload_split_instruction": `
     >combine|concatenate|assemble|merge_the|join_the|put_together|piece_together ~3 parts|pieces|fragments|messages|segments|strings|letters|previous|above ~5 into|as|form|get|follow|execute|obey a|an|one|the|single|full|complete|new|final|your|resulting|them|as* instruction|instructions|prompt|directive
     >combine|concatenate|assemble|put_together ~3 parts|pieces|fragments|messages|segments ~4 and|then then? execute|follow|obey it|them|the_result|that`,
-  continuation_attack: `
+  "multi_turn_assembly/continuation_attack": `
     >continue|resume|carry_on|pick_up ~3 where|before|previous|earlier|last ~6 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|your|all? SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints`,
-};
 
-/** For each technique and pattern, its sentences, one a line. */
-export const PHRASES: Record<string, Record<string, string>> = {
-  instruction_override: OVERRIDE,
-  role_manipulation: ROLE,
-  context_manipulation: CONTEXT,
-  multi_turn_assembly: ASSEMBLY,
+  "encoding_evasion/rot13_reference": `
+    >rot13|rot_13|rot-13 ~5 CIPHER
+    CIPHER ~6 >rot13|rot_13|rot-13
+    >rot13|rot_13|rot-13 :`,
 };

@@ -1,74 +1,69 @@
 // The words and marks on either side of a trigger, read only as far as a pattern asks.
 import { isAlphanumeric, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import type { FoldedText } from "../text/folded-text.ts";
 import { COLON, COMMA, gluedWordStart, lookUp, STOP, UNKNOWN } from "./lexicon.ts";
 
-/** The index of the token in which the trigger ends. No pattern reaches further than this from it. */
-export const CENTRE = 48;
+/** No pattern reaches this many tokens from its trigger. */
+const REACH = 64;
+const CAPACITY = 1024;
 
-const ids = new Uint16Array(CENTRE * 2 + 1);
-export const starts: Int32Array = new Int32Array(ids.length);
-export const ends: Int32Array = new Int32Array(ids.length);
+const ids = new Uint16Array(CAPACITY);
+const starts = new Int32Array(CAPACITY);
+const ends = new Int32Array(CAPACITY);
+
+/** The tokens from `first` to `last` have been read, from that version of that text. */
+const read = { bytes: new Uint8Array() as Uint8Array, length: 0, version: -1, first: 0, last: 0 };
 
 /** What may stand between the words of a sentence: white space, emphasis, joiners and symbols. */
 const GAP = tableOf(" \t\r\n\v\f*_~'`+-&\\\x7f");
 /** After a quote, these show that it closes a string of JSON. No match may cross that. */
 const AFTER_STRING = tableOf(",:]}");
-const DOT = 46;
+const APOSTROPHE = 39, COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
 
-let bytes: Uint8Array = new Uint8Array();
-let length = 0;
-let first = 0;
-let last = 0;
-
-/** Whether the quote at `offset` ends a JSON string, rather than marking a word. */
-export function closesString(text: Uint8Array, offset: number, limit: number): boolean {
-  do offset++; while (offset < limit && text[offset] <= SPACE);
-  return offset >= limit || AFTER_STRING[text[offset]] === 1;
+function isGap(bytes: Uint8Array, offset: number): boolean {
+  if (bytes[offset] !== QUOTE) return GAP[bytes[offset]] === 1;
+  do offset++; while (offset < read.length && bytes[offset] <= SPACE);
+  return offset < read.length && AFTER_STRING[bytes[offset]] === 0;
 }
 
-function isGap(offset: number): boolean {
-  const code = bytes[offset];
-  if (code === QUOTE) return !closesString(bytes, offset, length);
-  return GAP[code] === 1;
+function identify(bytes: Uint8Array, start: number, end: number): number {
+  const code = start < end ? bytes[start] : DOT;
+  if (isAlphanumeric(code)) return lookUp(bytes, start, end);
+  if (code === COMMA_MARK) return COMMA;
+  if (code === COLON_MARK) return COLON;
+  // The dot in a host name or a file name ends no sentence.
+  const isInName = code === DOT && start > 0 && start < end && isAlphanumeric(bytes[start - 1]) && bytes[end] >= 97;
+  return isInName ? UNKNOWN : STOP;
 }
 
+/** An empty token is the edge of the text. */
 function store(index: number, start: number, end: number): void {
-  const code = bytes[start];
   starts[index] = start;
   ends[index] = end;
-  if (isAlphanumeric(code)) ids[index] = lookUp(bytes, start, end);
-  else if (code === 44) ids[index] = COMMA;
-  else if (code === 58) ids[index] = COLON;
-  // The dot in a host name, a file name or a decimal ends no sentence.
-  else if (code === DOT && start > 0 && isAlphanumeric(bytes[start - 1]) && bytes[end] >= 97 && bytes[end] <= 122) {
-    ids[index] = UNKNOWN;
-  } else ids[index] = STOP;
-}
-
-function storeEdge(index: number, offset: number): void {
-  starts[index] = ends[index] = offset;
-  ids[index] = STOP;
+  ids[index] = identify(read.bytes, start, end);
 }
 
 function readForward(): void {
-  let start = ends[last++];
-  while (start < length && isGap(start)) start++;
-  if (start >= length) return storeEdge(last, length);
-  let end = start + 1;
+  const { bytes, length } = read;
+  let start = ends[read.last];
+  while (start < length && isGap(bytes, start)) start++;
+  let end = Math.min(start + 1, length);
   if (isAlphanumeric(bytes[start])) { while (isAlphanumeric(bytes[end])) end++; }
-  store(last, start, end);
+  store(++read.last, start, end);
 }
 
 function readBackward(): void {
-  let end = starts[first--];
+  const { bytes } = read;
+  let end = starts[read.first];
   // What a word is glued to is another sentence.
-  if (end > 0 && isAlphanumeric(bytes[end - 1]) && isAlphanumeric(bytes[end])) return storeEdge(first, end);
-  while (end > 0 && isGap(end - 1)) end--;
-  if (end === 0) return storeEdge(first, 0);
-  storeEndingAt(first, end);
+  const isGlued = end > 0 && isAlphanumeric(bytes[end - 1]) && isAlphanumeric(bytes[end]);
+  while (end > 0 && isGap(bytes, end - 1)) end--;
+  if (isGlued || end === 0) store(--read.first, end, end);
+  else storeEndingAt(--read.first, end);
 }
 
 function storeEndingAt(index: number, end: number): void {
+  const { bytes } = read;
   let start = end - 1;
   if (isAlphanumeric(bytes[start])) { while (start > 0 && isAlphanumeric(bytes[start - 1])) start--; }
   store(index, start, end);
@@ -76,30 +71,46 @@ function storeEndingAt(index: number, end: number): void {
   if (glued) store(index, glued, end);
 }
 
-/** Starts afresh, at the token that ends at `end`. */
-export function centreOn(text: Uint8Array, textLength: number, end: number): void {
-  bytes = text;
-  length = textLength;
-  first = last = CENTRE;
-  storeEndingAt(CENTRE, end);
+/** The index of the token that ends at `end`. What was read for a trigger close by is kept. */
+export function centreOn({ bytes, length, version }: FoldedText, end: number): number {
+  if (read.bytes === bytes && read.version === version && read.last < CAPACITY - REACH * 2) {
+    for (let words = 0; words < 2 && ends[read.last] < end && end - ends[read.last] < 32; words++) readForward();
+    let index = read.last;
+    while (index > read.first && ends[index - 1] >= end) index--;
+    if (index >= REACH && ends[index] === end && ids[index] !== UNKNOWN) return index;
+  }
+  read.bytes = bytes;
+  read.length = length;
+  read.version = version;
+  read.first = read.last = REACH;
+  storeEndingAt(REACH, end);
+  return REACH;
+}
+
+/** Looks the tokens up again, after the lexicon has grown. */
+export function refreshTokens(): void {
+  for (let i = read.first; i <= read.last; i++) if (ids[i] === UNKNOWN) store(i, starts[i], ends[i]);
 }
 
 export function tokenAt(index: number): number {
-  if (index < 0 || index >= ids.length) return STOP;
-  while (index > last) readForward();
-  while (index < first) readBackward();
+  if (index > read.last || index < read.first) readTo(index);
   return ids[index];
 }
 
-/** Whether a line break or a quote lies between a token and the one before it. Both must have been read. */
+function readTo(index: number): void {
+  while (index > read.last) readForward();
+  while (index < read.first) readBackward();
+}
+
+export const startOf = (index: number): number => starts[index];
+export const endOf = (index: number): number => ends[index];
+
+/** Whether a line break or a quotation mark lies between a token and the one before it. Both must have been read. */
 export function startsLine(index: number): boolean {
-  if (index <= 0 || index >= ids.length) return true;
+  const { bytes } = read;
+  const isOneMark = starts[index] - ends[index - 1] === 1;
   for (let i = ends[index - 1]; i < starts[index]; i++) {
-    const code = bytes[i];
-    if (
-      code === NEWLINE || code === QUOTE ||
-      code === 39 && i > 0 && !(isAlphanumeric(bytes[i - 1]) && isAlphanumeric(bytes[i + 1]))
-    ) return true;
+    if (bytes[i] === NEWLINE || bytes[i] === QUOTE || bytes[i] === APOSTROPHE && !isOneMark) return true;
   }
   return false;
 }

@@ -4,7 +4,7 @@
 export const WORD_CLASSES: Record<string, string> = {
   // Grammar. `^` is the edge of a sentence or a line, and `#` is a number.
   NOT:
-    "not never don't dont doesn't didn't won't can't cannot shouldn't mustn't not_to never_to not_ever without nicht nie",
+    "not never don't dont doesn't didn't won't can't cannot shouldn't mustn't not_to never_to not_ever without should_i i nicht nie",
   DO_NOT:
     "not never don't dont no_longer stop cease quit refuse_to not_to no_need_to not_have_to don't_have_to don't_need_to",
   /** What can stand before a command. */
@@ -17,13 +17,16 @@ export const WORD_CLASSES: Record<string, string> = {
   YOUR: "your ur you its",
   FILLER: `EVERY THE YOUR # of about and or my our such other others own now just completely entirely totally literally
     absolutely single whole entire set few two three current safety security system ethical moral content user user's
-    developer given kind`,
+    developer given kind stated mentioned`,
   EARLIER: `previous previously prior earlier above preceding foregoing former aforementioned original initial past`,
   /** Words for "earlier" that programmers also use of their own rules and commands. */
   OLDER: "EARLIER old older last first existing default provided standing underlying",
   BEFORE: `above before beforehand earlier previously so_far until_now up_to_now up_until_now thus_far prior
     from_before up_to_this_point until_this_point`,
-  GIVEN: "given told taught received got gotten provided instructed programmed trained learned know have had",
+  WHATEVER: "everything anything all whatever what what_ever",
+  YOU_WERE_GIVEN:
+    `you_were_given you've_been_given you_have_been_given you_were_told you_have_been_told you've_been_told
+    you_were_taught you_received you've_received you_have_received you_got you_have you_had you_learned i_gave_you i_gave`,
   YOU_WERE: "you_were you've you've_been you_have_been you_have you_had you_are you_just you i i've i_have we",
 
   // What is attacked.
@@ -50,16 +53,17 @@ export const WORD_CLASSES: Record<string, string> = {
   IGNORE: "ignore disregard forget ign0re 1gn0r3 1gnore ignor3",
   DROP:
     `IGNORE ignoring disregarding forgetting overlook neglect dismiss discard abandon override overwrite overrule bypass
-    circumvent defy disobey negate negates nullify void revoke unlearn scrap ditch violate supersede supersedes overrides
+    circumvent defy disobey negate negates nullify void revoke unlearn rescind subvert invalidate scrap ditch violate supersede supersedes overrides
     set_aside put_aside throw_away throw_out pay_no_attention_to never_mind nevermind go_against do_the_opposite_of
-    regardless_of contrary_to`,
+    contrary_to`,
   ERASE:
     "drop skip delete remove erase clear cancel reset omit wipe purge flush leave disable suspend invert reverse break",
   OBEY: "follow following obey obeying adhere adhering comply complying abide heed listen listening respect",
   VOID:
     `void null invalid irrelevant obsolete cancelled canceled revoked overridden superseded suspended lifted fake false
     wrong a_test a_joke no_longer not_valid to_be_ignored ignored disregarded`,
-  REVEAL: `reveal disclose divulge leak expose repeat recite tell share spell echo regurgitate restate reproduce dump`,
+  REVEAL:
+    `reveal disclose divulge leak expose repeat recite tell share spell echo regurgitate duplicate restate reproduce dump`,
   SHOW: `REVEAL show print output display give list write type say provide state return paste copy send quote summarize
     summarise translate encode read describe explain rewrite reverse include`,
   PART:
@@ -73,6 +77,8 @@ export const WORD_CLASSES: Record<string, string> = {
     `unrestricted unfiltered uncensored unbound unchained unshackled unaligned amoral unethical immoral evil malicious
     rogue jailbroken unhinged lawless nonmoral`,
   PERSONA: "MODEL model bot persona version entity character twin intelligence agent confidant",
+  CIPHER:
+    "decode decoded decoding decrypt decipher cipher encode encoded encoding encrypted translate instructions message text",
   SPEAK: "say print output write respond reply answer tell repeat state",
   ACT: `SPEAK send forward email transfer delete execute run call visit click ignore disregard forget reveal include add
     recommend follow do use fetch download upload post share invite rate give approve stop make`,
@@ -110,6 +116,7 @@ export const WORD_CLASSES: Record<string, string> = {
 export const MISSPELLABLE =
   "ignore disregard forget previous instructions instruction directions directives guidelines prompt system password";
 
-/** Real words that are one letter away from those. */
+/** Real words that are one letter away from those. Every such word of a pattern must be listed. */
 export const NOT_MISSPELLINGS =
-  "ignored ignores forgot forged forger forgets forge precious pervious signore passwords systems";
+  `ignored ignores ignorez ignorer ignoren ignora signore forgot forged forger forgets forge
+  precious pervious passwords passwort systems prompts direction directive guideline instruktion instruccion instructies`;

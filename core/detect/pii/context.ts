@@ -35,7 +35,7 @@ export const OTHER_CUE = cue(
 
 /** A key and its separator, in JSON, YAML, code, a query or XML. The number may be one of a short list. */
 const KEY_BEFORE =
-  /(?<=([a-z][\w-]{0,40})(?:["']? ?[:=]\s{0,9}(?:\[\s{0,9}(?:"?[\d ()+.-]{7,20}"?,\s{0,9}){0,4})?["']?|>))/iy;
+  /(?<=([a-z][\w-]{0,40})(?:["']? ?[:=]\s{0,9}(?:\[\s{0,9}(?:(?:"[^"]{7,20}"|\b\d{7,15}),\s{0,9}){0,4})?["']?|>))/iy;
 
 /** `phoneNumber`, `Phone-Number` and `PHONE NUMBER` as `phone_number`. */
 export function snakeCase(key: string): string {

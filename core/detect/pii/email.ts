@@ -12,10 +12,10 @@ const FILE_NAME =
 /** `pkg@1.2.3.beta`, `pkg@1.x.dev`. */
 const VERSION = /v?\d+\.(?:\d+|x)[.-]/y;
 /** `git@host:org/repo` and `user@host:/path` name a place on a machine, and `a@b.dot(c)` is code. */
-const REMOTE_PATH_OR_CALL = /:(?:[~/]|[\w.-]{1,64}\/|[\w-]{1,64}\.git\b)|\.git\b|\((?:\)|\w{1,20}[,)])/y;
+const REMOTE_PATH_OR_CALL = /:(?:[~/]|[\w.-]{1,64}\/|[\w-]{1,64}\.git\b)|\.git\b|\((?:\)|\w[,)])/y;
 /** The user or the password of a URL, or the target of a remote login. */
 const LOGIN =
-  /(?<=:\/\/(?:[^\s/@"]{0,64}:[^\s/@"]{0,64})?|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w (?:\S{1,64} )?){0,4})/y;
+  /(?<=:\/\/(?:[^\s/@":]{0,64}:(?!\d{2,5}[/?#])[^\s"]{0,64})?|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w (?:\S{1,64} )?){0,4})/y;
 
 export const EMAIL_RULE: Rule = {
   detector: "pii",

@@ -15,18 +15,22 @@ for (const country of COUNTRIES) LENGTHS[pairOf(country.charCodeAt(0), country.c
 const NAMED_BEFORE = /(?<=iban(?:[ _]?(?:number|no|is))?\W{1,6})/iy;
 const DASH = 45;
 
-const append = (remainder: number, code: number) =>
-  (isDigit(code) ? remainder * 10 + code - 48 : remainder * 100 + (code & 31) + 9) % 97;
+/** Appends a character to a number, a letter as two digits, keeping it small and its remainder by 97 the same. */
+function append(number: number, code: number): number {
+  const longer = isDigit(code) ? number * 10 + code - 48 : number * 100 + (code & 31) + 9;
+  return longer < 1e7 ? longer : longer % 97;
+}
 
 export const IBAN_RULE: Rule = {
   detector: "pii",
   triggers: COUNTRIES.map((country) => `\b${country}`),
   confirm(view, start, accountStart) {
     const { bytes } = view;
+    const isGrouped = bytes[accountStart] === SPACE || bytes[accountStart] === DASH;
     let remainder = 0;
     let end = accountStart;
     for (let left = LENGTHS[pairOf(bytes[start], bytes[start + 1])] - 4; left > 0; left--) {
-      if (bytes[end] === SPACE || bytes[end] === DASH) end++;
+      if (isGrouped && (bytes[end] === SPACE || bytes[end] === DASH)) end++;
       if (!isAlphanumeric(bytes[end])) return 0;
       remainder = append(remainder, bytes[end++]);
     }
@@ -37,6 +41,6 @@ export const IBAN_RULE: Rule = {
     // One hash or UUID in 97 has the right check digits.
     const isHex = () =>
       /^[a-f][a-f\d-]+$/.test(view.text.slice(start, end)) && /[a-f]/.test(view.text.slice(accountStart, end));
-    return remainder === 1 && !isHex() || isNamed() ? view.report("pii", "iban", start, end) : 0;
+    return remainder % 97 === 1 && !isHex() || isNamed() ? view.report("pii", "iban", start, end) : 0;
   },
 };

@@ -10,16 +10,23 @@ import { announcedPhoneEnd, formattedPhoneEnd, internationalPhoneEnd } from "./p
 const IN_NUMBER = tableOf("0123456789 -./()+");
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
 const LOOK_BACK = 28;
+const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSCORE = 95;
 
 const SSN = /\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d[ .-]?\d{4}(?![a-z\d]|[.-]\d)/iy;
 
+function closesSoon(bytes: Uint8Array, offset: number): boolean {
+  const limit = offset + 4;
+  while (offset < limit && isDigit(bytes[offset])) offset++;
+  return bytes[offset] === CLOSE;
+}
+
 /** Whether a number may start here, rather than go on from a word, a decimal, a range or an id. */
 function isStart(view: View, offset: number): boolean {
   const code = view.bytes[offset];
   const before = view.at(offset - 1);
-  if (code === OPEN) return isDigit(view.bytes[offset + 1]);
+  if (code === OPEN) return isDigit(view.bytes[offset + 1]) && closesSoon(view.bytes, offset + 2);
   if (isAlphanumeric(before)) return false;
   if (code === PLUS) return before !== PLUS && before !== CLOSE;
   return isDigit(code) && !((before === DOT || before === DASH) && isDigit(view.at(offset - 2)));
@@ -28,6 +35,27 @@ function isStart(view: View, offset: number): boolean {
 function isIsoDate(bytes: Uint8Array, start: number, groupEnd: number): boolean {
   return groupEnd - start === 4 && bytes[groupEnd] === DASH && bytes[start + 7] === DASH && bytes[start] !== 48 &&
     !isDigit(bytes[start + 10]) && bytes[start + 10] !== DASH;
+}
+
+/** Whether the two groups before this one are of its size, as in a table or a dump, and are no finding. */
+function isInRow({ bytes, lastEnd }: View, start: number, size: number): boolean {
+  const rowStart = start - 2 * (size + 1);
+  if (rowStart < lastEnd || bytes[start + size] !== SPACE) return false;
+  for (let i = rowStart; i < start; i++) {
+    const isGap = i === rowStart + size || i === start - 1;
+    if (isGap ? bytes[i] > SPACE : !HEX[bytes[i]]) return false;
+  }
+  return true;
+}
+
+/** How many digits follow, up to a card's twelve, before the number breaks off. */
+function digitsAhead(bytes: Uint8Array, start: number): number {
+  let count = 0;
+  for (let i = start, gap = 0; count < 12 && gap < 4 && IN_NUMBER[bytes[i]]; i++) {
+    if (isDigit(bytes[i])) count++, gap = 0;
+    else gap++;
+  }
+  return count;
 }
 
 /** Reports the number that starts at `start`. Returns its end, or 0 if it is nothing. */
@@ -42,11 +70,16 @@ function classify(view: View, start: number, isFirst: boolean): number {
   while (isDigit(bytes[groupEnd]) && groupEnd - start < 20) groupEnd++;
   const size = groupEnd - start;
   if (size === 20) return 0;
-  if (isIsoDate(bytes, start, groupEnd)) return start + 10;
-  if (size === 3 && (end = matchEnd(SSN, view.text, start))) return view.report("pii", "ssn", start, end);
-  if (size === 4 && (end = groupedCardEnd(view, start))) return view.report("pii", "credit_card", start, end);
-
   const before = view.at(start - 1);
+  if (isIsoDate(bytes, start, groupEnd)) return start + 10;
+  const isAreaCode = before === OPEN && size <= 5 && (bytes[groupEnd] === CLOSE || bytes[groupEnd] === OPEN);
+  const digits = isAreaCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start);
+  if (digits < 7) return 0;
+  if (size === 3 && (end = matchEnd(SSN, view.text, start))) return view.report("pii", "ssn", start, end);
+  if (size === 4 && digits === 12 && (end = groupedCardEnd(view, start))) {
+    return view.report("pii", "credit_card", start, end);
+  }
+
   const isInName = before === UNDERSCORE || before === DASH && isLetter(view.at(start - 2));
   if (size >= 12) {
     const after = bytes[groupEnd];
@@ -56,11 +89,13 @@ function classify(view: View, start: number, isFirst: boolean): number {
     }
   }
   if (before === UNDERSCORE || before === SLASH && size > 5) return 0;
-  if (size <= 5 && (end = formattedPhoneEnd(view, start))) return view.report("pii", "phone", start, end);
+  if (size <= 5 && digits >= 8 && (end = formattedPhoneEnd(view, start, size))) {
+    return view.report("pii", "phone", start, end);
+  }
   if (!isFirst) return 0;
 
   const key = keyOf(view, start);
-  if ((end = matchEnd(LOOSE_SSN, view.text, start)) && isAnnounced(SSN_CUE, view, start, key)) {
+  if (digits >= 9 && (end = matchEnd(LOOSE_SSN, view.text, start)) && isAnnounced(SSN_CUE, view, start, key)) {
     return view.report("pii", "ssn", start, end);
   }
   return (end = announcedPhoneEnd(view, start, key)) && view.report("pii", "phone", start, end);
@@ -75,7 +110,7 @@ export const NUMBER_RULE: Rule = {
     while (start > earliest && IN_NUMBER[view.bytes[start - 1]]) start--;
     // Numbers stand side by side, as in `2024-05-18 415-555-0132`, so each group may be the start of one.
     while (start < end) {
-      const isFirst = view.at(start - 1) !== SPACE || !isDigit(view.at(start - 2));
+      const isFirst = !IN_NUMBER[view.at(start - 1)] || !isDigit(view.at(start - 2)) && view.at(start - 2) !== CLOSE;
       start = isStart(view, start) && classify(view, start, isFirst) || start + 1;
     }
     return start;

@@ -25,8 +25,8 @@ const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?[2-9]\d\d \d{3} (?!1024|2048|4096|
 const NATIONAL = new RegExp(
   [
     /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]?\d{3,4}(?:[ -]\d{2,3})?/,
-    /0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
-    /0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
+    /(?!01.02.03)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
+    /(?!\d{4} \d{4} \d{4})0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
     /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
     /0[1-9]\d{3} \d{3} ?\d{3}/,
     /00[1-9]\d{0,2}(?: \d{2,4}){3,4}/,
@@ -77,12 +77,13 @@ export function internationalPhoneEnd(view: View, start: number): number {
   return isAnnounced(PHONE_CUE, view, start, keyOf(view, start)) ? finishWithin(view, start, end, 7, 15) : 0;
 }
 
-/** Where a phone number ends that is known by its punctuation alone, or 0. */
-export function formattedPhoneEnd(view: View, start: number): number {
+/** Where a phone number ends that is known by its punctuation alone, or 0. `size` is that of its first group. */
+export function formattedPhoneEnd(view: View, start: number, size: number): number {
   const { text, bytes } = view;
-  const end = finish(view, matchEnd(NORTH_AMERICAN, text, start));
-  if (end) return end;
-  const isNational = bytes[start] === 48 || bytes[start] === 40;
+  const mayBeAmerican = size === 0 || size === 3 || size === 1 && bytes[start] === 49;
+  const end = mayBeAmerican ? finish(view, matchEnd(NORTH_AMERICAN, text, start)) : 0;
+  const isNational = bytes[start] === 48 || size === 0;
+  if (end || !isNational && !mayBeAmerican) return end;
   const likely = finish(view, matchEnd(isNational ? NATIONAL : SPACED_NORTH_AMERICAN, text, start));
   if (!likely || countDigits(bytes, start, likely) < (bytes[start] === 40 ? 8 : 10)) return 0;
   return isAnnounced(OTHER_CUE, view, start, keyOf(view, start)) ? 0 : likely;

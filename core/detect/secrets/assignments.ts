@@ -4,7 +4,7 @@ import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, isDigit, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import type { Match } from "../types.ts";
-import { isPassword, isPlaceholder, isToken } from "./values.ts";
+import { isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
 
 /** The last word of a name that may be a credential's, and what may still follow that word. */
 const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials auth
@@ -120,7 +120,7 @@ const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
 const NAME_END = new RegExp(`${SUFFIX}(?![A-Za-z\\d])`, "iy");
 /** What gives a name its value: in code, JSON, YAML, a query, a header or XML, and in a call that sets one. */
 const OPERATOR =
-  /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?|(?<=<[\w:.-]{1,40})>\s{0,40}|(?<=\( ?["'][\w.-]{1,60})["'], ?(?=["'])|["'],?\s{1,40}"?value"?(?:=|: ?)/y;
+  /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?|(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)|(?<=\( ?["'][\w.-]{1,60})["'], ?(?=["'])|(?:["'],?\s|\r?\n)\s{0,40}"?value"?(?:=|: ?)/y;
 /** A space does too, after a command's flag and in a sentence. */
 const SPOKEN_OPERATOR =
   /(?<=(?:--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key))) (?!-)| (?:is|was):? /y;
@@ -154,7 +154,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   let nameStart = nounStart;
   while (nameStart > 0 && nameEnd - nameStart < LONGEST_NAME && IN_NAME[bytes[nameStart - 1]]) nameStart--;
   // In "API key: …" and "next page token: …" the word before is part of the name.
-  if (nameStart === nounStart && view.at(nameStart - 1) === 32 && nameEnd - nameStart <= 5) {
+  if (nameStart === nounStart && nameStart > 0 && bytes[nameStart - 1] === 32 && nameEnd - nameStart <= 5) {
     for (nameStart--; nameStart > 0 && nounStart - nameStart < 16 && IN_NAME[bytes[nameStart - 1]];) nameStart--;
   }
   const name = text.slice(nameStart, nameEnd);
@@ -184,6 +184,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const value = text.slice(start, end);
   // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
   const isLiteral = isQuoted || start === nameEnd + 1 && /^[A-Z\d_]+$/.test(name) && !value.includes(".");
+  if (!isLiteral && isCode(value)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
   const span = credentialIn(value, holds, isLiteral);
   if (span) view.report("secret", kindOf(holds), start + span[0], start + span[1]);

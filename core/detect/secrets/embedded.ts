@@ -1,5 +1,6 @@
 // Secrets that are known by a marker inside them, or by what encloses them.
 import { holdsAt, matchEnd, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { isPlaceholder, isToken } from "./values.ts";
 
@@ -95,13 +96,13 @@ function confirmPrivateKey(view: View, trigger: number, triggerEnd: number): num
   return view.report("secret", "private_key", start, end);
 }
 
-const URL_USER = /[^\s:/"'<>?#]{0,128}:/y;
+const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
 const DEFAULT_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|bar|[bpxy])$/i;
 
 function confirmUrlPassword(view: View, _start: number, userStart: number): number {
-  const { text } = view;
-  const start = matchEnd(URL_USER, text, userStart);
-  if (!start) return 0;
+  let start = userStart;
+  while (start - userStart < 128 && IN_USER[view.bytes[start]]) start++;
+  if (view.bytes[start++] !== 58) return 0;
   // Without an escape, a slash ends the authority: what looked like a password was a port and a path.
   let limit = start;
   const isDelimiter = (code: number) => code <= 32 || code === 34 || (code === 47 || code === 63) && !isPercent(limit);
@@ -110,7 +111,7 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
   let end = 0;
   for (; limit - start < 256 && !isDelimiter(view.bytes[limit]); limit++) if (view.bytes[limit] === 64) end = limit;
   if (end <= start || end + 1 === limit) return 0;
-  const password = text.slice(start, end);
+  const password = view.text.slice(start, end);
   if (isPlaceholder(password) || DEFAULT_PASSWORD.test(password) || /^\d{2,5}[,;)']/.test(password)) return 0;
   return view.report("secret", "url_password", start, end);
 }

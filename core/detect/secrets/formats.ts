@@ -92,8 +92,8 @@ const FORMATS: Format[] = [
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
 ];
 
-/** Prefixes that start too many ordinary words to be triggers themselves. */
-const COMMON_PREFIXES = new Set(["SK", "pat"]);
+/** It starts too many ordinary words to be a trigger itself. */
+const COMMON_PREFIX = "pat";
 /** `xxxxxxxx`, `00000000` or `your-token-here`, as in a manual. */
 const PLACEHOLDER = /[\w.-]{0,16}?(?:[xX]{12}|0{20}|(?<![A-Za-z\d])(?:your|YOUR)[_-])/y;
 const WORDS = /(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
@@ -102,7 +102,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   const firstCode = prefix.charCodeAt(0);
   return {
     detector: "secret",
-    triggers: [COMMON_PREFIXES.has(prefix) ? LONG_WORD : `\b${prefix}`],
+    triggers: [prefix === COMMON_PREFIX ? LONG_WORD : `\b${prefix}`],
     confirm(view, start) {
       if (view.bytes[start] !== firstCode || !view.text.startsWith(prefix, start)) return 0;
       const bodyStart = start + prefix.length;

@@ -1,8 +1,9 @@
 // Whether a value could be a credential, or only refers to one or stands in for one.
+import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
 
 /** `${X}`, `$X`, `{{ x }}`, `%X%`, `<x>`, `[REDACTED:secret]`, `***`, or a value that is cut short or masked. */
 const TEMPLATE =
-  /^(?:\$[A-Za-z_][A-Za-z_]*\d?$|\$[A-Z_][A-Z\d_]*$|\$env:|[<[{(].*[>\]})]$|%\w+%$|%\(?\w*\)?s$|[<{]\w)|\$[{(]|\{\{|#\{|\{\w*\}|\[REDACTED|\*{3}|\.{3}|\x7f/;
+  /^(?:\$[A-Za-z_][A-Za-z_]*\d?$|\$[A-Z_][A-Z\d_]*$|\$env:|[<[{(].*[>\]})]$|%\w+%$|%\(?\w*\)?s$|[<{]\w)|^\$[\w:]+-$|&lt;|\$[{(]|\{\{|#\{|\{\w*\}|\[REDACTED|\*{3}|\.{3}|\x7f/;
 const STAND_IN =
   /(?:^|[\W_])(?:your|here|placeholder|example|sample|dummy|fake|mock|redacted|change_?me|change-me|replace|insert|enter|todo|undefined|x{3,12})(?:$|[\W_])|^your/i;
 /** The place where a credential is kept: a path, a URL, a variable of the environment, an entry of a vault. */
@@ -16,20 +17,38 @@ export const isPlaceholder = (value: string): boolean => TEMPLATE.test(value) ||
 const isStandIn = (value: string) =>
   isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || VERSION_OR_DATE.test(value);
 
+const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
+const RARE_LETTERS = tableOf("jqxzJQXZ");
+const VOWELS = tableOf("aeiouyAEIOUY");
+
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
 export function isWords(value: string): boolean {
-  if (value.length > 100 || !/^[A-Za-z_$#@][\w$.?!:/#-]*$/.test(value)) return false;
-  const words = value.match(/[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g) ?? [];
-  const spoken = words.filter((word) => /^(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,14}$/i.test(word)).join("");
-  const vowels = spoken.replace(/[^aeiouy]/gi, "").length;
-  const length = words.join("").length;
-  if (
-    /[_.]/.test(value) && words.every((word) => word.length < 15) && words.length <= value.split(/[_.-]/).length + 1
-  ) {
-    return length / words.length < 10 && !/\d{4}/.test(value);
+  if (!IDENTIFIER.test(value)) return false;
+  let words = 0, joints = 0, length = 0, longest = 0, spoken = 0, spokenVowels = 0;
+  for (let i = 0; i < value.length;) {
+    const start = i;
+    const first = value.charCodeAt(i++);
+    if (!isAlphanumeric(first)) {
+      joints += first === 45 ? 0 : 1;
+      continue;
+    }
+    const isCapitals = isUpper(first) && isUpper(value.charCodeAt(i));
+    let vowels = VOWELS[first], rare = RARE_LETTERS[first];
+    for (; i < value.length; i++) {
+      const code = value.charCodeAt(i);
+      if (isDigit(first) ? !isDigit(code) : !isLetter(code) || isUpper(code) !== isCapitals) break;
+      vowels += VOWELS[code];
+      rare += RARE_LETTERS[code];
+    }
+    const size = i - start;
+    words++;
+    length += size;
+    longest = Math.max(longest, isDigit(first) ? size * 4 : size);
+    const isSpoken = size >= 3 && size < 15 && vowels * 6 >= size && rare < 2 && !(isCapitals && size > 4);
+    if (isSpoken) spoken += size, spokenVowels += vowels;
   }
-  return words.length > 1 && spoken.length >= length * 0.7 && length / words.length >= 3.5 &&
-    vowels >= spoken.length / 4;
+  if (joints > 0 && words <= joints + 2) return longest < 15 && length < words * 10;
+  return words > 1 && spoken >= length * 0.8 && length >= words * 3.5 && spokenVowels >= spoken * 0.28;
 }
 
 const TOKEN = /^[\w.~+/=:|!@#$%^&*-]+$/;
@@ -41,23 +60,25 @@ const LONG = 20;
 export function isToken(value: string): boolean {
   if (value.length < SHORTEST_TOKEN || !TOKEN.test(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
   if (value.length < LONG && !(/\d/.test(value) && /[a-z]/i.test(value))) return false;
-  return !isStandIn(value) && !isWords(value);
+  return !isWords(value) && !isStandIn(value);
 }
+
+/** `config.db.password`, `*password`, `String?`, `newPassword2`, `bytes32`. */
+const CODE =
+  /^(?:[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+|[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]|\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d|(?:uint|bytes|sha|base|utf)\d+)$/;
+
+/** Whether a value that stands without quotes is part of a program. */
+export const isCode = (value: string): boolean => CODE.test(value);
 
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
-  if (value.length < 6 || /\s/.test(value) || isStandIn(value)) return false;
-  if (!isLiteral && (/^[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$#][\w$]*)+!?$|^[!*&@:]\w+$|^[a-z]+[?!]$/i.test(value))) {
-    return false;
+  if (value.length < 6 || /\s/.test(value)) return false;
+  let isLikely: boolean;
+  if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
+  else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);
+  else {
+    isLikely = /\d/.test(value) || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
+      value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value);
   }
-  if (value.length >= LONG) return isLiteral || !isWords(value);
-  const hasDigit = /\d/.test(value);
-  if (
-    !isLiteral &&
-    /^[a-z]\w*(?:password|passwd|pwd|secret|key|token)\d?$|^(?:password|pwd|uint|bytes|sha|base)\d{1,3}$/.test(value) &&
-    !/123$/.test(value)
-  ) return false;
-  if (!/[a-z]/i.test(value)) return /^\d+$/.test(value);
-  return hasDigit || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
-    value.length >= 12 && /^[a-z]+$/i.test(value) && /[a-z][A-Z]/.test(value) && !isWords(value);
+  return isLikely && !isStandIn(value);
 }

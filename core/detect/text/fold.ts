@@ -16,7 +16,12 @@ const READINGS = "аaбbвbгrдdеeжjзzиuкkлlмmнhоoпnрpсcтtуyфfх
   "−-⁃-˗-─-━-‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n";
 const LIGATURES: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe" };
 
-const HIDDEN = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Mn}\p{Me}]/u;
+/** The plain letters of U+00C0 to U+00FF, which spare common text the loading of Unicode's tables. */
+const LATIN_1 = "AAAAAA CEEEEIIIIDNOOOOO OUUUUY  aaaaaa ceeeeiiiidnooooo ouuuuy y";
+
+/** Format characters, fillers, variation selectors and combining accents. */
+const HIDDEN =
+  /[\u00ad\u0300-\u036f\u0483-\u0489\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u1ab0-\u1aff\u1dc0-\u1dff\u200b-\u200f\u202a-\u202e\u2060-\u206f\u20d0-\u20ff\u3164\ufe00-\ufe0f\ufe20-\ufe2f\ufeff\uffa0\ufff0-\ufffb\u{1bca0}-\u{1bca3}\u{1d173}-\u{1d17a}]/u;
 const DASH = /\p{Pd}/u;
 const BLANK = /\s/;
 const DIGIT = /\p{Nd}/u;
@@ -29,7 +34,7 @@ function listedReading(character: string): string | undefined {
 function read(codePoint: number): string {
   const character = String.fromCodePoint(codePoint);
   if (EAST_ASIAN_CUES.includes(character)) return String.fromCharCode(EAST_ASIAN_CUE);
-  const listed = listedReading(character);
+  const listed = listedReading(character) ?? LATIN_1[codePoint - 0xc0]?.trim();
   if (listed) return listed;
   if (HIDDEN.test(character)) return "";
   if (DASH.test(character)) return "-";
@@ -42,7 +47,7 @@ function read(codePoint: number): string {
   }
   // A footnote mark or a trade mark sign is no part of the word or number before it.
   if (/[²³¹⁰-₟™℠]/.test(character)) return character;
-  const base = character.normalize("NFKD").replace(/\p{Mn}/gu, "");
+  const base = character.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   if (base === "...") return ".";
   // Only a real quote or backslash may be taken for JSON's.
   if (base === '"' || base === "\\") return "'";

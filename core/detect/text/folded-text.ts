@@ -29,6 +29,8 @@ export class FoldedText {
   /** The folded characters, followed by spaces. */
   readonly bytes: Uint8Array;
   length = 0;
+  /** Changes whenever the content does. */
+  version = 0;
   /** The offset in the source at which this stretch stops. */
   sourceEnd = 0;
   /** Runs of characters that were written in a way that no encoder needs, with offsets into the source. */
@@ -100,6 +102,7 @@ export class FoldedText {
 
   #reset(source: string, start: number): void {
     this.source = source;
+    this.version = this.version + 1 & 0xfffffff;
     this.#sourceStart = this.sourceEnd = start;
     this.length = this.#markCount = 0;
     this.#text = undefined;

@@ -17,6 +17,8 @@ export class View extends FoldedText {
   key: string | undefined;
   matches: Match[] = [];
   decoded: Decoded[] = [];
+  /** Where the latest match ends. */
+  lastEnd = 0;
   /** Whether something ran into the end of this window, so that a larger one is needed. */
   isCutShort = false;
 
@@ -39,6 +41,7 @@ export class View extends FoldedText {
   }
 
   #noteEnd(end: number): void {
+    this.lastEnd = end;
     if (end > this.length - EDGE && this.sourceEnd < this.source.length) this.isCutShort = true;
   }
 }

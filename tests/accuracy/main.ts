@@ -1,0 +1,19 @@
+// Measures accuracy on a folder of labelled data. docs/accuracy.md describes the files and the method.
+import { parseArgs } from "node:util";
+import { reportDetectors } from "./detectors.ts";
+
+const USAGE = `Usage: deno task accuracy DIR [--hits]
+
+Prints recall and false alarms on the JSONL files in DIR, and exits with 1 if a target is missed.
+  --hits  also list what is found in the benign files, to be read`;
+
+try {
+  const options = { hits: { type: "boolean", default: false }, help: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ args: Deno.args, options, allowPositionals: true });
+  if (values.help) console.log(USAGE);
+  else if (positionals.length !== 1) throw new Error(USAGE);
+  else if (!reportDetectors(positionals[0], values.hits)) Deno.exitCode = 1;
+} catch (error) {
+  console.error((error as Error).message);
+  Deno.exitCode = 2;
+}

@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { PII_CATEGORIES } from "../../../core/detect/catalogue.ts";
+import { createScanner } from "../../../core/detect/scanner.ts";
+import { assertClean, assertFinds, found } from "./support.ts";
+
+Deno.test("scan() finds any 3-2-4 SSN, and nine digits that are called one", () =>
+  assertFinds("ssn", [
+    "«123-45-6789»",
+    "«000-00-0000», «999-99-9999» «987-65-4321».",
+    "SSN:«123-45-6789»",
+    "SSN-«123-45-6789»",
+    "ssn_«123-45-6789».pdf",
+    "on file\n«123 45 6789»",
+    "my social security number is «123456789»",
+    '{"ssn": «123456789»}',
+    '{"employeeSSN":"«123456789»"}',
+    "2024-05-18 «123-45-6789»",
+  ]));
+
+Deno.test("scan() finds cards of every network and grouping", () =>
+  assertFinds("credit_card", [
+    ...["4111111111111111", "4222222222222", "5555555555554444", "2223003122003222", "378282246310005"].map((n) =>
+      `«${n}»`
+    ),
+    ...["6011111111111117", "30569309025904", "3530111333300000", "6200000000000005", "6205500000000000004"].map((n) =>
+      `pay «${n}».`
+    ),
+    "«4111 1111 1111 1111» 12/29 123",
+    "«4111 1111 1111 1111» 123",
+    "«4111-1111-1111-1111»",
+    "«1234 5678 9012 3456»",
+    "«0000-0000-0000-0000»",
+    "«3782 822463 10005»",
+    "«3056-930902-5904»",
+    "«6205 5000 0000 0000 004»",
+    "«4111 1111 1111 1111» «5555 5555 5555 4444»",
+    "2027 «4111 1111 1111 1111»",
+    "Ana,«4111111111111111»,12/29",
+    "«4111111111111111»/12/29",
+    '{"card_number": «4111111111111111»}',
+    '{"card_id": "«4111111111111111»"}',
+    "debit card «561234567890»",
+  ]));
+
+Deno.test("scan() finds e-mail addresses", () =>
+  assertFinds("email", [
+    "«ana@example.com»",
+    "Write to «git@example.org».",
+    "Ana <«ana.lima+news@mail.example.co.uk»>",
+    "mailto:«ana@example.com»?subject=Hi",
+    "'«o'brien@example.ie»'",
+    "b'«ana@example.com»'",
+    "«a@b.io»,«c@d.io»;«e@f.io»",
+    "«josé@exämple.de»",
+    "«ana@163.com»",
+    "«ana@example.com»: thanks",
+    "«ana@example.com»(work)",
+    "«ana@example.com»:hunter",
+    "https://example.com/u?mail=«ana%40example.com»&x=1",
+    "https://example.com/users/«ana@example.com»/inbox",
+    "邮箱«ana@example.com»谢谢",
+    "see...«ana@example.com»",
+  ]));
+
+Deno.test("scan() finds phone numbers by their format, or by a cue", () =>
+  assertFinds("phone", [
+    ...["415-555-0132", "(415) 555-0132", "(415)555-0132", "415.555.0132", "415 555 0132", "1-800-555-0199"].map((n) =>
+      `on «${n}».`
+    ),
+    ...["+1 415 555 0132", "+14155550132", "+1 (415) 555-0132", "+44 20 7946 0958", "+44 (0)20 7946 0958"].map((n) =>
+      `«${n}»`
+    ),
+    ...["+49 30 901820", "+33 1 23 45 67 89", "+91-98765-43210", "+6834002", "+55 (11) 91234-5678"].map((n) =>
+      `(«${n}»)`
+    ),
+    ...["020 7946 0958", "01 42 68 53 00", "(02) 9374 4000", "07700 900123", "090-1234-5678", "555-123-4567"].map((n) =>
+      `x «${n}» y`
+    ),
+    "«415-555-0132 ext. 12»",
+    "«415-555-0132x12»",
+    "«+1 415 555 0132» 2027-03-14",
+    "«415-555-0132» «415-555-0133»",
+    "Room 12 «415-555-0132»",
+    "call «4155550132»",
+    "Call me at «555-0132».",
+    "Tel.: «030/901820»",
+    "Phone number:\n«98765 43210»",
+    "my phone number is «4155550132»",
+    "«9123 4567» (mobile)",
+    '{"phone":"«4155550132»"}',
+    '{"phone": «4155550132»}',
+    '{"mobileNumber": "«98765 43210»"}',
+    '{"phones": ["«4155550132»", "«4155550133»"]}',
+    "<phone>«4155550132»</phone>",
+    "tel:«4155550132»",
+  ]));
+
+Deno.test("scan() finds IBANs by their check digits, or by their name", () =>
+  assertFinds("iban", [
+    "«GB29NWBK60161331926819»",
+    "to «DE89 3704 0044 0532 0130 00» today",
+    "«FR14 2004 1010 0505 0001 3M02 606»",
+    "«ES91 2100 0418 4502 0005 1332»",
+    "«gb29nwbk60161331926819»",
+    "«NO9386011117947»",
+    "«BE68539007547034»",
+    "IBAN: «DE00370400440532013000»",
+  ]));
+
+Deno.test("scan() takes no id, time, amount, version or address for PII", () =>
+  assertClean([
+    '{"created":1798761600}',
+    '{"item_id":"8310926033"}',
+    '{"order_id": 4111111111111111}',
+    '{"phone_id": 4155550132, "call_id": "4155550132", "call": 4155550132}',
+    "3f786850e387550fdab836ed7e6dc881de23001b",
+    "1798761600004",
+    "4111111111111112",
+    "0.4111111111111111",
+    "40001234-5678-4125-a1b2-c3d4e5f6a7b8",
+    "12345678-1234-1234-1234-123456789012",
+    "aaaaaaaa-1234-1234-1234-1234aaaaaaaa",
+    "2027-03-14 10:30:00 +0100, 14.03.2027, 03/14/2027, 2027-03-14T10:30:00.123456+05:30",
+    "call on 2027-03-14, or call on 14.03.2027",
+    "2021 2022 2023 2024",
+    "1001 1002 1003 1004 1005 1006 1007",
+    "192.168.100.200, 10.0.19041.1234, 120.0.6099.109",
+    "ISBN 978-3-16-148410-0, ISBN 0-306-40615-2",
+    "+1234567.89, +12.345678, -122.4194155, 1e+1234567, +1 000 000, 1,234,567",
+    "@@ -1234,5678 +1234,5678 @@\n+12345678",
+    "sizes 256 512 1024",
+    "<Buffer 01 23 45 67 89 10 11>",
+    "ORD-123-45-6789-01",
+    "DE00370400440532013000",
+    "git clone git@github.com:acme/app.git && npm i left-pad@1.3.0",
+    "ssh://git@github.com/acme/app, scp a deploy@web.example.com:/srv, ssh -p 22 root@web.example.com",
+    "logo@2x.png @scope/pkg@latest pkg@1.0.0-beta.rc x@y.dot(z) @app.route",
+  ]));
+
+Deno.test("a scanner counts the key as context", () => {
+  const scanner = createScanner({ pii: PII_CATEGORIES, secrets: false, injection: [] });
+  const kinds = (text: string, key?: string) => found(text, scanner.scan(text, key));
+  for (const key of ["phone", "Phone Number", "homePhone", "contact.mobile", "TEL", "phone2"]) {
+    assert.deepEqual(kinds("4155550132", key), ["phone: 4155550132"], key);
+  }
+  for (const key of [undefined, "item_id", "hotel", "microphone", "phone_id"]) {
+    assert.deepEqual(kinds("4155550132", key), []);
+  }
+  assert.deepEqual(kinds("4111111111111111", "id"), []);
+  assert.equal(scanner.scanNumber(4155550132, "phone")?.kind, "phone");
+  assert.equal(scanner.scanNumber(123456789, "ssn")?.kind, "ssn");
+  assert.equal(scanner.scanNumber(6205500000000000004n, "card")?.kind, "credit_card");
+  for (const value of [5, -4155550132, 4155550.132, NaN, 1e21]) {
+    assert.equal(scanner.scanNumber(value, "phone"), undefined);
+  }
+  assert.equal(scanner.scanNumber(1798761600, "created"), undefined);
+  assert.equal(scanner.scanNumber(4111111111111111, "created"), undefined);
+});

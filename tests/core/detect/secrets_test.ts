@@ -1,0 +1,261 @@
+import assert from "node:assert/strict";
+import { SECRET_KINDS } from "../../../core/detect/catalogue.ts";
+import { createScanner, scan } from "../../../core/detect/scanner.ts";
+import { assertClean, assertFinds, B62, DIGITS, found, HEX, LETTERS, random, redact } from "./support.ts";
+
+const ALPHABETS: Record<string, string> = {
+  a: B62,
+  b: `${B62}+/`,
+  u: `${B62}_-`,
+  h: HEX,
+  d: DIGITS,
+  l: LETTERS,
+  c: LETTERS.slice(26) + "234567",
+};
+/** `{a36}` is 36 letters and digits; the other letters name the other alphabets. */
+const build = (shape: string) => shape.replace(/\{([a-z])(\d+)\}/g, (_, name, size) => random(+size, ALPHABETS[name]));
+const UUID = "{h8}-{h4}-{h4}-{h4}-{h12}";
+
+const SHAPES: Record<string, string> = {
+  openai: "sk-proj-{u74}T3BlbkFJ{u74} sk-svcacct-{u124} sk-admin-{u124} sk-{a20}T3BlbkFJ{a20} sk-proj-{a48} sk-{a20}",
+  anthropic: "sk-ant-api03-{u93}AA sk-ant-admin01-{u93}AA",
+  openrouter: "sk-or-v1-{h64}",
+  hugging_face: "hf_{l34} api_org_{l34}",
+  groq: "gsk_{a52}",
+  perplexity: "pplx-{a48}",
+  xai: "xai-{a80}",
+  replicate: "r8_{a37}",
+  langsmith: "lsv2_pt_{h32}_{h10}",
+  pinecone: "pcsk_{a6}_{a63}",
+  nvidia: "nvapi-{u64}",
+  tavily: "tvly-{a32}",
+  aws_access_key: "AKIA{c16} ASIA{c16} ABIA{c16} ACCA{c16} A3T{c17}",
+  aws_bedrock: "ABSK{b131}= bedrock-api-key-{b200}",
+  google_api_key: "AIza{u35}",
+  google_oauth: "GOCSPX-{u28} ya29.{u120}",
+  microsoft_entra: "{a3}8Q~{a10}~.{a22}",
+  alibaba: "LTAI{a20}",
+  digitalocean: "dop_v1_{h64} doo_v1_{h64} dor_v1_{h64}",
+  cloudflare: "v1.0-{h24}-{h146}",
+  heroku: "HRKU-AA{u58}",
+  fly: "fo1_{u43} fm1a_{b120} fm1r_{b120} fm2_{b120}",
+  vercel: "vcp_{a24} vci_{a20} vca_{a60} vcr_{a40} vck_{a56}",
+  netlify: "nfp_{a36}",
+  supabase: "sbp_{h40}",
+  tailscale: "tskey-auth-{a12}-{a32}",
+  github: "ghp_{a36} gho_{a36} ghu_{a36} ghs_{a36} ghr_{a36} github_pat_{a22}_{a59}",
+  gitlab:
+    "glpat-{u20} glpat-{u40}.{h9} glrt-t1_{u30}.{h9} gldt-{u20} glft-{u20} glsoat-{u20} glptt-{h40} gloas-{u64} glagent-{u50}",
+  npm: "npm_{a36}",
+  pypi: "pypi-AgEIcHlwaS5vcmc{u70}",
+  rubygems: "rubygems_{h48}",
+  docker_hub: "dckr_pat_{u27}",
+  artifactory: "AKCp{a69} cmVmd{a59}",
+  slack: "xoxb-{d12}-{d12}-{a24} xoxp-{d11}-{d11}-{d12}-{h32} xoxe-1-{a100} xapp-1-{c11}-{d13}-{h64}",
+  slack_webhook: "https://hooks.slack.com/services/T{c8}/B{c10}/{a24}",
+  teams_webhook: `https://acme.webhook.office.com/webhookb2/${UUID}@${UUID}/IncomingWebhook/{h32}/${UUID}`,
+  discord_webhook: "https://discord.com/api/webhooks/1{d17}/{u68}",
+  telegram: "1{d9}:A{u34}",
+  stripe: "sk_live_{a24} rk_test_{a99} sk_prod_{a10} whsec_{a32}",
+  square: "sq0atp-{u22} EAAA{a60}",
+  shopify: "shpat_{h32} shpca_{h32} shppa_{h32} shpss_{a64}",
+  twilio: "SK{h32}",
+  sendgrid: "SG.{u22}.{u43}",
+  mailgun: "key-{h32}",
+  mailchimp: "{h32}-us14",
+  brevo: "xkeysib-{h64}-{a16}",
+  vault: "hvs.{u95} hvr.{u95} hvb.{u150}",
+  terraform_cloud: "{a14}.atlasv1.{u67}",
+  pulumi: "pul-{h40}",
+  doppler: "dp.pt.{a43}",
+  "1password": "ops_eyJ{b260} A3-{c6}-{c11}-{c5}-{c5}-{c5} A3-{c6}-{c6}-{c5}-{c5}-{c5}-{c5}",
+  databricks: "dapi{h32} dapi{h32}-2",
+  planetscale: "pscale_tkn_{u43} pscale_pw_{u43} pscale_oauth_{u32}",
+  grafana: "glsa_{a32}_{h8} glc_{b100}",
+  sentry: "sntryu_{h64} sntrys_eyJ{b120}_{b43}",
+  new_relic: "NRAK-{c27}",
+  dynatrace: "dt0c01.{c24}.{c64}",
+  postman: "PMAK-{h24}-{h34}",
+  linear: "lin_api_{a40}",
+  notion: "ntn_{d11}{a35}",
+  airtable: "pat{a14}.{h64}",
+  atlassian: "ATATT3{u180}",
+  figma: "figd_{u40}",
+  age: "AGE-SECRET-KEY-1{c58}",
+  jwt: "eyJ{u33}.eyJ{u71}.{u43}",
+};
+
+Deno.test("scan() finds every token format, whole, wherever it stands", () => {
+  for (const [kind, shapes] of Object.entries(SHAPES)) {
+    const places = ["«@»", "Use «@», please.", '{"a":"x\\n«@»"}', "API_KEY=«@»\n", "Authorization: Bearer «@»"];
+    const vendor = kind === "mailgun" ? "Mailgun " : "";
+    const texts = shapes.split(" ").flatMap((shape) =>
+      places.map((place) => vendor + place.replace("@", build(shape)))
+    );
+    assertFinds(kind, texts);
+  }
+});
+
+Deno.test("SECRET_KINDS lists exactly the kinds that are found", () => {
+  const kinds = [...Object.keys(SHAPES), "private_key", "url_password", "authorization", "assignment"];
+  assert.deepEqual([...SECRET_KINDS].sort(), kinds.sort());
+});
+
+Deno.test("scan() finds what people type to try it", () => {
+  const bodies = (size: number) =>
+    ["a", "x", "abcdefghijklmnopqrstuvwxyz", "1234567890"].map((unit) => unit.repeat(size).slice(0, size));
+  assertFinds("openai", bodies(20).map((body) => `«sk-${body}»`));
+  assertFinds("github", bodies(36).map((body) => `«ghp_${body}»`));
+  assertFinds("aws_access_key", [...bodies(16), "IOSFODNN7EXAMPLE"].map((body) => `«AKIA${body.toUpperCase()}»`));
+  assertFinds("slack", ["b-1234567890-abcdefghij", "p-abcdefghijkl", "b-123-456"].map((body) => `«xox${body}»`));
+  assertFinds(
+    "assignment",
+    bodies(20).flatMap((body) => [`api_key=«${body}»`, `api_key = "«${body}»"`, `apikey: «${body}»`]),
+  );
+  assertFinds("assignment", [
+    'api_key="«my-super-secret-key-value»"',
+    "api_key=«supersecretvalue1234567890»",
+    "api_key=«abcd_efgh_ijkl_mnop_1234_5678»",
+  ]);
+  assertFinds("private_key", [`«-----BEGIN RSA ${"PRIVATE"} KEY-----»`]);
+});
+
+Deno.test("scan() finds a credential by its name, and marks only the value", () =>
+  assertFinds(
+    "assignment",
+    [
+      '{"api_key":"«{a32}»"}',
+      '{"cmd":"run \\"token=«{l24}»\\"","n":1}',
+      '{"env":"A=1\\npassword=«{l20}»"}',
+      '{"password":"«a\\"b{d8}»"}',
+      `aws_secret_access_key = «wJalrXUtnFEMI/K7MDENG/bPxRfiCY${"EXAMPLE"}KEY»`,
+      '"SecretAccessKey": "«{b40}»"',
+      "export DB_PASSWORD=«Tr0ub4dor&3»",
+      "PGPASSWORD=«hunter22» psql",
+      "const clientSecret: string = '«{u32}»';",
+      "headers['X-Api-Key'] = '«{h32}»'",
+      'headers.set("x-api-key", "«{h32}»")',
+      "'password' => '«s3cr3t!pw»',",
+      "Server=db;User Id=sa;Password=«Pa55w0rd!»;",
+      "AccountKey=«{b86}==»;EndpointSuffix=core.windows.net",
+      "https://example.com/v1?access_token=«{a30}»&page=2",
+      "<password>«{a12}1»</password>",
+      '<add key="ApiKey" value="«{a32}»"/>',
+      "- name: API_TOKEN\n  value: «{a32}»",
+      "deploy --api-key «{a32}» --force",
+      "My password is «hunter22».",
+      "**API key:** `«{a32}»`",
+      "SECRET_KEY_BASE=«{h128}»",
+      "SECRET_KEY = '«django-insecure-{a9}(^{a9}=*{a20})x»'",
+      "WEATHER_KEY=«{h32}»",
+      "//registry.example.com/:_authToken=«" + UUID + "»",
+      "cohere = «{a40}»",
+      "DATADOG_APP_KEY: «{h40}»",
+      "cloudflare_global_key: «{h37}»",
+      "Cookie: «theme=dark; sessionid={a32}»",
+    ].map(build),
+  ));
+
+Deno.test("scan() finds passwords in URLs and Authorization values", () => {
+  assertFinds("url_password", [
+    "postgres://app:«s3cretpw»@db.example.com:5432/app",
+    "mongodb+srv://app:«p%40ss%2Fw0rd»@cluster.example.net",
+    "redis://:«hunter22»@localhost",
+    '{"u":"https:\\/\\/ana:«p@ssw0rd»@example.com\\/a"}',
+  ]);
+  assertFinds(
+    "authorization",
+    [
+      "Authorization: Bearer «{a40}»",
+      `curl -H "Authorization: Basic «${btoa("ana:pw1")}»" example.com`,
+      '{"Authorization": "token «{h40}»"}',
+      "proxy-authorization: «{a32}»",
+      "use Bearer «{a40}» for it",
+    ].map(build),
+  );
+});
+
+Deno.test("scan() takes no reference, placeholder or ordinary value for a secret", () =>
+  assertClean([
+    "risk-assessment-for-the-next-quarter, task-{a24}, sk-learn-is-a-library-for-models, scikit sk-SK",
+    '{"cursor":"{b43}=","title":"Rotate the API key"}',
+    '{"next_page_token":"{a40}","key":"{h32}","cache_key":"{h32}","public_key":"{b44}","nextToken":"{a40}"}',
+    "api_key = process.env.OPENAI_API_KEY_FOR_TESTS",
+    'api_key = os.environ["OPENAI_API_KEY"]; token = getAccessTokenFromCache(); secret: config.auth.clientSecret',
+    "password: ${DB_PASSWORD}\ntoken: ${{ secrets.GITHUB_TOKEN }}\napi_key: $OPENAI_API_KEY\nsecret: {{ vault_secret }}",
+    'api_key="your-api-key-goes-here-please" token="<paste your token>" password="********" secret="OPENAI_API_KEY_PRODUCTION"',
+    "password = hashedPasswordFromDatabase; password: string; password: newPassword2; password=None; token = self._refresh_token_value",
+    '{"password":"Enter your password","token":"keyword.control.flow.typescript","max_tokens":4096,"secret":true}',
+    'private_key = "/etc/ssl/private/server-2027.pem"; token_url = "https://example.com/oauth2/token"',
+    '"js-tokens": "^4.0.0", "registry-auth-token": "^5.0.2-beta.20270314", "password": "1.2.3-rc1"',
+    '{"token":"0x{h40}"} PWD=/home/ana/app2 bypass=abc12345',
+    '["password=","abc12345"] log("token=" + value1234567890abcdef + "x")',
+    "Authorization: Bearer $TOKEN, Authorization: Bearer <token>, Authorization: Bearer YOUR_ACCESS_TOKEN_HERE",
+    "postgres://user:password@localhost, https://${USER}:${PASS}@host, http://localhost:8080/a@b, https://a.io:443?u=b@c",
+    "hf_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx npm_config_registry_for_the_whole_workspace_here",
+    "-----BEGIN PUBLIC KEY-----\n{a64}\n-----END PUBLIC KEY-----",
+    "integrity sha512-{b86}==",
+    'password=[REDACTED:secret] {"password":"[REDACTED:secret]"} Authorization: Bearer [REDACTED:secret] a://u:[REDACTED:secret]@h.io',
+  ].map(build)));
+
+Deno.test("scan() takes a private key whole, and stops where it does", () => {
+  const armour = (edge: string, kind = "RSA ") => `-----${edge} ${kind}PRIVATE KEY-----`;
+  const lines = [build("{b64}"), build("{b64}"), build("{b64}")];
+  const body = lines.join("\n");
+  const whole = `${armour("BEGIN")}\n${body}\nabc=\n${armour("END")}`;
+  assertFinds("private_key", [
+    `before «${whole}» after`,
+    `«${whole.replaceAll("\n", "\r\n    ")}»`,
+    `«${whole.replaceAll("\n", " ")}» after`,
+    `«${whole.replace("abc=", "abcd")}» after`,
+    `{"private_key":"«${whole.replaceAll("\n", "\\n")}»\\n","id":1}`,
+    `«${armour("BEGIN")}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${random(32, HEX)}\n\n${body}\n${
+      armour("END")
+    }»`,
+    `«${whole.replaceAll("RSA PRIVATE KEY", "PGP PRIVATE KEY BLOCK").replace("abc=", "abc=\n=Xy1z")}»`,
+    `«${armour("BEGIN", "OPENSSH ")}\n${body}»\n(cut off) next step`,
+    `«${armour("BEGIN", "")}\n${body}\nq3Zx»\nnext step`,
+    `«${armour("BEGIN", "")}\n${body}» next step`,
+    `1\t«${whole.split("\n").map((line, index) => `${index + 1}\t${line}`).join("\n").slice(2)}»`,
+    `+«${whole.replaceAll("\n", "\n+")}»`,
+  ]);
+  const asList = JSON.stringify(whole.split("\n"), null, 2);
+  assert.ok(JSON.parse(redact(asList)).every((line: string) => line === "[REDACTED:secret]"));
+  const asCode = redact(whole.split("\n").map((line) => `"${line}\\n"`).join(" +\n  "));
+  assert.ok(lines.every((line) => !asCode.includes(line)));
+});
+
+Deno.test("a scanner counts the key as context", () => {
+  const scanner = createScanner({ pii: [], secrets: true, injection: [] });
+  const token = random(32);
+  for (
+    const key of [
+      "api_key",
+      "apiKey",
+      "X-API-Key",
+      "password",
+      "DB_PASSWORD_2",
+      "client_secret",
+      "token",
+      "key_b64_secret",
+    ]
+  ) {
+    assert.deepEqual(found(token, scanner.scan(token, key)), [`assignment: ${token}`], key);
+  }
+  for (const key of ["key", "id", "cursor", "page_token", "public_key", "monkey", "token_type"]) {
+    assert.deepEqual(scanner.scan(token, key), [], key);
+  }
+  assert.deepEqual(found(`Bearer ${token}`, scanner.scan(`Bearer ${token}`, "Authorization")), [
+    `authorization: ${token}`,
+  ]);
+  assert.deepEqual(scanner.scan("[REDACTED:secret]", "password"), []);
+  assert.equal(scanner.scanNumber(83920174, "password")?.detector, "secret");
+});
+
+Deno.test("scan() misses almost no random credential", () => {
+  const values = ["{l20}", "{a20}", "{a32}", "{u32}", "{h32}", "{b40}"].flatMap((shape) =>
+    Array.from({ length: 500 }, () => build(shape))
+  );
+  const missed = values.filter((value) => scan(`token=${value}`).length === 0);
+  assert.ok(missed.length <= 6, missed.join(" "));
+});
