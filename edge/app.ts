@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import type { EdgeEnv } from "./context.ts";
+import { mcpRoutes } from "./mcp/routes.ts";
 import { Problem } from "./problem.ts";
 import { adminRoutes } from "./routes/admin.ts";
 import { callRoutes } from "./routes/calls.ts";
@@ -21,6 +22,7 @@ export function createApp(options: ServiceOptions): Hono<EdgeEnv> {
   app.route("/", callRoutes);
   app.route("/", adminRoutes);
   app.route("/", keyRoutes);
+  app.route("/", mcpRoutes);
 
   app.notFound((c) => noRoute(app, c.req.path));
   app.onError((error) => Problem.from(error).toResponse());

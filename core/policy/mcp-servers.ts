@@ -6,8 +6,11 @@ export interface McpServer {
   url: string;
   /** The environment variable that holds the server's bearer token. */
   token_env?: string;
+  /** How long a request may go without an answer or progress. Defaults to 120. */
   timeout_seconds?: number;
 }
+
+export const DEFAULT_MCP_TIMEOUT_SECONDS = 120;
 
 export const MCP_SERVERS: MapSchema = {
   type: "map",
@@ -16,9 +19,8 @@ export const MCP_SERVERS: MapSchema = {
   keys: {
     type: "string",
     refine(name, report): void {
-      if (!/^[\w-]{1,64}$/.test(name)) {
-        report("invalid-name", [], "A server's name is 1 to 64 letters, digits, _ or -.");
-      }
+      if (/^[\w-]{1,64}$/.test(name)) return;
+      report("invalid-name", [], "A server's name is 1 to 64 letters, digits, _ or -.");
     },
   },
   values: {
@@ -32,11 +34,27 @@ export const MCP_SERVERS: MapSchema = {
         refine(url, report): void {
           if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
             report("invalid-url", [], "Expected an http or https URL.");
+          } else if (new URL(url).username || new URL(url).password) {
+            report("invalid-url", [], "Credentials do not belong in the policy. Name their variable in token_env.");
           }
         },
       },
-      token_env: { type: "string", description: "The environment variable that holds the server's bearer token." },
-      timeout_seconds: seconds("How long the server may stay silent."),
+      token_env: {
+        type: "string",
+        description: "The environment variable that holds the server's bearer token.",
+        example: "MCP_TOKEN",
+        refine(name, report): void {
+          if (!/^[A-Z_][A-Z\d_]*$/.test(name)) {
+            report("invalid-name", [], "Expected a variable's name in capitals, such as MCP_TOKEN, not the token.");
+          } else if (name === "TOLLGATE_ADMIN_KEY") {
+            report("invalid-name", [], "The admin key is never sent to a server. Give it a token of its own.");
+          }
+        },
+      },
+      timeout_seconds: {
+        ...seconds("How long a request may go without an answer or progress. Ten times this ends it in any case."),
+        default: DEFAULT_MCP_TIMEOUT_SECONDS,
+      },
     },
   },
 };

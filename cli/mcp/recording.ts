@@ -1,0 +1,46 @@
+import { appendFileSync, openSync } from "node:fs";
+import { createScanner } from "../../core/detect/scanner.ts";
+import { parseJson, stringifyJson } from "../../core/value/json.ts";
+import { readValue } from "../../core/value/read.ts";
+import { redactValue } from "../../core/value/redact.ts";
+import { NO_LIMITS } from "../../core/value/walk.ts";
+import type { FilterOptions } from "../../edge/mcp/filter.ts";
+import { UserError } from "../command.ts";
+
+const MARKER = "[REDACTED:secret]";
+/** Holds the place of a marker that was in the data already, and so must not replay as a secret. */
+const EARLIER_MARKER = "[REDACTED:earlier_secret]";
+/** Has the form of a key, so that a replay finds a secret wherever the call held one. */
+const STAND_IN = `[${["AKIA", "MASKEDBYTOLLGATE"].join("")}]`;
+
+/** Gives a function that appends each call to `path`, as a line that `replay` reads. */
+export function recorder(path: string): FilterOptions["onCall"] {
+  const scanner = createScanner({ pii: [], secrets: true, injection: [] });
+  let file: number;
+  try {
+    // Personal data is kept, since a replay needs it.
+    file = openSync(path, "a", 0o600);
+  } catch (error) {
+    throw new UserError(`Cannot record to ${path}: ${(error as Error).message}`);
+  }
+
+  function maskedJson(value: unknown): string {
+    const json = stringifyJson(value);
+    if (json.includes(MARKER)) value = parseJson(json.replaceAll(MARKER, EARLIER_MARKER), NO_LIMITS);
+    const reading = readValue(value, scanner, NO_LIMITS);
+    if (reading.hits.length === 0) return json;
+    const masked = redactValue(reading, reading.hits);
+    return stringifyJson(masked.complete ? masked.value : MARKER)
+      .replaceAll(MARKER, STAND_IN).replaceAll(EARLIER_MARKER, MARKER);
+  }
+
+  return ({ tool, args }, { timestamp_ms, agent_name: agent, session_id: session }, outcome) => {
+    try {
+      const members = Object.entries({ timestamp_ms, agent, session, tool, args, ...outcome })
+        .map(([name, value]) => `"${name}":${maskedJson(value)}`);
+      appendFileSync(file, `{${members.join(",")}}\n`);
+    } catch (error) {
+      console.error(`A call is missing from ${path}: ${(error as Error).message}`);
+    }
+  };
+}

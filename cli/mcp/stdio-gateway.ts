@@ -1,0 +1,161 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { type Limits, tooLarge } from "../../core/value/limits.ts";
+import { type FilterOptions, McpFilter, type Routing } from "../../edge/mcp/filter.ts";
+import {
+  cancellation,
+  type Id,
+  type Message,
+  type Packet,
+  parsePacket,
+  salvageId,
+  stringifyPacket,
+  unreadableRequest,
+} from "../../edge/mcp/json-rpc.ts";
+import { unusable } from "../../edge/mcp/pending.ts";
+import { type Line, type LineWriter, readLines } from "./lines.ts";
+import { endsWithin, type ServerProcess } from "./server-process.ts";
+
+/** How many lines, and how much text, each direction may have between reading and writing. */
+const WINDOW = { lines: 64, length: 2 ** 20 };
+/** A process that the server started may keep its streams open after it has exited. */
+const DRAIN_MS = 500;
+const LAST_WORDS_MS = 2_000;
+const POLL_MS = 10;
+
+export interface GatewayOptions extends Omit<FilterOptions, "onOverdue"> {
+  limits: Limits;
+  server: ServerProcess;
+  input: AsyncIterable<Line[]>;
+  output: LineWriter;
+}
+
+interface Routed {
+  routings: Routing[];
+  isBatch?: boolean;
+}
+
+/** Stands between a client on this process's standard streams and a server on its child's. */
+export class StdioGateway {
+  readonly #options: GatewayOptions;
+  readonly #filter: McpFilter;
+  /** How many messages are with the gate, or on their way from it. */
+  #busy = 0;
+  #isEnding = false;
+
+  constructor(options: GatewayOptions) {
+    this.#options = options;
+    this.#filter = new McpFilter({
+      ...options,
+      onOverdue: (id, reason) => this.#fail(id, reason, cancellation(id, reason)),
+    });
+  }
+
+  /** Runs until either side has gone or `stopped` resolves, and gives the exit code. Every call is closed by then. */
+  async run(stopped: Promise<unknown>): Promise<number> {
+    const { server, input, limits } = this.#options;
+    const { stdout, stderr, status } = server.process;
+    const output = this.#pump(readLines(stdout, limits.max_bytes), (line) => this.#fromServer(line));
+    const log = this.#relayLog(stderr);
+    const clientGone = this.#pump(input, (line) => this.#fromClient(line)).then(() => this.#lastAnswers());
+    const hasServerQuit = await Promise.race([
+      Promise.race([status, output]).then(() => true),
+      Promise.race([clientGone, stopped]).then(() => false),
+    ]);
+
+    this.#isEnding = true;
+    if (!hasServerQuit) await endsWithin(DRAIN_MS, this.#failAll("The gateway is stopping."));
+    await server.stop();
+    const { code, signal } = await status;
+    const reason = `The MCP server exited with ${signal ?? `code ${code}`}.`;
+    const finished = this.#drain(Promise.all([output, log])).then(() => this.#failAll(reason));
+    // A client that has stopped reading must not keep a stopped gateway alive.
+    await Promise.race([finished, stopped.then(() => endsWithin(LAST_WORDS_MS, finished))]);
+    if (!hasServerQuit) return 0;
+    console.error(reason);
+    return code || 1;
+  }
+
+  /** A client may close its end and still read the answers. Each has a deadline. */
+  async #lastAnswers(): Promise<void> {
+    while (this.#filter.pending.hasDeadline && !this.#isEnding) await delay(POLL_MS);
+  }
+
+  async #drain(streams: Promise<unknown>): Promise<void> {
+    while (!await endsWithin(DRAIN_MS, streams) && this.#busy > 0);
+    while (this.#busy > 0) await delay(POLL_MS);
+  }
+
+  /** Filters lines side by side, so that their commits can be shared, and writes them in order. */
+  async #pump(source: AsyncIterable<Line[]>, route: (line: Line) => Promise<Routed>): Promise<void> {
+    let written = Promise.resolve();
+    const held = { lines: 0, length: 0 };
+    for await (const lines of source) {
+      for (const line of lines) {
+        if (line.text.trim() === "") continue;
+        const routed = route(line);
+        held.lines++;
+        held.length += line.text.length;
+        written = this.#send(written.then(() => routed)).then(() => {
+          held.lines--;
+          held.length -= line.text.length;
+        });
+        if (held.lines >= WINDOW.lines || held.length >= WINDOW.length) await written;
+      }
+    }
+    await written;
+  }
+
+  #parse({ text, isCut }: Line): Packet {
+    if (isCut) throw tooLarge(this.#options.limits, "max_bytes");
+    return parsePacket(text, this.#options.limits);
+  }
+
+  async #fromClient(line: Line): Promise<Routed> {
+    if (this.#isEnding) return { routings: [] };
+    try {
+      const { messages, isBatch } = this.#parse(line);
+      return { routings: await Promise.all(messages.map((message) => this.#filter.fromClient(message))), isBatch };
+    } catch (error) {
+      return { routings: [{ toClient: unreadableRequest(line.text, error as Error) }] };
+    }
+  }
+
+  async #fromServer(line: Line): Promise<Routed> {
+    try {
+      const { messages, isBatch } = this.#parse(line);
+      return { routings: await Promise.all(messages.map((message) => this.#filter.fromServer(message))), isBatch };
+    } catch (error) {
+      console.error(`A line of the MCP server's output was dropped. ${(error as Error).message}.`);
+      return { routings: [{ toClient: await this.#filter.fail(salvageId(line.text), unusable(error as Error)) }] };
+    }
+  }
+
+  async #send(routed: Promise<Routed>): Promise<void> {
+    this.#busy++;
+    const { routings, isBatch } = await routed;
+    const write = (writer: LineWriter, messages: Message[]) =>
+      messages.length > 0 ? writer.write(stringifyPacket(messages, isBatch)) : undefined;
+    await Promise.all([
+      write(this.#options.output, routings.flatMap(({ toClient }) => toClient ?? [])),
+      write(this.#options.server.input, routings.flatMap(({ toServer }) => toServer ?? [])),
+    ]);
+    this.#busy--;
+  }
+
+  #fail(id: Id, reason: string, toServer?: Message): Promise<void> {
+    return this.#send(this.#filter.fail(id, reason).then((toClient) => ({ routings: [{ toClient, toServer }] })));
+  }
+
+  async #failAll(reason: string): Promise<void> {
+    await Promise.all(this.#filter.pending.all().map(({ request }) => this.#fail(request.id, reason)));
+  }
+
+  /** Clients show a server's stderr, and keep it in their logs. Lines that come together, as a key's do, go together. */
+  async #relayLog(stderr: ReadableStream<Uint8Array>): Promise<void> {
+    for await (const lines of readLines(stderr, this.#options.limits.max_bytes)) {
+      const text = lines.map(({ text, isCut }) => isCut ? "[a line that is too long]" : text).join("\n");
+      const screened = await this.#filter.screener.screen("mcp/stderr", "plumbing", { text });
+      console.error("%s", typeof screened === "string" ? screened : screened.text);
+    }
+  }
+}

@@ -1,0 +1,226 @@
+import { InputTooLarge, type Limits, UnreadableInput } from "../../core/value/limits.ts";
+import { jsonText } from "../body.ts";
+import { type FilterOptions, McpFilter } from "./filter.ts";
+import { headersToClient } from "./headers.ts";
+import {
+  cancellation,
+  ErrorCode,
+  errorResponse,
+  type Message,
+  type Packet,
+  parsePacket,
+  revisionOf,
+  stringifyPacket,
+} from "./json-rpc.ts";
+import { tooSlow, unusable } from "./pending.ts";
+import { isEventStream, SSE_HEADERS, sseEvent, type SseItem, sseReader } from "./sse.ts";
+import { readBody, type Upstream } from "./upstream.ts";
+
+const CLIENT_LEFT = "The client closed the connection.";
+const NO_ANSWER = "The MCP server ended its response without an answer.";
+/** The least and the most that the gateway waits before it resumes a stream. */
+const RESUME_MS = { least: 50, usual: 500, most: 60_000 };
+
+export interface ExchangeOptions extends Omit<FilterOptions, "onOverdue"> {
+  upstream: Upstream;
+  limits: Limits;
+  /** Keeps the isolate alive for work that outlasts the response. */
+  waitUntil(work: Promise<unknown>): void;
+}
+
+function reasonFor(error: unknown): string {
+  const isBabble = error instanceof InputTooLarge || error instanceof UnreadableInput;
+  // The runtime's own message would name the server's address.
+  return isBabble ? unusable(error) : "The connection to the MCP server failed.";
+}
+
+/** One HTTP request of a client's, from its body to the end of the response. Nothing is kept between exchanges. */
+export class Exchange {
+  readonly #options: ExchangeOptions;
+  readonly #filter: McpFilter;
+  /** What the filter answered by itself. */
+  readonly #refusals: Message[] = [];
+  #isBatch = false;
+  #ending: { reason: string; status: number; answers: Promise<Message[]> } | undefined;
+  #lastEventId: string | undefined;
+  #retryMs = RESUME_MS.usual;
+
+  constructor(options: ExchangeOptions) {
+    this.#options = options;
+    this.#filter = new McpFilter({ ...options, onOverdue: (_id, reason) => this.#giveUp(reason) });
+  }
+
+  async respond({ method, signal }: Request, packet?: Packet): Promise<Response> {
+    const { upstream, timeout_ms } = this.#options;
+    const forwarded: Message[] = [];
+    this.#isBatch = packet?.isBatch ?? false;
+    for (const routing of await Promise.all(packet?.messages.map((each) => this.#filter.fromClient(each)) ?? [])) {
+      if (routing.toServer) forwarded.push(routing.toServer);
+      if (routing.toClient) this.#refusals.push(routing.toClient);
+    }
+    if (packet && forwarded.length === 0) return this.#json([], this.#refusals.length > 0 ? 200 : 202);
+
+    const { hasDeadline } = this.#filter.pending;
+    const timer = hasDeadline ? undefined : setTimeout(() => this.#giveUp(tooSlow(timeout_ms)), timeout_ms);
+    const leave = () => this.#end(CLIENT_LEFT);
+    if (signal.aborted) leave();
+    signal.addEventListener("abort", leave);
+    try {
+      const response = await upstream.send(method, packet && stringifyPacket(forwarded, this.#isBatch));
+      return response.ok && isEventStream(response) ? this.#stream(response) : await this.#whole(response);
+    } catch (error) {
+      return await this.#failure(reasonFor(error));
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", leave);
+    }
+  }
+
+  /** Stops listening to the server, and closes whatever is still open. The first reason stands. */
+  #end(reason: string, status = 502): Promise<Message[]> {
+    if (!this.#ending) {
+      this.#options.upstream.abort();
+      this.#ending = { reason, status, answers: this.#filter.failAll(reason) };
+      this.#options.waitUntil(this.#ending.answers);
+    }
+    return this.#ending.answers;
+  }
+
+  #giveUp(reason: string): void {
+    for (const { request } of this.#filter.pending.all()) {
+      // From 2026-07-28 on, closing the connection says the same.
+      if (revisionOf(request) === undefined) this.#tell(cancellation(request.id, reason));
+    }
+    this.#end(reason, 504);
+  }
+
+  #tell(message: Message): void {
+    this.#options.waitUntil(this.#options.upstream.tell(message));
+  }
+
+  async #failure(reason: string): Promise<Response> {
+    const answers = await this.#end(reason);
+    const { status, reason: cause } = this.#ending!;
+    if (answers.length === 0) return this.#json([errorResponse(null, ErrorCode.GATEWAY_FAILED, cause)], status);
+    // Clients read a result only from a successful response.
+    return this.#json(answers, this.#isBatch || answers[0].result ? 200 : status);
+  }
+
+  #json(answers: Message[], status: number, from?: Response): Response {
+    const messages = [...this.#refusals, ...answers];
+    const headers = from ? this.#headersOf(from) : {};
+    if (messages.length === 0) return new Response(null, { status, headers });
+    const isBatch = this.#isBatch && messages.some(({ id }) => id != null);
+    const response = jsonText(stringifyPacket(messages, isBatch), status > 200 && status < 400 ? 200 : status);
+    for (const name in headers) response.headers.set(name, headers[name]);
+    return response;
+  }
+
+  #headersOf({ headers }: Response): Record<string, string> {
+    return headersToClient(headers, (token) => this.#filter.screener.seal(token));
+  }
+
+  async #pass(messages: Message[]): Promise<Message[]> {
+    const routings = await Promise.all(messages.map((message) => this.#filter.fromServer(message)));
+    for (const { toServer } of routings) if (toServer) this.#tell(toServer);
+    return routings.flatMap(({ toClient }) => toClient ?? []);
+  }
+
+  /** Relays a response that is not a stream. Clients choose their revision and renew sessions by its status. */
+  async #whole(response: Response): Promise<Response> {
+    const { status, ok } = response;
+    const { pending } = this.#filter;
+    // A 401 would make the client think that its own key was refused.
+    if (status === 401) return this.#failure("The MCP server refused the gateway's credentials (HTTP 401).");
+    if (!ok && status < 400) return this.#failure(`The MCP server redirects (HTTP ${status}). Give its final URL.`);
+    const text = await readBody(response, this.#options.limits);
+    if (ok && pending.size === 0) return this.#json([], status, response);
+    const messages = ok ? parsePacket(text, this.#options.limits).messages : this.#errorsIn(text, status);
+    const answers = await this.#pass(messages.filter(({ id, method }) => method === undefined && (id != null || !ok)));
+    if (pending.size === 0) return this.#json(answers, status, response);
+    const failures = await this.#end(ok ? NO_ANSWER : `The MCP server answered with HTTP ${status}.`);
+    return this.#json(!ok && answers.length > 0 ? answers : [...answers, ...failures], status, response);
+  }
+
+  #errorsIn(text: string, status: number): Message[] {
+    try {
+      const { messages } = parsePacket(text, this.#options.limits);
+      // Some servers make up an id for an error that is about the whole request.
+      return messages.map((each) => each.error && !this.#filter.pending.get(each.id) ? { ...each, id: null } : each);
+    } catch {
+      const detail = text.length <= 2_000 ? text : "";
+      const message = `The MCP server answered with HTTP ${status}. ${detail}`.trim();
+      return [errorResponse(null, ErrorCode.GATEWAY_FAILED, message)];
+    }
+  }
+
+  #stream(response: Response): Response {
+    const encoder = new TextEncoder();
+    const texts = this.#events(response);
+    let isCancelled = false;
+    // The server is read only as fast as the client reads.
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller): Promise<void> {
+        const { done, value } = await texts.next();
+        if (isCancelled) return;
+        if (done) controller.close();
+        else controller.enqueue(encoder.encode(value));
+      },
+      cancel: async () => {
+        isCancelled = true;
+        await this.#end(CLIENT_LEFT);
+      },
+    });
+    return new Response(body, { status: response.status, headers: { ...this.#headersOf(response), ...SSE_HEADERS } });
+  }
+
+  async *#events(response: Response): AsyncGenerator<string> {
+    const { upstream, limits, waitUntil } = this.#options;
+    const { pending } = this.#filter;
+    const awaitsAnswers = pending.size > 0;
+    let reason = NO_ANSWER;
+    for (const refusal of this.#refusals) yield sseEvent([refusal]);
+    try {
+      while (response.ok && isEventStream(response)) {
+        const reader = response.body!.getReader();
+        const itemsOf = sseReader(limits);
+        for (;;) {
+          const { value } = await reader.read().catch(() => ({ value: undefined }));
+          if (value === undefined) break;
+          const relayed = await Promise.all(itemsOf(value).map((item) => this.#relay(item)));
+          if (relayed.some(Boolean)) yield relayed.join("");
+          if (this.#ending) break;
+          if (awaitsAnswers && pending.size === 0) return waitUntil(upstream.finish(reader));
+        }
+        // The gateway resumes for the client, because only this exchange can close the call.
+        if (pending.size === 0 || !this.#lastEventId) break;
+        response = await upstream.resume(this.#lastEventId, this.#retryMs);
+      }
+    } catch (error) {
+      reason = reasonFor(error);
+    }
+    for (const answer of await this.#end(reason)) yield sseEvent([answer]);
+  }
+
+  async #relay(item: SseItem): Promise<string> {
+    if (item === "comment") return ":\n\n";
+    if ("retry_ms" in item) {
+      this.#retryMs = Math.min(Math.max(item.retry_ms, RESUME_MS.least), RESUME_MS.most);
+      return `retry: ${this.#retryMs}\n`;
+    }
+    this.#lastEventId = item.id ?? this.#lastEventId;
+    // Any other event, such as the old transport's `endpoint`, could send the client around the gateway.
+    if ((item.event ?? "message") !== "message") return "";
+    const id = item.id && this.#filter.screener.seal(item.id);
+    if (item.data === "") return sseEvent([], false, id);
+    try {
+      const { messages, isBatch } = parsePacket(item.data, this.#options.limits);
+      const passed = await this.#pass(messages);
+      return passed.length > 0 ? sseEvent(passed, isBatch, id) : "";
+    } catch (error) {
+      // It may have been the answer.
+      if (this.#filter.pending.size > 0) this.#end(reasonFor(error));
+      return "";
+    }
+  }
+}

@@ -1,0 +1,201 @@
+import { isRecord } from "../../core/policy/schema.ts";
+import type { GovernanceDecision, Outcome, ToolCall } from "../../core/records.ts";
+import { ErrorCode, errorResponse, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
+import { type Pending, PendingRequests } from "./pending.ts";
+import { aroundTokens, listingOf, screenResult, treatmentOf } from "./results.ts";
+import { type Governance, type Screened, Screener } from "./screener.ts";
+
+/** The tool names under which messages with no method are screened. */
+const ANSWER = "mcp/answer";
+const UNMATCHED = "mcp/unmatched";
+/** The argument under which the gate sees the answers that a later round of a call carries. */
+const INPUT_RESPONSES = "$inputResponses";
+
+export interface FilterOptions extends Governance {
+  timeout_ms: number;
+  /** A request has run out of time. The transport should `fail` it. */
+  onOverdue(id: Id, reason: string): void;
+  /** Set on a stream that resumes another, whose requests this filter never saw. */
+  resumes?: boolean;
+  /** Is shown each tool call once it has ended, with the unscanned outcome if it ran. */
+  onCall?(call: ToolCall, decision: GovernanceDecision, outcome?: Outcome): void;
+  /** Is shown each page of tools as the server listed it. */
+  onTools?(page: Fields, isFirstPage: boolean): void;
+}
+
+/** What to send each way in the place of one message. */
+export interface Routing {
+  toServer?: Message;
+  toClient?: Message;
+}
+
+/** Some servers match keys in any letter case, and would run a `Name` that the gate never saw. */
+function isAmbiguous(params: Fields): boolean {
+  const checked = ["name", "arguments", "inputResponses"];
+  return Object.keys(params).some((key) =>
+    !checked.includes(key) && checked.some((name) => name.toUpperCase() === key.toUpperCase())
+  );
+}
+
+function argumentsOf({ arguments: given, inputResponses }: Fields): unknown {
+  const args = given ?? {};
+  if (inputResponses === undefined) return args;
+  if (!isRecord(args)) return [args, inputResponses];
+  const answers = INPUT_RESPONSES in args ? [args[INPUT_RESPONSES], inputResponses] : inputResponses;
+  return { ...args, [INPUT_RESPONSES]: answers };
+}
+
+/**
+ * Translates the messages of one stdio connection, or one HTTP exchange, for a gate. Its methods never reject, and may
+ * overlap: call them in the order in which messages arrive, and send what they give in that order.
+ */
+export class McpFilter {
+  readonly #options: FilterOptions;
+  readonly screener: Screener;
+  readonly pending: PendingRequests;
+
+  constructor(options: FilterOptions) {
+    this.#options = options;
+    this.screener = new Screener(options);
+    this.pending = new PendingRequests(options.timeout_ms, options.onOverdue);
+  }
+
+  async fromClient(message: Message): Promise<Routing> {
+    const { id, method, params } = message;
+    if (method === undefined) return { toServer: await this.#screenAnswer(message) };
+    if (id != null) return this.#admit(message as Pending["request"]);
+    // Without an id, a call could neither be refused nor closed.
+    if (method === "tools/call") return {};
+    if (method === "notifications/cancelled") await this.fail(params?.requestId, "The client cancelled the call.");
+    return { toServer: message };
+  }
+
+  async fromServer(message: Message): Promise<Routing> {
+    const { id, method } = message;
+    const pending = method === undefined ? this.pending.take(id) : undefined;
+    // Neither can be redacted, and no honest server puts data there.
+    if (!pending && [id, method].some((name) => typeof name === "string" && this.screener.seal(name) !== name)) {
+      return {};
+    }
+    if (method !== undefined) return this.#screenInitiative(message, method);
+    if (!pending && id != null && !this.#options.resumes) return {};
+    const request = pending?.request ?? { id };
+    try {
+      const screened = await this.#screenResponse(message, pending);
+      if (typeof screened === "string") return { toClient: refusal(request, ErrorCode.DENIED, screened) };
+      if (screened === (message.result ?? message.error) && id === request.id) return { toClient: message };
+      return { toClient: { id: request.id, [message.result ? "result" : "error"]: screened } };
+    } catch {
+      return { toClient: failure(request, "The gate could not be asked about the MCP server's answer.") };
+    }
+  }
+
+  /** Ends an open request that the server will not answer, and gives the answer for the client. */
+  async fail(id: unknown, reason: string): Promise<Message | undefined> {
+    const pending = this.pending.take(id);
+    if (!pending) return undefined;
+    const decision = await pending.check?.decision;
+    if (decision && !decision.allowed) return undefined;
+    if (decision) {
+      this.#options.onCall?.(pending.check!.call, decision, { error: reason });
+      await this.#options.gate.complete(decision, { error: reason });
+    }
+    return failure(pending.request, reason);
+  }
+
+  async failAll(reason: string): Promise<Message[]> {
+    const answers = await Promise.all(this.pending.all().map(({ request }) => this.fail(request.id, reason)));
+    return answers.filter((answer) => answer !== undefined);
+  }
+
+  async #admit(request: Pending["request"]): Promise<Routing> {
+    const { id, method, params = {} } = request;
+    const { gate, caller, onCall } = this.#options;
+    if (this.pending.get(id)) {
+      return { toClient: errorResponse(id, ErrorCode.INVALID_REQUEST, "An open request already has this id.") };
+    }
+    const pending: Pending = { request };
+    if (method === "tools/call") {
+      if (typeof params.name !== "string" || isAmbiguous(params)) {
+        const text = 'A tool call takes a string "name" and "arguments", spelled in just that way.';
+        return { toClient: errorResponse(id, ErrorCode.INVALID_PARAMS, text) };
+      }
+      // The client chooses the JSON-RPC id, so it is not the call's: a repeated one would be charged once.
+      const call = { ...caller, tool: params.name, args: argumentsOf(params) };
+      pending.check = { call, decision: gate.check(call) };
+    }
+    this.pending.add(pending);
+    let denial: Screened | undefined;
+    if (pending.check) {
+      const decision = await pending.check.decision;
+      if (!decision.allowed) onCall?.(pending.check.call, decision);
+      denial = decision.allowed ? undefined : decision.message;
+    } else if (params.inputResponses !== undefined) {
+      denial = await this.screener.screen(ANSWER, "answer", { inputResponses: params.inputResponses });
+    }
+    // It was cancelled, or the connection ended, while the gate was deciding.
+    const isOpen = this.pending.get(id) === pending;
+    if (typeof denial === "string") {
+      if (isOpen) this.pending.take(id);
+      return { toClient: refusal(request, ErrorCode.DENIED, denial) };
+    }
+    if (!isOpen) return {};
+    this.pending.startClock(pending);
+    return { toServer: this.#unsealed(request) };
+  }
+
+  #unsealed(request: Message): Message {
+    for (const field of ["cursor", "requestState"]) {
+      const token = request.params?.[field];
+      const original = typeof token === "string" ? this.#options.sealer.unseal(token) : token;
+      if (original !== token) request = { ...request, params: { ...request.params, [field]: original } };
+    }
+    return request;
+  }
+
+  /** What the client answers to elicitation or sampling leaves for the server just as arguments do. */
+  async #screenAnswer(answer: Message): Promise<Message> {
+    const screened = await this.screener.screen(ANSWER, "answer", answer.result ?? answer.error!);
+    return typeof screened === "string" ? errorResponse(answer.id, ErrorCode.DENIED, screened) : answer;
+  }
+
+  /** A request or a notification of the server's. */
+  async #screenInitiative(message: Message, method: string): Promise<Routing> {
+    const { id, params = {} } = message;
+    const treatment = treatmentOf(method);
+    if (id !== undefined && treatment === undefined) this.pending.noteQuestion();
+    // The client chose this token itself, and its name would make a random one look like a secret.
+    const { progressToken, ...rest } = params;
+    const isProgress = method === "notifications/progress" && this.pending.noteProgress(progressToken);
+    const shown = isProgress ? rest : params;
+    const screened = await this.screener.screen(method, treatment, shown);
+    if (screened === shown) return { toClient: message };
+    if (typeof screened !== "string") {
+      return { toClient: { id, method, params: isProgress ? { progressToken, ...screened } : screened } };
+    }
+    return id === undefined ? {} : { toServer: errorResponse(id, ErrorCode.DENIED, screened) };
+  }
+
+  async #screenResponse({ id, result, error }: Message, pending: Pending | undefined): Promise<Screened> {
+    const screener = this.screener;
+    const method = pending?.request.method ?? (result && listingOf(result)) ?? UNMATCHED;
+    if (pending?.check) {
+      const { call } = pending.check;
+      const decision = await pending.check.decision;
+      if (!decision.allowed) return decision.message!;
+      const complete = (value: Fields) =>
+        screener.complete(decision, value, !result || result.isError === true, (outcome) => {
+          this.#options.onCall?.(call, decision, outcome);
+        });
+      return result ? aroundTokens(screener, result, complete) : complete(error!);
+    }
+    // An error with no id is about the connection, as when a session has expired.
+    if (!result) return screener.screen(method, id == null ? "plumbing" : treatmentOf(method), error!);
+    if (method === "tools/list") this.#options.onTools?.(result, pending?.request.params?.cursor === undefined);
+    return aroundTokens(screener, result, (rest) => screenResult(screener, method, rest));
+  }
+}
+
+function failure(request: Message, reason: string): Message {
+  return refusal(request, ErrorCode.GATEWAY_FAILED, `[GATEWAY ERROR] ${reason}`);
+}

@@ -1,0 +1,46 @@
+import { Buffer } from "node:buffer";
+import { createCipheriv, createDecipheriv, createHmac } from "node:crypto";
+import { scan } from "../../core/detect/scanner.ts";
+
+const PREFIX = "sealed.";
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/**
+ * Cursors, request states, session ids and event ids must return to the server as it wrote them, so they cannot be
+ * redacted. One in which a detector finds something travels encrypted instead.
+ */
+export class Sealer {
+  readonly #secret: string;
+
+  /** Every process that may receive a sealed token needs the same `secret`. */
+  constructor(secret: string) {
+    this.#secret = secret;
+  }
+
+  #derive(purpose: "key" | "nonce", text = ""): Buffer {
+    return createHmac("sha256", this.#secret).update(`mcp ${purpose} ${text}`).digest();
+  }
+
+  seal(token: string): string {
+    if (!token.startsWith(PREFIX) && scan(token).length === 0) return token;
+    // The nonce follows from the token, so that a session keeps one id.
+    const nonce = this.#derive("nonce", token).subarray(0, NONCE_BYTES);
+    const cipher = createCipheriv("aes-256-gcm", this.#derive("key"), nonce);
+    const parts = [nonce, cipher.update(token, "utf8"), cipher.final(), cipher.getAuthTag()];
+    return PREFIX + Buffer.concat(parts).toString("base64url");
+  }
+
+  /** A token that was not sealed here stays as it is, for the server to judge. */
+  unseal(token: string): string {
+    if (!token.startsWith(PREFIX)) return token;
+    try {
+      const bytes = Buffer.from(token.slice(PREFIX.length), "base64url");
+      const decipher = createDecipheriv("aes-256-gcm", this.#derive("key"), bytes.subarray(0, NONCE_BYTES));
+      decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+      return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+    } catch {
+      return token;
+    }
+  }
+}
