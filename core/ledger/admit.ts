@@ -1,6 +1,6 @@
 // Before the tool: the kill switch, the budget, then each policy's step in order.
 import type { Approval, GovernanceDecision, Verdict } from "../records.ts";
-import { resolveHold } from "./approvals.ts";
+import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
 import { decide, decisionOf, issueReceipt, objection, recordDecision, type Ruling } from "./decisions.ts";
@@ -104,6 +104,7 @@ export function admit(books: Books, command: Command<"admit">): Reply<"admit"> {
 
   const slots: Slot[] = [];
   let ruling = judge(books, command, slots);
+  if (command.has_run) ruling = { ...ruling, allowed: true, approval_id: withdrawApproval(books, command) };
   if (!ruling.allowed && ruling.action === "DENY") return turnAway(books, command, ruling);
   const lack = lackOfRoom(books, subject.session_id, slots);
   if (lack) return turnAway(books, command, objection(subject, fault(lack)));
@@ -111,7 +112,7 @@ export function admit(books: Books, command: Command<"admit">): Reply<"admit"> {
   if (!ruling.allowed) return turnAway(books, command, ruling);
 
   // What MONITOR lets by is charged but takes no slot, so that its denials are the ones that ENFORCE would give.
-  if (ruling.action === "ALLOW") { for (const slot of slots) takeSlot(books, slot); }
+  if (ruling.action === "ALLOW" || command.has_run) { for (const slot of slots) takeSlot(books, slot); }
   const session = resumeSession(books, subject.session_id, terms);
   session.spent += price.units;
   tables.put("session", subject.session_id, session);
