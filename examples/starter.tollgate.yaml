@@ -10,7 +10,7 @@ cost_per_call: 0.002
 policies:
   # Once you know which tools your agents need, refuse all others:
   # - type: tool_allowlist
-  #   allowed: [search, send_email, "read_*"]
+  #   allowed: [search, send_email, sql_query, "read_*"]
 
   # Keys, tokens and passwords do not leave in a tool's arguments.
   - type: secret_detection

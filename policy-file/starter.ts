@@ -38,7 +38,7 @@ ${PREAMBLE}
 policies:
   # Once you know which tools your agents need, refuse all others:
   # - type: tool_allowlist
-  #   allowed: [search, send_email, "read_*"]
+  #   allowed: [search, send_email, sql_query, "read_*"]
 
 ${ARGUMENT_DETECTORS}
 
