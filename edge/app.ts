@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import type { EdgeEnv } from "./context.ts";
+import { denyHookFailures, hookRoutes } from "./hooks/routes.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { Problem } from "./problem.ts";
 import { adminRoutes } from "./routes/admin.ts";
@@ -13,6 +14,7 @@ const NO_ADMIN_KEY = `No admin key is set, so nothing is served. Set the secret 
 export function createApp(options: ServiceOptions): Hono<EdgeEnv> {
   const service = new PolicyService(options);
   const app = new Hono<EdgeEnv>();
+  app.route("/", denyHookFailures);
   app.use((c, next) => {
     if (!service.hasAdminKey()) throw new Problem(503, NO_ADMIN_KEY);
     c.set("service", service);
@@ -23,6 +25,7 @@ export function createApp(options: ServiceOptions): Hono<EdgeEnv> {
   app.route("/", adminRoutes);
   app.route("/", keyRoutes);
   app.route("/", mcpRoutes);
+  app.route("/", hookRoutes);
 
   app.notFound((c) => noRoute(app, c.req.path));
   app.onError((error) => Problem.from(error).toResponse());
