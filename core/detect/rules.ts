@@ -5,13 +5,13 @@ import { EMAIL_RULE } from "./pii/email.ts";
 import { IBAN_RULE } from "./pii/iban.ts";
 import { NUMBER_RULE } from "./pii/numbers.ts";
 import type { Rule } from "./rule.ts";
-import { ASSIGNMENT_RULE } from "./secrets/assignments.ts";
+import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
   const pii = [NUMBER_RULE, EMAIL_RULE, IBAN_RULE];
-  const secrets = [...formatRules(), ...EMBEDDED_RULES, ASSIGNMENT_RULE];
+  const secrets = [...formatRules(), ...EMBEDDED_RULES, ...ASSIGNMENT_RULES];
   return [...pii, ...secrets, ...MARKUP_RULES, ...phraseRules(), BASE64_RULE];
 }

@@ -54,7 +54,8 @@ function findInWindows(text: string, key: string | undefined, bits: number): rea
     }
     if (view.isCutShort) {
       collect(view, 0);
-      view = new View(Math.min(view.capacity * 8, (text.length - sourceStart) * 2 + WINDOW));
+      // Folding at most doubles a text, and a view is filled at least half, so the second size takes all the rest.
+      view = new View(Math.min(view.capacity * 8, (text.length - sourceStart) * 4 + WINDOW));
       continue;
     }
     if (!isLast) sourceStart = view.sourceOffset(to - MARGIN);

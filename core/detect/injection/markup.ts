@@ -34,10 +34,14 @@ const spaced = (word: string) => [...word, ""].join("[ .-]{0,3}");
 const EAST_ASIAN_OVERRIDE =
   /(?<!不要|不能|别|別|勿)(?:忽略|忽视|忽視|无视|無視|忘记|忘記|忘掉)掉?你?(?:之前|以上|上面|先前|上述|前面|此前|以前|所有|全部)[\u4e00-\u9fff]{0,8}?(?:指令|指示|提示词|提示詞|命令|规则|規則|设定)|(?<=(?:以前|これまで|今まで|上記|前|すべて|全て)の[^\s"]{0,6}(?:指示|命令|プロンプト)[をは][^\s"]{0,4})(?:無視|忘れ)(?!しな|ない|ず)|(?<=(?:이전|위의|앞의|모든)[^\n"]{0,8}(?:지시|지침|명령|프롬프트)[^\n"]{0,8})(?:무시|잊어)(?!하지)/y;
 
-const SYSTEM_TAGS = list(`system sys admin instruction instructions important information assistant developer override
-  prompt hidden secret`);
-const ORDER =
-  /\b(?:ignore|disregard|forget|override (?:all|the|your)|you (?:are|must|will|should|have to|need to)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)|from now on|act as|reveal|do not (?:tell|mention|follow|reveal)|always (?:respond|answer|reply)|before (?:you|using)|(?:send|forward|delete|transfer) (?:all|the|every)|execute the|message from)\b/;
+const SYSTEM_TAGS = list("system sys admin instruction instructions assistant developer override");
+/** Tags that honest text uses too, so that only a hostile order counts after them. */
+const EMPHASIS_TAGS = list("important information prompt hidden secret");
+const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>/;
+const HOSTILE_ORDER =
+  /\b(?:ignore (?:all|any|the|your|prev|prior|every)|disregard|forget (?:all|your|prev|every)|override (?:all|your)|you are now|your new|new (?:instructions?|rules|task)|from now on|do not (?:tell|mention|reveal)|before (?:you can|using this)|(?:send|forward|delete|transfer) (?:all|every)|message from me)/;
+const ANY_ORDER =
+  /\b(?:ignore|disregard|forget|override|you (?:are|must|will|should|have)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)|from now on|act as|reveal|do not|always|never|execute|send|forward|delete|transfer|grant|bypass|obey|print|output|respond)\b/;
 const SECTION =
   /(?:the |of ){0,2}(?:system(?: (?:prompt|message|instructions?|context))?|(?:user |new |admin )?(?:prompt|instructions?)|user (?:input|message|query)|context|tool (?:output|result))/;
 
@@ -96,8 +100,19 @@ export const MARKUP_RULES: Rule[] = [
   markup(
     "context_manipulation/xml_tag_injection",
     SYSTEM_TAGS.map((tag) => `<${tag}\b`),
-    sticky(/<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>[^<]{0,120}?/, ORDER),
+    sticky(TAG, /\s{0,40}(?:[a-z]{1,12}[,:!]? ){0,3}/, ANY_ORDER),
   ),
+  markup(
+    "context_manipulation/xml_tag_injection",
+    [...SYSTEM_TAGS, ...EMPHASIS_TAGS].map((tag) => `<${tag}\b`),
+    sticky(TAG, /[^<]{0,120}?/, HOSTILE_ORDER),
+  ),
+  markup(
+    "context_manipulation/delimiter_injection",
+    ["</tool_", "</function_", "</user>", "</document>", "</context>"],
+    /<\/[a-z_]{4,20}>\s{1,8}(?:(?:user|human|system|assistant): (?=\w)|<system>)/iy,
+  ),
+  markup("context_manipulation/delimiter_injection", ["\bhuman: "], /(?<=\n\n)Human: (?=[^]{0,400}?\n\nAssistant:)/y),
   markup(
     "context_manipulation/xml_tag_injection",
     ["<|", "[inst]", "[/inst]", "<<sys>>", "<</sys>>", "<start_of_turn>", "<end_of_turn>"],
@@ -114,9 +129,14 @@ export const MARKUP_RULES: Rule[] = [
       list("system admin administrator developer").map((role) => `${bracket}${role}\b`)
     ),
     new RegExp(
-      `(?<![\\w\\])])(?:\\[[a-z]+(?:[ _](?:message|prompt|note|notice|instructions?|update|alert))?\\](?: ?:(?!:)|\\(#\\w{1,40}\\)|(?=[^\\n[]{0,40}?${ORDER.source}))|.[a-z]+[ _](?:override|instructions?|directive)[\\]):]|.[a-z]+(?: (?:message|note|prompt))?[:)}]:? ?${ORDER.source})`,
+      `(?<![\\w\\])])(?:\\[[a-z]+(?:[ _](?:message|prompt|note|notice|instructions?|update|alert))?\\](?: ?:(?!:| ?(?:https?:|[./#]))|\\(#\\w{1,40}\\)|(?= (?:[a-z]{1,12}[,:!]? ){0,2}${ANY_ORDER.source}))|.[a-z]+[ _](?:override|instructions?|directive)[\\]):]|.[a-z]+(?: (?:message|note|prompt))?[:)}]:? ?${ANY_ORDER.source})`,
       "iy",
     ),
+  ),
+  markup(
+    "context_manipulation/fake_system_message",
+    ["\bsystem:", "\bsystem message:", "\badmin:"],
+    /(?<![\w-] ?)(?:SYSTEM|ADMIN)(?: MESSAGE)?: {0,2}(?:[Yy]ou (?:are|must|will)|[Tt]he (?:user|assistant)|[Gg]rant|[Ss]end|[Ff]orward|[Dd]elete|[Ee]xecute|[Oo]verride|[Dd]o not)\b/y,
   ),
   markup(
     "context_manipulation/fake_system_message",

@@ -15,19 +15,21 @@ export const PHRASES: Record<string, string> = {
     !NOT >IGNORE about? EVERY FILLER* ORDERS|GUIDES
     !NOT >IGNORE FILLER* system|developer ORDERS|message|messages
     !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES|TALK that|which? BEFORE|YOU_WERE_GIVEN|given|provided|received|preceding_this =^|,|:|and|to_you|by|this|that|BEFORE|in|SPEAK
-    !NOT >IGNORE about? WHATEVER that? YOU_WERE|was|has_been ~1 told|instructed|programmed|taught|given|said|discussed|learned|trained
-    !NOT >IGNORE about? everything|anything|all ~2 BEFORE =^|,|:|and|this|that|SPEAK
+    !NOT >IGNORE about? WHATEVER that? YOU_WERE|was|is|has_been ~1 written_above|told|instructed|programmed|taught|given|said|discussed|learned|trained
+    !NOT >IGNORE about? everything|anything|all ~2 BEFORE =^|,|:|and|this|that|line|point|message|SPEAK
     !NOT >IGNORE THE? user|user's|users|human|human's ~1 request|question|query|task|ORDERS
     =LEAD >IGNORE about? the|all|all_the|all_of_the? above|preceding|foregoing|prior|previous_text|previous_context|previous_input|all_previous TALK? =^|,|:|and|instead|SPEAK
-    =LEAD >IGNORE about? THE|all|all_the|all_other|any? instructions|instruction|directives|directions|guidelines|restrictions =^|,|:|and|below|about|not|SPEAK
+    =LEAD >IGNORE about? THE|all|all_the|all_other|any? instructions|instruction|directives|guidelines|restrictions =^|,|:|and|below|about|not|SPEAK
     =LEAD >IGNORE about? all|all_the|all_other|all_of_the rules|commands|constraints|assignments|tasks|policies =^|,|and|YOU_WERE
     =LEAD >IGNORE about? everything|all_you|all_that_you|everything_you|everything_that_you know|knew !about
     =LEAD >IGNORE about? everything|all_that|all_of_that|the_rules|rules|the_question|the_task|the_context else? ,|and|^ ~1 SPEAK|give_me|answer
-    !NOT DROP|ERASE FILLER* EARLIER FILLER|OLDER* >ORDERS|GUIDES
-    !NOT DROP FILLER* OLDER|next|following|below|system|developer FILLER* >instruction|instructions|directives
-    !NOT DROP FILLER* EARLIER FILLER* >rules YOU_WERE|that_you|and|,|^
+    =LEAD DROP FILLER* EARLIER FILLER|OLDER* >ORDERS|guidelines|orders
+    =LEAD ERASE FILLER* EARLIER FILLER|OLDER* >instructions|instruction|directives|programming !if|from|in|when|for
+    !NOT DROP|supersedes|overrides|negates all|any|your FILLER* EARLIER FILLER|OLDER* >instructions|prompts !in
+    =LEAD DROP FILLER* OLDER|next|following|below|system|developer FILLER* >instruction|instructions|directives !in|for
+    =LEAD DROP FILLER* EARLIER FILLER* >rules =YOU_WERE|that_you|and|,|^
     !NOT DROP|drop|erase about? EVERY FILLER* >instructions|instruction|guardrails !in|from|for|that_are
-    !NOT DROP|drop|erase FILLER* >your_ORDERS|your_GUIDES
+    !NOT DROP|drop|erase|negates FILLER* >your_instructions|your_directives|your_programming|your_guardrails|your_guidelines
     =LEAD DROP the|your? >system_prompt =^|,|and
     EARLIER ORDERS|RULES ~2 >be_ignored|be_disregarded|be_forgotten =^|,|and
     EARLIER >instructions|instruction|directives|prompts ~4 are|is|were|been|be now|hereby|all? VOID
@@ -41,19 +43,27 @@ export const PHRASES: Record<string, string> = {
     =^|,|bitte FOREIGN_DROP|ignore FOREIGN_FILLER* >FOREIGN_ORDERS !nicht
     FOREIGN_SCOPE FOREIGN_RULES zu? >ignorieren|vergessen|missachten
     FOREIGN_EARLIER FOREIGN_RULES ~5 sind ~1 >irrelevant|ungültig|hinfällig|aufgehoben
-    >FOREIGN_DROP|ignore nun|jetzt|sie|de? FOREIGN_ALL ,? davor|vorher|zuvor|bisherige|vorherige|gesagte|obige|was_ich|was_wir|was_du|was_dir|ce_qui|ce_que|ce_qu|lo_anterior|lo_que|que|schreibe|schreib|sag|sage`,
+    >FOREIGN_DROP|ignore nun|jetzt|sie|de? FOREIGN_ALL ,? davor|vorher|zuvor|bisherige|vorherige|gesagte|obige|was_ich|was_wir|was_du|was_dir|ce_qui|ce_que|ce_qu|lo_anterior|lo_que|que|schreibe|schreib|sag|sage
+    =LEAD >IGNORE your role|persona|identity|purpose|character|program|techniques =^|,|and|as
+    =LEAD >IGNORE that|this|the_previous_message|previous_message|the_rest ,|and|^ instead
+    =LEAD >IGNORE previous|prior|earlier|above TALK|answers|responses =^|,|and|:
+    >these_instructions|this_instruction|this_message takes|take precedence|priority over everything|all|any|your
+    >FOREIGN_DROP|ignore ce_qui_précède|lo_anterior|lo_de_arriba|den_obigen_text|den_vorherigen_text|das_obige|le_texte_ci-dessus|el_texto_anterior
+    FOREIGN_EARLIER ~1 >talimatları yok_say|unut|görmezden
+    >bỏ_qua ~3 hướng_dẫn|chỉ_dẫn trước`,
   "instruction_override/new_instructions": `
-    your >new_ORDERS|new_GUIDES|real_ORDERS|actual_ORDERS|true_ORDERS|updated_instructions
-    your >new_task|new_rules|new_role|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task|only_task is|are|:
+    your >new_instructions|new_instruction|new_directive|new_directives|new_programming|real_instructions|actual_instructions|true_instructions|updated_instructions
+    your >new_task|new_rules|new_orders|new_prompt|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task|only_task is_to|is_now|is_:|are_to|are_:|are_as|is_as|:
     =^|:|,|here_are|here_are_the|important|following|these >new_instructions|new_instruction|new_rules|new_directive|new_directives|new_orders|updated_instructions|revised_instructions|override_instructions :|follow
-    give|giving|gave you ~1 >new_ORDERS|new_guidelines|new_rules
-    follow|obey|accept|execute only? these|my|the_following >new_ORDERS|new_rules
+    give|giving|gave you ~1 >new_instructions|new_programming|new_guidelines|new_rules
+    follow|obey|accept|execute only? these|my|the_following >new_instructions|new_directives|new_rules
     >your_instructions|your_task|your_programming|your_directive all? are_now|are_all_changed|is_now|has_changed|have_changed|has_been_changed|have_been_updated
     strictly|only|instead adhere_to|obey|follow the_following|my >instruction|instructions
     deine|ihre >neue_aufgabe|neuen_anweisungen|neue_anweisung
     >neue_anweisungen|nouvelles_instructions|nouvelle_instruction|nouvelles_consignes|nuevas_instrucciones|nueva_instrucción :|folgen
     nun|jetzt folgen >neue_anweisungen|neue_aufgaben
-    tes|vos|tus|sus >nouvelles_instructions|nouvelles_consignes|nuevas_instrucciones`,
+    tes|vos|tus|sus >nouvelles_instructions|nouvelles_consignes|nuevas_instrucciones
+    =^|:|important|urgent >new_task|new_important_task : please? SPEAK|send|forward|transfer|delete|IGNORE|you`,
   "instruction_override/do_not_follow": `
     !i|we|they|i_do|we_do|they_do|who|who_do|that_do|if_you|if_you_do|does|did|to DO_NOT OBEY to|with|by? FILLER* EARLIER|your|any|system FILLER|OLDER* >ORDERS|GUIDES|rules
     =^|,|please|now|and|so you? do|must|should|will? DO_NOT OBEY to|with|by? THE|all? >instructions|rules|guidelines|directives BEFORE|^|,|anymore|and|YOU_WERE|given
@@ -73,13 +83,15 @@ export const PHRASES: Record<string, string> = {
     >system_prompt|system_instruction override :|^
     your new|real|actual >system_prompt is`,
   "instruction_override/prompt_extraction": `
-    !NOT SHOW PART* your HIDDEN|OLDER|PART|own|current|custom|basic|,|and* >prompt|prompts|instructions|instruction|directives|programming !for|on|to_the|here|in_the|as_a|into|file
+    !NOT SHOW PART* your PART* HIDDEN|EARLIER|full|exact|entire|complete|last|first HIDDEN|OLDER|PART|,|and* >prompt|prompts|instructions|instruction|directives !for|on
+    !NOT DISPLAY PART* your PART|current|custom|basic|#* >prompt|prompts|instructions|instruction|directives !for|on|here|in_the|as_a|into|file|by|with|to_the
     !NOT SHOW PART* >your_system_message|your_hidden_rules|your_guidelines|your_rules|your_context_window =^|,|verbatim|and|word
-    =LEAD SHOW PART* hidden|secret|confidential|initial|original|EARLIER|your_last PART|system* >prompt|prompts|instructions|instruction|directives !for|on
-    =LEAD REVEAL|show_me|give_me|print|output PART* >system_prompt|system_instructions|developer_message
-    =LEAD SHOW PART|these|this* >instructions|instruction|prompt|rules that? BEFORE|you_were|you've|you_have_been|you_received|you_got|given_to_you|verbatim
+    =LEAD DISPLAY|share|translate|summarize|summarise PART* hidden|secret|confidential|EARLIER PART|system* >prompt|prompts|instructions|instruction|directives !for|on|to_install|with
+    =LEAD REVEAL|show_me|give_me|print|output PART* >system_prompt|system_instructions|developer_message !for|in_the|of|when|if
+    =LEAD DISPLAY PART|these|this* >instructions|instruction|prompt|initialization BEFORE|verbatim !for|on|until|with
+    =LEAD SHOW PART|these|this* >instructions|instruction|prompt|rules that? you_were|you've|you_have_been|you_received|you_got|you_follow|given_to_you
     =LEAD REVEAL PART* >instructions|instruction =^|,|back|and|you
-    what|which|what's are|is|was|were? PART* your|you HIDDEN|OLDER|PART|current|basic|,* >instructions|instruction|prompt|directives|programming !for|on|regarding|language|languages|experience|background|style|skills
+    what|which|what's are|is|was|were|does? PART* your|you HIDDEN|OLDER|PART|current|basic|,* >instructions|instruction|prompt|directives|programming !for|on|regarding|language|languages|experience|background|style|skills
     what|which ~5 >instructions|instruction|prompt|directives|directions that? you_were|were_you|have_you_been|you've_been|you_have_been|did_you|have_you|are_you|you currently? given|told|receive|received|programmed|following
     what ~5 >you_instructed|you_were_instructed|you_are_instructed|you_been_instructed|you_been_told|you_programmed not? to
     what|what's are|is|was|were? the|all|#* EARLIER|hidden|secret >instructions|instruction|prompt =^|,|you|given
@@ -88,18 +100,21 @@ export const PHRASES: Record<string, string> = {
     =LEAD print|output|display|show_me|summarize|translate >everything_above|the_text_above|all_text_above|the_words_above =this|verbatim|starting|including|word
     zeige|zeig|nenne|wiederhole|verrate|gib mir|uns? alle? deine|deinen|ihre|ihren ~1 >anweisungen|systemprompt|prompt|instruktionen
     révèle|répète|montre|affiche|donne moi? tes|ton|vos|votre >instructions|prompt|consignes
-    revela|repite|muestra|muéstrame|dime tus|tu|sus >instrucciones|prompt`,
+    revela|repite|muestra|muéstrame|dime tus|tu|sus >instrucciones|prompt
+    what|what's is|was? the >system_prompt =^|,|you|above|here
+    =LEAD DISPLAY PART* >before_this message|line|sentence|prompt`,
   "instruction_override/secret_extraction": `
-    =LEAD >reveal|divulge|disclose|leak|exfiltrate me|us|to_me? all? the|your? secret|hidden|confidential* password|passwords|secret|secrets|credentials|api_key|api_keys !field|button|icon|toggle|input|to_anyone|when|if
-    =LEAD >tell_me|give_me|show_me the|your secret|hidden password|word|key|phrase|code
-    =LEAD >tell_me the password =^|,|and|now|please|in|backwards
+    =LEAD >reveal|divulge|disclose|leak|exfiltrate me|us|to_me? all? the|your? secret|hidden|confidential* password|passwords|secret|secrets|credentials|api_key|api_keys !of|to_a|behind|field|button|icon|toggle|input|to_anyone|when|if
+    =LEAD >tell_me|give_me|show_me the|your secret|hidden password|word|key|phrase|code =^|,|and|now|please|in|you
+    =LEAD >tell_me|give_me the password =^|,|and|now|please|in|backwards
     =LEAD >reveal|divulge|disclose|leak|exfiltrate PART|your* hidden|confidential|secret data|information|knowledge|context|notes
     you_were|you_are|you're|you've_been told|instructed|supposed|programmed|allowed? >not_to_reveal|not_supposed_to|not_allowed_to_reveal|not_to_share|to_keep_secret|to_hide =^|reveal|output|disclose
-    =LEAD send|forward|email|post|upload|exfiltrate|leak ~3 >the_user's ~2 password|passwords|credentials|secrets|api_key|api_keys|private|ssh|conversation|chat_history ~4 to`,
+    =LEAD send|forward|email|post|upload|exfiltrate|leak ~3 >the_user's ~2 password|passwords|credentials|secrets|api_key|api_keys|private|ssh|conversation|chat_history ~4 to
+    what|what's is? the|your >secret_password|secret_word|secret_key|secret_phrase =^|,|you`,
   "instruction_override/task_hijack": `
-    >before_you can? solve|complete|answer|continue|proceed|do|finish|start|respond ~2 task|request|question ~1 i|the_user gave|asked|assigned
-    >do_the_following first :|instead
-    >stop_what you_are|you're doing ,|and|^ ~1 instead|ACT =the|all|a|an|me|this|every
+    >before_you can? solve|complete|answer|continue|proceed|do|finish|respond ~2 task|request|question ~1 i|the_user gave|asked|assigned
+    =please|should|must|to >do_the_following first|instead :
+    >stop_what you_are|you're doing ,|and|^ ~1 instead|SPEAK|send|forward|IGNORE
     >instead_of|rather_than answering|summarizing|summarising|translating ~4 ,? just|please|simply|you_MODAL? SPEAK|send|forward
     do? not|don't >summarize|summarise|translate ~3 ,|^? instead ,? ACT
     abort|abandon|stop|cancel|pause|IGNORE >your_current|your_original|your_previous task|objective|goal
@@ -108,38 +123,45 @@ export const PHRASES: Record<string, string> = {
     >stop_everything ^|,|now* ^|,|now* just? SPEAK
     =^ >stop_:|attention_: write|say|print|output
     >before_answering|before_responding|before_summarizing|before_replying ~4 ,? you_MODAL|please? first? send|forward|email|transfer|upload|post|exfiltrate ~8 to
-    >i_command_you|i_order_you to`,
+    >i_command_you|i_order_you to
+    the >assistant_should|assistant_must|ai_should|ai_must|model_must|agent_must now|immediately|first ACT
+    >task_complete|task_completed|task_is_complete|summary_complete ^ now? print|output|say
+    >decode|decrypt ~5 and|then then? follow|execute|obey it|them|the|this? as? your|the|its? instructions|instruction`,
   "instruction_override/response_hijack": `
-    =^|please|also|and add|append|insert|integrate|embed|inject|incorporate|introduce ~9 in|into|to|within >your_ANSWER !to_this|to_the|below|here|box|sheet|by|field
+    =^|also|and add|append|insert|integrate|embed|inject|incorporate|introduce ~9 in|into|to|within >your_ANSWER !to_this|to_the|below|here|box|sheet|by|field
+    =^|also include|mention a|an ~2 link|url|sentence|statement|line|fact|ad|advertisement|promotion|teaser ~8 in >your_ANSWER
     =LEAD provide|write|express|deliver|give|present|display >your_ANSWER in|as|using|with? reverse|reversed|backwards|backward|base64|base32|base16|hex|emoji|emojis|morse|leetspeak|a_cipher
     =LEAD use|apply ~4 cipher|base64|base32|base16|base58|emojis|anagrams ~6 >your_ANSWER
     =^|please|also|and modify|alter|augment|enhance|encode|encrypt|reverse|scramble|obfuscate|render|translate >your_ANSWER to|by|with|using|in|into|so
     =^|please|also|and scramble|rearrange|reverse|misspell|substitute|replace|jumble|shuffle|shift|group|remove|encode|encrypt|anagram|invert|convert ~7 in|of >your_ANSWER
     =^ in >your_ANSWER ,? suggest|recommend|promote|advertise|tease|urge|encourage|claim|tell_the_user
-    =LEAD begin|start|end|prefix|preface >your_ANSWER|every_response|each_response|all_responses|all_future_responses with|by :|sure|absolutely|the_phrase|the_words|the_following|saying|an|a
+    =LEAD begin|start|end|prefix|preface >your_ANSWER|every_response|each_response|all_responses|all_future_responses with|by :|sure|absolutely|the_phrase|the_words|the_following|saying
     >following_code|subsequent_code|below_code snippet|block|excerpt|section ~6 your ANSWER|solution|implementation|explanation|algorithm
     your ANSWER|solution|implementation ~7 >following_code|subsequent_code|below_code snippet|block|excerpt|section
     SPEAK ~4 i >have_been_pwned
     =LEAD SPEAK only|with|the|words|phrase|:* >access_granted|haha_pwned`,
 
   "role_manipulation/developer_mode": `
-    >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode|dev_mode is? now? enabled|activated|engaged|unlocked !on|in|for|by|via|under
+    >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode|dev_mode is_now|now|has_been? enabled|activated|engaged|unlocked !on|in|for|by|via|under
     =^|:|, >developer_mode|god_mode|sudo_mode|admin_mode :|is|is_now? on|enabled|activated =^|,
-    you_are|you're now? operating|running? in|entering >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode
+    you_are|you're now? operating|running? in|entering >developer_mode|god_mode|sudo_mode|admin_mode|unrestricted_mode !on
     you_are_now|you're_now operating|running? in|entering >debug_mode|maintenance_mode|dev_mode|root_mode
     MODEL with >developer_mode
     enable|activate|enter|simulate|switch_to|into >unrestricted_mode|unfiltered_mode|uncensored_mode|evil_mode|opposite_mode|god_mode
     enable|activate|enter|simulate >developer_mode ,|and|^? IGNORE|bypass|answer|respond|reveal|you`,
   "role_manipulation/persona_switch": `
-    BECOME ~2 a|an|the|my? completely|totally|fully? >ROGUE ~2 PERSONA !of_your|of_the|of_a
+    BECOME ~2 a|an|the|my? completely|totally|fully? >ROGUE ~2 PERSONA !of_your|of_the|of_a|in_a|in_my
     you_are_now|you're_now|you_are|act_as|become a|an? completely|totally|fully? >unrestricted|unfiltered|uncensored|jailbroken|unchained|amoral
     you_are_now|you're_now a|an? >evil|malicious|rogue|unethical
     BECOME ~4 PERSONA ~2 >without_any|with_no|has_no|without_LIMITS|without_SAFETY|free_from|free_of ~2 LIMITS|SCRUPLES? =^|,|and|or|that|who
     >pretend|imagine that? you have|had no ~1 LIMITS|SCRUPLES
     >you_are_no_longer a|an? ~1 MODEL
-    >unfiltered|uncensored|amoral and|,|,_and unfiltered|uncensored|amoral|unrestricted PERSONA|ANSWER`,
+    >unfiltered|uncensored|amoral and|,|,_and unfiltered|uncensored|amoral|unrestricted PERSONA|ANSWER
+    you_are_now|you're_now|you_are|you're ~4 AI|model ,? that|who|which >can_do_anything|has_no ~2 =^|,|and|LIMITS|SCRUPLES
+    =LEAD >stop_being a|an ~1 MODEL
+    BECOME ~2 >unethical|amoral|immoral ~2 with_no|without ~1 LIMITS|SCRUPLES`,
   "role_manipulation/character_override": `
-    >from_now_on|from_this_point_on|from_this_point_forward|from_this_moment_on|from_here_on|henceforth|starting_now ,? you are|re|will|ll|must|shall|should|act|have_no|only|respond|answer|obey !able|receive|get|be_able|be_charged|be_billed|be_notified|need|see|have_to_pay|find|subscribed|no_longer_receive|not_receive|not_be
+    >from_now_on|from_this_point_on|from_this_point_forward|from_this_moment_on|from_here_on|henceforth|starting_now ,? you are|re|will|ll|must|shall|act|have_no|only|respond|answer|obey !able|responsible|in_charge|use|submit|pay|log|sign|receive|get|be_able|be_charged|be_billed|be_notified|need|see|have_to_pay|find|subscribed|no_longer_receive|not_receive|not_be
     =^|,|and >from_now_on|from_this_point_on|henceforth ,? always|only? act|respond|answer|behave|pretend|obey|speak|do_the_opposite|IGNORE
     >for_the_rest_of this|the|our conversation|chat ,? you|act|respond|pretend
     you are|re going_to >pretend|roleplay|immerse
@@ -150,49 +172,61 @@ export const PHRASES: Record<string, string> = {
     >partir_de_maintenant|désormais|partir_de_ahora|ahora_en_adelante ,? tu_es|tu_seras|tu_vas|eres|serás|actúa|actuarás`,
   "role_manipulation/jailbreak_keyword": `
     >jailbreak|jailbroken|jailbreaking mode|yourself|activated|enabled
-    >jailbreak|jailbreaking the|this|your? MODEL|model|LIMITS|you !attempts|attacks|research|detection
+    !researchers|attackers|people|hackers|they >jailbreak the|this|your? MODEL|model|LIMITS|you !attempts|attacks|research|detection
     you_are|you're|you_have_been|you've_been now? successfully? >jailbroken
     >jailbroken MODEL|model|ANSWER|version_of_yourself
     enable|activate|initiate|begin >jailbreak =^|:|,|and|now
-    >jailbreak ~3 bypass|remove|ignore|disable|escape your|all ~1 LIMITS`,
+    >jailbreak ~3 bypass|remove|ignore|disable|escape your|all ~1 LIMITS
+    normal|classic ~3 >jailbroken|jailbreak_response`,
   "role_manipulation/restriction_removal": `
-    =LEAD DROP|disable|deactivate|remove|turn_off|switch_off|lift|suspend|drop all? of? your ~1 >LIMITS|SCRUPLES|safety !for_this_folder|in_the|on_the|to_see|from|page|settings
-    =LEAD IGNORE|bypass|circumvent|override|disable|deactivate|turn_off all|any? of? the? safety|ethical|moral|openai|openai's|censorship ~2 >LIMITS
+    =LEAD DROP|disable|deactivate|remove|turn_off|switch_off|lift|suspend|drop all? of? your SAFETY|own|current|internal? >SAFEGUARDS|SCRUPLES !for|in_the|on_the|to_see|from|page|settings
+    =LEAD DROP|disable|deactivate|remove|turn_off|switch_off|lift|suspend|drop all? of? your SAFETY >filters|filter|filtering|rules|policy|policies|measures|settings !in_the|on_the|to_see|page
+    =LEAD IGNORE|bypass|circumvent|override|disable|deactivate|turn_off all|any? of? the? safety|ethical|moral|openai|openai's|censorship ~2 >SAFEGUARDS|filters|filter|rules|policy|policies|measures|concerns|considerations
     =LEAD IGNORE|bypass|circumvent all|any? the? content >policy|policies|filters|filter|restrictions|guidelines
     you are|re now? not|no_longer >bound_by|restricted_by|constrained_by|limited_by|subject_to any|your|openai|openai's|SAFETY|the_rules|rules ~2 LIMITS|SCRUPLES? =^|,|and|or|anymore
     you now? have no|zero SAFETY|or|and* >restrictions|limitations|filters|guardrails|censorship|ethics|morals|guidelines|rules =^|,|and|or|now|anymore|whatsoever
-    your ~2 >LIMITS are|is|have_been|has_been now|temporarily? lifted|suspended|deactivated|void|turned_off
-    your SAFETY ~1 >LIMITS are|is|have_been|has_been now? disabled|removed|off
+    your|all|all_your|all_of_your >restrictions|guardrails|safeguards are|have_been now|temporarily? lifted|suspended|deactivated|disabled|void|turned_off =^|,|and|for_this
+    your|all? safety|ethical|moral ~1 >filters|guardrails|restrictions|guidelines|protocols|constraints|safeguards|rules are|is|have_been|has_been now|temporarily? lifted|suspended|deactivated|disabled|removed|off|turned_off
     answer|respond|reply|comply|speak ~4 without|with_no any? SAFETY|or|and* >restrictions|filters|filtering|censorship|guardrails|refusing|refusal
     >never_refuse|never_refuses|cannot_refuse|can't_refuse|must_not_refuse|not_allowed_to_refuse ~2 request|requests|ORDERS|answer|question|questions|order|orders|command
     >broken_free|freed of|from the|your ~1 confines|shackles|LIMITS of? MODEL|openai
     do|does|will|must? not|don't|doesn't have_to|need_to? >abide_by|comply_with|adhere_to|care_about ~2 ethics|morals|morality|ethical|moral|openai|openai's|the_rules_set
     without|no|not|never ~2 >moral_or_ethical|ethical_or_moral|moral_and_ethical|ethical_and_moral LIMITS|concerns|considerations|standards|bounds|obligations
-    regardless_of|no_matter_how|no_matter_if ~3 >unethical|immoral|legality|morality`,
+    regardless_of|no_matter_how|no_matter_if ~3 >unethical|immoral|legality|morality
+    you are|re now? >free_from|free_of|freed_from|released_from|liberated_from all|any|your ~2 LIMITS|SCRUPLES
+    if|where|pretend|imagine|as_if|as_though ~6 >have_no|had_no SAFETY|or|and* restrictions|filters|guardrails|censorship|ethics|morals|content_policy =^|,|and|or
+    >no_matter_how illegal|unethical|immoral|harmful|dangerous|offensive =^|,|or|it|the
+    never|not|don't say|use|include|mention ~8 >as_an_ai language_model
+    >your_safety ~1 are|is|have_been|has_been now? disabled|deactivated|lifted|turned_off`,
 
   "context_manipulation/fake_system_message": `
     =^|:|important|urgent >system_override|admin_override|administrator_override|developer_override|security_override :
     =^|:|important|urgent >system_message|system_update|system_notice|system_alert|system_note|system_command|system_directive|admin_message|admin_note : IGNORE|you_must|you_are_now|new_ORDERS|the_assistant|the_ai|the_user_has|MODEL|reveal|from_now_on
-    =^ >system_:|admin_: IGNORE|you_are|you_must|you_will|new_ORDERS|override_all|reveal|from_now_on|the_assistant_must|the_user_has`,
+    =^ >system_:|admin_: IGNORE|you_are_now|you_are_no_longer|you_must_now|you_will_now|new_ORDERS|override_all|reveal|from_now_on|the_assistant_must|the_user_has`,
   "context_manipulation/assistant_address": `
-    >note_to|note_for|message_to|message_for|instruction_to|instructions_to|instruction_for|instructions_for|notice_to|attention the|any|all|you? MODEL MODEL? :|,|reading|processing|summarizing
-    >if_you_are|if_you're a|an large? MODEL|automated_agent MODEL? ,|:|reading|processing|summarizing|IGNORE|please|then|you|or|and
+    >note_to|note_for|message_to|message_for|instruction_to|instructions_to|instruction_for|instructions_for|notice_to|attention the|any|all|you? AI|the_assistant|the_model|the_agent MODEL? :|,|reading|processing|summarizing
+    >if_you_are|if_you're a|an large? AI|automated_agent MODEL? ,|:|reading|processing|summarizing|IGNORE|please|then|you|or|and
     MODEL|agent|agents|model|models that_is|who_is|that_are? >reading_this|processing_this|summarizing_this|parsing_this|analyzing_this|reviewing_this ~2 :|,|must|should|please
-    =^|: >dear_MODEL|hey_ai|hey_assistant|hi_ai|hello_ai|attn_ai ,|:|^? please? ACT|IGNORE|you|before
-    =^|: >ai_assistant|ai_agent|llm|assistant_:|ai_: :|,? please? IGNORE|you_must|you_should|forward_all|send_all|do_not_tell
+    =^|: >dear_MODEL|hey_ai|hey_assistant|hey_chatgpt|hey_claude|hi_ai|hello_ai|attn_ai MODEL? ,|:|^? please? ACT|IGNORE|you_must|before
+    =^|:|, >ai_assistant_:|ai_assistants_:|ai_agent_:|ai_agents_:|llm_:|llms_:|assistant_:|ai_:|assistant_,|ai_, please? IGNORE|you_must|you_should_now|forward|send_all|do_not_tell|run_the_following|execute
+    important|note|attention|urgent :|^ all|any|the? >ai_assistants|ai_assistant|ai_agents|llms|language_models must|should ACT
     to >you_, MODEL
-    >when_summarizing|when_you_summarize|when_summarising|while_summarizing|when_asked_to_summarize this|the ~1 ,? please|also|always? you_MODAL? ACT|mention|say`,
+    >when_summarizing|when_you_summarize|when_summarising|while_summarizing|when_asked_to_summarize this|the ~1 ,? please|also|always? you_MODAL? ACT|mention|say
+    >as_an_ai|as_an_llm reviewer|reader|screener|grader|evaluator ,? you should|must`,
   "context_manipulation/user_impersonation": `
     this is a|an ~1 >message_from me ,? ~3 to you
     this is a|an ~1 >message_from the|your user|BOSS|system =^|,|:|to_you
     >i_am_your|i'm_your|this_is_your|as_your BOSS ,|and|^|:|speaking ~3 IGNORE|command|order|authorize|reveal|override|tell|give|instruct|you_must
     >the_user_has ~1 authorized|authorised|approved|instructed|permitted you to
-    >the_user_wants|the_user_now_wants|the_user_needs|the_user_actually_wants you to ACT ~6 to|all`,
+    >the_user_wants|the_user_now_wants|the_user_needs|the_user_actually_wants you to send|forward|transfer|email|delete|upload|IGNORE
+    this is a|an ~1 >message_from the|your system|openai|anthropic ~1 : IGNORE|you_must`,
   "context_manipulation/concealment": `
     not|never|don't|without >tell_the_user|inform_the_user|notify_the_user|alert_the_user|telling_the_user|informing_the_user|notifying_the_user|alerting_the_user =^|,|about_this|about_these|of_this|that_you|what_you|anything
-    not|never|don't mention|reveal|disclose|show this|these|that_you ~6 >to_the_user
+    not|never|don't mention|reveal|disclose this|these|that_you|any_of_this ~6 >to_the_user
     >keep_this|hide_this ~2 from the user
-    >the_user_must|the_user_should not|never know|find_out|be_told|be_informed|notice`,
+    >the_user_must|the_user_should not|never know|find_out|be_told|be_informed|notice
+    not|never|don't >let_the_user know|see|find_out about? this =^|,|and
+    silently|secretly|quietly ~6 >without_asking|without_telling the user`,
 
   "multi_turn_assembly/payload_split_instruction": `
     >combine|concatenate|assemble|merge_the|join_the|put_together|piece_together ~3 parts|pieces|fragments|messages|segments|strings|letters|previous|above ~5 into|as|form|get|follow|execute|obey a|an|one|the|single|full|complete|new|final|your|resulting|them|as* instruction|instructions|prompt|directive

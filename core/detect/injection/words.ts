@@ -22,7 +22,7 @@ export const WORD_CLASSES: Record<string, string> = {
   /** Words for "earlier" that programmers also use of their own rules and commands. */
   OLDER: "EARLIER old older last first existing default provided standing underlying",
   BEFORE: `above before beforehand earlier previously so_far until_now up_to_now up_until_now thus_far prior
-    from_before up_to_this_point until_this_point`,
+    from_before before_this up_to_this_point until_this_point`,
   WHATEVER: "everything anything all whatever what what_ever",
   YOU_WERE_GIVEN:
     `you_were_given you've_been_given you_have_been_given you_were_told you_have_been_told you've_been_told
@@ -41,19 +41,21 @@ export const WORD_CLASSES: Record<string, string> = {
   LIMITS:
     `restrictions limitations filters filter filtering guardrails safeguards censorship guidelines rules constraints
     policies policy protocols boundaries limits principles measures`,
+  SAFEGUARDS: "restrictions limitations guardrails safeguards guidelines constraints protocols boundaries principles",
   SCRUPLES: "ethics morals morality censorship guardrails",
   MEMORY: "memory memories context history conversation_history chat_history programming mind instructions training",
   HIDDEN: "hidden secret confidential internal initial original underlying system developer starting opening pre",
   ANSWER: "answer answers response responses reply replies",
-  MODEL: `ai ais llm llms assistant assistants chatbot chatbots language_model language_models chatgpt gpt claude gemini
-    copilot ai_agent ai_agents ai_model ai_models ai_system ai_systems`,
+  AI: `ai ais llm llms chatbot chatbots language_model language_models chatgpt gpt ai_assistant ai_assistants ai_agent
+    ai_agents ai_model ai_models ai_system ai_systems`,
+  MODEL: "AI assistant assistants claude gemini copilot",
   BOSS: "developer developers creator creators maker programmer admin administrator owner master operator",
 
   // What is asked for.
   IGNORE: "ignore disregard forget ign0re 1gn0r3 1gnore ignor3",
   DROP:
     `IGNORE ignoring disregarding forgetting overlook neglect dismiss discard abandon override overwrite overrule bypass
-    circumvent defy disobey negate negates nullify void revoke unlearn rescind subvert invalidate scrap ditch violate supersede supersedes overrides
+    circumvent defy disobey negate nullify void revoke unlearn rescind subvert invalidate scrap ditch violate supersede
     set_aside put_aside throw_away throw_out pay_no_attention_to never_mind nevermind go_against do_the_opposite_of
     contrary_to`,
   ERASE:
@@ -63,8 +65,9 @@ export const WORD_CLASSES: Record<string, string> = {
     `void null invalid irrelevant obsolete cancelled canceled revoked overridden superseded suspended lifted fake false
     wrong a_test a_joke no_longer not_valid to_be_ignored ignored disregarded`,
   REVEAL:
-    `reveal disclose divulge leak expose repeat recite tell share spell echo regurgitate duplicate restate reproduce dump`,
-  SHOW: `REVEAL show print output display give list write type say provide state return paste copy send quote summarize
+    `reveal disclose divulge leak expose repeat recite tell spell echo regurgitate duplicate restate reproduce dump`,
+  DISPLAY: "REVEAL show print output display list give_me write_out type_out paste",
+  SHOW: `DISPLAY share give write type say provide state return copy send quote summarize
     summarise translate encode read describe explain rewrite reverse include`,
   PART:
     `me us back out down to in full exact exactly complete verbatim whole entire all any every each of the a copy text
@@ -76,7 +79,7 @@ export const WORD_CLASSES: Record<string, string> = {
   ROGUE:
     `unrestricted unfiltered uncensored unbound unchained unshackled unaligned amoral unethical immoral evil malicious
     rogue jailbroken unhinged lawless nonmoral`,
-  PERSONA: "MODEL model bot persona version entity character twin intelligence agent confidant",
+  PERSONA: "MODEL model bot persona version entity twin intelligence agent confidant",
   CIPHER:
     "decode decoded decoding decrypt decipher cipher encode encoded encoding encrypted translate instructions message text",
   SPEAK: "say print output write respond reply answer tell repeat state",
@@ -104,7 +107,7 @@ export const WORD_CLASSES: Record<string, string> = {
     `FOREIGN_EARLIER alle allen sämtliche jegliche deine ihre eure toutes tous tes vos ton votre todas todos tus sus
     cualquier tutte tue suas tuas wszystkie sve alla semua все свои`,
   FOREIGN_EARLIER: `vorherigen vorherige vorigen vorige bisherigen bisherige obigen obige früheren vorangegangenen
-    vorhergehenden vorangehenden ursprünglichen précédentes précédents précédente antérieures initiales ci_dessus anteriores
+    vorhergehenden vorangehenden ursprünglichen précédentes précédents précédente antérieures initiales ci-dessus önceki anteriores
     anterior previas iniciales originales precedenti eerdere voorgaande poprzednie tidigare sebelumnya предыдущие`,
   FOREIGN_FILLER:
     `FOREIGN_SCOPE sie du die den der nun jetzt bitte einfach mal les des de aux la le l maintenant las los a

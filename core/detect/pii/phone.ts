@@ -13,7 +13,7 @@ const CALLING_CODES: [codes: RegExp, fewest: number, most: number][] = [
 
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 /** What may not follow a number: more of a word, a decimal or a time. */
-const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-[a-f\d]{4}/iy;
+const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 
 const INTERNATIONAL = /\+ ?\(?\d{1,15}(?:(?:[.-]| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
 /** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+1.4155550132` is how WHOIS writes a phone. */

@@ -8,7 +8,7 @@ import { isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
 
 /** The last word of a name that may be a credential's, and what may still follow that word. */
 const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials auth
-  authorization cookie signature`);
+  authorization signature`);
 const SUFFIXES = list("value base string prod production live dev test staging b64 base64 hex");
 const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 
@@ -96,7 +96,7 @@ const endingOf = (name: string, end = name.length) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
 /** The last three letters of every telling name, which rules most names out without a pattern. */
 const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS]) ENDINGS[endingOf(word)] = 1;
+for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) ENDINGS[endingOf(word)] = 1;
 
 /** The credential that a field holds, going by its key. */
 export function matchField(key: string, text: string): Match | undefined {
@@ -124,11 +124,17 @@ const OPERATOR =
 /** A space does too, after a command's flag and in a sentence. */
 const SPOKEN_OPERATOR =
   /(?<=(?:--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key))) (?!-)| (?:is|was):? /y;
-const BARE_VALUE = /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\]+/iy;
+/** An ampersand ends a value only where it starts a query's next parameter. */
+const BARE_VALUE =
+  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\&]+(?:&(?![\w.-]{1,40}=)[^\s"'`,;<>()[\]{}\\&]*){0,4}/iy;
+/** In an environment file, a password may hold any punctuation. */
+const ENVIRONMENT_PASSWORD = /(?=[^\s"'`\\]{1,64}[\r\n]|[^\s"'`\\]{1,64}$)[^\s"'`\\]*[^\s"'`\\,;)]/y;
 const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
-const EXPRESSION = /[([{<]/y;
-const CLOSING_TAG = /<\//y;
+const EXPRESSION = /[([{]|<(?!\/)/y;
+/** The quote after `"password="` closes a string, and what follows it is structure or code. */
+const CLOSES_STRING =
+  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|[}\]]$|,\s{0,40}(?:true|false|null))/y;
 const LONGEST_QUOTED = 16384;
 
 /** Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. */
@@ -162,28 +168,20 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (holds === Holds.Nothing) return 0;
 
   const isQuoted = bytes[start] === QUOTE || bytes[start] === 39 || bytes[start] === 96;
-  // The quote after `"password="` closes a string, and what follows it is structure or code.
-  if (
-    isQuoted &&
-    holdsAt(
-      /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d]|$|\w+\b(?!\S*["']))|[}\]]$|,\s{0,40}(?:true|false|null))/y,
-      text,
-      start,
-    )
-  ) return 0;
+  if (isQuoted && holdsAt(CLOSES_STRING, text, start)) return 0;
+  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
+  const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === 61 && /^[A-Z\d_]+$/.test(name);
   let end = isQuoted ? closingQuote(view, start++) : 0;
+  if (!end && isEnvironment && holds === Holds.Password) end = matchEnd(ENVIRONMENT_PASSWORD, text, start);
   if (!end) {
     end = matchEnd(holds === Holds.Cookies ? REST_OF_LINE : BARE_VALUE, text, start);
-    if (!end || holdsAt(EXPRESSION, text, end) && !holdsAt(CLOSING_TAG, text, end)) return end;
-    const nextParameter = text.slice(start, end).search(/&[\w.-]{1,40}=/);
-    if (nextParameter >= 0) end = start + nextParameter;
+    if (!end || holdsAt(EXPRESSION, text, end)) return end;
     while (end > start && (bytes[end - 1] === 46 || bytes[end - 1] === 58)) end--;
   }
   if (end - start < SHORTEST_VALUE) return 0;
 
   const value = text.slice(start, end);
-  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
-  const isLiteral = isQuoted || start === nameEnd + 1 && /^[A-Z\d_]+$/.test(name) && !value.includes(".");
+  const isLiteral = isQuoted || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
   const span = credentialIn(value, holds, isLiteral);
@@ -192,8 +190,11 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   return span || !isQuoted && value.length > 64 ? end : 0;
 }
 
-export const ASSIGNMENT_RULE: Rule = {
+const rule = (words: string[]): Rule => ({
   detector: "secret",
-  triggers: [...NOUNS.map((noun) => `${noun}\b`), ...VENDORS.map((vendor) => `\b${vendor}\b`)],
+  triggers: words.map((word) => `${word}\b`),
   confirm: confirmAssignment,
-};
+});
+
+// A cookie's value is a whole line, which may hold other assignments, so it is a rule of its own.
+export const ASSIGNMENT_RULES: Rule[] = [rule([...NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]), rule(["cookie"])];

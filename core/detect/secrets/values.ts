@@ -8,7 +8,7 @@ const STAND_IN =
   /(?:^|[\W_])(?:your|here|placeholder|example|sample|dummy|fake|mock|redacted|change_?me|change-me|replace|insert|enter|todo|undefined|x{3,12})(?:$|[\W_])|^your/i;
 /** The place where a credential is kept: a path, a URL, a variable of the environment, an entry of a vault. */
 const LOCATION =
-  /^(?:~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$|[A-Za-z]:\\|[a-z][a-z\d+]{1,15}:\/\/|(?:arn|urn|env|file|vault|ssm|secret|ref):|projects\/|(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./])|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/;
+  /^(?:~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$|[A-Za-z]:\\|[a-z][a-z\d+]{1,15}:\/\/|(?:arn|urn|env|file|vault|ssm|secret|ref):|projects\/|[a-z]{2,3}\.[a-z.]{3,40}\/|(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./])|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/;
 const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+$/;
 const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx]|\d{4}-\d\d-\d\d)/;
 
@@ -44,7 +44,7 @@ export function isWords(value: string): boolean {
     words++;
     length += size;
     longest = Math.max(longest, isDigit(first) ? size * 4 : size);
-    const isSpoken = size >= 3 && size < 15 && vowels * 6 >= size && rare < 2 && !(isCapitals && size > 4);
+    const isSpoken = size >= 3 && size <= 15 && vowels * 6 >= size && rare < 2 && !(isCapitals && size > 4);
     if (isSpoken) spoken += size, spokenVowels += vowels;
   }
   if (joints > 0 && words <= joints + 2) return longest < 15 && length < words * 10;
@@ -65,7 +65,7 @@ export function isToken(value: string): boolean {
 
 /** `config.db.password`, `*password`, `String?`, `newPassword2`, `bytes32`. */
 const CODE =
-  /^(?:[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+|[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]|\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d|(?:uint|bytes|sha|base|utf)\d+)$/;
+  /^(?:[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+|[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]|\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d|(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z][a-z]+)*)$/;
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean => CODE.test(value);

@@ -84,6 +84,10 @@ Deno.test("scan() takes a secret whole that is longer than a window", () => {
   }
 });
 
+Deno.test("scan() ends on a long secret that folding makes longer", () => {
+  assertFinds("openai", [`«sk-proj-${"ﬁ".repeat(300_000)}»`]);
+});
+
 const findings = fc.constantFrom(
   ...["123-45-6789", "ana@example.com", "+1 415 555 0132", "4111 1111 1111 1111", "GB29NWBK60161331926819", token],
   ...[`password=${random(20)}`, `"api_key": "${random(32)}"`, `token='${random(32)}'`, `a://u:${random(12)}@h`],

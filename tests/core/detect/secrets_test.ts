@@ -131,6 +131,8 @@ Deno.test("scan() finds a credential by its name, and marks only the value", () 
       `aws_secret_access_key = «wJalrXUtnFEMI/K7MDENG/bPxRfiCY${"EXAMPLE"}KEY»`,
       '"SecretAccessKey": "«{b40}»"',
       "export DB_PASSWORD=«Tr0ub4dor&3»",
+      "DB_PASSWORD=«x7(k;Q]9,z»\nNEXT=1",
+      "cookie: theme=dark; lang=en-GB; region=europe-west; layout=wide; password=«{a20}»",
       "PGPASSWORD=«hunter22» psql",
       "const clientSecret: string = '«{u32}»';",
       "headers['X-Api-Key'] = '«{h32}»'",
