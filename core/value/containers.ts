@@ -87,11 +87,16 @@ export function open(object: object, ignoresJson = false): Contents {
   const text = builtInText(object);
   if (text !== undefined) return { kind: "text", values: [text], isSteady: true };
   if (hasJson(object) && !ignoresJson) return openJson(object);
-  if (object instanceof Set) return { kind: "set", values: [...object], isSteady: true };
-  if (object instanceof Map || object instanceof Headers || object instanceof URLSearchParams) {
-    return { kind: "map", keys: [...object.keys()], values: [...object.values()], isSteady: true };
-  }
   const keys = Object.keys(object);
+  if (
+    object instanceof Set || object instanceof Map || object instanceof Headers || object instanceof URLSearchParams
+  ) {
+    // A serialiser writes a collection's properties, so they count among its entries.
+    const own = openFields(object, keys);
+    const values = [...object.values(), ...own.values];
+    if (object instanceof Set) return { kind: "set", values: [...values, ...keys], isSteady: own.isSteady };
+    return { kind: "map", keys: [...object.keys(), ...keys], values, isSteady: own.isSteady };
+  }
   if (Array.isArray(object)) return openFields(object, keys.map((key) => INDEX.test(key) ? Number(key) : key));
   if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object)) || (keys.length === 0 && keepsPrivateData(object))) {
     return { kind: "opaque", values: [], isSteady: true };

@@ -26,6 +26,16 @@ export function tokenEnd(text: string, start: number): number {
   return BARE_TOKEN.test(text) ? BARE_TOKEN.lastIndex : start;
 }
 
+/** What other languages write and JSON does not allow, by how it starts. */
+const FOREIGN = [
+  ["NaN", "NaN, which JSON does not allow,"],
+  ["Infinity", "Infinity, which JSON does not allow,"],
+  ["-Infinity", "Infinity, which JSON does not allow,"],
+  ["'", "a single quote, where JSON needs a double one,"],
+  ["//", "a comment"],
+  ["#", "a comment"],
+];
+
 /** What the grammar allows next. */
 type Expected = "value" | "value or ]" | "key" | "key or }" | ":" | ", or close";
 
@@ -39,7 +49,9 @@ export function findFault(text: string): { cause: string; at: number } {
     const char = text[at];
     const keys = open.at(-1);
     const unexpected = { cause: "an unexpected character", at };
-    if (end === at) return unexpected;
+    if (end === at) {
+      return { cause: FOREIGN.find(([start]) => text.startsWith(start, at))?.[1] ?? unexpected.cause, at };
+    }
     if (char <= " ") continue;
     const string = char === '"' ? parseString(text.slice(at, end)) : "";
     if (string === undefined) return { cause: "a string with a bad escape, a raw line break or no end", at };

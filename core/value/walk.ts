@@ -28,6 +28,8 @@ export class Walk {
   private readonly ancestors: (object | null)[] = [null, null, null, null];
   private depth = 0;
   private count = 0;
+  /** Bytes count by their own length, not by that of the text that they decode to. */
+  private isInBytes = false;
 
   constructor(private readonly limits: Limits) {}
 
@@ -62,10 +64,13 @@ export class Walk {
     if ((this.count += count) > this.limits.max_values) throw tooLarge(this.limits, "max_values");
   }
 
+  private countSize(size: number): void {
+    if ((this.size += size) > this.limits.max_bytes) throw tooLarge(this.limits, "max_bytes");
+  }
+
   private visitLeaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
-    if (typeof value === "string") {
-      this.size += this.countsBytes ? utf8Length(value) : value.length;
-      if (this.size > this.limits.max_bytes) throw tooLarge(this.limits, "max_bytes");
+    if (typeof value === "string" && !this.isInBytes) {
+      this.countSize(this.countsBytes ? utf8Length(value) : value.length);
     }
     const result = this.leaf(value, context, isKey);
     this.ordinal++;
@@ -111,7 +116,7 @@ export class Walk {
   }
 
   protected visitContents(object: object, context: string | undefined): unknown {
-    if (isBytes(object) && object.byteLength > this.limits.max_bytes) throw tooLarge(this.limits, "max_bytes");
+    if (isBytes(object)) this.countSize(object.byteLength);
     const contents = open(object, this.ignoresJson);
     const { kind, keys, values } = contents;
     if (!contents.isSteady) this.isSteady = false;
@@ -120,6 +125,7 @@ export class Walk {
     const level = this.fieldLength;
     const hasFields = keys !== undefined || kind === "list" || kind === "set";
     if (hasFields) this.fieldLength++;
+    this.isInBytes = kind === "bytes";
     let isChanged = false;
     for (let index = 0; index < values.length && !this.isOver; index++) {
       const key = keys ? keys[index] : index;
@@ -134,6 +140,7 @@ export class Walk {
       if (!Object.is(newKey, key) || !Object.is(values[index], value)) isChanged = true;
     }
     this.fieldLength = level;
+    this.isInBytes = false;
     return this.close(object, contents, isChanged);
   }
 }

@@ -24,6 +24,7 @@ Deno.test("parseJson() names the fault and its position, and quotes nothing", ()
     ['{"a":[1,', "an unexpected end at position 8"],
     ['{"a":hunter2}', "an unexpected character at position 5"],
     ['{"a":1,}', "an unexpected character at position 7"],
+    ["[NaN]", "NaN, which JSON does not allow, at position 1"],
     ["[1}", "an unexpected character at position 2"],
     ["1 2", "an unexpected character at position 2"],
     ["{9007199254740993:1}", "an unexpected character at position 1"],
