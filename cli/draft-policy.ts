@@ -66,19 +66,21 @@ ${items(by.injects, "  # ")}
 }
 
 function suggestedChecks(tools: CatalogueTool[]): string | undefined {
-  const policies = tools.flatMap((tool) => {
-    const constraints = fieldsOf(tool.inputSchema).flatMap(({ path, types }) => {
+  const constraints = new Set(tools.flatMap((tool) =>
+    fieldsOf(tool.inputSchema).flatMap(({ path, types }) => {
       const word = wordsOf(path).at(-1) ?? "";
-      const check = SUGGESTED_CHECKS.find(([pattern]) => pattern.test(word))?.[1];
+      // The `source` of `move_file` is a path, but that of `translate` is not.
+      const isFileEnd = /^(?:source|src|destination|dest|target)$/.test(word) && /file|dir|folder/i.test(tool.name);
+      const check = SUGGESTED_CHECKS.find(([pattern]) => pattern.test(isFileEnd ? "path" : word))?.[1];
       return check && types.includes("string") && isFieldPath(path) ? `  #     ${scalar(path)}: { ${check} }` : [];
-    });
-    if (constraints.length === 0) return [];
-    return ["  # - type: arg_validation", `  #   tool: ${globOf(tool)}`, "  #   constraints:", ...constraints];
-  });
-  if (policies.length === 0) return undefined;
-  return ["  # To confine these arguments, put in your own values and remove the comment marks.", ...policies].join(
-    "\n",
-  );
+    })
+  ));
+  return constraints.size === 0 ? undefined : `\
+  # To confine these arguments in every tool that has them, put in your own values and remove the comment marks.
+  # - type: arg_validation
+  #   tool: "*"
+  #   constraints:
+${[...constraints].join("\n")}`;
 }
 
 function approvals(tools: CatalogueTool[]): string | undefined {

@@ -84,6 +84,7 @@ async function replay({ input, simulation, other, lists, printer, terminal }: Re
   }
   const comparison = other && { against: await other.summary(), changed };
   terminal.print(printer.end({ ...await simulation.summary(), bad_lines, ...comparison }));
+  if (lines === 0) terminal.warn(`${input.name} is empty.`);
   const limitsRate = rulebooks.some(({ document }) => document.policies?.some(({ type }) => type === "rate_limit"));
   if (limitsRate && !isTimed && lines > bad_lines) {
     terminal.warn("No line has a timestamp_ms, so rate limits saw every call arrive at the same moment.");

@@ -77,7 +77,9 @@ export function textPrinter(policy: string, other = ""): Printer {
     end({ against, changed = 0, bad_lines, ...summary }) {
       const parts = [summaryText(summary)];
       if (against) parts.push(summaryText(against), `The decision changes for ${counted(changed, "call")}.`);
-      if (bad_lines > 0) parts.push(`${counted(bad_lines, "line")} could not be read.`);
+      if (bad_lines > 0) {
+        parts.push(`${counted(bad_lines, "line")} could not be read. Each must be one whole JSON object.`);
+      }
       return `${hasListed ? "\n" : ""}${parts.join("\n\n")}\n`;
     },
   };
