@@ -82,7 +82,7 @@ export class RemoteGate extends BaseGate {
   }
 
   override screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>> {
-    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session, taints: source?.taints };
+    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session, as: source?.as };
     return this.#review("/v1/screen", fields, fields, outcome);
   }
 

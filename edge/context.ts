@@ -2,7 +2,7 @@
 import type { Context } from "hono";
 import type { Gate } from "../core/gate.ts";
 import type { Store } from "../core/ledger/commands.ts";
-import type { KeyGrant } from "../core/ledger/keys.ts";
+import type { AgentKey, KeyGrant } from "../core/ledger/keys.ts";
 import type { Rulebook } from "../core/policy/rulebook.ts";
 import type { Caller } from "../core/records.ts";
 import { Problem } from "./problem.ts";
@@ -17,7 +17,9 @@ export type Principal = { role: "admin" } | ({ role: "agent" } & KeyGrant);
 export interface Service {
   readonly rulebook: Rulebook;
   readonly env: Environment;
-  isAdminKey(key: string): boolean;
+  /** Agent keys that were valid when last seen, by workspace and id. Any of them may have been revoked since. */
+  readonly seenKeys: Map<string, AgentKey>;
+  isAdminDigest(digest: string): boolean;
   storeOf(workspace: string): Store;
   gateOn(store: Store): Gate;
 }

@@ -1,10 +1,13 @@
 import { sha256 } from "../core/digest.ts";
 import { Gate } from "../core/gate.ts";
 import type { Store } from "../core/ledger/commands.ts";
+import type { AgentKey } from "../core/ledger/keys.ts";
 import type { PolicyDocument } from "../core/policy/document.ts";
 import { Rulebook } from "../core/policy/rulebook.ts";
 import { isSameDigest } from "./agent-key.ts";
 import type { Environment, Service } from "./context.ts";
+import { Problem } from "./problem.ts";
+import { StoreUnavailable } from "./stores/store-unavailable.ts";
 
 export const ADMIN_KEY_VARIABLE = "TOLLGATE_ADMIN_KEY";
 
@@ -19,8 +22,16 @@ export interface ServiceOptions {
   admin_key_digests?: readonly string[];
 }
 
+/** One line, since a failing store fails every request. A `Problem` is the caller's to hear of. */
+function logFailure({ message, cause }: Error): void {
+  if (!(cause instanceof Problem)) {
+    console.error(cause instanceof StoreUnavailable ? cause.message : `${message}: ${cause}`);
+  }
+}
+
 export class PolicyService implements Service {
   readonly rulebook: Rulebook;
+  readonly seenKeys: Map<string, AgentKey> = new Map();
   readonly #options: ServiceOptions;
   readonly #gates = new WeakMap<Store, Gate>();
   #admin: { secret: unknown; digests: readonly string[] } | undefined;
@@ -55,14 +66,13 @@ export class PolicyService implements Service {
     return this.#adminDigests().length > 0;
   }
 
-  isAdminKey(key: string): boolean {
-    const digest = sha256(key);
+  isAdminDigest(digest: string): boolean {
     return this.#adminDigests().some((known) => isSameDigest(known, digest));
   }
 
   gateOn(store: Store): Gate {
     let gate = this.#gates.get(store);
-    if (!gate) this.#gates.set(store, gate = new Gate(this.rulebook, { store }));
+    if (!gate) this.#gates.set(store, gate = new Gate(this.rulebook, { store, onError: logFailure }));
     return gate;
   }
 }

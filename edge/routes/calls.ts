@@ -1,11 +1,12 @@
 // What an agent's host asks: the three stages, and their variants for gateways and hooks.
 import { Hono } from "hono";
+import { SCREENED_ROLES } from "../../core/inspect/outcome.ts";
 import { type Completion, type GovernanceDecision, GovernanceMode, type Outcome } from "../../core/records.ts";
 import { InputTooLarge, UnreadableInput } from "../../core/value/limits.ts";
-import { authenticated } from "../auth.ts";
+import { authenticated, authenticatedInStep } from "../auth.ts";
 import { json, readJson } from "../body.ts";
 import { bindCaller, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";
-import { ANY, BOOLEAN, checkField, checkFields, type Field, NAME, oneOf, optional, STRINGS } from "../fields.ts";
+import { ANY, checkField, checkFields, type Field, NAME, oneOf, optional, STRINGS } from "../fields.ts";
 import { Problem } from "../problem.ts";
 
 const OBJECT: Field<Record<string, unknown>> = {
@@ -19,7 +20,7 @@ const CALL = { tool: NAME, args: ANY, ...CALLER, id: optional(NAME), omitted: OM
 const OPEN_CALL = { tool: NAME, args: ANY, ...CALLER, id: NAME };
 const OUTCOME = { result: ANY, error: ANY, omitted: OMITTED };
 const COMPLETION = { decision: OBJECT, ...OUTCOME };
-const SCREENING = { tool: NAME, taints: optional(BOOLEAN), ...CALLER, ...OUTCOME };
+const SCREENING = { tool: NAME, as: optional(oneOf(...SCREENED_ROLES)), ...CALLER, ...OUTCOME };
 const TURN = { ...CALLER, input: ANY, omitted: OMITTED };
 const TOOLS = { tools: STRINGS, ...CALLER };
 
@@ -67,27 +68,27 @@ function decisionOf(copy: Record<string, unknown>): GovernanceDecision {
 }
 
 export const callRoutes = new Hono<EdgeEnv>()
-  .post("/v1/check", authenticated, async (c) => {
+  .post("/v1/check", authenticatedInStep, async (c) => {
     const { tool, args, id, omitted, ...caller } = checkFields(await readJson(c), CALL);
     return json(await c.get("gate").check({ tool, args: payload(args, omitted), id, ...bindCaller(c, caller) }));
   })
-  .post("/v1/complete", authenticated, async (c) => {
+  .post("/v1/complete", authenticatedInStep, async (c) => {
     const body = checkFields(await readJson(c), COMPLETION);
     const decision = decisionOf(body.decision);
     bindCaller(c, { agent: decision.agent_name, session: decision.session_id });
     return completed(await reportingGate(c).complete(decision, outcomeOf(body)), body.omitted);
   })
-  .post("/v1/turn", authenticated, async (c) => {
+  .post("/v1/turn", authenticatedInStep, async (c) => {
     if (!maySendTurns(c)) throw new Problem(403, "This key may not send turns.");
     const { input, omitted, ...caller } = checkFields(await readJson(c), TURN);
     return json(await c.get("gate").turn({ input: payload(input, omitted), ...bindCaller(c, caller) }));
   })
-  .post("/v1/screen", authenticated, async (c) => {
+  .post("/v1/screen", authenticatedInStep, async (c) => {
     const body = checkFields(await readJson(c), SCREENING);
-    const source = { tool: body.tool, taints: body.taints, ...bindCaller(c, body) };
+    const source = { tool: body.tool, as: body.as, ...bindCaller(c, body) };
     return completed(await c.get("gate").screen(source, outcomeOf(body)), body.omitted);
   })
-  .post("/v1/find-open", authenticated, async (c) => {
+  .post("/v1/find-open", authenticatedInStep, async (c) => {
     const call = checkFields(await readJson(c), OPEN_CALL);
     return json({ decision: await c.get("gate").findOpen({ ...call, ...bindCaller(c, call) }) });
   })

@@ -1,5 +1,6 @@
-import type { Command, Op, Reply, Store } from "../../core/ledger/commands.ts";
+import type { Command, Op, Reply } from "../../core/ledger/commands.ts";
 import type { Run } from "./draft.ts";
+import type { GuardingStore } from "./key-guard.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";
 
 const MAX_BATCH = 256;
@@ -11,7 +12,9 @@ interface Waiter {
 }
 
 /** A store in which the commands that arrive together commit together. */
-export abstract class BatchingStore implements Store {
+export abstract class BatchingStore implements GuardingStore {
+  /** It honours `if_key`. */
+  readonly guardsKeys = true;
   readonly #queue: Waiter[] = [];
   #isDraining = false;
 

@@ -1,7 +1,8 @@
-import type { Command, Op, Reply, Store } from "../../core/ledger/commands.ts";
+import type { Command, Op, Reply } from "../../core/ledger/commands.ts";
+import type { GuardingStore } from "./key-guard.ts";
 import { type SqlStorage, SqlStore } from "./sql-store.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";
-import { sweep, SWEEP_INTERVAL_MS } from "./sweep.ts";
+import { sweep } from "./sweep.ts";
 
 /** The part of a Durable Object's state that the ledger uses. */
 export interface LedgerState {
@@ -21,7 +22,7 @@ export class Ledger {
 
   constructor({ storage }: LedgerState) {
     this.#storage = storage;
-    this.#store = new SqlStore(storage, () => this.#wakeBy(Date.now() + SWEEP_INTERVAL_MS));
+    this.#store = new SqlStore(storage, (time) => this.#wakeBy(time));
   }
 
   /** Applies the command in the request's body. */
@@ -41,7 +42,9 @@ export class Ledger {
 }
 
 /** A Worker's way to one workspace's `Ledger`. */
-export class DurableObjectStore implements Store {
+export class DurableObjectStore implements GuardingStore {
+  /** It honours `if_key`. */
+  readonly guardsKeys = true;
   readonly #namespace: LedgerNamespace;
   readonly #workspace: string;
 

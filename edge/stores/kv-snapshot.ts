@@ -6,6 +6,12 @@ import { RowCache } from "./row-cache.ts";
 
 /** Each round follows one more link from row to row, and the rules follow only a few. */
 const MAX_ROUNDS = 64;
+/** A snapshot that has lasted this many commits is likely to last, and so worth teaching which rows exist. */
+const COMMITS_BEFORE_INDEXING = 8;
+const MAX_INDEX_LOAD = 256;
+const MAX_INDEX_SIZE = 4_096;
+
+const tableOf = (id: string) => id.slice(0, id.indexOf(":")) as Table;
 
 /**
  * What this process knows of a workspace at one version. The rules are synchronous and KV is not, so a batch runs as if
@@ -17,6 +23,9 @@ export class KvSnapshot {
   versionstamp: string | null;
   readonly #layout: KvLayout;
   readonly #rows = new RowCache();
+  /** Every id of each small table, so that a new call or session costs no read. Null marks a table that is too large. */
+  readonly #indexes = new Map<Table, Set<string> | null>();
+  #commits = 0;
 
   constructor(layout: KvLayout, versionstamp: string | null) {
     this.#layout = layout;
@@ -36,7 +45,7 @@ export class KvSnapshot {
     const source: Source = {
       row: (id) => {
         const json = this.#rows.get(id);
-        if (json === undefined) missing.add(id);
+        if (json === undefined && this.#indexes.get(tableOf(id))?.has(id) !== false) missing.add(id);
         return json ?? undefined;
       },
       ids: (table, limit) => list(`${table} ${limit}`, () => this.#loadTable(table, limit)),
@@ -45,7 +54,8 @@ export class KvSnapshot {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const run = runBatch(source, commands);
       if (this.versionstamp === null) return run;
-      const found = await Promise.all([this.load([...missing]), ...loads.splice(0).map((load) => load())]);
+      if (missing.size > 0) loads.push(() => this.#loadRows([...missing]));
+      const found = await Promise.all(loads.splice(0).map((load) => load()));
       if (!found.includes(true)) return run;
       missing.clear();
     }
@@ -53,10 +63,17 @@ export class KvSnapshot {
   }
 
   /** Resolves with whether any of the rows exists. */
-  async load(ids: string[]): Promise<boolean> {
+  async #loadRows(ids: string[]): Promise<boolean> {
+    if (this.#commits >= COMMITS_BEFORE_INDEXING) { for (const id of ids) await this.#index(tableOf(id)); }
     const rows = await this.#layout.readRows(ids);
     rows.forEach((json, index) => this.#rows.set(ids[index], json));
     return rows.some((json) => json !== null);
+  }
+
+  async #index(table: Table): Promise<void> {
+    if (this.#indexes.has(table)) return;
+    const ids = await this.#loadTable(table, MAX_INDEX_LOAD);
+    this.#indexes.set(table, ids.length < MAX_INDEX_LOAD ? new Set(ids) : null);
   }
 
   async #loadTable(table: Table, limit: number): Promise<string[]> {
@@ -68,6 +85,12 @@ export class KvSnapshot {
   /** Moves on to the version that this process has just committed. */
   advance(versionstamp: string, { rows }: Changes): void {
     this.versionstamp = versionstamp;
-    for (const [id, json] of rows) this.#rows.set(id, json ?? null);
+    this.#commits++;
+    for (const [id, json] of rows) {
+      this.#rows.set(id, json ?? null);
+      const index = this.#indexes.get(tableOf(id));
+      if (json === undefined) index?.delete(id);
+      else if (index && index.add(id).size > MAX_INDEX_SIZE) this.#indexes.set(tableOf(id), null);
+    }
   }
 }

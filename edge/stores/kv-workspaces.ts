@@ -1,9 +1,10 @@
 import { listWorkspaces } from "./kv-layout.ts";
 import { KvStore } from "./kv-store.ts";
-import { sweep, SWEEP_INTERVAL_MS } from "./sweep.ts";
+import { sweep } from "./sweep.ts";
 
 /** Each store has a cache. One that is dropped loses nothing else, even with commands under way. */
 const MAX_STORES = 64;
+const SWEEP_INTERVAL_MS = 60_000;
 
 /** The workspaces of one Deno KV database. */
 export class KvWorkspaces {

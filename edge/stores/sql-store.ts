@@ -1,6 +1,7 @@
 import type { Command } from "../../core/ledger/commands.ts";
+import type { Head } from "../../core/ledger/tables.ts";
 import { BatchingStore } from "./batching-store.ts";
-import { type Changes, idRange, isEmpty, type Pack, type Run, runBatch, type Source, unpack } from "./draft.ts";
+import { type Changes, idRange, isEmpty, type Pack, rowId, type Run, runBatch, type Source, unpack } from "./draft.ts";
 
 /** The part of a SQLite Durable Object's storage that the ledger uses. */
 export interface SqlStorage {
@@ -15,15 +16,15 @@ const SCHEMA = `
 /** One workspace's ledger in a Durable Object, whose output gate holds each reply until the writes are durable. */
 export class SqlStore extends BatchingStore {
   readonly #storage: SqlStorage;
-  readonly #onWrite: () => void;
+  readonly #onDue: (time: number) => void;
   /** The tables are made by the first write, because an object that has stored nothing does not exist. */
   #hasTables: boolean;
 
-  /** `onWrite` hears of each commit that may have left something to sweep. */
-  constructor(storage: SqlStorage, onWrite: () => void) {
+  /** After a commit, `onDue` hears when to sweep. A sweep's own reply says that. */
+  constructor(storage: SqlStorage, onDue: (time: number) => void) {
     super();
     this.#storage = storage;
-    this.#onWrite = onWrite;
+    this.#onDue = onDue;
     this.#hasTables = [...storage.sql.exec("SELECT name FROM sqlite_master WHERE name = 'audit'")].length > 0;
   }
 
@@ -56,7 +57,8 @@ export class SqlStore extends BatchingStore {
     if (isEmpty(changes)) return outcomes;
     this.#storage.transactionSync(() => this.#write(changes));
     this.#hasTables = true;
-    if (commands.some(({ op }) => op !== "sweep")) this.#onWrite();
+    const head = changes.rows.get(rowId("head", ""));
+    if (head && commands.some(({ op }) => op !== "sweep")) this.#onDue((JSON.parse(head) as Head).next_sweep_ms);
     return outcomes;
   }
 

@@ -1,8 +1,5 @@
 import type { Store } from "../../core/ledger/commands.ts";
 
-/** The longest that an expired approval outlives its time in a workspace that has no traffic. */
-export const SWEEP_INTERVAL_MS = 60_000;
-
 /** Clears away all that has expired, and resolves with when there is next something to clear. */
 export async function sweep(store: Store): Promise<number | null> {
   const now = Date.now();
