@@ -126,7 +126,8 @@ export function complete(
       kind,
       ...(detail && { detail }),
       ...(documentation && { documentation: { kind: "markdown", value: documentation } }),
-      sortText: String(index).padStart(5, "0"),
+      // `$schema` is seldom what an author is after.
+      sortText: String(label.startsWith("$") ? offers.length : index).padStart(5, "0"),
       filterText: lead + label + quote,
       insertTextFormat: hasSnippets ? 2 : 1,
       // Lines after the first are indented as far as it is.

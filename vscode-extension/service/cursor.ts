@@ -3,7 +3,7 @@ import type { Schema } from "../../core/policy/schema.ts";
 import { parsePolicy } from "../../policy-file/parse.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
 import { parseScript } from "../../policy-file/script/parse-script.ts";
-import { lineAt, type SourceNode, type Span } from "../../policy-file/source.ts";
+import { follow, lineAt, type SourceNode, type Span } from "../../policy-file/source.ts";
 import type { OpenFile } from "./open-file.ts";
 import { findWord, type Word } from "./search.ts";
 import { quoteAt } from "./write-value.ts";
@@ -51,11 +51,11 @@ function formsAt({ text, syntax }: OpenFile, { start, end }: Span): Form[] {
   if (/^\s*:/.test(tail)) return [form()];
   if (syntax !== "yaml") {
     const comma = /^\s*["'\w{]/.test(text.slice(end)) ? "," : "";
-    const wrapped = quoteAt(text, start) ? [] : [form("[", `]${comma}`), form("{ ", ` }${comma}`, ": 0")];
+    const wrapped = [form("[", `]${comma}`), form("{ ", ` }${comma}`, ": 0")];
     return [form("", comma), form("", comma, ": 0"), ...wrapped];
   }
   if (/^\s*(-\s+)*$/.test(head) && /^\s*(#|$)/.test(tail)) {
-    return [form("", "", ":"), form("- ", "", ":"), form(), form("- ")];
+    return [form("", "", ":"), form("- ", "", ":"), form(), form("- "), form("{ ", " }")];
   }
   const space = head.endsWith(":") ? " " : "";
   return [form(space), form(`${space}[`, "]"), form(`${space}{ `, " }")];
@@ -63,6 +63,11 @@ function formsAt({ text, syntax }: OpenFile, { start, end }: Span): Form[] {
 
 const HAS_KEYS = ["object", "map", "variant", "json"];
 const IS_PLAIN = ["string", "number", "integer", "boolean"];
+
+/** YAML also reads `[key: value]` and a bare `key: value` as objects, which more keys would break or JSON lacks. */
+function takesKeys({ syntax }: OpenFile, marked: string, { isBlock, start }: SourceNode): boolean {
+  return syntax === "script" || (isBlock ? syntax === "yaml" : marked[start] === "{");
+}
 
 function schemaFor(root: SourceNode, { path, isKey }: Word): Schema | undefined {
   const holder = schemaAt(root.value, path.slice(0, -1));
@@ -88,7 +93,7 @@ export function findCursor(file: OpenFile, offset: number): Cursor | undefined {
     for (const root of roots) {
       const word = findWord(root, ({ value }) => value === MARKER);
       const schema = word && schemaFor(root, word);
-      if (!schema) continue;
+      if (!schema || (word.isKey && !takesKeys(file, marked, follow(root, word.path).parent!))) continue;
       const cursor = { ...word, root, schema, span, quote, form };
       if (!damage || span.start < damage.start || span.start > damage.end) return cursor;
       fallback ??= cursor;

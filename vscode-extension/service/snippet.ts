@@ -1,3 +1,4 @@
+import { Conformer } from "../../core/policy/conform.ts";
 import { isRecord, type ObjectSchema, type Schema } from "../../core/policy/schema.ts";
 import type { Syntax } from "./open-file.ts";
 import { writeKey, writeString } from "./write-value.ts";
@@ -40,8 +41,13 @@ export class Snippet {
   }
 
   /** The entries that an object must have, other than those in `present`. */
-  required({ required = [], properties }: ObjectSchema, present: readonly string[]): string[] {
-    return required.filter((key) => !present.includes(key)).map((key) => this.entry(key, properties[key]));
+  required(schema: ObjectSchema, present: readonly string[]): string[] {
+    // A rule such as "one of these two" shows only in the fix that it offers.
+    const conformer = new Conformer();
+    conformer.conform(schema, Object.fromEntries(present.map((key) => [key, null])), []);
+    const offered = conformer.diagnostics.flatMap(({ fix }) => fix?.action === "add" ? fix.key : []);
+    return [...new Set([...schema.required ?? [], ...offered])].filter((key) => !present.includes(key))
+      .map((key) => this.entry(key, schema.properties[key]));
   }
 
   /** A stop with `text` in it, and any quotes around it. */
