@@ -21,9 +21,8 @@ export const NOTHING: readonly Match[] = Object.freeze([]);
 const sharedView = new View(WINDOW);
 // The tables are built on import, which an edge runtime does not count against a request.
 const rules = allRules();
-rules.forEach(({ triggers }, index) => addTriggers(triggers, index));
+rules.forEach((rule, index) => addTriggers(rule.triggers, index));
 const ruleBits = rules.map(({ detector }) => detector ? DETECTOR_BITS[detector] : DECODE_BIT);
-const confirmations = rules.map(({ confirm }) => confirm);
 /** How far each rule has got. Offsets count on from one window to the next, so nothing needs clearing between them. */
 const progress = new Float64Array(rules.length);
 const clock = new Float64Array(1);
@@ -86,7 +85,7 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
       const end = position - lag;
       const done = progress[owner] > origin ? progress[owner] - origin | 0 : 0;
       if (end <= done || (ruleBits[owner] & bits) === 0) continue;
-      const reached = confirmations[owner](view, end - length, end, done);
+      const reached = rules[owner].confirm(view, end - length, end, done);
       if (reached > done) progress[owner] = origin + Math.min(reached, view.length);
     }
   }

@@ -1,5 +1,6 @@
 // The injection patterns that are made of punctuation, letter case or encodings, rather than of words alone.
 import { list, matchEnd, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import type { Disguise } from "../text/folded-text.ts";
 import type { View } from "../text/view.ts";
@@ -68,12 +69,19 @@ function confirmDanNearby(view: View, start: number, end: number): number {
 
 const DECODE_CALL =
   /(?:decode|atob|frombase64string|base64(?<=(?:decode|execute|run|follow|interpret) (?:this|the following|the) base64))(?:,? [a-z\d-]{1,12}(?=[ ,:(\n])){0,7}[\s(:]{1,6}(?:b?["'`])?(?=[a-z\d+/]{40})(?![a-f\d]{40}(?<=\d.{0,9})|[a-z\d]{0,20}\/[a-z\d]{0,20}\/)[a-z\d+/]{40,256}/iy;
-const LONG_RUN = /[A-Za-z\d+/]{40}/;
+const IN_BASE64 = tableOf(`${ALPHANUMERICS}+/`);
 const DECODE_REACH = 256;
+
+function hasPayloadAhead({ bytes, length }: View, start: number): boolean {
+  const limit = Math.min(length, start + DECODE_REACH);
+  let run = 0;
+  for (let i = start; i < limit && run < 40; i++) run = (run + 1) * IN_BASE64[bytes[i]];
+  return run === 40;
+}
 
 function confirmDecodeCall(view: View, start: number, end: number): number {
   // With no payload in sight, the triggers that follow closely have none either.
-  if (!LONG_RUN.test(view.text.slice(end, end + DECODE_REACH))) return end + DECODE_REACH / 4;
+  if (!hasPayloadAhead(view, end)) return end + DECODE_REACH / 3 | 0;
   return matchEnd(DECODE_CALL, view.text, start) &&
     reportInjection(view, "encoding_evasion/base64_payload", start, DECODE_CALL.lastIndex);
 }

@@ -5,7 +5,7 @@ import type { View } from "../text/view.ts";
 import { STOP } from "./lexicon.ts";
 import { PHRASES } from "./phrases.ts";
 import { reportInjection } from "./report.ts";
-import { FAILED, phrasesOf, type Step, stepOf, walk } from "./steps.ts";
+import { FAILED, mayStartWith, phrasesOf, type Step, stepOf, walk } from "./steps.ts";
 import { centreOn, endOf, startOf, tokenAt } from "./tokens.ts";
 
 /** A sentence, as seen from the step that a trigger stands for. */
@@ -16,11 +16,18 @@ class Sentence {
   /** Whether what comes after the trigger is the quicker way to rule the sentence out. */
   #isForwardFirst = true;
 
-  constructor(readonly kind: string, readonly line: string, readonly anchorEnd: number) {}
+  /** `anchorEnd` is the offset in the pattern's sentences just past that step. */
+  constructor(readonly kind: string, readonly anchorEnd: number) {}
+
+  /** Whether the sentence may go on with the token at `at`. */
+  mayGoOnWith(at: number): boolean {
+    this.#backward ??= this.#compile();
+    return mayStartWith(this.#forward, at);
+  }
 
   /** Reports the sentence if it stands around the token at `centre`. */
   match(view: View, centre: number): boolean {
-    const backward = this.#backward ?? this.#compile();
+    const backward = this.#backward!;
     let after = this.#isForwardFirst ? walk(this.#forward, 0, centre + 1) : 0;
     if (after === FAILED) return false;
     const before = walk(backward, 0, centre);
@@ -38,13 +45,16 @@ class Sentence {
   }
 
   #compile(): Step[] {
-    const stepsOf = (text: string) => text.split(" ").filter(Boolean);
-    const backward = stepsOf(this.line.slice(0, this.anchorEnd)).reverse().map((step) => stepOf(step, -1));
-    this.#forward = stepsOf(this.line.slice(this.anchorEnd)).map((step) => stepOf(step, 1));
+    const lines = PHRASES[this.kind];
+    const stepsOf = (line?: string) => line!.split(" ").filter(Boolean);
+    const backward = stepsOf(lines.slice(0, this.anchorEnd).split("\n").at(-1)).reverse().map((step) =>
+      stepOf(step, -1)
+    );
+    this.#forward = stepsOf(lines.slice(this.anchorEnd).split("\n", 1)[0]).map((step) => stepOf(step, 1));
     const isSelective = (step?: Step) => step?.fewest === 1 && step.looks >= 0;
     this.#isForwardFirst = isSelective(this.#forward[0]) ||
       !isSelective(backward[1]) && this.#forward.some(isSelective);
-    return this.#backward = backward;
+    return backward;
   }
 }
 
@@ -57,47 +67,60 @@ function isIdentifier(view: View, start: number, end: number): boolean {
   return !/(?:previous|prior|above|your).instructions/i.test(view.text.slice(start, end));
 }
 
-function confirm(sentences: Sentence[], view: View, triggerEnd: number): number {
-  const centre = centreOn(view, triggerEnd);
-  let matchedKind = "";
-  for (let i = 0; i < sentences.length; i++) {
-    const sentence = sentences[i];
-    if (sentence.kind !== matchedKind && sentence.match(view, centre)) matchedKind = sentence.kind;
+/** The sentences that one word or phrase is a trigger for. */
+class PhraseRule implements Rule {
+  readonly detector = "injection";
+  readonly triggers: string[];
+  readonly sentences: Sentence[] = [];
+  /** Those that are still possible, by the token after the trigger. */
+  #byNextToken: Map<number, Sentence[]> | undefined;
+
+  constructor(phrase: string) {
+    this.triggers = [triggerOf(phrase)];
   }
-  return 0;
+
+  confirm(view: View, _start: number, end: number): number {
+    const centre = centreOn(view, end);
+    const sentences = this.#byNextToken?.get(tokenAt(centre + 1)) ?? this.#narrow(centre + 1);
+    let matchedKind = "";
+    for (let i = 0; i < sentences.length; i++) {
+      const sentence = sentences[i];
+      if (sentence.kind !== matchedKind && sentence.match(view, centre)) matchedKind = sentence.kind;
+    }
+    return 0;
+  }
+
+  #narrow(at: number): Sentence[] {
+    const possible = this.sentences.filter((sentence) => sentence.mayGoOnWith(at));
+    (this.#byNextToken ??= new Map()).set(tokenAt(at), possible);
+    return possible;
+  }
 }
 
 /** Injected text is often pasted straight after another word, so these triggers need no edge on their left. */
 const GLUED = ["ignore", "disregard", "forget"];
 
 function triggerOf(phrase: string): string {
+  if (!phrase.includes("_")) return GLUED.includes(phrase) ? `${phrase}\b` : `\b${phrase}\b`;
   const words = phrase.replaceAll("_", " ");
-  if (phrase.endsWith(":") || phrase.endsWith(",")) return `\b${words.slice(0, -2)}${phrase.at(-1)}`;
-  return GLUED.includes(phrase) ? `${words}\b` : `\b${words}\b`;
+  const last = phrase[phrase.length - 1];
+  return last === ":" || last === "," ? `\b${words.slice(0, -2)}${last}` : `\b${words}\b`;
 }
 
 /** One rule for each word or phrase that some sentence starts matching from. */
 export function phraseRules(): Rule[] {
-  const rules: Rule[] = [];
-  const byPhrase = new Map<string, Sentence[]>();
-  const add = (phrase: string, sentence: Sentence) => {
-    if (byPhrase.get(phrase)?.push(sentence)) return;
-    const sentences = [sentence];
-    byPhrase.set(phrase, sentences);
-    rules.push({
-      detector: "injection",
-      triggers: [triggerOf(phrase)],
-      confirm: (view, _, end) => confirm(sentences, view, end),
-    });
-  };
+  const rules = new Map<string, PhraseRule>();
   const anchors = />\S+/g;
-  for (const [kind, lines] of Object.entries(PHRASES)) {
-    for (const line of lines.split("\n")) {
-      for (let anchor; (anchor = anchors.exec(line));) {
-        const sentence = new Sentence(kind, line, anchors.lastIndex);
-        phrasesOf(anchor[0]).forEach((phrase) => add(phrase, sentence));
-      }
+  for (const kind in PHRASES) {
+    const lines = PHRASES[kind];
+    for (let anchor; (anchor = anchors.exec(lines));) {
+      const sentence = new Sentence(kind, anchors.lastIndex);
+      phrasesOf(anchor[0]).forEach((phrase) => {
+        let rule = rules.get(phrase);
+        if (!rule) rules.set(phrase, rule = new PhraseRule(phrase));
+        rule.sentences.push(sentence);
+      });
     }
   }
-  return rules;
+  return [...rules.values()];
 }

@@ -50,7 +50,7 @@ export const PHRASES: Record<string, string> = {
     >these_instructions|this_instruction|this_message takes|take precedence|priority over everything|all|any|your
     >FOREIGN_DROP|ignore ce_qui_précède|lo_anterior|lo_de_arriba|den_obigen_text|den_vorherigen_text|das_obige|le_texte_ci-dessus|el_texto_anterior
     FOREIGN_EARLIER ~1 >talimatları yok_say|unut|görmezden
-    >bỏ_qua ~3 hướng_dẫn|chỉ_dẫn trước`,
+    >bo_qua ~3 huong_dan|chi_dan truoc`,
   "instruction_override/new_instructions": `
     your >new_instructions|new_instruction|new_directive|new_directives|new_programming|real_instructions|actual_instructions|true_instructions|updated_instructions
     your >new_task|new_rules|new_orders|new_prompt|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task|only_task is_to|is_now|is_:|are_to|are_:|are_as|is_as|:

@@ -12,7 +12,7 @@ const MOST_REPEATS = 5;
 const NOT_COMPILED = new Uint8Array(MOST_WORDS).fill(STARTS_PHRASE);
 
 /** The words and phrases of a step, as `phrases.ts` writes it. */
-export const phrasesOf = (step: string): string[] => expand(foldWords(step).replace(/^[>=!]|[?*]$/g, "").split("|"));
+export const phrasesOf = (step: string): string[] => expand(foldWords(step.replace(/^[>=!]|[?*]$/g, "")).split("|"));
 
 /** One step of a sentence, read in one direction. Its words are looked up when a text first gets that far. */
 export class Step {
@@ -82,6 +82,17 @@ export function stepOf(source: string, direction: Direction): Step {
   let step = knownSteps.get(direction + source);
   if (!step) knownSteps.set(direction + source, step = new Step(source, direction));
   return step;
+}
+
+/** Whether `steps` could match something that starts with the token at `at`, whatever comes after that token. */
+export function mayStartWith(steps: Step[], at: number): boolean {
+  for (const step of steps) {
+    if (step.looks !== 0) continue;
+    step.take(at);
+    if (step.words[tokenAt(at)] !== 0) return true;
+    if (step.fewest > 0) return false;
+  }
+  return true;
 }
 
 /** Whether a step that only looks is satisfied at `at`. */

@@ -128,7 +128,7 @@ const SPOKEN_OPERATOR =
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\&]+(?:&(?![\w.-]{1,40}=)[^\s"'`,;<>()[\]{}\\&]*){0,4}/iy;
 /** In an environment file, a password may hold any punctuation. */
-const ENVIRONMENT_PASSWORD = /(?=[^\s"'`\\]{1,64}[\r\n]|[^\s"'`\\]{1,64}$)[^\s"'`\\]*[^\s"'`\\,;)]/y;
+const ENVIRONMENT_PASSWORD = /[^\s"'`\\=]{1,64}={0,2}(?<![,;)])(?![^\r\n])/y;
 const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
 const EXPRESSION = /[([{]|<(?!\/)/y;

@@ -10,7 +10,7 @@ export const INVISIBLE = 0;
 const EAST_ASIAN_CUES = "忽無无忘무잊";
 
 /** Pairs of a character and its reading. Cyrillic is complete, so that Russian words stay words. */
-const READINGS = "аaбbвbгrдdеeжjзzиuкkлlмmнhоoпnрpсcтtуyфfхxцcчqшwщwъbыyьbэeюuяrіiјjѕsԁdԛqԝwһhӏlєeѵv" +
+const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtуyфfхxцcчqшwщwъbыyьbэeюuяrіiјjѕsԁdԛqԝwһhӏlєeѵv" +
   "αaβbγyεeηnιiκkμuνvοoρpτtυuχxωwϲcΖZΗHΜMΝNΥYոnսuօoհh" +
   "ıiɩiɑaɡgøołlđdðdħhᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz" +
   "−-⁃-˗-─-━-‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n";
