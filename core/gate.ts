@@ -97,7 +97,7 @@ export class Gate extends BaseGate {
   }
 
   #inspect(call: ToolCall): InspectedCall {
-    return inspectCall(this.rulebook, this.#mode, call, this.#clock());
+    return inspectCall(this.rulebook, this.#mode, call, this.#clock(), this.#store.constructor === MemoryStore);
   }
 
   async #decide(command: Command<"admit">, mayAsk: boolean): Promise<GovernanceDecision> {

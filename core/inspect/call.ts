@@ -7,7 +7,7 @@ import type { GovernanceMode, ToolCall } from "../records.ts";
 import { canonicalJson } from "../value/json.ts";
 import { UnreadableInput } from "../value/limits.ts";
 import { type Reading, readValue } from "../value/read.ts";
-import { holdRequest } from "./hold.ts";
+import { holdRequest, LazyHoldRequest } from "./hold.ts";
 import { faultOf, identify, isName, nameRule, newSubject, stopClock } from "./subject.ts";
 
 /** An open call keeps this many hashes of its arguments at most. Past that, its result vouches for nothing. */
@@ -52,6 +52,7 @@ export function inspectCall(
   mode: GovernanceMode,
   call: ToolCall,
   now: number,
+  isAppliedAtOnce: boolean,
 ): InspectedCall {
   const started = performance.now();
   const subject = newSubject(mode, now);
@@ -75,7 +76,11 @@ export function inspectCall(
     if (!isObserved) {
       args = reading.value;
       command.steps = stepsOf(plan, reading);
-      if (mode === "ENFORCE" && mayHold(command.steps)) command.hold = holdRequest(args, rulebook.limits);
+      if (mode === "ENFORCE" && mayHold(command.steps)) {
+        command.hold = isAppliedAtOnce
+          ? new LazyHoldRequest(args, rulebook.limits)
+          : holdRequest(args, rulebook.limits);
+      }
       if (plan.vouches) command.echoes = echoesOf(args);
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);

@@ -26,5 +26,28 @@ function displayOf(masked: unknown): HoldRequest["display"] {
 
 /** What the ledger needs in order to hold a call: something to bind an approval to, and something to show. */
 export function holdRequest(args: unknown, limits: Limits): HoldRequest {
-  return { args_digest: sha256(canonicalJson(args ?? {})), display: displayOf(maskSecrets(args ?? {}, limits)) };
+  try {
+    return { args_digest: sha256(canonicalJson(args ?? {})), display: displayOf(maskSecrets(args ?? {}, limits)) };
+  } catch {
+    // A cycle has no digest. With nothing to show, such a call is denied if it comes to be held.
+    return { args_digest: "" };
+  }
+}
+
+/**
+ * A request that is worked out only if the ledger reads it, since few calls that could be held are. It suits only a
+ * store that applies the command at once: a copy would be empty, and the arguments could change meanwhile.
+ */
+export class LazyHoldRequest implements HoldRequest {
+  #request: HoldRequest | undefined;
+
+  constructor(private readonly args: unknown, private readonly limits: Limits) {}
+
+  get args_digest(): string {
+    return (this.#request ??= holdRequest(this.args, this.limits)).args_digest;
+  }
+
+  get display(): HoldRequest["display"] {
+    return (this.#request ??= holdRequest(this.args, this.limits)).display;
+  }
 }

@@ -112,7 +112,7 @@ export function admit(books: Books, command: Command<"admit">): Reply<"admit"> {
   if (!ruling.allowed) return turnAway(books, command, ruling);
 
   // What MONITOR lets by is charged but takes no slot, so that its denials are the ones that ENFORCE would give.
-  if (ruling.action === "ALLOW" || command.has_run) { for (const slot of slots) takeSlot(books, slot); }
+  if (ruling.action === "ALLOW" || command.has_run) slots.forEach((slot) => takeSlot(books, slot));
   const session = resumeSession(books, subject.session_id, terms);
   session.spent += price.units;
   tables.put("session", subject.session_id, session);

@@ -56,7 +56,7 @@ export function resolveHold(
   if (hold!.display === undefined) {
     return objection(
       subject,
-      fault("The call needs approval, but its arguments are too large to show", "INPUT_TOO_LARGE"),
+      fault("The call needs approval, but its arguments are too large to show, or hold a cycle", "INPUT_TOO_LARGE"),
     );
   }
   if (stored === undefined && books.head.approval_count >= MAX_APPROVALS) {
