@@ -41,7 +41,10 @@ export const TARGETS: Record<string, Target> = {
       `import { serveFromEnvironment } from "./edge/deno.ts";
       await serveFromEnvironment(${literal(policy)});`,
     configName: "deno.json",
-    config: () => ({ unstable: ["kv"], deploy: { runtime: { type: "dynamic", entrypoint: "main.js" } } }),
+    config: () => ({
+      unstable: ["kv", "no-legacy-abort"],
+      deploy: { runtime: { type: "dynamic", entrypoint: "main.js" } },
+    }),
     nextSteps: (name, secrets) => [
       `deno deploy create --app ${name} --source local --runtime-mode dynamic --entrypoint main.js --region us`,
       `deno deploy database provision ${name}-ledger --kind denokv`,

@@ -4,6 +4,7 @@
  * @module
  */
 import { type AuditQuery, BaseGate } from "../core/base-gate.ts";
+import { splitOutcome } from "../core/inspect/outcome.ts";
 import type { KeyGrant } from "../core/ledger/keys.ts";
 import type {
   Approval,
@@ -168,15 +169,14 @@ export class RemoteGate extends BaseGate {
     outcome: Outcome<Result>,
   ): Promise<Completion<Result>> {
     try {
-      const [name, value] = "error" in outcome
-        ? ["error", outcome.error] as const
-        : ["result", outcome.result] as const;
-      const { answer, sent } = await this.#decide<Completion<Result>>(path, fields, name, pack(value));
+      const { output, failed } = splitOutcome(outcome);
+      const name = failed ? "error" : "result";
+      const { answer, sent } = await this.#decide<Completion<Result>>(path, fields, name, pack(output));
       if (!answer.allowed) return answer;
       const copy = answer[name];
       // What passed untouched is handed on as it came, with its classes.
       const isUntouched = "json" in sent ? !answer.decision || stringifyJson(copy) === sent.json : copy === null;
-      return { ...answer, [name]: isUntouched ? sent.value : name === "error" ? reviveError(value, copy) : copy };
+      return { ...answer, [name]: isUntouched ? sent.value : failed ? reviveError(output, copy) : copy };
     } catch (error) {
       return unscanned(source, detailOf(error));
     }

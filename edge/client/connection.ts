@@ -1,4 +1,4 @@
-import { WORKSPACE_HEADER } from "../workspace.ts";
+import { checkWorkspace, WORKSPACE_HEADER } from "../workspace.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** The pauses before each retry. */
@@ -60,7 +60,7 @@ export class Connection {
     const { origin, pathname } = new URL(url);
     this.#base = origin + pathname.replace(/\/$/, "");
     this.#headers = { authorization: `Bearer ${key.trim()}`, "content-type": "application/json" };
-    if (workspace !== undefined) this.#headers[WORKSPACE_HEADER] = workspace;
+    if (workspace !== undefined) this.#headers[WORKSPACE_HEADER] = checkWorkspace(workspace);
     this.#timeoutMs = timeout_ms;
     this.#fetch = fetch;
   }

@@ -98,3 +98,30 @@ export async function startServer(runtime: Runtime, options: ServerOptions = {})
     [Symbol.asyncDispose]: stop,
   };
 }
+
+/** One workspace of a server, with the admin key unless a request names another. */
+export interface Workspace extends Pick<Server, "url" | "gate" | "request"> {
+  name: string;
+  server: Server;
+}
+
+/** Registers the cases once for each runtime. They share a server, and each has a workspace of its own. */
+export function onEachRuntime(
+  suite: string,
+  options: ServerOptions,
+  cases: Record<string, (workspace: Workspace) => Promise<void>>,
+): void {
+  for (const runtime of RUNTIMES) {
+    Deno.test(`${suite} on ${runtime}`, async (test) => {
+      await using server = await startServer(runtime, options);
+      const { url } = server;
+      for (const [index, [title, run]] of Object.entries(cases).entries()) {
+        const name = `case-${index}`;
+        const gate = new RemoteGate({ url, key: ADMIN_KEY, workspace: name, timeout_ms: 60_000 });
+        const request: Server["request"] = (method, path, body, options) =>
+          server.request(method, path, body, { workspace: name, ...options });
+        await test.step(title, () => run({ name, url, gate, request, server }));
+      }
+    });
+  }
+}
