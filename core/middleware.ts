@@ -1,7 +1,6 @@
 import type { BaseGate } from "./base-gate.ts";
+import { Gate } from "./gate.ts";
 import { splitOutcome } from "./inspect/outcome.ts";
-import { faultOf } from "./inspect/subject.ts";
-import type { FaultCode } from "./ledger/verdicts.ts";
 import type { Caller, Outcome } from "./records.ts";
 import { GateRefusal } from "./refusal.ts";
 import { undecided } from "./undecided.ts";
@@ -34,10 +33,11 @@ export function active(): BaseGate | undefined {
   return installed;
 }
 
+const GATE_FAILED = "The gate failed";
 const NO_GATE = "No gate is installed. Call install(gate), or use makeGateMiddleware({ gate })";
 
-function refuse(caller: Caller, tool: string | undefined, detail: string, code?: FaultCode): { error: GateRefusal } {
-  return { error: new GateRefusal(undecided({ ...caller, tool }, detail, code)) };
+function refuse(caller: Caller, tool: string | undefined, detail: string): { error: GateRefusal } {
+  return { error: new GateRefusal(undecided({ ...caller, tool }, detail)) };
 }
 
 /** Governs one turn of an agent. It vetoes by resolving with `{ error }` without calling `next`. */
@@ -69,7 +69,7 @@ export class GateMiddleware {
       const decision = await gate.turn({ ...caller, input });
       if (!decision.allowed) return { error: new GateRefusal(decision) };
     } catch {
-      return refuse(caller, "*", "The gate failed");
+      return refuse(caller, "*", GATE_FAILED);
     }
     return next(event, context);
   }
@@ -89,9 +89,17 @@ export class GateMiddleware {
       if (!gate) return refuse(caller, tool, NO_GATE);
       const given = event.arguments;
       const isText = typeof given === "string";
-      const args = isText ? parseJson(given.trim() || "{}", DEFAULT_LIMITS) : given;
+      const limits = gate instanceof Gate ? gate.rulebook.limits : DEFAULT_LIMITS;
       // The event's id is the model's, so it is not passed on: a repeated one would be charged only once.
-      const result = await gate.run({ ...caller, tool, args }, async (checked) => {
+      const call = {
+        ...caller,
+        tool,
+        // Parsed when the gate reads it, so that the gate records a failure and its mode decides what follows.
+        get args(): unknown {
+          return isText ? parseJson(given.trim() || "{}", limits) : given;
+        },
+      };
+      const result = await gate.run(call, async (checked) => {
         toolFailed = true;
         const outcome = await next(isText || checked === given ? event : { ...event, arguments: checked }, context);
         const { output, failed } = splitOutcome(outcome);
@@ -102,8 +110,7 @@ export class GateMiddleware {
       return { result };
     } catch (error) {
       if (toolFailed || error instanceof GateRefusal) return { error };
-      const { reason_codes: [code], findings: [{ detail }] } = faultOf(error);
-      return refuse(caller, tool, detail!, code as FaultCode);
+      return refuse(caller, tool, GATE_FAILED);
     }
   }
 }

@@ -67,8 +67,12 @@ export function inspectCall(
   let args: unknown;
   try {
     if (typeof call !== "object" || call === null) throw new UnreadableInput("A call must be an object with a tool");
-    args = call.args;
-    identify(subject, call.agent, call.session, call.tool);
+    try {
+      identify(subject, call.agent, call.session, call.tool);
+    } finally {
+      // Either may throw. The record still needs the names, and a mode that lets the call run needs the arguments.
+      args = call.args;
+    }
     const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
     command.price = plan.price;
     const isObserved = mode === "OBSERVE";
