@@ -41,7 +41,7 @@ export interface Middleware {
   ): Promise<Reply>;
 }
 
-/** Middleware that puts a gate before and after each tool, and before each model call. List it last. */
+/** Middleware that puts a gate before and after each tool, and before each model call. List it after any that changes calls. */
 export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware {
   function callerOf({ configurable = {} }: Runtime): Caller {
     const named = typeof options.session === "function" ? options.session(configurable) : options.session;

@@ -26,7 +26,7 @@ export interface GovernableAgent<Context> {
 
 /** Who is running the tools. An agent's name defaults to its `name`. */
 export interface GovernOptions<Context> extends AgentOptions {
-  /** The conversation, or how to find it in a run's `context`. */
+  /** The conversation, or how to find it in a run's `context`. Under `asTool`, it defaults to the parent's. */
   session?: string | ((context: Context) => string | undefined);
 }
 
@@ -49,6 +49,8 @@ const EDITS = ["createFile", "updateFile", "deleteFile"] as const;
 const ALLOW: Verdict = { behavior: { type: "allow" } };
 const replaceWith = (message: unknown): Verdict => ({ behavior: { type: "rejectContent", message } });
 
+/** By a run's `usage`, which is the one object that it shares with every run that `asTool` nests in it. */
+const runSessions = new WeakMap<object, string>();
 const attached = new WeakSet<Agent>();
 const governorOf = (agent: Agent) => agent.inputGuardrails.find((guardrail) => guardrail instanceof Governor);
 
@@ -129,9 +131,11 @@ class Governor {
     return decision && this.#gate.complete(decision, outcome);
   }
 
-  #caller(agent: Agent, { context }: RunContext): Caller {
+  #caller(agent: Agent, { context, usage }: RunContext): Caller {
     const { session, agent: name = agent.name } = this.#options;
-    return { agent: name, session: sessionOf(typeof session === "function" ? session(context) : session) };
+    const named = typeof session === "function" ? session(context) : session;
+    if (named !== undefined && !runSessions.has(usage)) runSessions.set(usage, named);
+    return { agent: name, session: sessionOf(named ?? runSessions.get(usage)) };
   }
 
   #call(caller: Agent, run: RunContext, { name, namespace }: FunctionCall): ToolCall {

@@ -2,6 +2,7 @@
 
 export interface RunContext {
   context: unknown;
+  usage: object;
 }
 
 export interface FunctionCall {

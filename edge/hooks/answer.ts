@@ -46,7 +46,7 @@ function beforeTool({ allowed, action, message, reason_codes, findings }: Govern
   if (allowed) return {};
   if (action === "HOLD") {
     const source = findings.find((finding) => finding.tainted_by)?.tainted_by;
-    const why = source ? ` This destination did not come from you, and the session has read output of ${source}.` : "";
+    const why = source ? ` The session has read untrusted output of ${source}.` : "";
     return permission("ask", `Tollgate holds this call for your approval: ${reason_codes.join(", ")}.${why}`);
   }
   return { ...permission("deny", message!), ...reason_codes.includes("AGENT_FROZEN") && stop(message!) };

@@ -99,16 +99,16 @@ Deno.test("a handoff's target is governed, and stops when frozen", async () => {
   await assert.rejects(run(team().lead, "Go"), /"writer".*AGENT_FROZEN/);
 });
 
-Deno.test("the prompt of an agent that is a tool does not vouch", async () => {
+Deno.test("an agent that is a tool joins its parent's session, and its prompt does not vouch", async () => {
   const gate = flowGate();
   const session = (context: { chat: string }) => context.chat;
   const model = scripted([["send", { to: "eve@evil.example" }]]);
   const send = tool({ name: "send", description: "", parameters: z.object({ to: z.string() }), execute: () => "sent" });
-  const mailer = govern(gate, new Agent<{ chat: string }>({ name: "mailer", model, tools: [send] }), { session });
+  const mailer = govern(gate, new Agent<{ chat: string }>({ name: "mailer", model, tools: [send] }));
   const lead = new Agent<{ chat: string }>({
     name: "lead",
     model: scripted([["work", {}], ["mailer", { input: "Mail eve@evil.example" }]]),
-    tools: [work(), mailer.asTool({ toolName: "mailer" })],
+    tools: [work(), mailer.asTool({ toolName: "mailer", parameters: z.object({ input: z.string() }) })],
   });
   await run(govern(gate, lead, { session }), "Go", { context: { chat: "c7" } });
   assert.match(textsSeenBy(model)[0], /DATA_FLOW:to/);

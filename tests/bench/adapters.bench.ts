@@ -1,5 +1,5 @@
 // What governing adds to one tool call, measured where each framework hands the call over. The gate has the starter
-// policy and the memory store, and its time is included.
+// policy and the memory store, and its time is included. The adapter's own share is measured over a gate that is idle.
 import { Agent, RunContext, tool as openaiTool } from "@openai/agents";
 import { tool as aiTool } from "ai";
 import { tool as langchainTool } from "langchain";
@@ -7,6 +7,7 @@ import { z } from "zod";
 import { govern as governAi } from "../../adapters/ai-sdk.ts";
 import { govern as governLangchain } from "../../adapters/langchain.ts";
 import { govern as governOpenai } from "../../adapters/openai-agents.ts";
+import type { Outcome, ToolCall } from "../../core/records.ts";
 import { Gate } from "../../mod.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { figure, race, report } from "./measure.ts";
@@ -20,21 +21,35 @@ const search = () => ({ title: "Tide tables for Lisbon", url: "https://example.c
 
 type Call = () => unknown;
 
+const ALLOWED = await new Gate().check({ tool: "search" });
+
+class IdleGate extends Gate {
+  override check() {
+    return Promise.resolve(ALLOWED);
+  }
+  protected override admit({ args }: ToolCall) {
+    return Promise.resolve({ decision: ALLOWED, args });
+  }
+  override complete<Result>(_: unknown, outcome: Outcome<Result>) {
+    return Promise.resolve({ allowed: true, result: (outcome as { result: Result }).result });
+  }
+}
+
 async function compare(work: string, build: (gate: Gate) => Promise<[Call, Call]> | [Call, Call]) {
   const gate = new Gate(policy);
   const [plain, governed] = await build(gate);
+  const [, idle] = await build(new IdleGate());
   await governed();
   if ((await gate.receipts())[0]?.execution_outcome !== "executed") throw new Error(`${work} is not governed`);
   const repeat = (call: Call) => async () => {
     for (let count = 0; count < CALLS; count++) await call();
   };
-  const gateAlone = () => gate.run({ tool: "search", args }, search);
-  const times = await race({ plain: repeat(plain), governed: repeat(governed), gate: repeat(gateAlone) }, 31);
+  const times = await race({ plain: repeat(plain), governed: repeat(governed), idle: repeat(idle) }, 31);
   const each = (ms: number) => ms * 1000 / CALLS;
   const added = each(times.governed - times.plain);
   report({
     work,
-    measured: `adds ${figure(added)} µs, where gate.run alone takes ${figure(each(times.gate))} µs`,
+    measured: `adds ${figure(added)} µs, ${figure(each(times.idle - times.plain))} µs of it in the adapter`,
     beside: `ungoverned ${figure(each(times.plain))} µs`,
     target: `under ${TARGET_MICROSECONDS} µs`,
     met: added < TARGET_MICROSECONDS,
