@@ -7,6 +7,8 @@ import { type BaseGate, release } from "../core/base-gate.ts";
 import type { Caller, Outcome, ToolCall } from "../core/records.ts";
 import { type AgentOptions, enforce, isDelegated, type Message, newestWords, runAsTool, sessionOf } from "./caller.ts";
 
+export type { AgentOptions, Message };
+
 /** Who is running the tools. */
 export interface GovernOptions extends AgentOptions {
   /** The conversation. A sub-agent's defaults to its parent's. */
@@ -15,13 +17,17 @@ export interface GovernOptions extends AgentOptions {
 
 /** What Tollgate reads of the argument to `prepareStep`. */
 export interface Step {
+  /** From 0. */
   stepNumber: number;
+  /** The conversation so far. */
   messages: readonly Message[];
+  /** What the user has added during the run. */
   experimental_steeringMessages?: readonly Message[];
 }
 
 /** Settings to spread into `generateText`, `streamText` or `new ToolLoopAgent`. */
 export interface Governed<Tools> {
+  /** Governed copies of the tools. */
   tools: Tools;
   /** Notes the user's words, and rejects with a `GateRefusal` when the agent is frozen. It changes no setting. */
   prepareStep: (step: Step) => Promise<undefined>;

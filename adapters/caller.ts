@@ -45,8 +45,11 @@ export function isDelegated(gate: BaseGate, { session }: Caller, options: AgentO
 
 /** What the adapters read of any framework's message. */
 export interface Message {
+  /** Who wrote it. */
   role?: string;
+  /** LangChain's word for the role. */
   type?: string;
+  /** Text, or a list of parts. */
   content?: unknown;
 }
 

@@ -8,9 +8,13 @@ import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/reco
 import { GateRefusal } from "../core/refusal.ts";
 import { type AgentOptions, enforce, isDelegated, type Message, newestWords, runAsTool, sessionOf } from "./caller.ts";
 
+export type { AgentOptions, Message };
+
 /** What Tollgate reads of LangChain's runtime. */
 export interface Runtime {
+  /** The run's configuration. */
   configurable?: { thread_id?: string; [key: string]: unknown };
+  /** Aborts the run. */
   signal?: AbortSignal;
 }
 
@@ -22,19 +26,26 @@ export interface GovernOptions extends AgentOptions {
 
 /** What Tollgate reads of a request to run a tool. */
 export interface ToolRequest {
+  /** The model's call. */
   toolCall: { id?: string; name: string; args: unknown };
+  /** Absent when no tool has that name. */
   tool: unknown;
+  /** The run that the call is in. */
   runtime: Runtime;
 }
 
 /** An entry for `createAgent`'s `middleware`. */
 export interface Middleware {
+  /** `Tollgate`. */
   name: string;
+  /** Notes the user's words, and rejects when the agent is frozen. */
   beforeAgent(state: { messages: readonly Message[] }, runtime: Runtime): Promise<undefined>;
+  /** Rejects when the agent is frozen. */
   wrapModelCall<Request extends { runtime: Runtime }, Reply>(
     request: Request,
     handler: (request: Request) => Reply | Promise<Reply>,
   ): Promise<Reply>;
+  /** Checks a call, and scans its output. */
   wrapToolCall<Request extends ToolRequest, Reply>(
     request: Request,
     handler: (request: Request) => Reply | Promise<Reply>,

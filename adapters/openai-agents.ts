@@ -17,10 +17,15 @@ import {
 } from "./caller.ts";
 import type { Agent, CallEvent, FunctionCall, RunContext, Tool, Verdict } from "./openai-shapes.ts";
 
+export type { AgentOptions };
+
 /** What `govern` needs of an `Agent`. */
 export interface GovernableAgent<Context> {
+  /** The agent's name. */
   name: string;
+  /** Tollgate adds one of its own. */
   inputGuardrails: unknown[];
+  /** Carries the type of the run's context. */
   getSystemPrompt(run: { context: Context }): unknown;
 }
 
