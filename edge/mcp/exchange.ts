@@ -135,6 +135,7 @@ export class Exchange {
     if (!ok && status < 400) return this.#failure(`The MCP server redirects (HTTP ${status}). Give its final URL.`);
     const text = await readBody(response, this.#options.limits);
     if (ok && pending.size === 0) return this.#json([], status, response);
+    if (ok && text === "") return this.#failure(NO_ANSWER);
     const messages = ok ? parsePacket(text, this.#options.limits).messages : this.#errorsIn(text, status);
     const answers = await this.#pass(messages.filter(({ id, method }) => method === undefined && (id != null || !ok)));
     if (pending.size === 0) return this.#json(answers, status, response);

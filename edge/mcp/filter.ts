@@ -85,8 +85,10 @@ export class McpFilter {
       if (typeof screened === "string") return { toClient: refusal(request, ErrorCode.DENIED, screened) };
       if (screened === (message.result ?? message.error) && id === request.id) return { toClient: message };
       return { toClient: { id: request.id, [message.result ? "result" : "error"]: screened } };
-    } catch {
-      return { toClient: failure(request, "The gate could not be asked about the MCP server's answer.") };
+    } catch (error) {
+      // Any other error's message could quote the answer.
+      const isSafe = error instanceof Error && error.name === "RemoteGateError";
+      return { toClient: failure(request, isSafe ? error.message : "The MCP server's answer could not be scanned.") };
     }
   }
 

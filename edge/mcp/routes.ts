@@ -80,7 +80,8 @@ async function front(c: EdgeContext): Promise<Response> {
 
   const packet = request.method === "POST" ? await readPacket(c) : undefined;
   if (packet instanceof Response) return packet;
-  return new Exchange({
+  const waitUntil = waitUntilOf(c);
+  const response = new Exchange({
     gate: c.get("gate"),
     caller,
     scansOutput: scansOutput(document),
@@ -89,8 +90,11 @@ async function front(c: EdgeContext): Promise<Response> {
     resumes: request.method === "GET" && request.headers.has("last-event-id"),
     upstream,
     limits: wireLimits(limits),
-    waitUntil: waitUntilOf(c),
+    waitUntil,
   }).respond(request, packet);
+  // A client that leaves while the gate decides must not leave its call open.
+  waitUntil(response);
+  return response;
 }
 
 /** Streamable HTTP, for each server in the policy's `mcp_servers`. */
