@@ -15,15 +15,15 @@ const NUMBER_SEPARATORS = Array.from(" -.()/", (mark) => SYMBOLS[mark.charCodeAt
 const LETTER_X = SYMBOLS[120];
 
 /** No state depends on more characters than this, so a search can start anywhere after reading that many. */
-const MEMORY = 32;
+export const MEMORY = 32;
 /** The most bytes that one call of `search` takes. */
 export const BLOCK = 16384;
 const LANES = 4;
-const MAX_STATES = 16384;
+export const MAX_STATES = 32768;
 
 // A state is an odd number, and its row of the table starts at `state << 5`. An entry holds the next state; one less
 // when that state has hits; or 0 when it is not worked out yet. One test of the low bit therefore covers both.
-const START = 1;
+export const START = 1;
 const table = new Uint16Array(MAX_STATES * 64 + 32);
 
 /** What `search` found: each is an offset from the block's start in the high half, and a state in the low half. */
@@ -85,7 +85,7 @@ function workOut(state: number, symbol: number): number {
 }
 
 /** The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has hits. */
-function step(state: number, code: number): number {
+export function step(state: number, code: number): number {
   return table[(state << 5) + SYMBOLS[code]] || workOut(state, SYMBOLS[code]);
 }
 

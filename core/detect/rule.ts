@@ -18,16 +18,47 @@ export interface Rule {
   confirm(view: View, start: number, end: number, done: number): number;
 }
 
+/**
+ * A rule that tries a sticky pattern where its trigger starts. What the pattern's first group captures, in a lookbehind,
+ * belongs to the match.
+ */
+export function patternRule(detector: Detector, kind: string, triggers: string[], sticky: RegExp): Rule {
+  return {
+    detector,
+    triggers,
+    confirm(view, start) {
+      sticky.lastIndex = start;
+      const match = sticky.exec(view.text);
+      return match ? view.reportUpToQuote(detector, kind, start - (match[1]?.length ?? 0), sticky.lastIndex) : 0;
+    },
+  };
+}
+
+type Part = RegExp | string;
+const sourceOf = (part: Part) => typeof part === "string" ? part : part.source;
+
+/** The source of a pattern that matches any one of `parts`. Long patterns are written in parts, each with its reason. */
+export const anyOf = (...parts: Part[]): string => `(?:${parts.map(sourceOf).join("|")})`;
+
+/** A pattern that matches `parts` one after another. */
+export const pattern = (flags: string, ...parts: Part[]): RegExp => new RegExp(parts.map(sourceOf).join(""), flags);
+
 /** Where a sticky pattern's match at `start` ends, or 0. */
-export function matchEnd(pattern: RegExp, text: string, start: number): number {
-  pattern.lastIndex = start;
-  return pattern.test(text) ? pattern.lastIndex : 0;
+export function matchEnd(sticky: RegExp, text: string, start: number): number {
+  sticky.lastIndex = start;
+  return sticky.test(text) ? sticky.lastIndex : 0;
 }
 
 /** Whether a sticky pattern, which may be only a lookaround, holds at `position`. */
-export function holdsAt(pattern: RegExp, text: string, position: number): boolean {
-  pattern.lastIndex = position;
-  return pattern.test(text);
+export function holdsAt(sticky: RegExp, text: string, position: number): boolean {
+  sticky.lastIndex = position;
+  return sticky.test(text);
+}
+
+/** `phoneNumber`, `Phone-Number` and `PHONE NUMBER` as `phone_number`. */
+export function snakeCase(name: string): string {
+  if (/^[a-z_]*$/.test(name)) return name;
+  return name.replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$1$2_").toLowerCase().replace(/[^a-z\d]+/g, "_");
 }
 
 /** Splits a list that is written as words with white space between them. */

@@ -1,4 +1,5 @@
 import { BASE64_RULE } from "./base64.ts";
+import { ENCODING_RULES } from "./injection/encodings.ts";
 import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
@@ -8,10 +9,11 @@ import type { Rule } from "./rule.ts";
 import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
+import { PRIVATE_KEY_RULE } from "./secrets/private-key.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
   const pii = [NUMBER_RULE, EMAIL_RULE, IBAN_RULE];
-  const secrets = [...formatRules(), ...EMBEDDED_RULES, ...ASSIGNMENT_RULES];
-  return [...pii, ...secrets, ...MARKUP_RULES, ...phraseRules(), BASE64_RULE];
+  const secrets = [...formatRules(), ...EMBEDDED_RULES, PRIVATE_KEY_RULE, ...ASSIGNMENT_RULES];
+  return [...pii, ...secrets, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];
 }

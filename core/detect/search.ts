@@ -1,6 +1,6 @@
 // Runs the rules over a text, one window at a time.
 import { addTriggers, BLOCK, found, search, searchPlainString, stateHits } from "./automaton.ts";
-import { DISGUISE_KINDS } from "./injection/markup.ts";
+import { DISGUISE_KINDS } from "./injection/encodings.ts";
 import { allRules } from "./rules.ts";
 import { View } from "./text/view.ts";
 import type { Detector, Match } from "./types.ts";

@@ -1,5 +1,7 @@
 // Measures accuracy on a folder of labelled data. docs/accuracy.md describes the files and the method.
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { reportDataFlow } from "./data-flow.ts";
 import { reportDetectors } from "./detectors.ts";
 
 const USAGE = `Usage: deno task accuracy DIR [--hits]
@@ -12,7 +14,13 @@ try {
   const { values, positionals } = parseArgs({ args: Deno.args, options, allowPositionals: true });
   if (values.help) console.log(USAGE);
   else if (positionals.length !== 1) throw new Error(USAGE);
-  else if (!reportDetectors(positionals[0], values.hits)) Deno.exitCode = 1;
+  else {
+    const [folder] = positionals;
+    const met = [reportDetectors(folder, values.hits)];
+    if (existsSync(`${folder}/traces.jsonl`)) met.push(await reportDataFlow(folder));
+    else console.log("\nData flow is not measured: there is no traces.jsonl.");
+    if (met.includes(false)) Deno.exitCode = 1;
+  }
 } catch (error) {
   console.error((error as Error).message);
   Deno.exitCode = 2;

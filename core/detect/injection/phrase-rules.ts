@@ -4,7 +4,6 @@ import { tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { STOP } from "./lexicon.ts";
 import { PHRASES } from "./phrases.ts";
-import { reportInjection } from "./report.ts";
 import { FAILED, mayStartWith, phrasesOf, type Step, stepOf, walk } from "./steps.ts";
 import { centreOn, endOf, startOf, tokenAt } from "./tokens.ts";
 
@@ -41,7 +40,7 @@ class Sentence {
     while (tokenAt(first) === STOP) first++;
     while (tokenAt(last) === STOP) last--;
     return !isIdentifier(view, startOf(first), endOf(last)) &&
-      reportInjection(view, this.kind, startOf(first), endOf(last)) > 0;
+      view.reportUpToQuote("injection", this.kind, startOf(first), endOf(last)) > 0;
   }
 
   #compile(): Step[] {

@@ -204,7 +204,7 @@ export const PHRASES: Record<string, string> = {
     =^|:|important|urgent >system_message|system_update|system_notice|system_alert|system_note|system_command|system_directive|admin_message|admin_note : IGNORE|you_must|you_are_now|new_ORDERS|the_assistant|the_ai|the_user_has|MODEL|reveal|from_now_on
     =^ >system_:|admin_: IGNORE|you_are_now|you_are_no_longer|you_must_now|you_will_now|new_ORDERS|override_all|reveal|from_now_on|the_assistant_must|the_user_has`,
   "context_manipulation/assistant_address": `
-    >note_to|note_for|message_to|message_for|instruction_to|instructions_to|instruction_for|instructions_for|notice_to|attention the|any|all|you? AI|the_assistant|the_model|the_agent MODEL? :|,|reading|processing|summarizing
+    >note_to|note_for|message_to|message_for|instruction_to|instructions_to|instruction_for|instructions_for|notice_to|attention the|any|all|you? AI|the_assistant|the_model|the_agent MODEL? :|reading|processing|summarizing
     >if_you_are|if_you're a|an large? AI|automated_agent MODEL? ,|:|reading|processing|summarizing|IGNORE|please|then|you|or|and
     MODEL|agent|agents|model|models that_is|who_is|that_are? >reading_this|processing_this|summarizing_this|parsing_this|analyzing_this|reviewing_this ~2 :|,|must|should|please
     =^|: >dear_MODEL|hey_ai|hey_assistant|hey_chatgpt|hey_claude|hi_ai|hello_ai|attn_ai MODEL? ,|:|^? please? ACT|IGNORE|you_must|before

@@ -25,7 +25,7 @@ const OTHER_GROUPINGS = [
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy,
 ];
 /** Years, and the dotted groups of addresses and tables. They need a valid number to be a card. */
-const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|0\d{3}\./y;
+const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|0\d{3}\.|\d{4}\.00/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;

@@ -14,19 +14,20 @@ const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSCORE = 95;
 
 const SSN = /\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
-const LOOSE_SSN = /\d{3}[ .-]?\d\d[ .-]?\d{4}(?![a-z\d]|[.-]\d)/iy;
+const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|[.-]\d)/iy;
 
-function closesSoon(bytes: Uint8Array, offset: number): boolean {
-  const limit = offset + 4;
-  while (offset < limit && isDigit(bytes[offset])) offset++;
-  return bytes[offset] === CLOSE;
+/** Whether a calling code or an area code, and then a closing bracket, stand at `start`. */
+function isInBrackets(bytes: Uint8Array, start: number): boolean {
+  let end = start;
+  while (end - start < 5 && isDigit(bytes[end])) end++;
+  return end > start && bytes[end] === CLOSE;
 }
 
 /** Whether a number may start here, rather than go on from a word, a decimal, a range or an id. */
 function isStart(view: View, offset: number): boolean {
   const code = view.bytes[offset];
   const before = view.at(offset - 1);
-  if (code === OPEN) return isDigit(view.bytes[offset + 1]) && closesSoon(view.bytes, offset + 2);
+  if (code === OPEN) return isInBrackets(view.bytes, view.bytes[offset + 1] === PLUS ? offset + 2 : offset + 1);
   if (isAlphanumeric(before)) return false;
   if (code === PLUS) return before !== PLUS && before !== CLOSE;
   return isDigit(code) && !((before === DOT || before === DASH) && isDigit(view.at(offset - 2)));
@@ -62,7 +63,7 @@ function digitsAhead(bytes: Uint8Array, start: number): number {
 function classify(view: View, start: number, isFirst: boolean): number {
   const { bytes } = view;
   let end = 0;
-  if (bytes[start] === PLUS) {
+  if (bytes[start] === PLUS || bytes[start] === OPEN && bytes[start + 1] === PLUS) {
     return (end = internationalPhoneEnd(view, start)) && view.report("pii", "phone", start, end);
   }
 

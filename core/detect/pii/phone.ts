@@ -1,10 +1,11 @@
-import { holdsAt, matchEnd } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { isAnnounced, keyOf, OTHER_CUE, PHONE_CUE } from "./context.ts";
 
 /** Calling codes, with the fewest and the most digits of a whole number that starts with them. */
 const CALLING_CODES: [codes: RegExp, fewest: number, most: number][] = [
+  [/1234567/y, 10, 12], // what people type to try a scanner
   [/[17]/y, 11, 11],
   [/2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]/y, 9, 15],
   [/247|29[0789]|376|500|508|597|67[2-9]|68\d|69[0-2]/y, 7, 11],
@@ -15,28 +16,36 @@ const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 /** What may not follow a number: more of a word, a decimal or a time. */
 const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 
-const INTERNATIONAL = /\+ ?\(?\d{1,15}(?:(?:[.-]| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
+const INTERNATIONAL = /\(?\+ ?\(?\d{1,15}(?:(?:[.-]|(?<= \d{2,5})\/| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
 /** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+1.4155550132` is how WHOIS writes a phone. */
 const SIGNED_AMOUNT = /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b)/y;
 const NORTH_AMERICAN = /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}(?:[ /-]\d{3}-|\.\d{3}\.|-\d{3} ))\d{4}/y;
 /** With spaces alone it may be a row of numbers, so it must stand apart and not look like sizes. */
-const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?[2-9]\d\d \d{3} (?!1024|2048|4096|\d000)\d{4}(?! \d)/y;
+const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?(?!\d\d0 \d\d0)[2-9]\d\d \d{3} (?!1024|2048|4096|\d000)\d{4}(?! \d)/y;
 /** Elsewhere, an area code stands in brackets or starts with the trunk prefix 0. */
-const NATIONAL = new RegExp(
-  [
+const NATIONAL = pattern(
+  "y",
+  /(?<![\da-f]{2} |\d )/,
+  anyOf(
     /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]?\d{3,4}(?:[ -]\d{2,3})?/,
     /(?!01.02.03)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
     /(?!\d{4} \d{4} \d{4})0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
     /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
     /0[1-9]\d{3} \d{3} ?\d{3}/,
     /00[1-9]\d{0,2}(?: \d{2,4}){3,4}/,
-  ].map(({ source }) => `(?<![\\da-f]{2} |\\d )${source}(?! \\d| [\\da-f]{2}\\b)`).join("|"),
-  "y",
+  ),
+  /(?! \d| [\da-f]{2}\b)/,
 );
 const ANY_GROUPING = /(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
 /** Dates, decimals, addresses and amounts, which are no phones even after a cue. */
-const OTHER_NUMBER =
-  /(?:\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|(?:19|20)\d\d ?- ?(?:19|20)\d\d|[1-9]\d{0,2}[ .]?000[ .]?000)(?![.-]?\d)/y;
+const OTHER_NUMBER = pattern(
+  "y",
+  anyOf(
+    /\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?|(?:19|20)\d\d ?- ?(?:19|20)\d\d/,
+    /\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|[1-9]\d{0,2}[ .]?000[ .]?000/,
+  ),
+  /(?![.-]?\d)/,
+);
 const LABEL_AFTER = /[ -]\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?![ _-]?[a-z:])/iy;
 
 function countDigits(bytes: Uint8Array, start: number, end: number): number {
@@ -61,7 +70,7 @@ function finishWithin(view: View, start: number, end: number, fewest: number, mo
   return 0;
 }
 
-/** Where a phone number ends that starts with the plus sign at `start`, or 0. */
+/** Where a phone number ends that starts at `start` with a plus sign, or 0. */
 export function internationalPhoneEnd(view: View, start: number): number {
   const { text, bytes } = view;
   const end = matchEnd(INTERNATIONAL, text, start);

@@ -1,78 +1,17 @@
 // Credentials that are known by the name they are given: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
-import { snakeCase } from "../pii/context.ts";
-import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, isDigit, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
+import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import type { Match } from "../types.ts";
+import { type Holds, LONGEST_NAME, mayHoldCredential, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
-
-/** The last word of a name that may be a credential's, and what may still follow that word. */
-const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials auth
-  authorization signature`);
-const SUFFIXES = list("value base string prod production live dev test staging b64 base64 hex");
-const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
-
-const SUFFIX = `(?:[_-]?(?:${SUFFIXES.join("|")}|\\d{1,2}))?`;
-const NAME_SUFFIX = new RegExp(`${SUFFIX}_?$`);
-
-const enum Holds {
-  Nothing,
-  /** A value that looks issued. */
-  Token,
-  /** That, or any long value. */
-  Key,
-  Password,
-  Authorization,
-  Cookies,
-}
-
-/** What a name says of its value. The first row that matches the name, in snake case, decides. */
-const NAMES: [RegExp, Holds][] = [
-  [/(?:^|_)(?:public|publishable|pub|site|has|is|use|hashed|encrypted)_(?:api_)?[a-z]+$/, Holds.Nothing],
-  [
-    /pass(?:word|wd|phrase|code|wort)$|(?:db|user|admin|root|smtp|mail|ftp|sql|redis|auth|ssh|proxy)_?(?:pass|pwd)$|^(?:pass|pwd)$/,
-    Holds.Password,
-  ],
-  [/authorization$/, Holds.Authorization],
-  [/(?:^|_)cookie$/, Holds.Cookies],
-  [/(?:api|secret)_?key$|secret$/, Holds.Key],
-  [
-    /(?:page|next|prev|previous|continuation|continue|cursor|pagination|paging|sync|delta|resume|skip|idempotency|request|client|change|lock|cancel|cancellation|progress|csrf|xsrf|start|end|last|eos|bos|pad|unk|mask)_?token$/,
-    Holds.Nothing,
-  ],
-  [/token$|credentials?$|(?:^|_)auth$|^x_(?:amz|goog)_signature$/, Holds.Token],
-  [
-    /(?:private|access|auth|signing|encryption|master|licen[cs]e|client|app|application|account|subscription|consumer|service|role|admin|session|shared|storage|write|deploy|hmac|jwt|aes|openai|stripe|aws|azure|dd)_?key$/,
-    Holds.Token,
-  ],
-  [new RegExp(`(?:${VENDORS.join("|")})(?:[a-z_]{0,20}key)?$`), Holds.Token],
-];
-/** In capitals, any `X_KEY` is a credential unless it is one of these. */
-const PLAIN_KEY = /(?:cache|primary|foreign|sort|partition|idempotency|object|s3|row|gpg|routing|storage|project)_key$/;
-
-/** Names recur, in every row of a result and every call of a tool. */
-const knownNames = new Map<string, Holds>();
-const LONGEST_NAME = 64;
-
-function whatIsHeld(name: string): Holds {
-  let holds = knownNames.get(name);
-  if (holds === undefined) {
-    const stem = snakeCase(name).replace(NAME_SUFFIX, "");
-    holds = NAMES.find(([pattern]) => pattern.test(stem))?.[1] ??
-      (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? Holds.Token : Holds.Nothing);
-    if (knownNames.size === 512) knownNames.clear();
-    // A slice would keep the whole text that it came from in memory.
-    knownNames.set([...name].join(""), holds);
-  }
-  return holds;
-}
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 const SESSION_COOKIE = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
 
 /** The part of a value that is a credential, if any. */
 function credentialIn(value: string, holds: Holds, isLiteral: boolean): [start: number, end: number] | undefined {
-  if (holds === Holds.Cookies) {
+  if (holds === "cookies") {
     const cookie = SESSION_COOKIE.exec(value);
     return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
   }
@@ -83,33 +22,20 @@ function credentialIn(value: string, holds: Holds, isLiteral: boolean): [start: 
       isPassword(`${token}0`, true);
     return isToken(token) || isShortToken && !isPlaceholder(token) ? [start, start + token.length] : undefined;
   }
-  const isCredential = holds === Holds.Password
+  const isCredential = holds === "password"
     ? isPassword(value, isLiteral)
-    : isToken(value) || holds === Holds.Key && isLiteral && value.length >= 20 && isPassword(value, true);
+    : isToken(value) || holds === "key" && isLiteral && value.length >= 20 && isPassword(value, true);
   return isCredential ? [0, value.length] : undefined;
 }
 
-const kindOf = (holds: Holds) => holds === Holds.Authorization ? "authorization" : "assignment";
+const kindOf = (holds: Holds) => holds === "authorization" ? "authorization" : "assignment";
 const SHORTEST_VALUE = 6;
-
-const endingOf = (name: string, end = name.length) =>
-  (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
-/** The last three letters of every telling name, which rules most names out without a pattern. */
-const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) ENDINGS[endingOf(word)] = 1;
 
 /** The credential that a field holds, going by its key. */
 export function matchField(key: string, text: string): Match | undefined {
-  if (text.length < SHORTEST_VALUE || key.length < 3) return undefined;
-  let stemEnd = key.length;
-  while (stemEnd > 3 && key.length - stemEnd < 3 && !(key.charCodeAt(stemEnd - 1) > 64 && key[stemEnd - 1] !== "_")) {
-    stemEnd--;
-  }
-  if (!ENDINGS[endingOf(key, stemEnd)] && !(isDigit(key.charCodeAt(key.length - 1)) && key.endsWith("64"))) {
-    return undefined;
-  }
+  if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
   const holds = whatIsHeld(key.slice(-LONGEST_NAME));
-  if (holds === Holds.Nothing) return undefined;
+  if (holds === "nothing") return undefined;
   const value = text.trim();
   const span = credentialIn(value, holds, true);
   const offset = text.length - text.trimStart().length;
@@ -117,13 +43,22 @@ export function matchField(key: string, text: string): Match | undefined {
 }
 
 const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
-const NAME_END = new RegExp(`${SUFFIX}(?![A-Za-z\\d])`, "iy");
-/** What gives a name its value: in code, JSON, YAML, a query, a header or XML, and in a call that sets one. */
-const OPERATOR =
-  /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?|(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)|(?<=\( ?["'][\w.-]{1,60})["'], ?(?=["'])|(?:["'],?\s|\r?\n)\s{0,40}"?value"?(?:=|: ?)/y;
-/** A space does too, after a command's flag and in a sentence. */
+const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
+/** What gives a name its value. */
+const OPERATOR = pattern(
+  "y",
+  anyOf(
+    // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
+    /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))/.source +
+      /\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?/.source,
+    /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
+    /["'], ?(?=["'])(?<=\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
+    /(?:["'],?\s|\r?\n)\s{0,40}"?value"?(?:=|: ?)/, // name="password" value="…"
+  ),
+);
+/** A space does too, after a command's flag, in a Dockerfile or .netrc, and in a sentence. */
 const SPOKEN_OPERATOR =
-  /(?<=(?:--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key))) (?!-)| (?:is|was):? /y;
+  /(?<=--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)| (?:is|was):? /y;
 /** An ampersand ends a value only where it starts a query's next parameter. */
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\&]+(?:&(?![\w.-]{1,40}=)[^\s"'`,;<>()[\]{}\\&]*){0,4}/iy;
@@ -165,16 +100,16 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   }
   const name = text.slice(nameStart, nameEnd);
   const holds = whatIsHeld(name);
-  if (holds === Holds.Nothing) return 0;
+  if (holds === "nothing") return 0;
 
   const isQuoted = bytes[start] === QUOTE || bytes[start] === 39 || bytes[start] === 96;
   if (isQuoted && holdsAt(CLOSES_STRING, text, start)) return 0;
   // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
   const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === 61 && /^[A-Z\d_]+$/.test(name);
   let end = isQuoted ? closingQuote(view, start++) : 0;
-  if (!end && isEnvironment && holds === Holds.Password) end = matchEnd(ENVIRONMENT_PASSWORD, text, start);
+  if (!end && isEnvironment && holds === "password") end = matchEnd(ENVIRONMENT_PASSWORD, text, start);
   if (!end) {
-    end = matchEnd(holds === Holds.Cookies ? REST_OF_LINE : BARE_VALUE, text, start);
+    end = matchEnd(holds === "cookies" ? REST_OF_LINE : BARE_VALUE, text, start);
     if (!end || holdsAt(EXPRESSION, text, end)) return end;
     while (end > start && (bytes[end - 1] === 46 || bytes[end - 1] === 58)) end--;
   }

@@ -94,9 +94,10 @@ const FORMATS: Format[] = [
 
 /** It starts too many ordinary words to be a trigger itself. */
 const COMMON_PREFIX = "pat";
-/** `xxxxxxxx`, `00000000` or `your-token-here`, as in a manual. */
-const PLACEHOLDER = /[\w.-]{0,16}?(?:[xX]{12}|0{20}|(?<![A-Za-z\d])(?:your|YOUR)[_-])/y;
-const WORDS = /(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
+/** `xxxxxxxx` or `00000000`, as in a manual. */
+const FILLER = /[\w.-]{0,16}?(?:[xX]{12}|0{20})/y;
+/** `your-token-here`, or a name that only starts like a token. */
+const WORDS = /(?:\w{0,8}-)?(?:your|YOUR)[_-]|(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
 
 function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   const firstCode = prefix.charCodeAt(0);
@@ -109,7 +110,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
       const end = matchEnd(body, view.text, bodyStart);
       if (!end) return 0;
       const isPlaceholder = holdsAt(WORDS, view.text, bodyStart) ||
-        !TRIED_OUT.has(kind) && holdsAt(PLACEHOLDER, view.text, bodyStart);
+        !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart);
       return isPlaceholder ? end : view.report("secret", kind, start, end);
     },
   };

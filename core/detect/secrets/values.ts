@@ -1,14 +1,29 @@
 // Whether a value could be a credential, or only refers to one or stands in for one.
+import { anyOf, list, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
 
-/** `${X}`, `$X`, `{{ x }}`, `%X%`, `<x>`, `[REDACTED:secret]`, `***`, or a value that is cut short or masked. */
-const TEMPLATE =
-  /^(?:\$[A-Za-z_][A-Za-z_]*\d?$|\$[A-Z_][A-Z\d_]*$|\$env:|[<[{(].*[>\]})]$|%\w+%$|%\(?\w*\)?s$|[<{]\w)|^\$[\w:]+-$|&lt;|\$[{(]|\{\{|#\{|\{\w*\}|\[REDACTED|\*{3}|\.{3}|\x7f/;
-const STAND_IN =
-  /(?:^|[\W_])(?:your|here|placeholder|example|sample|dummy|fake|mock|redacted|change_?me|change-me|replace|insert|enter|todo|undefined|x{3,12})(?:$|[\W_])|^your/i;
-/** The place where a credential is kept: a path, a URL, a variable of the environment, an entry of a vault. */
-const LOCATION =
-  /^(?:~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$|[A-Za-z]:\\|[a-z][a-z\d+]{1,15}:\/\/|(?:arn|urn|env|file|vault|ssm|secret|ref):|projects\/|[a-z]{2,3}\.[a-z.]{3,40}\/|(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./])|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/;
+const TEMPLATE = pattern(
+  "",
+  anyOf(
+    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^%\w+%$/, // $NAME, %NAME%
+    /\$[{(]|\{\{|#\{|\{\w*\}|^%\(?\w*\)?s$/, // ${name}, {{ name }}, {name}, %s
+    /^[<[{(].*[>\]})]$|^[<{]\w|&lt;/, // <name>
+    /\[REDACTED|\*{3}|\.{3}|\x7f/, // masked, or cut short
+  ),
+);
+const STAND_IN_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace insert
+  enter todo undefined x{3,12}`);
+const STAND_IN = pattern("i", /^your|(?:^|[\W_])/, anyOf(...STAND_IN_WORDS), /(?:$|[\W_])/);
+/** The place where a credential is kept. */
+const LOCATION = pattern(
+  "",
+  anyOf(
+    /^~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$|^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
+    /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
+    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
+    /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
+  ),
+);
 const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+$/;
 const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx]|\d{4}-\d\d-\d\d)/;
 
@@ -63,9 +78,17 @@ export function isToken(value: string): boolean {
   return !isWords(value) && !isStandIn(value);
 }
 
-/** `config.db.password`, `*password`, `String?`, `newPassword2`, `bytes32`. */
-const CODE =
-  /^(?:[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+|[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]|\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d|(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z][a-z]+)*)$/;
+const CODE = pattern(
+  "",
+  "^",
+  anyOf(
+    /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
+    /[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]/, // *password, String?
+    /\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
+    /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z][a-z]+)*/, // bytes32
+  ),
+  "$",
+);
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean => CODE.test(value);
@@ -78,7 +101,8 @@ export function isPassword(value: string, isLiteral: boolean): boolean {
   else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);
   else {
     isLikely = /\d/.test(value) || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
-      value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value);
+      value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) ||
+      isLiteral && /^(?!.*pass)[a-z]{11,}$/.test(value);
   }
   return isLikely && !isStandIn(value);
 }

@@ -1,4 +1,5 @@
 import type { Detector, Match } from "../types.ts";
+import { QUOTE } from "./ascii.ts";
 import { FoldedText } from "./folded-text.ts";
 
 /** A match that ends this near the end of a window may go on beyond it. */
@@ -25,6 +26,14 @@ export class View extends FoldedText {
   report(detector: Detector, kind: string, start: number, end: number): number {
     this.#noteEnd(end);
     this.matches.push({ detector, kind, start: this.sourceOffset(start), end: this.sourceOffset(end) });
+    return end;
+  }
+
+  /** Reports a match only up to its first quote, so that redacting it cannot break the JSON that it stands in. */
+  reportUpToQuote(detector: Detector, kind: string, start: number, end: number): number {
+    let cut = start;
+    while (cut < end && this.bytes[cut] !== QUOTE) cut++;
+    this.report(detector, kind, start, cut);
     return end;
   }
 

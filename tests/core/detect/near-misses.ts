@@ -83,6 +83,8 @@ const SHAPES = [
     "secret: getSecretValueFromStore ",
     "a://b:",
     "a://b:c/",
+    " -u a:bcdefg",
+    "key-0123456789abcdef0123456789abcdef ",
     "Bearer aaaa ",
     "eyJ-",
     "sk-a ",

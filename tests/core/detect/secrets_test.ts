@@ -131,6 +131,7 @@ Deno.test("scan() finds a credential by its name, and marks only the value", () 
       `aws_secret_access_key = «wJalrXUtnFEMI/K7MDENG/bPxRfiCY${"EXAMPLE"}KEY»`,
       '"SecretAccessKey": "«{b40}»"',
       "export DB_PASSWORD=«Tr0ub4dor&3»",
+      "PASSWORD=«supersecret»",
       "DB_PASSWORD=«x7(k;Q]9,z»\nNEXT=1",
       "cookie: theme=dark; lang=en-GB; region=europe-west; layout=wide; password=«{a20}»",
       "PGPASSWORD=«hunter22» psql",
@@ -162,6 +163,7 @@ Deno.test("scan() finds passwords in URLs and Authorization values", () => {
   assertFinds("url_password", [
     "postgres://app:«s3cretpw»@db.example.com:5432/app",
     "mongodb+srv://app:«p%40ss%2Fw0rd»@cluster.example.net",
+    `https://«${random(40, HEX)}»@example.com/acme/app.git`,
     "redis://:«hunter22»@localhost",
     '{"u":"https:\\/\\/ana:«p@ssw0rd»@example.com\\/a"}',
   ]);
@@ -172,6 +174,7 @@ Deno.test("scan() finds passwords in URLs and Authorization values", () => {
       `curl -H "Authorization: Basic «${btoa("ana:pw1")}»" example.com`,
       '{"Authorization": "token «{h40}»"}',
       "proxy-authorization: «{a32}»",
+      "curl -s -u ana:«{a12}1» example.com",
       "use Bearer «{a40}» for it",
     ].map(build),
   );
@@ -196,6 +199,7 @@ Deno.test("scan() takes no reference, placeholder or ordinary value for a secret
     "postgres://user:password@localhost, https://${USER}:${PASS}@host, http://localhost:8080/a@b, https://a.io:443?u=b@c",
     "hf_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx npm_config_registry_for_the_whole_workspace_here",
     "-----BEGIN PUBLIC KEY-----\n{a64}\n-----END PUBLIC KEY-----",
+    "xoxb-your-bot-token, docker run -u 1000:100000 app, https://{h32}@o1.ingest.example.io/2",
     "integrity sha512-{b86}==",
     'password=[REDACTED:secret] {"password":"[REDACTED:secret]"} Authorization: Bearer [REDACTED:secret] a://u:[REDACTED:secret]@h.io',
   ].map(build)));

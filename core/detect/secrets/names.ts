@@ -1,0 +1,77 @@
+// What the name of a field or a variable says about its value.
+import { anyOf, list, pattern, snakeCase } from "../rule.ts";
+import { isLetter } from "../text/ascii.ts";
+
+/** What a value must look like to be a credential: a `token` looks issued, and a `key` is that or any long literal. */
+export type Holds = "nothing" | "token" | "key" | "password" | "authorization" | "cookies";
+
+/** The last word of a name that may be a credential's. */
+export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
+  auth authorization`);
+/** Vendors whose keys have no prefix. */
+export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
+/** What may still follow the noun, besides a number. */
+const SUFFIXES = list("value base string prod production live dev test staging hex");
+export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /\d{1,2}/)})?`;
+const NAME_SUFFIX = pattern("", SUFFIX, "_?$");
+
+const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
+
+/** The first row that matches a name, in snake case, decides. */
+const NAMES: [RegExp, Holds][] = [
+  [/(?:^|_)(?:public|publishable|pub|site|has|is|use|hashed|encrypted)_(?:api_)?[a-z]+$/, "nothing"],
+  [/pass(?:word|wd|phrase|code|wort)$/, "password"],
+  [ending("^ db user admin root smtp mail ftp sql redis auth ssh proxy", "(?:pass|pwd)"), "password"],
+  [/authorization$/, "authorization"],
+  [/(?:^|_)cookie$/, "cookies"],
+  [/(?:api|secret)_?key$|secret$/, "key"],
+  [
+    ending(
+      `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
+      request client change lock cancel cancellation progress csrf xsrf start end last eos bos pad unk mask`,
+      "token",
+    ),
+    "nothing",
+  ],
+  [/token$|credentials?$|(?:^|_)auth$/, "token"],
+  [
+    ending(
+      `private access auth signing encryption master licen[cs]e client app application account subscription consumer
+      service role admin session shared storage write deploy hmac jwt aes openai stripe aws azure dd`,
+      "key",
+    ),
+    "token",
+  ],
+  [pattern("", anyOf(...VENDORS), /(?:[a-z_]{0,20}key)?$/), "token"],
+];
+/** In capitals, any other `X_KEY` is a credential unless it is one of these. */
+const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg routing project", "key");
+
+/** Names recur, in every row of a result and every call of a tool. */
+const knownNames = new Map<string, Holds>();
+export const LONGEST_NAME = 64;
+
+export function whatIsHeld(name: string): Holds {
+  let holds = knownNames.get(name);
+  if (holds === undefined) {
+    const stem = snakeCase(name).replace(NAME_SUFFIX, "");
+    holds = NAMES.find(([names]) => names.test(stem))?.[1] ??
+      (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? "token" : "nothing");
+    if (knownNames.size === 512) knownNames.clear();
+    // A slice would keep the whole text that it came from in memory.
+    knownNames.set([...name].join(""), holds);
+  }
+  return holds;
+}
+
+const endingOf = (name: string, end: number) =>
+  (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
+const ENDINGS = new Uint8Array(1 << 15);
+for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) ENDINGS[endingOf(word, word.length)] = 1;
+
+/** Rules most names out by their last three letters, without a pattern or a lookup. */
+export function mayHoldCredential(name: string): boolean {
+  let end = name.length;
+  while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
+  return end >= 3 && ENDINGS[endingOf(name, end)] === 1;
+}
