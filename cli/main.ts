@@ -1,25 +1,30 @@
 import { columns, type Command, didYouMean, runCommand, UsageError } from "./command.ts";
 
-// Each command is loaded only when it runs, because a hook starts afresh for every tool call.
-const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: Command }>]> = {
-  init: ["Write a policy to start from", () => import("./init.ts")],
-  check: ["Report the faults in policy files", () => import("./check.ts")],
-  test: ["Run a policy file's own tests", () => import("./test.ts")],
-  replay: ["Run recorded calls against a policy", () => import("./replay.ts")],
-  serve: ["Serve a policy over HTTP, with the console", () => import("./serve.ts")],
-  build: ["Write a folder to deploy on Cloudflare or Deno Deploy", () => import("./build.ts")],
-  mcp: ["Govern an MCP server over stdio", () => import("./mcp.ts")],
-  hook: ["Answer a coding agent's hook", () => import("./hook.ts")],
-  freeze: ["Stop an agent", () => import("./freeze.ts")],
-  unfreeze: ["Let a frozen agent run again", () => import("./unfreeze.ts")],
-  approvals: ["List, approve or reject held calls", () => import("./approvals.ts")],
-  keys: ["Create, list or revoke agent keys", () => import("./keys.ts")],
-  audit: ["Export or verify the audit chain", () => import("./audit.ts")],
-  lsp: ["Run the language server over stdio", () => import("./lsp.ts")],
+/** Each is the default export of the file of its name. */
+const SUMMARIES: Record<string, string> = {
+  init: "Write a policy to start from",
+  check: "Report the faults in policy files",
+  test: "Run a policy file's own tests",
+  replay: "Run recorded calls against a policy",
+  serve: "Serve a policy over HTTP, with the console",
+  build: "Write a folder to deploy on Cloudflare or Deno Deploy",
+  mcp: "Govern an MCP server over stdio",
+  hook: "Answer a coding agent's hook",
+  freeze: "Stop an agent",
+  unfreeze: "Let a frozen agent run again",
+  approvals: "List, approve or reject held calls",
+  keys: "Create, list or revoke agent keys",
+  audit: "Export or verify the audit chain",
+  lsp: "Run the language server over stdio",
 };
 
+/** The name is computed so that Deno fetches and parses one command only: a hook starts afresh for every tool call. */
+async function load(name: string): Promise<Command> {
+  return (await import(import.meta.resolve(`./${name}.ts`))).default;
+}
+
 function overview(): string {
-  const commands = columns(Object.entries(COMMANDS).map(([name, [summary]]) => [name, summary]));
+  const commands = columns(Object.entries(SUMMARIES));
   return `Tollgate: deterministic governance for AI agents' tool calls.
 
 Usage:
@@ -37,11 +42,10 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
     console.log(overview());
     return 0;
   }
-  const isKnown = Object.hasOwn(COMMANDS, name);
+  const isKnown = Object.hasOwn(SUMMARIES, name);
   try {
-    if (!isKnown) throw new UsageError(`Unknown command ${name}.${didYouMean(name, Object.keys(COMMANDS))}`);
-    const [summary, load] = COMMANDS[name];
-    return await runCommand(name, summary, (await load()).default, args);
+    if (!isKnown) throw new UsageError(`Unknown command ${name}.${didYouMean(name, Object.keys(SUMMARIES))}`);
+    return await runCommand(name, SUMMARIES[name], await load(name), args);
   } catch (error) {
     // A reader such as `head` has seen enough.
     if (error instanceof Deno.errors.BrokenPipe) return 0;
