@@ -7,7 +7,7 @@ const ROOT = join(import.meta.dirname!, "..");
 /** What each folder may import besides itself. Only the folders of `PORTABLE` have their packages listed. */
 const MAY_IMPORT: Record<string, string[]> = {
   "core": ["re2js", "node:crypto"],
-  "adapters": ["core"],
+  "adapters": ["core", "node:async_hooks"],
   "policy-file": ["core"],
   "edge": ["core"],
   "vscode-extension": ["core", "policy-file"],
