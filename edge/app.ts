@@ -1,4 +1,6 @@
 import { Hono } from "hono";
+import { auditRoutes } from "./audit/routes.ts";
+import { consoleRoutes } from "./console/routes.ts";
 import type { EdgeEnv } from "./context.ts";
 import { denyHookFailures, hookRoutes } from "./hooks/routes.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
@@ -26,6 +28,8 @@ export function createApp(options: ServiceOptions): Hono<EdgeEnv> {
   app.route("/", keyRoutes);
   app.route("/", mcpRoutes);
   app.route("/", hookRoutes);
+  app.route("/", auditRoutes);
+  app.route("/", consoleRoutes);
 
   app.notFound((c) => noRoute(app, c.req.path));
   app.onError((error) => Problem.from(error).toResponse());

@@ -1,0 +1,16 @@
+import { defineCommand, UsageError } from "./command.ts";
+import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+
+export default defineCommand({
+  usage: ["AGENT... [OPTIONS]"],
+  details: "Once this returns, an enforcing gate admits no call or turn of the agent. The name is exact, not a glob.",
+  options: WORKSPACE_OPTIONS,
+  async run(options, agents) {
+    if (agents.length === 0) throw new UsageError("Name the agent to freeze.");
+    const { gate, place } = await reachWorkspace(options);
+    for (const agent of agents) {
+      await gate.freeze(agent);
+      console.log(`Froze ${JSON.stringify(agent)} in ${place}.`);
+    }
+  },
+});

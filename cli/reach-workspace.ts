@@ -1,0 +1,62 @@
+// How the admin commands reach a workspace. With no URL they run the service in this process, on the data folder, so
+// each command is written once, as a client.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { RemoteGate } from "../edge/client.ts";
+import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
+import { checkWorkspace, DEFAULT_WORKSPACE } from "../edge/workspace.ts";
+import { DATA_OPTION, UsageError, UserError } from "./command.ts";
+
+const URL_VARIABLE = "TOLLGATE_URL";
+
+export const WORKSPACE_OPTIONS = {
+  url: {
+    value: "URL",
+    description: `A running service, with its key in ${ADMIN_KEY_VARIABLE} (default: ${URL_VARIABLE})`,
+  },
+  data: { value: "DIR", description: `With no URL, the folder of a local ledger (default: ${DATA_OPTION.default})` },
+  workspace: { value: "NAME", default: DEFAULT_WORKSPACE, description: "Which workspace" },
+} as const;
+
+export interface WorkspaceAddress {
+  url?: string;
+  data?: string;
+  workspace: string;
+}
+
+export interface Reached {
+  gate: RemoteGate;
+  /** For messages, since acting on the wrong workspace looks just like acting on the right one. */
+  place: string;
+}
+
+export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress): Promise<Reached> {
+  checkWorkspace(workspace);
+  if (url !== undefined && data !== undefined) throw new UsageError("Give --url or --data, not both.");
+  if (data === undefined) url ??= Deno.env.get(URL_VARIABLE) || undefined;
+  if (url === undefined) {
+    const folder = resolve(data ?? DATA_OPTION.default);
+    return { gate: await localGate(folder, workspace), place: `the workspace "${workspace}" of ${folder}` };
+  }
+  const key = Deno.env.get(ADMIN_KEY_VARIABLE);
+  if (!key) throw new UserError(`Set ${ADMIN_KEY_VARIABLE} to the service's admin key.`);
+  const gate = new RemoteGate({ url, key, workspace });
+  return { gate, place: `the workspace "${workspace}" of ${new URL(url).origin}` };
+}
+
+async function localGate(folder: string, workspace: string): Promise<RemoteGate> {
+  const [{ createApp }, { ledgerPath, openLocalStore }] = await Promise.all([
+    import("../edge/app.ts"),
+    import("./local-gate.ts"),
+  ]);
+  if (!existsSync(ledgerPath(folder))) {
+    throw new UserError(
+      `There is no ledger in ${folder}. Name the folder that serve, mcp or hook uses with --data, or a service with --url.`,
+    );
+  }
+  const store = await openLocalStore(folder, workspace);
+  const key = crypto.randomUUID();
+  // No admin route consults the policy, or records its digest.
+  const app = createApp({ policy: { policies: [] }, storeOf: () => store, env: { [ADMIN_KEY_VARIABLE]: key } });
+  return new RemoteGate({ url: "http://localhost", key, workspace, fetch: (url, init) => app.request(url, init) });
+}

@@ -1,0 +1,34 @@
+import { Buffer } from "node:buffer";
+import type { Store } from "../../core/ledger/commands.ts";
+import { FORMAT_VERSION } from "../../core/ledger/tables.ts";
+import { randomHex } from "../agent-key.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+
+/** What wraps a 32-byte Ed25519 seed as PKCS #8 (RFC 8410), the only bare form of it that WebCrypto imports. */
+const PKCS8_PREFIX = "302e020100300506032b657004220420";
+
+/** Gives a checkpoint's line. */
+export type Signer = (entry: Pick<Checkpoint, "seq" | "hash" | "newest">) => Promise<string>;
+
+/** Signs with the workspace's own key, which is made on first use and never leaves the service. */
+export async function signerOf(store: Store): Promise<Signer> {
+  const { value: seed } = await store.apply({ op: "secret", now: Date.now(), name: "audit", candidate: randomHex(32) });
+  const key = await crypto.subtle.importKey("pkcs8", Buffer.from(PKCS8_PREFIX + seed, "hex"), "Ed25519", true, [
+    "sign",
+  ]);
+  const { x } = await crypto.subtle.exportKey("jwk", key);
+  const public_key = Buffer.from(x!, "base64url").toString("hex");
+  return async ({ seq, hash, newest }) => {
+    const signed = {
+      kind: "checkpoint",
+      format: FORMAT_VERSION,
+      seq,
+      hash,
+      newest,
+      timestamp_ms: Date.now(),
+      public_key,
+    };
+    const signature = await crypto.subtle.sign("Ed25519", key, Buffer.from(JSON.stringify(signed)));
+    return JSON.stringify({ ...signed, signature: Buffer.from(signature).toString("hex") });
+  };
+}

@@ -1,0 +1,27 @@
+import { Hono } from "hono";
+import { PAGE, SCRIPT_HASH, STYLE_HASH } from "./built-page.ts";
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  `script-src '${SCRIPT_HASH}'`,
+  `style-src '${STYLE_HASH}'`,
+  "connect-src 'self'",
+  "img-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+  "trusted-types 'none'",
+].join("; ");
+
+/** The console's page. It holds no data: its script asks the API for that, with the admin key. */
+export const consoleRoutes: Hono = new Hono()
+  .get("/", (context) => context.redirect(`${context.req.path.replace(/\/$/, "")}/console`))
+  .get("/console", (context) =>
+    context.html(PAGE, 200, {
+      "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+      "Cache-Control": "no-cache",
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Referrer-Policy": "no-referrer",
+      "X-Content-Type-Options": "nosniff",
+    }));
