@@ -1,6 +1,5 @@
 // An agent key is `tgk_ID_SECRET_WORKSPACE`. The id finds its row, which holds only the digest of the whole.
 import { Buffer } from "node:buffer";
-import { timingSafeEqual } from "node:crypto";
 import { sha256 } from "../core/digest.ts";
 import { isWorkspace } from "./workspace.ts";
 
@@ -19,7 +18,9 @@ export function parseAgentKey(key: string): { key_id: string; workspace: string 
   return workspace !== undefined && isWorkspace(workspace) ? { key_id, workspace } : undefined;
 }
 
-/** Compares two SHA-256 digests in constant time. */
+/** Compares two SHA-256 digests in constant time. Making buffers for `timingSafeEqual` would cost as much as a scan. */
 export function isSameDigest(a: string, b: string): boolean {
-  return a.length === b.length && timingSafeEqual(Buffer.from(a, "latin1"), Buffer.from(b, "latin1"));
+  let difference = a.length ^ b.length;
+  for (let at = 0; at < a.length; at++) difference |= a.charCodeAt(at) ^ b.charCodeAt(at);
+  return difference === 0;
 }

@@ -152,7 +152,7 @@ export class RemoteGate extends BaseGate {
     return this.#change("DELETE", `/v1/keys/${encodeURIComponent(keyId)}`);
   }
 
-  /** A successful response of any `GET` route, such as `/v1/audit/export`. The timeout ends with its headers. */
+  /** A successful response of any `GET` route, such as `/v1/audit/segment`. The timeout ends with its headers. */
   get(path: string): Promise<Response> {
     return this.#connection.send({ method: "GET", path, isRepeatable: true }, (response) => response);
   }

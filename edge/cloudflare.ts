@@ -9,6 +9,7 @@ import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
 import { Problem } from "./problem.ts";
 import { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState } from "./stores/durable-object.ts";
+import { warmUp } from "./warm-up.ts";
 
 export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState };
 
@@ -29,13 +30,15 @@ export interface Worker {
  */
 export function createWorker(policy: PolicyDocument): Worker {
   let env: Environment = {};
+  const rulebook = new Rulebook(policy, CLOUDFLARE_LIMITS);
   const app = createApp({
-    policy: new Rulebook(policy, CLOUDFLARE_LIMITS),
+    policy: rulebook,
     storeOf: (workspace) => new DurableObjectStore(env.LEDGER as LedgerNamespace, workspace),
     get env(): Environment {
       return env;
     },
   });
+  warmUp(app, rulebook);
   return {
     fetch(request, bindings, context): Response | Promise<Response> {
       env = bindings as Environment;
