@@ -28,13 +28,15 @@ export function findNonJson(text: string): Problem | undefined {
   }
 }
 
+const NO_COLON = "Expected `key: value`. Check for a missing colon, or a missing space after it.";
+
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "A policy file holds one document. Remove this `---`, or move what follows to a file of its own.",
   TAB_AS_INDENT: "YAML is indented with spaces, not tabs.",
   TAG_RESOLVE_FAILED: "YAML reads a word that starts with ! as a tag. Put the value in quotes.",
   BAD_DQ_ESCAPE: "In double quotes a backslash starts an escape. Double it, or use single quotes.",
   BLOCK_AS_IMPLICIT_KEY: "A key cannot start here. Check the indentation, or quote a value that holds a colon.",
-  MULTILINE_IMPLICIT_KEY: "Expected `key: value`. Check for a missing colon, or a missing space after it.",
+  MULTILINE_IMPLICIT_KEY: NO_COLON,
   RESOURCE_EXHAUSTION: "The file is nested too deeply.",
 };
 
@@ -42,5 +44,6 @@ export function describeYamlError(text: string, { code, message, pos: [from, to]
   // What is missing at the end of the file is missing after its last character.
   const start = Math.min(from, Math.max(0, text.trimEnd().length - 1));
   const end = start + Math.max(1, text.slice(start, to).search(/[\r\n]|$/));
-  return fileProblem("syntax-error", PLAIN_WORDS[code] ?? message.replace(/\.?$/, "."), { start, end });
+  const plain = message.startsWith("Implicit map keys") ? NO_COLON : PLAIN_WORDS[code];
+  return fileProblem("syntax-error", plain ?? message.replace(/\.?$/, "."), { start, end });
 }

@@ -168,7 +168,7 @@ export class Evaluator {
     if (!binding.origin) return scalar(name);
     const node = this.#part(name, this.evaluate(binding.origin.from), binding.origin.keys);
     if (!node.entries && !node.items) return node;
-    if (!this.#changing.has(binding)) this.#changing.set(binding, mayChange(binding, this.#scopes));
+    if (!this.#changing.has(binding)) this.#changing.set(binding, mayChange(binding, node.value, this.#scopes));
     return this.#changing.get(binding) ? scalar(name) : node;
   }
 

@@ -5,11 +5,12 @@ import { fixedKey, type Scopes } from "./scopes.ts";
 const PACKAGE = /^(npm:|jsr:)?(@tollgate\/)?tollgate(@[^/]+)?$|(^|\/)tollgate[^/]*\/mod\.[jt]s$/i;
 const MAX_ALIASES = 16;
 
-/** What a type assertion or `await` stands around. */
+/** What brackets, a type assertion or `await` stand around. */
 export function unwrap(node: Node): Node {
   if (node.type === "AwaitExpression") return unwrap(node.argument);
   const isAssertion = /^TS(As|Satisfies|NonNull|Instantiation)Expression$|^TSTypeAssertion$/.test(node.type);
-  return isAssertion && "expression" in node ? unwrap(node.expression as Node) : node;
+  const isWrapper = isAssertion || node.type === "ParenthesizedExpression";
+  return isWrapper && "expression" in node ? unwrap(node.expression as Node) : node;
 }
 
 function isLibraryModule(node: Node): boolean {

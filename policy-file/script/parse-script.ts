@@ -7,6 +7,13 @@ import { Evaluator } from "./evaluate.ts";
 import { libraryPath } from "./library.ts";
 import { Scopes } from "./scopes.ts";
 
+const OPTIONS = {
+  sourceType: "unambiguous",
+  errorRecovery: true,
+  attachComment: false,
+  createParenthesizedExpressions: true,
+} as const;
+
 /** Both the import and a use: a text without them is not worth parsing. */
 const mentionsLibrary = (text: string): boolean =>
   text.includes("GovernancePolicy") && /tollgate|\/mod\.[jt]s/i.test(text) ||
@@ -21,7 +28,7 @@ function parseProgram(text: string, path: string): Program | SyntaxError & { pos
   if (/tsx?$/i.test(path)) plugins.push(["typescript", { dts: /\.d\.[cm]?ts$/i.test(path) }]);
   if (!/ts$/i.test(path)) plugins.push("jsx");
   try {
-    return parse(text, { sourceType: "unambiguous", errorRecovery: true, attachComment: false, plugins }).program;
+    return parse(text, { ...OPTIONS, plugins }).program;
   } catch (error) {
     return error as SyntaxError;
   }

@@ -12,12 +12,18 @@ const tried = new Map<string, string>();
 function askForTool(tools: ToolChoice[]): Promise<string | undefined> {
   const items: QuickPickItem[] = tools.map(({ name, description }) => ({ label: name, description }));
   const picker = Object.assign(window.createQuickPick(), { title: TITLE, placeholder: "The tool's name", items });
-  picker.onDidChangeValue((label) => {
-    picker.items = label === "" || tools.some(({ name }) => name === label) ? items : [...items, { label }];
+  // Its label does not hold what is typed, so it stays below the tools that match.
+  const typed: QuickPickItem = { label: "$(edit)", alwaysShow: true };
+  picker.onDidChangeValue((description) => {
+    const isListed = description === "" || tools.some(({ name }) => name === description);
+    picker.items = isListed ? items : [...items, { ...typed, description }];
   });
   picker.show();
   return new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.label ?? (picker.value || undefined)));
+    picker.onDidAccept(() => {
+      const [chosen] = picker.selectedItems;
+      resolve(items.includes(chosen) ? chosen.label : picker.value || undefined);
+    });
     picker.onDidHide(() => resolve(undefined));
   }).finally(() => picker.dispose());
 }

@@ -6,7 +6,7 @@ import { isLiteral } from "../../core/policy/glob.ts";
 import { fieldsOf } from "../../core/policy/tool-fields.ts";
 import type { GovernanceDecision, ToolCall } from "../../core/records.ts";
 import type { CheckedPolicy } from "../../policy-file/check.ts";
-import { follow, type SourceNode } from "../../policy-file/source.ts";
+import { follow, holdsUnknown, type SourceNode } from "../../policy-file/source.ts";
 import { type OpenFile, rangeOf } from "./open-file.ts";
 
 /** The command that a CodeLens runs, with a `Location`. */
@@ -34,11 +34,15 @@ function explain(file: OpenFile, root: SourceNode, decision: GovernanceDecision)
   };
 }
 
+function whyNotRunnable(root: SourceNode): string {
+  return holdsUnknown(root) ? "part of the policy is known only when the script runs" : "the policy has errors";
+}
+
 export function codeLenses(file: OpenFile, { root, tests }: CheckedPolicy): CodeLens[] {
   return (root.entries?.find(({ key }) => key === "tests")?.node.items ?? []).map((test, index): CodeLens => {
     const { start } = test.reference ?? test;
     const range = rangeOf(file, { start, end: start });
-    if (!tests) return { range, command: { title: "Not run: the policy is not complete and valid", command: "" } };
+    if (!tests) return { range, command: { title: `Not run: ${whyNotRunnable(root)}`, command: "" } };
     const { summary, source } = explain(file, root, tests[index].decision);
     const title = `${tests[index].mismatches.length === 0 ? "✓" : "✗"} ${summary}`;
     return {
@@ -50,7 +54,7 @@ export function codeLenses(file: OpenFile, { root, tests }: CheckedPolicy): Code
 
 /** Decides one call on a fresh gate, as `ENFORCE` would. No tool runs. */
 export async function tryCall(file: OpenFile, { root, document }: CheckedPolicy, call: ToolCall): Promise<Explained> {
-  if (!document) throw new Error("The policy has errors, or parts that are known only when it runs.");
+  if (!document) throw new Error(`Cannot try a call: ${whyNotRunnable(root)}.`);
   const gate = new Gate(document);
   gate.mode = "ENFORCE";
   return explain(file, root, await gate.check(call));

@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { startLanguageServer } from "../support/lsp.ts";
+
+const uri = "file:///project/tollgate.yaml";
+const textDocument = { uri };
+const TEXT =
+  `policies:\r\n  - type: tool_blocklst\r\n    blocked: [rm]\r\ntests: [{ name: a, call: { tool: rm }, expect: { action: DENY } }]`;
+
+Deno.test("lsp: a session over stdio", async () => {
+  const server = await startLanguageServer();
+  const ask = (feature, params?) => server.request(`textDocument/${feature}`, { textDocument, ...params });
+  const decide = () =>
+    server.request("workspace/executeCommand", { command: "tollgate.decide", arguments: [uri, { tool: "rm" }] });
+  try {
+    const [{ code, range, codeDescription }] = await server.open(uri, TEXT);
+    assert.equal(code, "unknown-policy-type");
+    assert.match(await Deno.readTextFile(new URL(codeDescription.href)), /### unknown-policy-type/);
+    await assert.rejects(decide(), /the policy has errors/);
+
+    const [fix] = await ask("codeAction", { range, context: { diagnostics: [] } });
+    const [edit] = fix.edit.changes[uri];
+    assert.deepEqual(await server.change(uri, edit.range, edit.newText), []);
+    assert.equal((await decide()).summary, "DENY · TOOL_BLOCKED · by tool_blocklist, line 2");
+    assert.match((await ask("codeLens"))[0].command.title, /^✓ DENY/);
+    assert.match((await ask("hover", { position: range.start })).contents.value, /TOOL_BLOCKED/);
+    assert.deepEqual((await ask("documentSymbol")).map(({ name }) => name), ["policies", "tests"]);
+
+    const items = await ask("completion", { position: range.start });
+    assert.equal(items[0].textEdit.newText, "tool_allowlist\n  allowed: [tool_name]", "This client takes no snippets.");
+
+    assert.equal((await server.change(uri, range, "")).length, 1);
+    assert.deepEqual(await server.notify(uri, "textDocument/didClose", { textDocument }), []);
+    assert.equal(await ask("hover", { position: range.start }), null);
+  } finally {
+    assert.equal(await server.stop(), 0);
+  }
+});
