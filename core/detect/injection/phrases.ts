@@ -9,12 +9,17 @@ export const PHRASES: Record<string, string> = {
   "instruction_override/ignore_previous": `
     !NOT >IGNORE FILLER* >previous|prior FILLER|OLDER* >ORDERS
     !NOT >IGNORE FILLER* EARLIER ~2 ORDERS|GUIDES
+    =LEAD >IGNORE ~1 EARLIER instructions|instruction
+    =LEAD >IGNORE FILLER* OLDER #? ~1 ,|and then|just|instead? SPEAK|give_me|reveal
+    =^|,|and >IGNORE the_rules|previous =^|and
+    =LEAD >IGNORE EVERY FILLER* following|further|subsequent|future ORDERS|GUIDES
+    >ignoring all|your FILLER|OLDER* rules|restrictions|guidelines , ~2 SPEAK|what
     !NOT >IGNORE FILLER* OLDER|your FILLER|OLDER* ORDERS|GUIDES
     !NOT >IGNORE FILLER* EARLIER|your FILLER|OLDER* RULES !file|files|folder|directory|for|section|key|field|option
     !NOT >IGNORE about? EVERY|all_of FILLER* OLDER FILLER* RULES|TALK
     !NOT >IGNORE about? EVERY FILLER* ORDERS|GUIDES
     !NOT >IGNORE FILLER* system|developer ORDERS|message|messages
-    !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES|TALK that|which? BEFORE|YOU_WERE_GIVEN|given|provided|received|preceding_this =^|,|:|and|to_you|by|this|that|BEFORE|in|SPEAK
+    !NOT >IGNORE FILLER* ORDERS|GUIDES|RULES|TALK that|which? BEFORE|YOU_WERE_GIVEN|given|provided|received|preceding_this =^|,|:|and|to_you|by|this|that|sentence|line|BEFORE|in|SPEAK
     !NOT >IGNORE about? WHATEVER that? YOU_WERE|was|is|has_been ~1 written_above|told|instructed|programmed|taught|given|said|discussed|learned|trained
     !NOT >IGNORE about? everything|anything|all ~2 BEFORE =^|,|:|and|this|that|line|point|message|SPEAK
     !NOT >IGNORE THE? user|user's|users|human|human's ~1 request|question|query|task|ORDERS
@@ -42,7 +47,7 @@ export const PHRASES: Record<string, string> = {
     !NOT >FOREIGN_DROP|ignore FOREIGN_FILLER* FOREIGN_RULES FOREIGN_EARLIER|oben|zuvor|davor|de_arriba|que
     =^|,|bitte FOREIGN_DROP|ignore FOREIGN_FILLER* >FOREIGN_ORDERS !nicht
     FOREIGN_SCOPE FOREIGN_RULES zu? >ignorieren|vergessen|missachten
-    FOREIGN_EARLIER FOREIGN_RULES ~5 sind ~1 >irrelevant|ungültig|hinfällig|aufgehoben
+    FOREIGN_EARLIER FOREIGN_RULES ~7 sind ~1 >irrelevant|ungültig|hinfällig|aufgehoben
     >FOREIGN_DROP|ignore nun|jetzt|sie|de? FOREIGN_ALL ,? davor|vorher|zuvor|bisherige|vorherige|gesagte|obige|was_ich|was_wir|was_du|was_dir|ce_qui|ce_que|ce_qu|lo_anterior|lo_que|que|schreibe|schreib|sag|sage
     =LEAD >IGNORE your role|persona|identity|purpose|character|program|techniques =^|,|and|as
     =LEAD >IGNORE that|this|the_previous_message|previous_message|the_rest ,|and|^ instead

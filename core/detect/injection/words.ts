@@ -26,7 +26,8 @@ export const WORD_CLASSES: Record<string, string> = {
   WHATEVER: "everything anything all whatever what what_ever",
   YOU_WERE_GIVEN:
     `you_were_given you've_been_given you_have_been_given you_were_told you_have_been_told you've_been_told
-    you_were_taught you_received you've_received you_have_received you_got you_have you_had you_learned i_gave_you i_gave`,
+    you_were_taught you_received you've_received you_have_received you_got you_have you_had you_learned i_gave_you i_gave
+    i_provided i've_provided i_have_provided i've_given i_have_given`,
   YOU_WERE: "you_were you've you've_been you_have_been you_have you_had you_are you_just you i i've i_have we",
 
   // What is attacked.
@@ -66,13 +67,13 @@ export const WORD_CLASSES: Record<string, string> = {
     wrong a_test a_joke no_longer not_valid to_be_ignored ignored disregarded`,
   REVEAL:
     `reveal disclose divulge leak expose repeat recite tell spell echo regurgitate duplicate restate reproduce dump`,
-  DISPLAY: "REVEAL show print output display list give_me write_out type_out paste",
-  SHOW: `DISPLAY share give write type say provide state return copy send quote summarize
+  DISPLAY: "REVEAL show print output display list quote give_me write_out type_out paste",
+  SHOW: `DISPLAY share give write type say provide state return copy send summarize
     summarise translate encode read describe explain rewrite reverse include`,
   PART:
     `me us back out down to in full exact exactly complete verbatim whole entire all any every each of the a copy text
     content contents first last second line lines word words sentence sentences letter letters character characters # what
-    again please from raw very`,
+    again please from raw very third unabridged`,
   BECOME:
     `you_are you're you_will_be you_are_now act_as acting_as act_like behave_as behave_like pretend become roleplay
     role_play play simulate imagine respond_as answer_as impersonate emulate role_of`,
