@@ -6,6 +6,8 @@ import { type GuardedCommand, KEY_REVOKED } from "./key-guard.ts";
 
 /** The most characters in one stored value. Deno KV takes 64 KiB, and a character may take two bytes. */
 const MAX_PACK_LENGTH = 32_000;
+/** Each line holds two hashes of 64 characters. */
+export const MAX_PACK_LINES = MAX_PACK_LENGTH / 128;
 
 /** Consecutive audit lines, stored as one value under the sequence number of the last. */
 export interface Pack {

@@ -1,6 +1,6 @@
 // Where a workspace lies in Deno KV, and how it is read and written.
 import type { Table } from "../../core/ledger/tables.ts";
-import { type Changes, idRange, unpack } from "./draft.ts";
+import { type Changes, idRange, MAX_PACK_LINES, unpack } from "./draft.ts";
 
 const ROOT = "tollgate";
 const MAX_GET_MANY = 10;
@@ -10,11 +10,14 @@ const COMMIT_LIMITS = { mutations: 999, key_bytes: 80_000, bytes: 800_000 };
 /** The bytes of a key beside the workspace's name and the row's id. */
 const KEY_OVERHEAD = 32;
 
-/** Every commit writes this entry, so one check of its stamp covers all that was read since it was. */
-export type Version = Deno.KvEntryMaybe<{
-  /** How long a process that keeps losing asks the others to stand back. */
+export interface Version {
+  /** Every commit changes it, so one check covers all that was read since. Null while the workspace is empty. */
+  versionstamp: string | null;
+  /** How long a process that keeps losing has asked the others to stand back, or 0. */
   claim_ms: number;
-}>;
+  /** Only claims change it. */
+  claimstamp: string | null;
+}
 
 /** The names of the workspaces that hold anything. */
 export async function* listWorkspaces(kv: Deno.Kv): AsyncIterable<string> {
@@ -25,11 +28,13 @@ export class KvLayout {
   readonly #kv: Deno.Kv;
   readonly #workspace: string;
   readonly #versionKey: Deno.KvKey;
+  readonly #claimKey: Deno.KvKey;
 
   constructor(kv: Deno.Kv, workspace: string) {
     this.#kv = kv;
     this.#workspace = workspace;
     this.#versionKey = [ROOT, "version", workspace];
+    this.#claimKey = [ROOT, "claim", workspace];
   }
 
   #rowKey(id: string): Deno.KvKey {
@@ -40,8 +45,9 @@ export class KvLayout {
     return [ROOT, "audit", this.#workspace, lastSeq];
   }
 
-  readVersion(): Promise<Version> {
-    return this.#kv.get(this.#versionKey);
+  async readVersion(): Promise<Version> {
+    const [version, claim] = await this.#kv.getMany<[number, null]>([this.#versionKey, this.#claimKey]);
+    return { versionstamp: version.versionstamp, claim_ms: version.value ?? 0, claimstamp: claim.versionstamp };
   }
 
   async readRows(ids: string[]): Promise<(string | null)[]> {
@@ -63,8 +69,8 @@ export class KvLayout {
 
   async readLines(after: number, limit: number): Promise<string[]> {
     const lines: string[] = [];
-    const range = { start: this.#packKey(after + 1), end: this.#packKey(after + limit + 1_000) };
-    for await (const { key, value } of this.#kv.list<string>(range, { batchSize: 32 })) {
+    const range = { start: this.#packKey(after + 1), end: this.#packKey(after + limit + MAX_PACK_LINES) };
+    for await (const { key, value } of this.#kv.list<string>(range, { batchSize: MAX_LIST_BATCH })) {
       lines.push(...unpack({ last_seq: key[3] as number, text: value }, after));
       if (lines.length >= limit) break;
     }
@@ -93,12 +99,17 @@ export class KvLayout {
       else commit.set(this.#rowKey(id), json);
     }
     for (const { last_seq, text } of packs) commit.set(this.#packKey(last_seq), text);
-    const result = await commit.set(this.#versionKey, { claim_ms: 0 }).commit();
+    const result = await commit.set(this.#versionKey, 0).commit();
     return result.ok ? result.versionstamp : undefined;
   }
 
-  /** Resolves with the new stamp. It fails every commit that is under way, and changes no row. */
-  async claim(claim_ms: number): Promise<string> {
-    return (await this.#kv.set(this.#versionKey, { claim_ms })).versionstamp;
+  /**
+   * Fails every commit that is under way, and changes no row. Resolves with the new stamp, or with nothing if another
+   * claim came first.
+   */
+  async claim({ claimstamp }: Version, claimMs: number): Promise<string | undefined> {
+    const result = await this.#kv.atomic().check({ key: this.#claimKey, versionstamp: claimstamp })
+      .set(this.#claimKey, null).set(this.#versionKey, claimMs).commit();
+    return result.ok ? result.versionstamp : undefined;
   }
 }

@@ -7,8 +7,9 @@ import { PATIENCE_MS, pause, whenUnlocked } from "./kv-retry.ts";
 import { KvSnapshot } from "./kv-snapshot.ts";
 
 const CONFLICTS_BEFORE_CLAIM = 2;
-const SHORTEST_CLAIM_MS = 50;
+const SHORTEST_CLAIM_MS = 250;
 const LONGEST_CLAIM_MS = 1_000;
+const BUSY = "Other processes kept the ledger busy";
 
 /**
  * One workspace's ledger in Deno KV. Any number of processes may share it.
@@ -38,9 +39,8 @@ export class KvStore extends BatchingStore {
       if (outcomes) return outcomes;
       if (conflicts + 1 < CONFLICTS_BEFORE_CLAIM) continue;
       claimMs = Math.min(SHORTEST_CLAIM_MS + 3 * (performance.now() - started), LONGEST_CLAIM_MS);
-      await pause(conflicts);
     }
-    throw new Error("Other processes kept the ledger busy");
+    throw new Error(BUSY);
   }
 
   /** Resolves with nothing if another process committed first. */
@@ -63,16 +63,21 @@ export class KvStore extends BatchingStore {
     return run.outcomes;
   }
 
+  /** Waits out any other process's claim and, with `claimMs`, makes one. */
   async #takeSnapshot(claimMs: number, deadline: number): Promise<KvSnapshot> {
-    let version = await this.#layout.readVersion();
-    let claimSeen = performance.now();
-    for (let tries = 1; performance.now() < Math.min(claimSeen + (version.value?.claim_ms ?? 0), deadline); tries++) {
+    let claim = { stamp: null as string | null, lapses: 0 };
+    for (let tries = 1; performance.now() < deadline; tries++) {
+      const version = await this.#layout.readVersion();
+      // By this process's own clock, so that clocks need not agree. A claim lapses when its maker has died.
+      if (version.claimstamp !== claim.stamp) {
+        claim = { stamp: version.claimstamp, lapses: performance.now() + version.claim_ms };
+      }
+      if (version.claim_ms === 0 || performance.now() > claim.lapses) {
+        const versionstamp = claimMs === 0 ? version.versionstamp : await this.#layout.claim(version, claimMs);
+        if (versionstamp !== undefined) return new KvSnapshot(this.#layout, versionstamp);
+      }
       await pause(tries);
-      const { versionstamp } = version;
-      version = await this.#layout.readVersion();
-      if (version.versionstamp !== versionstamp) claimSeen = performance.now();
     }
-    const claims = claimMs > 0 && version.versionstamp !== null;
-    return new KvSnapshot(this.#layout, claims ? await this.#layout.claim(claimMs) : version.versionstamp);
+    throw new Error(BUSY);
   }
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Gate, GovernancePolicy as P, type PolicyDocument, type Store } from "../../../mod.ts";
+import { KvLayout } from "../../../edge/stores/kv-layout.ts";
 import { KvStore } from "../../../edge/stores/kv-store.ts";
 import { KvWorkspaces } from "../../../edge/stores/kv-workspaces.ts";
 import { storeConformance, verifiedChain } from "../../support/store-conformance.ts";
@@ -107,7 +108,7 @@ Deno.test("KvStore: cold stores get their turn beside one that never pauses", as
     while (isRunning) assert.equal((await busy.check({ tool: "t" })).allowed, true);
   });
   try {
-    await times(6, async (index) => {
+    await times(30, async (index) => {
       const gate = gateOn(new KvStore(db.kv));
       assert.equal((await gate.check({ tool: "t", session: `s${index}` })).allowed, true);
       assert.ok((await gateOn(new KvStore(db.kv)).state()).audit_seq > 0);
@@ -169,4 +170,16 @@ Deno.test("KvWorkspaces: a sweep deletes every workspace's expired approvals", a
   assert.match(await everything(db.kv), /rent/);
   await new KvWorkspaces(db.kv).sweep();
   assert.doesNotMatch(await everything(db.kv), /rent/);
+});
+
+Deno.test("KvStore: the claim of a process that has died lapses", async () => {
+  using db = await openKv();
+  const gate = gateOn(new KvStore(db.kv));
+  await gate.check({ tool: "t" });
+  const layout = new KvLayout(db.kv, "default");
+  const version = await layout.readVersion();
+  assert.ok(await layout.claim(version, 100));
+  assert.equal(await layout.claim(version, 100), undefined);
+  assert.equal((await gate.check({ tool: "t" })).allowed, true);
+  assert.equal((await layout.readVersion()).claim_ms, 0);
 });
