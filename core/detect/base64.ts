@@ -14,6 +14,7 @@ const SHORTEST_TEXT = 10;
 const SHORTEST_WRAPPED_LINE = 60;
 /** How far a run may reach back from the long word that gave it away. */
 const LOOK_BACK = 40;
+const LONGEST_TAIL = 64;
 
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(4096);
@@ -61,7 +62,8 @@ function reportText(view: View, start: number): number {
   const output = count > scratch.length ? new Uint8Array(count) : scratch;
   if (output !== scratch) decodeText(bytes, start, output);
   let end = textEnd;
-  while (VALUES[bytes[end]] >= 0) end++;
+  // Text may end in a few stray bytes. A long binary tail is no part of it.
+  while (end - textEnd < LONGEST_TAIL && VALUES[bytes[end]] >= 0) end++;
   for (let padding = 0; padding < 2 && bytes[end] === 61; padding++) end++;
   view.reportDecoded(decoder.decode(output.subarray(0, count)), start, end);
   return textEnd;

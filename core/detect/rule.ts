@@ -61,5 +61,19 @@ export function snakeCase(name: string): string {
   return name.replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$1$2_").toLowerCase().replace(/[^a-z\d]+/g, "_");
 }
 
+/** Remembers what `compute` says of recent names, which recur in every row of a result and every call of a tool. */
+export function rememberByName<Value>(compute: (name: string) => Value): (name: string) => Value {
+  const known = new Map<string, Value>();
+  return (name) => {
+    let value = known.get(name);
+    if (value === undefined) {
+      if (known.size === 512) known.clear();
+      // A slice would keep the whole text that it came from in memory.
+      known.set([...name].join(""), value = compute(name));
+    }
+    return value;
+  };
+}
+
 /** Splits a list that is written as words with white space between them. */
 export const list = (words: string): string[] => words.trim().split(/\s+/);

@@ -71,6 +71,7 @@ const AWKWARD: Record<string, string> = {
   "Russian prose": "Паром отходит утром по будням, а билеты продаются в кассе порта до закрытия ворот. ",
   "Chinese prose": "渡轮在工作日早上七点四十分出发，港口售票处在闸门关闭之前一直售票。",
   "prose with emoji": "The ferry leaves at dawn ⛴️ and the harbour café sells tickets 🎟️ until the gates close. ",
+  "rows of ids and times": '{"id":8310926033,"created":1798761600004,"score":0.7310585786300049},',
   "results dense with findings":
     `{"name":"Ana Lima","mail":"ana.lima@example.com","phone":"(415) 555-0132","plan":"team",` +
     `"ssn":"123-45-6789","city":"Lisbon","card":"4111 1111 1111 1111"},`,

@@ -1,7 +1,7 @@
 import { holdsAt, matchEnd } from "../rule.ts";
 import { isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { CARD_CUE, isAnnounced, keyOf, OTHER_CUE } from "./context.ts";
+import { CARD_CUE, isAnnounced, OTHER_CUE } from "./context.ts";
 
 /** The first digits and the lengths of each network's numbers. */
 const ISSUERS = {
@@ -53,8 +53,7 @@ export function isBareCard(view: View, start: number, end: number): boolean {
   const digits = view.text.slice(start, end);
   const isIssued = ISSUED.test(digits);
   if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
-  const key = keyOf(view, start);
-  return isIssued && !isAnnounced(OTHER_CUE, view, start, key) || isAnnounced(CARD_CUE, view, start, key);
+  return isIssued && !isAnnounced(OTHER_CUE, view, start) || isAnnounced(CARD_CUE, view, start);
 }
 
 /** Where a card number ends that is written in groups from `start`, or 0. */
@@ -67,7 +66,7 @@ export function groupedCardEnd(view: View, start: number): number {
   if (!fourByFour && !other || holdsAt(IBAN_BEFORE, text, start)) return 0;
   if (other && isValid(view, start, other)) return other;
   if (!fourByFour) {
-    const isCalledCard = passesLuhn(view.bytes, start, other) && isAnnounced(CARD_CUE, view, start, keyOf(view, start));
+    const isCalledCard = passesLuhn(view.bytes, start, other) && isAnnounced(CARD_CUE, view, start);
     return isCalledCard ? other : 0;
   }
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);

@@ -1,9 +1,10 @@
 // What the words around a number, or the name of its field, say that it is.
-import { anyOf, holdsAt, list, pattern, snakeCase } from "../rule.ts";
+import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
+import { ALPHANUMERICS, isDigit, isLetter, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
 /** Words that announce one kind of number. */
-export interface Cue {
+interface Cue {
   /** Tested on a field's name, in snake case. */
   key: RegExp;
   /** A sticky lookbehind, tested where the number starts. */
@@ -67,23 +68,58 @@ export const OTHER_CUE: Cue = {
   before: behind(words(`${OTHER_THINGS} id`), /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/),
 };
 
-/** The earlier numbers of a short list. */
-const LIST_START = /(?:\[\s{0,9}(?:(?:"[^"]{7,20}"|\b\d{7,15}),\s{0,9}){0,4})?/;
-/** A key and its separator, in JSON, YAML, code, a query or XML. */
-const KEY_BEFORE = pattern("iy", "(?<=([a-z][\\w-]{0,40})(?:[\"']? ?[:=]\\s{0,9}", LIST_START, "[\"']?|>))");
+const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
+const NO_CUES: Cue[] = [];
+const cuesOfName = rememberByName((name) => CUES.filter(({ key }) => key.test(snakeCase(name))));
 
-const LONGEST_KEY = 128;
+const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
+const IN_LIST = tableOf("0123456789 ()+.-,\"'\r\n\t");
+const LONGEST_KEY = 64;
+const LONGEST_LIST = 100;
+/** A field's name says nothing about a number somewhere in a longer value. */
+const LONGEST_VALUE = 128;
+const APOSTROPHE = 39, COMMA = 44, COLON = 58, EQUALS = 61, GREATER = 62, BRACKET = 91;
 
-/** The name of the field whose value is the number at `start`, in snake case; or an empty string. */
-export function keyOf(view: View, start: number): string {
-  if (start > 0) {
-    KEY_BEFORE.lastIndex = start;
-    const key = KEY_BEFORE.exec(view.text)?.[1];
-    if (key) return snakeCase(key);
+/** The offset of the last character before `end` that is no white space or quote. */
+function markBefore(view: View, end: number): number {
+  let offset = end - 1;
+  for (; offset >= 0 && end - offset < 24; offset--) {
+    const code = view.bytes[offset];
+    if (code > SPACE && code !== QUOTE && code !== APOSTROPHE) break;
   }
-  return view.key && view.source.length <= LONGEST_KEY ? snakeCase(view.key.slice(-LONGEST_KEY)) : "";
+  return offset;
 }
 
-export function isAnnounced({ key, before }: Cue, view: View, start: number, field: string): boolean {
-  return field !== "" && key.test(field) || start > 0 && holdsAt(before, view.text, start);
+/** The key before the number at `start`, in JSON, YAML, code, a query or XML. The number may be early in a list. */
+function keyBefore(view: View, start: number): string {
+  let mark = markBefore(view, start);
+  if (view.at(mark) === COMMA) { while (mark > 0 && start - mark < LONGEST_LIST && IN_LIST[view.bytes[mark]]) mark--; }
+  if (view.at(mark) === BRACKET) mark = markBefore(view, mark);
+  else if (view.at(markBefore(view, start)) === COMMA) return "";
+  const code = view.at(mark);
+  if (code !== COLON && code !== EQUALS && code !== GREATER) return "";
+  const end = markBefore(view, mark) + 1;
+  let keyStart = end;
+  while (end - keyStart < LONGEST_KEY && IN_KEY[view.at(keyStart - 1)]) keyStart--;
+  return view.text.slice(keyStart, end);
+}
+
+/** The cues that the name of its field gives the number at `start`. */
+export function fieldCues(view: View, start: number): readonly Cue[] {
+  const key = keyBefore(view, start) || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) : "");
+  return key ? cuesOfName(key) : NO_CUES;
+}
+
+/** Whether a word stands close before the number, with no quote or comma between. */
+function followsWord(view: View, start: number): boolean {
+  for (let i = start - 1; i >= 0 && start - i < 8; i--) {
+    const code = view.bytes[i];
+    if (isLetter(code)) return true;
+    if (code === QUOTE || code === COMMA || isDigit(code)) return false;
+  }
+  return false;
+}
+
+export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
+  return field.includes(cue) || (cue === CARD_CUE || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
 }

@@ -4,10 +4,9 @@ import { matchEnd, type Rule } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import { isAnnounced, keyOf, SSN_CUE } from "./context.ts";
-import { announcedPhoneEnd, formattedPhoneEnd, internationalPhoneEnd } from "./phone.ts";
+import { fieldCues, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
+import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
-const IN_NUMBER = tableOf("0123456789 -./()+");
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
 const LOOK_BACK = 28;
 const HEX = tableOf("0123456789abcdefABCDEF");
@@ -38,6 +37,13 @@ function isIsoDate(bytes: Uint8Array, start: number, groupEnd: number): boolean 
     !isDigit(bytes[start + 10]) && bytes[start + 10] !== DASH;
 }
 
+/** Where a decimal ends whose fraction is longer than any dotted group of a phone or a card; or 0. */
+function decimalEnd(bytes: Uint8Array, point: number): number {
+  let end = point + 1;
+  while (isDigit(bytes[end])) end++;
+  return end - point > 7 ? end : 0;
+}
+
 /** Whether the two groups before this one are of its size, as in a table or a dump, and are no finding. */
 function isInRow({ bytes, lastEnd }: View, start: number, size: number): boolean {
   const rowStart = start - 2 * (size + 1);
@@ -60,7 +66,7 @@ function digitsAhead(bytes: Uint8Array, start: number): number {
 }
 
 /** Reports the number that starts at `start`. Returns its end, or 0 if it is nothing. */
-function classify(view: View, start: number, isFirst: boolean): number {
+function classify(view: View, start: number): number {
   const { bytes } = view;
   let end = 0;
   if (bytes[start] === PLUS || bytes[start] === OPEN && bytes[start + 1] === PLUS) {
@@ -73,8 +79,11 @@ function classify(view: View, start: number, isFirst: boolean): number {
   if (size === 20) return 0;
   const before = view.at(start - 1);
   if (isIsoDate(bytes, start, groupEnd)) return start + 10;
+  if (bytes[groupEnd] === DOT && (end = decimalEnd(bytes, groupEnd))) return end;
   const isAreaCode = before === OPEN && size <= 5 && (bytes[groupEnd] === CLOSE || bytes[groupEnd] === OPEN);
-  const digits = isAreaCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start);
+  // What follows a plus sign was tried with it, but may be a line of a diff.
+  const isCallingCode = before === PLUS && size < 3;
+  const digits = isAreaCode || isCallingCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start);
   if (digits < 7) return 0;
   if (size === 3 && (end = matchEnd(SSN, view.text, start))) return view.report("pii", "ssn", start, end);
   if (size === 4 && digits === 12 && (end = groupedCardEnd(view, start))) {
@@ -93,13 +102,22 @@ function classify(view: View, start: number, isFirst: boolean): number {
   if (size <= 5 && digits >= 8 && (end = formattedPhoneEnd(view, start, size))) {
     return view.report("pii", "phone", start, end);
   }
-  if (!isFirst) return 0;
+  return startsRun(view, start) ? classifyByCue(view, start, digits) : 0;
+}
 
-  const key = keyOf(view, start);
-  if (digits >= 9 && (end = matchEnd(LOOSE_SSN, view.text, start)) && isAnnounced(SSN_CUE, view, start, key)) {
-    return view.report("pii", "ssn", start, end);
-  }
-  return (end = announcedPhoneEnd(view, start, key)) && view.report("pii", "phone", start, end);
+/** Whether a group is the first of its run, which is the only one that a cue can speak of. */
+function startsRun(view: View, start: number): boolean {
+  const before = view.at(start - 1);
+  const gap = before === SPACE && view.at(start - 2) === SPACE ? 3 : 2;
+  return !IN_NUMBER[before] || !isDigit(view.at(start - gap)) && view.at(start - 2) !== CLOSE;
+}
+
+function classifyByCue(view: View, start: number, digits: number): number {
+  const field = fieldCues(view, start);
+  const ssnEnd = digits >= 9 && isAnnounced(SSN_CUE, view, start, field) ? matchEnd(LOOSE_SSN, view.text, start) : 0;
+  if (ssnEnd) return view.report("pii", "ssn", start, ssnEnd);
+  const phoneEnd = namedPhoneEnd(view, start, isAnnounced(PHONE_CUE, view, start, field));
+  return phoneEnd && view.report("pii", "phone", start, phoneEnd);
 }
 
 export const NUMBER_RULE: Rule = {
@@ -111,8 +129,9 @@ export const NUMBER_RULE: Rule = {
     while (start > earliest && IN_NUMBER[view.bytes[start - 1]]) start--;
     // Numbers stand side by side, as in `2024-05-18 415-555-0132`, so each group may be the start of one.
     while (start < end) {
-      const isFirst = !IN_NUMBER[view.at(start - 1)] || !isDigit(view.at(start - 2)) && view.at(start - 2) !== CLOSE;
-      start = isStart(view, start) && classify(view, start, isFirst) || start + 1;
+      const reached = isStart(view, start) ? classify(view, start) : 0;
+      if (reached) start = reached;
+      else if (isDigit(view.bytes[start++])) { while (isDigit(view.bytes[start])) start++; }
     }
     return start;
   },

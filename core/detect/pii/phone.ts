@@ -1,16 +1,21 @@
-import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
-import { isDigit } from "../text/ascii.ts";
+import { anyOf, holdsAt, matchEnd, pattern, rememberByName } from "../rule.ts";
+import { isDigit, isLetter, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { isAnnounced, keyOf, OTHER_CUE, PHONE_CUE } from "./context.ts";
+import { isAnnounced, OTHER_CUE, PHONE_CUE } from "./context.ts";
+
+export const IN_NUMBER: Uint8Array = tableOf("0123456789 -./()+");
 
 /** Calling codes, with the fewest and the most digits of a whole number that starts with them. */
 const CALLING_CODES: [codes: RegExp, fewest: number, most: number][] = [
-  [/1234567/y, 10, 12], // what people type to try a scanner
   [/[17]/y, 11, 11],
   [/2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]/y, 9, 15],
   [/247|29[0789]|376|500|508|597|67[2-9]|68\d|69[0-2]/y, 7, 11],
   [/21[12368]|2[2-6]\d|291|35\d|37\d|38\d|42[013]|50\d|59\d|670|80[08]|85[02356]|87[08]|88[0-368]|9[679]\d/y, 10, 15],
 ];
+
+const lengthsOf = rememberByName((digits) => CALLING_CODES.find(([codes]) => holdsAt(codes, digits, 0)) ?? null);
+/** What people type to try a scanner. */
+const TRIED_OUT = "1234567";
 
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 /** What may not follow a number: more of a word, a decimal or a time. */
@@ -56,7 +61,7 @@ function countDigits(bytes: Uint8Array, start: number, end: number): number {
 
 /** Takes in an extension, and refuses a number that is only the start of something longer. */
 function finish(view: View, end: number): number {
-  if (!end) return 0;
+  if (!end || view.bytes[end] === QUOTE) return end;
   return matchEnd(EXTENSION, view.text, end) || (holdsAt(CONTINUES, view.text, end) ? 0 : end);
 }
 
@@ -77,13 +82,11 @@ export function internationalPhoneEnd(view: View, start: number): number {
   if (!end || holdsAt(SIGNED_AMOUNT, text, start)) return 0;
   let first = start + 1;
   while (!isDigit(bytes[first])) first++;
-  for (const [codes, fewest, most] of CALLING_CODES) {
-    if (!holdsAt(codes, text, first)) continue;
-    const finished = finishWithin(view, start, end, fewest, most);
-    if (finished) return finished;
-    break;
-  }
-  return isAnnounced(PHONE_CUE, view, start, keyOf(view, start)) ? finishWithin(view, start, end, 7, 15) : 0;
+  const lengths = lengthsOf(text.slice(first, first + 3));
+  const finished = lengths && finishWithin(view, start, end, lengths[1], lengths[2]);
+  if (finished) return finished;
+  if (text.startsWith(TRIED_OUT, first)) return finishWithin(view, start, end, 10, 12);
+  return isAnnounced(PHONE_CUE, view, start) ? finishWithin(view, start, end, 7, 15) : 0;
 }
 
 /** Where a phone number ends that is known by its punctuation alone, or 0. `size` is that of its first group. */
@@ -95,13 +98,21 @@ export function formattedPhoneEnd(view: View, start: number, size: number): numb
   if (end || !isNational && !mayBeAmerican) return end;
   const likely = finish(view, matchEnd(isNational ? NATIONAL : SPACED_NORTH_AMERICAN, text, start));
   if (!likely || countDigits(bytes, start, likely) < (bytes[start] === 40 ? 8 : 10)) return 0;
-  return isAnnounced(OTHER_CUE, view, start, keyOf(view, start)) ? 0 : likely;
+  return isAnnounced(OTHER_CUE, view, start) ? 0 : likely;
 }
 
-/** Where a phone number in any grouping ends, if its key or the words beside it call it one; or 0. */
-export function announcedPhoneEnd(view: View, start: number, key: string): number {
+/** Whether a word follows the digits and separators from `start` on, within the length of a phone number. */
+function isBeforeWord(bytes: Uint8Array, start: number): boolean {
+  let end = start;
+  while (end - start < 24 && IN_NUMBER[bytes[end]]) end++;
+  return isLetter(bytes[end]) && !isDigit(bytes[end - 1]);
+}
+
+/** Where a phone number in any grouping ends, if it is announced as one or labelled after it; or 0. */
+export function namedPhoneEnd(view: View, start: number, isNamedBefore: boolean): number {
+  if (!isNamedBefore && !isBeforeWord(view.bytes, start)) return 0;
   const { text } = view;
   const end = matchEnd(ANY_GROUPING, text, start);
-  if (!end || !isAnnounced(PHONE_CUE, view, start, key) && !holdsAt(LABEL_AFTER, text, end)) return 0;
+  if (!end || !isNamedBefore && !holdsAt(LABEL_AFTER, text, end)) return 0;
   return holdsAt(OTHER_NUMBER, text, start) ? 0 : finishWithin(view, start, end, 7, 15);
 }

@@ -75,11 +75,12 @@ function confirmBearer(view: View, _start: number, start: number): number {
   return end && isToken(view.text.slice(start, end)) ? view.report("secret", "authorization", start, end) : end;
 }
 
-const CURL_USER = /["']?[\w.@-]{1,64}:(?=\S{6})(?<=\bcurl\b[^]{0,200})/y;
+const CURL_USER = /["']?[\w.@-]{1,64}:/y;
 const CURL_PASSWORD = /[^\s"'\\]{6,256}/y;
 
 function confirmCurlUser(view: View, _start: number, userStart: number): number {
-  const start = matchEnd(CURL_USER, view.text, userStart);
+  const isCurl = view.text.slice(Math.max(0, userStart - 200), userStart).includes("curl ");
+  const start = isCurl ? matchEnd(CURL_USER, view.text, userStart) : 0;
   const end = start && matchEnd(CURL_PASSWORD, view.text, start);
   return end && isPassword(view.text.slice(start, end), true) ? view.report("secret", "authorization", start, end) : 0;
 }

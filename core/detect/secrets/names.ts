@@ -1,5 +1,5 @@
 // What the name of a field or a variable says about its value.
-import { anyOf, list, pattern, snakeCase } from "../rule.ts";
+import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import { isLetter } from "../text/ascii.ts";
 
 /** What a value must look like to be a credential: a `token` looks issued, and a `key` is that or any long literal. */
@@ -47,22 +47,13 @@ const NAMES: [RegExp, Holds][] = [
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
 const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg routing project", "key");
 
-/** Names recur, in every row of a result and every call of a tool. */
-const knownNames = new Map<string, Holds>();
 export const LONGEST_NAME = 64;
 
-export function whatIsHeld(name: string): Holds {
-  let holds = knownNames.get(name);
-  if (holds === undefined) {
-    const stem = snakeCase(name).replace(NAME_SUFFIX, "");
-    holds = NAMES.find(([names]) => names.test(stem))?.[1] ??
-      (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? "token" : "nothing");
-    if (knownNames.size === 512) knownNames.clear();
-    // A slice would keep the whole text that it came from in memory.
-    knownNames.set([...name].join(""), holds);
-  }
-  return holds;
-}
+export const whatIsHeld = rememberByName((name): Holds => {
+  const stem = snakeCase(name).replace(NAME_SUFFIX, "");
+  return NAMES.find(([names]) => names.test(stem))?.[1] ??
+    (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? "token" : "nothing");
+});
 
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
