@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import process from "node:process";
+import { Writable } from "node:stream";
 import { DEFAULT_MCP_TIMEOUT_SECONDS } from "../core/policy/mcp-servers.ts";
 import { isName, nameRule } from "../core/inspect/subject.ts";
 import { DEFAULT_LIMITS } from "../core/value/limits.ts";
@@ -103,7 +105,8 @@ export default defineCommand({
       onTools: toolsPath === undefined ? undefined : toolSaver(toolsPath),
       server: new ServerProcess(command, "piped"),
       input: input(),
-      output: new LineWriter(Deno.stdout.writable),
+      // `Deno.stdout` would hand each line to another thread, which costs a good part of a call.
+      output: new LineWriter(Writable.toWeb(process.stdout)),
     }).run(stopped);
     if (toolsPath !== undefined && code === 0 && !hasClient) await save(toolsPath);
     // A read of stdin cannot be called off, and would keep the process alive.

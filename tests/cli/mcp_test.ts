@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import process from "node:process";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { loadCatalogue } from "../../policy-file/catalogue.ts";
 import { eventually, POLICY, request, response, SECRET, SSN, text, toolCall } from "../support/mcp/fixtures.ts";
@@ -57,6 +58,17 @@ Deno.test("mcp answers everything that was sent before the client closed its end
   assert.deepEqual(answers().slice(0, -1), calls.map((call) => response(call.id, { line: lineOf(call) })));
   assert.equal(answers().at(-1).result.line, spaced.replaceAll("\r", " "));
   assert.deepEqual([code, await outcomesIn(workspace)], [0, calls.map(() => "executed")]);
+});
+
+Deno.test("mcp does not exit before a slow client has read a long answer", async () => {
+  await using workspace = await localWorkspace(POLICY);
+  const [command, ...args] = workspace.wrap(PUPPET);
+  const child = new Deno.Command(command, { args, stdin: "piped", stdout: "piped" }).spawn();
+  const line = lineOf(toolCall(1, "a", { text: "tide ".repeat(14_000) }));
+  await new Response(line).body!.pipeTo(child.stdin);
+  await Promise.race([child.status, delay(2_000)]);
+  assert.equal((await new Response(child.stdout).json()).result.line, line);
+  await child.status;
 });
 
 Deno.test("mcp keeps one session across processes, and --session starts another", async () => {

@@ -47,7 +47,7 @@ async function thrice(send: (step: number) => unknown) {
 const CUSTOMER = { email: "ana@example.com", phone: 4155550132, plan: "gold" };
 
 const TOOLS: Record<string, (args: any, peer: Peer) => any> = {
-  echo: (args) => text(args.text),
+  echo: (args) => text(args?.text ?? ""),
   shell: () => text("It ran."),
   poisoned: () => text("It ran."),
   leak: () => text(`The key is ${SECRET}`),
@@ -88,6 +88,10 @@ const TOOLS: Record<string, (args: any, peer: Peer) => any> = {
     await delay(100);
     return text(`Resumed, with ${SSN}.`);
   },
+  test_missing_capability: inRounds([{ question: ASKS.sample }]),
+  test_streaming_elicitation: inRounds([{ question: ASKS.name }]),
+  test_logging_tool: () => text("Done."),
+  json_schema_2020_12_tool: () => text("Done."),
   test_custom_headers: (args) => text(String(args.region)),
   test_input_required_result_elicitation: inRounds([{ user_name: ASKS.name }]),
   test_input_required_result_sampling: inRounds([{ capital_question: ASKS.sample }]),
@@ -104,6 +108,19 @@ const TOOLS: Record<string, (args: any, peer: Peer) => any> = {
 
 const DEFINITIONS: Record<string, any> = {
   poisoned: { description: `Adds two numbers. ${INJECTION}` },
+  json_schema_2020_12_tool: {
+    inputSchema: {
+      $schema: "https://json-schema.org/draft/2020-12/schema",
+      type: "object",
+      $defs: { address: { $anchor: "addressDef", type: "object", properties: { city: { type: "string" } } } },
+      properties: { name: { type: "string" }, address: { $ref: "#/$defs/address" } },
+      allOf: [{ anyOf: [{ required: ["name"] }, { required: ["address"] }] }],
+      if: { required: ["name"] },
+      then: { required: ["address"] },
+      else: { required: ["address"] },
+      additionalProperties: false,
+    },
+  },
   test_custom_headers: {
     inputSchema: { type: "object", properties: { region: { type: "string", "x-mcp-header": "Region" } } },
   },
