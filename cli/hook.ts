@@ -118,6 +118,16 @@ async function settingsFor({ policy, data, url, agent, http }: Options): Promise
   // Claude Code runs a hook in whichever folder the agent has moved to.
   const gate = url === undefined ? ["--policy", resolve(policy), "--data", resolve(data)] : ["--url", url];
   const named = agent === undefined ? [] : [`--agent=${agent}`];
-  const args = ["run", "-A", Deno.mainModule, "hook", ...gate, ...named];
+  // Under node_modules, Deno neither finds the configuration nor runs TypeScript unless it is named.
+  const args = [
+    "run",
+    "-A",
+    "--config",
+    resolve(import.meta.dirname!, "../deno.json"),
+    Deno.mainModule,
+    "hook",
+    ...gate,
+    ...named,
+  ];
   return hookSettings({ type: "command", command: Deno.execPath(), args });
 }
