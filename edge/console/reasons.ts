@@ -38,7 +38,7 @@ function failedCheck(detail: string): string {
 
 /** Each takes what follows the code's first colon, or "". */
 const REASONS: Record<string, string | ((detail: string) => string)> = {
-  POLICY_ALLOW: "No policy objects",
+  POLICY_ALLOW: "Within policy",
   OBSERVE_PASSTHROUGH: "Not checked, since the gate only observes",
   AGENT_FROZEN: "The agent is frozen",
   TOOL_NOT_ALLOWED: "The tool is not on the allowlist",
@@ -75,6 +75,6 @@ export function describeReason(code: string): string {
 /** Which policy objected, to what and where. */
 export function describeFinding({ policy, policy_index, kind, path, tainted_by, detail }: Finding): string {
   const source = policy_index === undefined ? policy : `${policy} (policies[${policy_index}])`;
-  const facts = [kind, path && `at ${path}`, tainted_by && `after untrusted output from ${tainted_by}`, detail];
+  const facts = [kind, path && `in “${path}”`, tainted_by && `after untrusted output from ${tainted_by}`, detail];
   return [source, facts.filter(Boolean).join(" ")].filter(Boolean).join(": ");
 }

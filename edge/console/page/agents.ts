@@ -17,11 +17,17 @@ export function agentsPanel(
     ({ name }) => {
       const toggle = element("button", { role: "switch", ariaLabel: `Freeze ${visible(name)}` });
       toggle.onclick = () => setFrozen(name, toggle.ariaChecked !== "true");
-      return element("li", {}, element("bdi", {}, name), element("span", { className: "muted" }), toggle);
+      return element(
+        "li",
+        {},
+        element("bdi", {}, name),
+        element("span", { className: "muted", ariaHidden: "true" }),
+        toggle,
+      );
     },
     (row, { frozen }) => {
       row.classList.toggle("frozen", frozen);
-      setText(row.querySelector("span")!, frozen ? "Frozen" : "Active");
+      setText(row.querySelector("span")!, frozen ? "Frozen" : "Freeze");
       row.querySelector("button")!.ariaChecked = String(frozen);
     },
   );

@@ -33,6 +33,8 @@ export class Feed {
 
   /** Reads what is new, and resolves with it. After a burst of over a page, it starts again from the newest page. */
   async catchUp({ audit_seq, reset_seq }: Pick<GateState, "audit_seq" | "reset_seq">): Promise<AuditEntry[]> {
+    // A log that is shorter than before is another one, as when a local data folder was deleted.
+    if (audit_seq < (this.#entries[0]?.seq ?? this.#floor)) [this.#entries, this.#floor] = [[], 0];
     this.#floor = Math.max(this.#floor, reset_seq);
     const newestSeq = this.#entries[0]?.seq ?? 0;
     const after = Math.max(newestSeq, this.#floor, audit_seq - PAGE);

@@ -1,7 +1,6 @@
 import { Api, type ApiError } from "./api.ts";
 import { Dashboard } from "./dashboard.ts";
 import { byId, setText } from "./dom.ts";
-import { showProblem } from "./problem.ts";
 import { askForKey, openSession } from "./session.ts";
 
 const POLL_MS = 2000;
@@ -9,8 +8,7 @@ const WRONG_KEY = "That is not this service’s admin key.";
 
 function showConnection(failure?: Error): void {
   const status = byId("connection");
-  if (failure) showProblem(`${failure.message} Trying again…`);
-  else if (status.classList.contains("lost")) showProblem("");
+  setText(byId("outage"), failure ? `${failure.message} Trying again…` : "");
   status.classList.toggle("lost", failure !== undefined);
   setText(status, failure ? "Out of date" : "Live");
   byId("toolbar").hidden = false;

@@ -25,6 +25,8 @@ function offerWorkspaces(current: string): void {
   input.value = current;
   onSubmit("workspace-form", () => {
     const workspace = input.value.trim();
+    // The browser may restore this page as it was left, and it must then name its own workspace.
+    input.value = current;
     if (isWorkspace(workspace)) location.search = `?workspace=${workspace}`;
     else showProblem(`A workspace’s name is ${WORKSPACE_RULE}.`);
   });

@@ -2,10 +2,10 @@ import type { GateState } from "../../../core/records.ts";
 import { byId, element, setText } from "./dom.ts";
 import { formatAmount, formatTime } from "./format.ts";
 
-/** The least of 1, 2, 4, 6, 8 or 10 times a power of ten that is at or above `amount`. */
+/** A round number at or above `amount`, for the top of the axis. */
 function roundUp(amount: number): number {
   const unit = 10 ** Math.floor(Math.log10(amount));
-  return [1, 2, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= amount) ?? amount;
+  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].map((step) => step * unit).find((top) => top >= amount) ?? amount;
 }
 
 function describeBudget({ total_cost, budget_limit }: GateState): string {
@@ -32,7 +32,8 @@ export function showSpend(state: GateState): void {
 
   byId("spend-line").setAttribute("d", line);
   byId("spend-area").setAttribute("d", `${line}V100Z`);
-  byId("budget-line").setAttribute("d", budget_limit === null ? "" : `M0 ${y(budget_limit)}H100`);
+  byId("budget-line").hidden = budget_limit === null;
+  byId("budget-line").style.top = `${y(budget_limit ?? 0)}%`;
   showLabels("chart-amounts", [top, top / 2, 0].map(formatAmount));
   showLabels("chart-times", [formatTime(start), formatTime((start + end) / 2), "now"]);
   setText(byId("spent"), formatAmount(total_cost));
