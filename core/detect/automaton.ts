@@ -6,7 +6,7 @@ import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Hit, SYMBOLS, TrieNode } fr
 
 /** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits. */
 export const LONG_WORD = "<long word>";
-export const LONG_WORD_LENGTH = 14;
+const LONG_WORD_LENGTH = 14;
 /** The trigger for the end of each group of digits, once a number has seven. It has no length. */
 export const NUMBER = "<number>";
 const NUMBER_DIGITS = 7;

@@ -23,7 +23,9 @@ function loadResults(): string[] {
     [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
       isDirectory ? read(`${folder}/${name}`) : Deno.readTextFileSync(`${folder}/${name}`)
     );
-  const files = ["core", "cli", "edge"].flatMap((folder) => read(`${import.meta.dirname}/../../${folder}`));
+  const files = ["core/policy", "core/ledger", "cli", "edge"].flatMap((folder) =>
+    read(`${import.meta.dirname}/../../${folder}`)
+  );
   return JSON.parse(JSON.stringify(files.flatMap((file) => file.match(/[^]{1,2500}/g) ?? [])));
 }
 

@@ -3,7 +3,7 @@ import { foldWords } from "../text/fold.ts";
 import { expand, idOf, MOST_WORDS, STOP } from "./lexicon.ts";
 import { refreshTokens, startsLine, tokenAt } from "./tokens.ts";
 
-export type Direction = 1 | -1;
+type Direction = 1 | -1;
 export const FAILED = -1;
 
 const IS_WORD = 1, STARTS_PHRASE = 2;

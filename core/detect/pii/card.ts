@@ -20,10 +20,9 @@ const ISSUED = new RegExp(`^(?:${Object.values(ISSUERS).map(({ source }) => sour
 const LOOSELY_ISSUED = /^(?:(?:5[06-9]|6\d|06)\d{10,17}|[3-5]\d{13,18}|1\d{14})$/;
 
 const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
-const OTHER_GROUPINGS = [
-  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy,
-  /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy,
-];
+const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
+const OTHER_GROUPINGS =
+  /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy;
 /** Years, and the dotted groups of addresses and tables. They need a valid number to be a card. */
 const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|0\d{3}\.|\d{4}\.00/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
@@ -58,17 +57,15 @@ export function isBareCard(view: View, start: number, end: number): boolean {
 
 /** Where a card number ends that is written in groups from `start`, or 0. */
 export function groupedCardEnd(view: View, start: number): number {
-  const { text } = view;
+  const { text, bytes } = view;
   const fourByFour = matchEnd(FOUR_BY_FOUR, text, start);
   // Sixteen digits may be followed by a security code, or be the start of nineteen.
-  const other = matchEnd(OTHER_GROUPINGS[0], text, start) ||
-    (fourByFour ? 0 : matchEnd(OTHER_GROUPINGS[1], text, start));
-  if (!fourByFour && !other || holdsAt(IBAN_BEFORE, text, start)) return 0;
-  if (other && isValid(view, start, other)) return other;
-  if (!fourByFour) {
-    const isCalledCard = passesLuhn(view.bytes, start, other) && isAnnounced(CARD_CUE, view, start);
-    return isCalledCard ? other : 0;
+  const mayGoOn = !fourByFour || isDigit(bytes[fourByFour + 1]);
+  const other = mayGoOn ? matchEnd(fourByFour ? NINETEEN_DIGITS : OTHER_GROUPINGS, text, start) : 0;
+  if (other && passesLuhn(bytes, start, other) && !holdsAt(IBAN_BEFORE, text, start)) {
+    if (ISSUED.test(digitsOf(view, start, other)) || !fourByFour && isAnnounced(CARD_CUE, view, start)) return other;
   }
+  if (!fourByFour || holdsAt(IBAN_BEFORE, text, start)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
   return !isInRow && !holdsAt(UNLIKELY, text, start) || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

@@ -55,10 +55,10 @@ function isInRow({ bytes, lastEnd }: View, start: number, size: number): boolean
   return true;
 }
 
-/** How many digits follow, up to a card's twelve, before the number breaks off. */
-function digitsAhead(bytes: Uint8Array, start: number): number {
-  let count = 0;
-  for (let i = start, gap = 0; count < 12 && gap < 4 && IN_NUMBER[bytes[i]]; i++) {
+/** How many digits the number has that starts with a group of `size`, counting no further than a card's twelve. */
+function digitsAhead(bytes: Uint8Array, start: number, size: number): number {
+  let count = size;
+  for (let i = start + size, gap = 0; count < 12 && gap < 4 && IN_NUMBER[bytes[i]]; i++) {
     if (isDigit(bytes[i])) count++, gap = 0;
     else gap++;
   }
@@ -70,6 +70,7 @@ function classify(view: View, start: number): number {
   const { bytes } = view;
   let end = 0;
   if (bytes[start] === PLUS || bytes[start] === OPEN && bytes[start + 1] === PLUS) {
+    if (digitsAhead(bytes, start, 0) < 7) return 0;
     return (end = internationalPhoneEnd(view, start)) && view.report("pii", "phone", start, end);
   }
 
@@ -83,15 +84,16 @@ function classify(view: View, start: number): number {
   const isAreaCode = before === OPEN && size <= 5 && (bytes[groupEnd] === CLOSE || bytes[groupEnd] === OPEN);
   // What follows a plus sign was tried with it, but may be a line of a diff.
   const isCallingCode = before === PLUS && size < 3;
-  const digits = isAreaCode || isCallingCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start);
+  const digits = isAreaCode || isCallingCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start, size);
   if (digits < 7) return 0;
   if (size === 3 && (end = matchEnd(SSN, view.text, start))) return view.report("pii", "ssn", start, end);
-  if (size === 4 && digits === 12 && (end = groupedCardEnd(view, start))) {
+  if (size === 4 && digits >= 12 && (end = groupedCardEnd(view, start))) {
     return view.report("pii", "credit_card", start, end);
   }
 
   const isInName = before === UNDERSCORE || before === DASH && isLetter(view.at(start - 2));
-  if (size >= 12) {
+  // Times in milliseconds and finer start with a 1, and cards that do have fifteen digits.
+  if (size >= 12 && (bytes[start] !== 49 || size === 15)) {
     const after = bytes[groupEnd];
     const goesOn = isLetter(after) || (after === DOT || after === DASH) && isAlphanumeric(bytes[groupEnd + 1]);
     if (!goesOn && before !== DOT && !isInName && isBareCard(view, start, groupEnd)) {

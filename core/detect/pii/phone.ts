@@ -1,4 +1,4 @@
-import { anyOf, holdsAt, matchEnd, pattern, rememberByName } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { isDigit, isLetter, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { isAnnounced, OTHER_CUE, PHONE_CUE } from "./context.ts";
@@ -13,7 +13,21 @@ const CALLING_CODES: [codes: RegExp, fewest: number, most: number][] = [
   [/21[12368]|2[2-6]\d|291|35\d|37\d|38\d|42[013]|50\d|59\d|670|80[08]|85[02356]|87[08]|88[0-368]|9[679]\d/y, 10, 15],
 ];
 
-const lengthsOf = rememberByName((digits) => CALLING_CODES.find(([codes]) => holdsAt(codes, digits, 0)) ?? null);
+/** Those rows by a number's first three characters, filled in as they are met. */
+const knownCodes = new Map<number, typeof CALLING_CODES[number] | null>();
+
+function callingCodeAt({ bytes, text }: View, start: number) {
+  const digits = bytes[start] << 16 | bytes[start + 1] << 8 | (isDigit(bytes[start + 2]) ? bytes[start + 2] : 0);
+  let row = knownCodes.get(digits);
+  if (row === undefined) {
+    knownCodes.set(
+      digits,
+      row = CALLING_CODES.find(([codes]) => holdsAt(codes, text, start)) ?? null,
+    );
+  }
+  return row;
+}
+
 /** What people type to try a scanner. */
 const TRIED_OUT = "1234567";
 
@@ -79,14 +93,14 @@ function finishWithin(view: View, start: number, end: number, fewest: number, mo
 export function internationalPhoneEnd(view: View, start: number): number {
   const { text, bytes } = view;
   const end = matchEnd(INTERNATIONAL, text, start);
-  if (!end || holdsAt(SIGNED_AMOUNT, text, start)) return 0;
+  if (!end) return 0;
   let first = start + 1;
   while (!isDigit(bytes[first])) first++;
-  const lengths = lengthsOf(text.slice(first, first + 3));
-  const finished = lengths && finishWithin(view, start, end, lengths[1], lengths[2]);
-  if (finished) return finished;
-  if (text.startsWith(TRIED_OUT, first)) return finishWithin(view, start, end, 10, 12);
-  return isAnnounced(PHONE_CUE, view, start) ? finishWithin(view, start, end, 7, 15) : 0;
+  const lengths = callingCodeAt(view, first);
+  const finished = lengths && finishWithin(view, start, end, lengths[1], lengths[2]) ||
+    text.startsWith(TRIED_OUT, first) && finishWithin(view, start, end, 10, 12) ||
+    isAnnounced(PHONE_CUE, view, start) && finishWithin(view, start, end, 7, 15);
+  return finished && !holdsAt(SIGNED_AMOUNT, text, start) ? finished : 0;
 }
 
 /** Where a phone number ends that is known by its punctuation alone, or 0. `size` is that of its first group. */

@@ -37,7 +37,7 @@ const RARE_LETTERS = tableOf("jqxzJQXZ");
 const VOWELS = tableOf("aeiouyAEIOUY");
 
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
-export function isWords(value: string): boolean {
+function isWords(value: string): boolean {
   if (!IDENTIFIER.test(value)) return false;
   let words = 0, joints = 0, length = 0, longest = 0, spoken = 0, spokenVowels = 0;
   for (let i = 0; i < value.length;) {

@@ -6,7 +6,7 @@ import { FoldedText } from "./folded-text.ts";
 const EDGE = 256;
 
 /** Text that was decoded from base64, with the place of its encoded form in the source. */
-export interface Decoded {
+interface Decoded {
   text: string;
   start: number;
   end: number;
