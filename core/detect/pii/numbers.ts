@@ -58,8 +58,9 @@ function isInRow({ bytes, lastEnd }: View, start: number, size: number): boolean
 /** How many digits the number has that starts with a group of `size`, counting no further than a card's twelve. */
 function digitsAhead(bytes: Uint8Array, start: number, size: number): number {
   let count = size;
-  for (let i = start + size, gap = 0; count < 12 && gap < 4 && IN_NUMBER[bytes[i]]; i++) {
+  for (let i = start + size, gap = 0, brackets = 0; count < 12 && gap < 4 && IN_NUMBER[bytes[i]]; i++) {
     if (isDigit(bytes[i])) count++, gap = 0;
+    else if (bytes[i] === PLUS && count > 0 || bytes[i] === OPEN && ++brackets > 2) break;
     else gap++;
   }
   return count;
