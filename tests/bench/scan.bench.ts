@@ -3,6 +3,7 @@ import { vard } from "@andersmyrmel/vard";
 import { pii, PIIConfig } from "@openai/guardrails/dist/checks/pii.js";
 import { lintSource } from "@secretlint/core";
 import { creator } from "@secretlint/secretlint-rule-preset-recommend";
+import process from "node:process";
 import { INJECTION_PATTERNS, PII_CATEGORIES } from "../../core/detect/catalogue.ts";
 import { createScanner, scan } from "../../core/detect/scanner.ts";
 import { fill, nearMisses } from "../core/detect/near-misses.ts";
@@ -111,11 +112,13 @@ async function shortFields(): Promise<void> {
   report({ work: "`scan`, one short field with its key", measured: `${figure(run * 10)} ns` });
 }
 
+/** The least processor time of some rounds, in milliseconds, which other work on the machine disturbs little. */
 function timeOf(text: string, rounds: number): number {
   return Math.min(...Array.from({ length: rounds }, () => {
-    const started = performance.now();
+    const started = process.cpuUsage();
     scan(text);
-    return performance.now() - started;
+    const { user, system } = process.cpuUsage(started);
+    return (user + system) / 1000;
   }));
 }
 
