@@ -1,5 +1,6 @@
 import { type Diagnostic, PolicyError } from "../core/policy/diagnostic.ts";
-import type { PolicyDocument } from "../core/policy/document.ts";
+import { DOCUMENT_SCHEMA, type PolicyDocument } from "../core/policy/document.ts";
+import { accept } from "../core/policy/validate.ts";
 import { findProblems } from "./find-problems.ts";
 import { formatOf, MAX_POLICY_LENGTH, parsePolicy } from "./parse.ts";
 import { fileProblem, type Problem } from "./problem.ts";
@@ -20,12 +21,18 @@ export class PolicyFileError extends PolicyError {
   }
 }
 
-/** The policy in a YAML or JSON text. `path` chooses the format, and names the file in a `PolicyFileError`. */
+/**
+ * The policy in a YAML or JSON text, with its choices spelt canonically. `path` chooses the format, and names the file
+ * in a `PolicyFileError`.
+ */
 export function loadPolicyText(text: string, path: string): PolicyDocument {
   const parsed = parsePolicy(text, formatOf(path));
-  const errors = findProblems(parsed).filter(({ severity }) => severity === "error");
-  if (errors.length > 0) throw new PolicyFileError(path, text, errors);
-  return parsed.roots[0].value as PolicyDocument;
+  try {
+    if (parsed.problems.length === 0) return accept(DOCUMENT_SCHEMA, parsed.roots[0].value);
+  } catch (error) {
+    if (!(error instanceof PolicyError)) throw error;
+  }
+  throw new PolicyFileError(path, text, findProblems(parsed).filter(({ severity }) => severity === "error"));
 }
 
 /** Reads a YAML or JSON policy file whole, or rejects with a `PolicyFileError`. It does not read the tool catalogue. */

@@ -1,4 +1,14 @@
-import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from "yaml";
+import {
+  type Alias,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  parseDocument,
+  type Scalar,
+  type YAMLMap,
+} from "yaml";
 import { fileProblem, type Parsed, type Problem } from "./problem.ts";
 import { type Entry, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
 import { describeYamlError, findNonJson } from "./syntax-errors.ts";
@@ -45,11 +55,7 @@ class TreeReader {
       ? objectNode(span, this.#entries(parsed, depth))
       : isSeq(parsed)
       ? listNode(span, parsed.items.map((item) => this.read(item, span.start, depth + 1)))
-      : {
-        start: span.start,
-        end: span.start + this.#text.slice(span.start, span.end).trimEnd().length,
-        value: parsed.value,
-      };
+      : this.#scalar(parsed, span);
     if (!isScalar(parsed) && !parsed.flow) {
       // The parser's range takes in the comments and blank lines that follow a block.
       const last = node.items?.at(-1) ?? node.entries?.at(-1)?.node;
@@ -58,6 +64,17 @@ class TreeReader {
     }
     if (parsed.anchor) {
       this.#anchors.set(parsed.anchor, { node, length: span.end - span.start + this.#expandedLength - lengthBefore });
+    }
+    return node;
+  }
+
+  #scalar({ value }: Scalar, { start, end }: Span): SourceNode {
+    const written = this.#text.slice(start, end).trimEnd();
+    const node = { start, end: start + written.length, value };
+    // Rounded, an id in `allowed_values` would let its neighbour pass.
+    if (/^-?[1-9]\d{15,}$/.test(written) && String(value) !== written) {
+      const message = "This number has too many digits to be kept exactly. If it is an id, put it in quotes.";
+      this.problems.push(fileProblem("too-large", message, node));
     }
     return node;
   }

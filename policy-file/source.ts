@@ -41,11 +41,19 @@ export interface Place {
   isExact: boolean;
 }
 
+const indexes = new WeakMap<Entry[], Map<unknown, Entry>>();
+
+/** Indexed, because each key of a huge object may have a diagnostic to place. */
+function entryOf(entries: Entry[], key: unknown): Entry | undefined {
+  if (!indexes.has(entries)) indexes.set(entries, new Map(entries.map((entry) => [entry.key, entry])));
+  return indexes.get(entries)!.get(key);
+}
+
 export function follow(root: SourceNode, path: Path): Place {
   let place: Place = { node: root, isExact: true };
   for (const step of path) {
     const parent = place.node;
-    const entry = parent.entries?.findLast(({ key }) => key === step);
+    const entry = parent.entries && entryOf(parent.entries, step);
     const node = typeof step === "number" ? parent.items?.[step] : entry?.node;
     if (!node) return { ...place, isExact: false };
     place = { node, parent, entry, isExact: true };

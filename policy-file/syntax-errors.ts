@@ -18,7 +18,8 @@ export function findNonJson(text: string): Problem | undefined {
     }
   }
   try {
-    JSON.parse(text);
+    // An empty file has a clearer fault: it holds no policy.
+    JSON.parse(text.trim() ? text.replace(/^\ufeff/, " ") : "null");
   } catch (error) {
     // Only the forms of the message that give a position are sure not to quote the text.
     const [, cause = "This is not valid JSON", position] =

@@ -11,18 +11,22 @@ const VSCE = "npm:@vscode/vsce@4.1.1";
 
 const readJson = (path: string): Record<string, unknown> => JSON.parse(Deno.readTextFileSync(path));
 
-async function deno(cwd: string, ...args: string[]): Promise<void> {
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd }).output();
-  if (!success) throw new Error(`deno ${args.join(" ")} failed:\n${new TextDecoder().decode(stderr)}`);
+/** Deno fetches a package, and says where it is, only once it is imported. */
+async function fetchPackage(specifier: string): Promise<string> {
+  // The language client throws outside VS Code, but is in the cache by then.
+  const failure = await import(specifier).then(() => undefined, (error) => error);
+  const url = import.meta.resolve(specifier);
+  if (!url.startsWith("file:")) throw failure;
+  return fileURLToPath(url);
 }
 
 /** Finds packages in Deno's cache: ours by the import map, and theirs as Node would. */
 const denoPackages: Plugin = {
   name: "deno-packages",
   setup(bundler): void {
-    bundler.onResolve({ filter: /^[\w@][^:]*$/ }, ({ path, importer }) => {
+    bundler.onResolve({ filter: /^[\w@][^:]*$/ }, async ({ path, importer }) => {
       if (path === "vscode") return { external: true };
-      if (importer.endsWith(".ts")) return { path: fileURLToPath(import.meta.resolve(path)) };
+      if (importer.endsWith(".ts")) return { path: await fetchPackage(path) };
       const found = createRequire(importer).resolve(path);
       return { path: found, external: found === path };
     });
@@ -31,7 +35,6 @@ const denoPackages: Plugin = {
 
 /** Bundles each entry into a CommonJS file for VS Code's Node, and gives the paths of all that went in. */
 export async function bundleForNode(entries: Record<string, string>, outdir: string): Promise<string[]> {
-  await deno(ROOT, "cache", "--quiet", ...Object.values(entries));
   const { metafile } = await build({
     entryPoints: Object.entries(entries).map(([out, path]) => ({ in: path, out })),
     absWorkingDir: ROOT,
@@ -69,7 +72,9 @@ export async function buildVsix(path: string): Promise<void> {
   await Deno.writeTextFile(join(DIST, "package.json"), JSON.stringify(manifest, null, 2));
   await Deno.mkdir(dirname(path), { recursive: true });
   const flags = ["--no-dependencies", "--allow-missing-repository", "--out", resolve(path)];
-  await deno(DIST, "run", "--allow-all", "--no-config", "--node-modules-dir=none", VSCE, "package", ...flags);
+  const args = ["run", "--allow-all", "--no-config", "--node-modules-dir=none", VSCE, "package", ...flags];
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: DIST }).output();
+  if (!success) throw new Error(`vsce could not pack the extension:\n${new TextDecoder().decode(stderr)}`);
 }
 
 if (import.meta.main) {

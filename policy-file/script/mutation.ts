@@ -31,7 +31,7 @@ class Watcher {
   staysAsIs(binding: Binding, value: unknown): boolean {
     if (this.#seen.has(binding)) return true;
     this.#seen.add(binding);
-    return this.scopes.usesOf(binding).every((use) => this.#isOnlyRead(use, value));
+    return binding.uses.every((use) => this.#isOnlyRead(use, value));
   }
 
   #isOnlyRead(node: Node, value: unknown): boolean {

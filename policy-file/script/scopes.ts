@@ -3,6 +3,7 @@ import type { Identifier, ImportDeclaration, Node, Program } from "@babel/types"
 /** What a name stands for, where that is fixed: an import, or the part at `keys` of a constant's initial value. */
 export interface Binding {
   declaration: Identifier;
+  uses: Identifier[];
   origin?: { from: Node | ImportDeclaration; keys: string[] };
 }
 
@@ -24,7 +25,6 @@ export class Scopes {
   readonly calls: Node[] = [];
   readonly #parents = new Map<Node, Node>();
   readonly #bindings = new Map<Node, Map<string, Binding>>();
-  readonly #identifiers = new Map<string, Identifier[]>();
 
   constructor(program: Program) {
     const pending: Node[] = [program];
@@ -34,6 +34,10 @@ export class Scopes {
         pending.push(part);
       }
       this.#note(node);
+    }
+    for (const name of pending.filter((node) => node.type === "Identifier")) {
+      const binding = this.#isKey(name) ? undefined : this.bindingOf(name);
+      if (binding && binding.declaration !== name) binding.uses.push(name);
     }
   }
 
@@ -46,12 +50,6 @@ export class Scopes {
       const binding = this.#bindings.get(scope)?.get(name.name);
       if (binding) return binding;
     }
-  }
-
-  usesOf(binding: Binding): Identifier[] {
-    const { declaration } = binding;
-    return this.#identifiers.get(declaration.name)!
-      .filter((name) => name !== declaration && !this.#isKey(name) && this.bindingOf(name) === binding);
   }
 
   #isKey(name: Identifier): boolean {
@@ -68,9 +66,6 @@ export class Scopes {
   #note(node: Node): void {
     if ("params" in node && FUNCTION.test(node.type)) node.params.forEach((param) => this.#declare(node, param));
     switch (node.type) {
-      case "Identifier":
-        if (!this.#identifiers.has(node.name)) this.#identifiers.set(node.name, []);
-        return void this.#identifiers.get(node.name)!.push(node);
       case "CallExpression":
       case "NewExpression":
         return void this.calls.push(node);
@@ -101,7 +96,7 @@ export class Scopes {
     switch (pattern?.type) {
       case "Identifier":
         if (!this.#bindings.has(scope)) this.#bindings.set(scope, new Map());
-        return void this.#bindings.get(scope)!.set(pattern.name, { declaration: pattern, origin });
+        return void this.#bindings.get(scope)!.set(pattern.name, { declaration: pattern, uses: [], origin });
       case "ObjectPattern":
         return pattern.properties.forEach((property) => {
           if (property.type === "RestElement") return this.#declare(scope, property);

@@ -41,6 +41,10 @@ Deno.test("loadPolicyFile: a file that cannot be read gives one error that names
     }
   }));
 
+Deno.test("loadPolicyText: a choice in another letter case is spelt canonically", () => {
+  assert.deepEqual(loadPolicyText("mode: monitor", "p.yaml"), { mode: "MONITOR" });
+});
+
 Deno.test("loadPolicyText: it reports every error with its line and carets, and no warning", () => {
   const text = 'budget_limit: ten\npolicies:\n  - { type: tool_blocklist, blocked: ["🔥", "🔥", 42] }';
   const message = `\

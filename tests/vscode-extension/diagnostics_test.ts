@@ -69,6 +69,10 @@ table(YAML, {
     "error syntax-error: Expected `key: value`. Check for a missing colon, or a missing space after it.",
     EMPTY_LIST,
   ],
+  "a number that would be rounded": [
+    `${SQL}limit: { allowed_values: [9007199254740992, «9007199254740993»] }`,
+    "error too-large: This number has too many digits to be kept exactly. If it is an id, put it in quotes.",
+  ],
   "an empty file": ["«»", "error wrong-type: Expected an object, but found nothing."],
   "a warning about the whole policy": [
     `${POLICY}tool_allowlist\n    allowed: [a, «rm»]\n  - type: tool_blocklist\n    blocked: ["r*"]`,
@@ -110,6 +114,7 @@ table(JSON_FILE, {
     BAD_MODE,
     "error syntax-error: JSON has no comma after the last entry.",
   ],
+  "a BOM that the editor passes on": ['\ufeff{ "mode": «"ENFORC"» }', BAD_MODE],
   "a comment": [
     '{\n«// why»\n"policies": [] }',
     "error syntax-error: JSON has no comments. A YAML policy can have them.",

@@ -83,6 +83,7 @@ Deno.test("trying a call: it is decided as in ENFORCE, or refused with the reaso
   assert.equal(decision.allowed, false);
   assert.equal(summary, "DENY · TOOL_BLOCKED · by tool_blocklist, line 4");
   await assert.rejects(service.tryCall(open(YAML, "mode: 1"), { tool: "rm" }), /the policy has errors/);
+  await assert.rejects(service.tryCall(open(TS, `${IMPORT}GovernancePolicy.piiBlock()`), { tool: "rm" }), /no policy/);
   await assert.rejects(service.tryCall(open("a.yaml", "{}"), { tool: "rm" }), /holds no policy/);
 });
 

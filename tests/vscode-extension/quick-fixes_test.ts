@@ -13,6 +13,7 @@ const CASES = [
   [YAML, `${BLOCK} shell`, 'Change to ["shell"]', `${BLOCK} [shell]`],
   [YAML, `${BLOCK} [^rm_.*]`, 'Change to "rm_*"', `${BLOCK} [rm_*]`],
   [YAML, `${BLOCK} [.*_rm$]`, 'Change to "*_rm"', `${BLOCK} ["*_rm"]`],
+  [YAML, `${BLOCK} [007]`, 'Change to "007"', `${BLOCK} ["007"]`],
   [YAML, `${BLOCK} [*_rm]`, "Put it in quotes", `${BLOCK} ["*_rm"]`],
   [YAML, `${BLOCK} [a, a, b]`, "Remove this entry", `${BLOCK} [a, b]`],
   [YAML, `${BLOCK} [a, b, a]`, "Remove this entry", `${BLOCK} [a, b]`],

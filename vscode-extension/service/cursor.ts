@@ -84,14 +84,17 @@ export function findCursor(file: OpenFile, offset: number): Cursor | undefined {
   // A script's member names are the language's own to complete.
   if (!span || (syntax === "script" && !quote && text.slice(span.start, span.end).includes("."))) return undefined;
   let fallback: Cursor | undefined;
-  for (const form of formsAt(file, span)) {
+  for (const [attempt, form] of formsAt(file, span).entries()) {
     const marked = `${text.slice(0, span.start)}${form.before}"${MARKER}"${form.probe}${form.after}${
       text.slice(span.end)
     }`;
     // JSON is read as the YAML that it also is, which forgives a key with no value.
-    const { roots, damage } = syntax === "script" ? parseScript(marked, path) : parsePolicy(marked, "yaml");
-    for (const root of roots) {
-      const word = findWord(root, ({ value }) => value === MARKER);
+    const { roots, problems, damage } = syntax === "script" ? parseScript(marked, path) : parsePolicy(marked, "yaml");
+    const words = roots.map((root) => findWord(root, ({ value }) => value === MARKER));
+    // Most of a script is no policy, in any form.
+    if (syntax === "script" && attempt === 0 && problems.length === 0 && !words.some(Boolean)) break;
+    for (const [index, word] of words.entries()) {
+      const root = roots[index];
       const schema = word && schemaFor(root, word);
       if (!schema || (word.isKey && !takesKeys(file, marked, follow(root, word.path).parent!))) continue;
       const cursor = { ...word, root, schema, span, quote, form };

@@ -52,6 +52,11 @@ export function codeLenses(file: OpenFile, { root, tests }: CheckedPolicy): Code
   });
 }
 
+/** False for a lone constructor's call, which says nothing of what the rest of its gate would decide. */
+export function isWhole({ root }: CheckedPolicy): boolean {
+  return root.entries?.[0]?.key !== "policies" || root.entries[0].keySpan !== undefined;
+}
+
 /** Decides one call on a fresh gate, as `ENFORCE` would. No tool runs. */
 export async function tryCall(file: OpenFile, { root, document }: CheckedPolicy, call: ToolCall): Promise<Explained> {
   if (!document) throw new Error(`Cannot try a call: ${whyNotRunnable(root)}.`);

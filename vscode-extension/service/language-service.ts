@@ -13,7 +13,7 @@ import type { ToolCall } from "../../core/records.ts";
 import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
 import { type Checked, checkText } from "../../policy-file/check.ts";
 import { complete } from "./completion.ts";
-import { codeLenses, type Explained, type ToolChoice, toolChoices, tryCall } from "./decisions.ts";
+import { codeLenses, type Explained, isWhole, type ToolChoice, toolChoices, tryCall } from "./decisions.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 import { hover } from "./hover.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
@@ -75,15 +75,16 @@ export class LanguageService {
 
   /** The tools to offer for `tryCall`, or `null` where there is no policy to try. */
   async tools(document: TextDocument): Promise<ToolChoice[] | null> {
-    const policy = (await this.#check(document))?.policies[0];
+    const policy = (await this.#check(document))?.policies.find(isWhole);
     return policy ? toolChoices(policy) : null;
   }
 
   /** Rejects, saying why, when the document has no policy that a gate would take. */
   async tryCall(document: TextDocument, call: ToolCall): Promise<Explained> {
     const checked = await this.#check(document);
-    if (!checked?.policies[0]) throw new Error("This file holds no policy.");
-    return tryCall(checked.file, checked.policies[0], call);
+    const policy = checked?.policies.find(isWhole);
+    if (!policy) throw new Error("This file holds no policy.");
+    return tryCall(checked!.file, policy, call);
   }
 
   #check(document: TextDocument): Promise<Checked & { file: OpenFile }> | undefined {

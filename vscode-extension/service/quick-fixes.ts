@@ -24,8 +24,15 @@ function titleOf({ code, path, fix }: Diagnostic): string {
 
 function repairOf(file: OpenFile, { repair, origin }: Problem): Edit & { title: string } | undefined {
   if (!origin?.diagnostic.fix) return repair;
-  const edit = editFor(file, follow(origin.root, origin.diagnostic.path), origin.diagnostic.fix);
-  return edit && { ...edit, title: titleOf(origin.diagnostic) };
+  const place = follow(origin.root, origin.diagnostic.path);
+  const { value, start, end } = place.node;
+  let { fix } = origin.diagnostic;
+  // Core saw 7 where the author wrote 007.
+  if (fix.action === "replace" && file.syntax === "yaml" && typeof value === "number" && fix.value === `${value}`) {
+    fix = { ...fix, value: file.text.slice(start, end) };
+  }
+  const edit = editFor(file, place, fix);
+  return edit && { ...edit, title: titleOf({ ...origin.diagnostic, fix }) };
 }
 
 /** The fixes for the problems that touch `range`. */

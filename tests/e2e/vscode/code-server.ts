@@ -1,9 +1,9 @@
 // VS Code's own workbench, served by code-server and shown in Chromium.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { join } from "node:path";
 import { Child } from "../../support/child.ts";
+import { launchChromium } from "../../support/chromium.ts";
 
 const PREFIX = Deno.env.get("TOLLGATE_CODE_SERVER") ?? join(homedir(), ".cache/tollgate/code-server");
 const NODE = join(PREFIX, "bin/node");
@@ -17,12 +17,6 @@ const SETTINGS = {
   "typescript.disableAutomaticTypeAcquisition": true,
   "files.autoSave": "off",
 };
-
-function findChromium() {
-  const found = Deno.env.get("PATH")!.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-  if (!found) throw new Error("code-server needs `chromium` on PATH.");
-  return found;
-}
 
 /** Installs `vsix` into a fresh profile under `home`, and hands `use` a page and a way to open `folder` in it. */
 export async function withCodeServer({ home, vsix, folder, settings = {} }, use) {
@@ -39,10 +33,7 @@ export async function withCodeServer({ home, vsix, folder, settings = {} }, use)
   const server = new Child(NODE, { args: [...args, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet], env });
   try {
     const [, url] = await server.waitFor(/listening on (http\S+)/);
-    await using browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    });
+    await using browser = await launchChromium();
     const page = await browser.newPage();
     const open = (paths = {}) => {
       const payload = Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${new URL(url).host}${path}`]);
