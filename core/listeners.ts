@@ -1,3 +1,4 @@
+import { copyOf } from "./ledger/claim.ts";
 import type { Approval, ApprovalAnswer, GovernanceDecision, TEECReceipt } from "./records.ts";
 
 /** What a program can hear from a gate. A callback that throws or rejects is reported, and changes no decision. */
@@ -26,8 +27,7 @@ export class Listeners {
   decision(decision: GovernanceDecision | undefined): void {
     const { onDecision } = this.callbacks;
     if (!onDecision || !decision) return;
-    const findings = decision.findings.map((finding) => ({ ...finding }));
-    this.#guard("onDecision", () => onDecision({ ...decision, reason_codes: [...decision.reason_codes], findings }));
+    this.#guard("onDecision", () => onDecision(copyOf(decision)));
   }
 
   receipt(receipt: TEECReceipt | undefined): void {

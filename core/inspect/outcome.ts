@@ -1,4 +1,5 @@
 // From a tool's outcome to the command that releases it. Neither function throws: a fault withholds the outcome.
+import { copyOf, isModest } from "../ledger/claim.ts";
 import type { Command, Subject } from "../ledger/commands.ts";
 import { isFault } from "../ledger/verdicts.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
@@ -6,9 +7,6 @@ import { type GovernanceDecision, GovernanceMode, type Outcome, type OutputSourc
 import { UnreadableInput } from "../value/limits.ts";
 import { inspectOutput } from "./output.ts";
 import { faultOf, identify, isName, newSubject, stopClock } from "./subject.ts";
-
-/** No decision that the gate gives comes near this many characters of JSON. */
-const MAX_DECISION_LENGTH = 32_000;
 
 export const SCREENED_ROLES = ["plumbing", "description", "answer"] as const;
 
@@ -28,6 +26,12 @@ export function splitOutcome(outcome: Outcome): { output: unknown; failed: boole
   return { output: failed ? error : result, failed };
 }
 
+function claimOf(decision: GovernanceDecision): GovernanceDecision {
+  const copy = Array.isArray(decision?.findings) && Array.isArray(decision.reason_codes) ? copyOf(decision) : undefined;
+  if (copy && isModest(copy) && isName(copy.decision_id) && Object.hasOwn(GovernanceMode, copy.mode)) return copy;
+  throw new UnreadableInput("The decision is not one that a gate gave");
+}
+
 function refusal({ terms }: Rulebook, subject: Subject, now: number, error: unknown): InspectedOutcome {
   const review = { action: "DENY", allowed: false, verdict: faultOf(error), of_result: true } as const;
   return { command: { op: "screen", now, subject, terms, review, lessons: [], taints: false } };
@@ -44,16 +48,10 @@ export function inspectCompletion(
   const started = performance.now();
   const subject = newSubject(mode, now);
   try {
-    const copy = { ...decision };
-    const claimed = JSON.stringify(copy);
-    const isShaped = isName(copy.decision_id) && Object.hasOwn(GovernanceMode, copy.mode) &&
-      Array.isArray(copy.findings);
-    if (!isShaped || claimed.length > MAX_DECISION_LENGTH) {
-      throw new UnreadableInput("The decision is not one that a gate gave");
-    }
-    identify(subject, copy.agent_name, copy.session_id, copy.tool_name);
-    subject.mode = copy.mode;
-    const may_be_unknown = copy.allowed === true && isFault(copy) && mode !== "ENFORCE" && mode === copy.mode;
+    const claimed = claimOf(decision);
+    identify(subject, claimed.agent_name, claimed.session_id, claimed.tool_name);
+    subject.mode = claimed.mode;
+    const may_be_unknown = claimed.allowed === true && isFault(claimed) && mode !== "ENFORCE" && mode === claimed.mode;
     const { output, failed } = splitOutcome(outcome);
     const { value, review, lessons } = inspectOutput(rulebook, subject, output, failed ? "data" : "result");
     stopClock(subject, started);
@@ -66,7 +64,6 @@ export function inspectCompletion(
         terms,
         review,
         lessons,
-        call_id: copy.decision_id,
         claimed,
         failed,
         may_be_unknown,

@@ -2,6 +2,7 @@
 import type { Approval, GovernanceDecision, Verdict } from "../records.ts";
 import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
+import { copyOf } from "./claim.ts";
 import type { Command, Reply } from "./commands.ts";
 import { decide, decisionOf, issueReceipt, objection, recordDecision, type Ruling } from "./decisions.ts";
 import { flowVerdict } from "./flow.ts";
@@ -55,7 +56,7 @@ function judge(books: Books, { subject, terms, price, steps }: Command<"admit">,
 export function findOpen(books: Books, retryKey: string): GovernanceDecision | undefined {
   const retry = books.tables.get("retry", retryKey);
   const call = retry && books.tables.get("open", retry.decision_id);
-  return call && JSON.parse(call.decision);
+  return call && copyOf(call.decision);
 }
 
 /** The decision that a retry gets again. A freeze, or a policy that has since come to deny the call, still applies. */
@@ -119,10 +120,10 @@ export function admit(books: Books, command: Command<"admit">): Reply<"admit"> {
   charge(books, price.units);
 
   const decision = decisionOf(subject, ruling, books.now, price.units, books.head.spent);
+  recordDecision(books, decision);
   tables.put("open", decision.decision_id, {
-    decision: recordDecision(books, decision),
+    decision: copyOf(decision),
     policy_digest: terms.policy_digest,
-    opened_ms: books.now,
     retry_key,
     echoes: echoes?.map((digest) => books.keyed(digest)),
   });

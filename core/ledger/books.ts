@@ -38,15 +38,13 @@ export class Books {
     this.tables.put("head", "", this.head);
   }
 
-  /** Adds a record to the audit chain, and gives its JSON. */
-  record<Kind extends keyof AuditRecords>(kind: Kind, record: AuditRecords[Kind]): string {
+  /** Adds a record to the audit chain. */
+  record<Kind extends keyof AuditRecords>(kind: Kind, record: AuditRecords[Kind]): void {
     const { head } = this;
-    const text = JSON.stringify(record);
-    const { line, hash } = link(++head.seq, head.hash, kind, text);
+    const { line, hash } = link(++head.seq, head.hash, kind, JSON.stringify(record));
     head.hash = hash;
     this.tables.append(head.seq, line);
     this.saveHead();
-    return text;
   }
 
   notePolicy(policy_digest: string): void {

@@ -117,9 +117,8 @@ export interface Commands extends KeyCommands {
   };
   settle: {
     command: Arrival & {
-      call_id: string;
-      /** The JSON of the caller's copy of that call's decision. */
-      claimed: string;
+      /** The caller's copy of the call's decision. */
+      claimed: GovernanceDecision;
       failed: boolean;
       /** The gate does not enforce, and let this call run although the ledger may not have opened it. */
       may_be_unknown: boolean;

@@ -50,8 +50,8 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
   return decision;
 }
 
-/** Counts a decision and chains it, and gives its JSON. */
-export function recordDecision(books: Books, decision: GovernanceDecision): string {
+/** Counts a decision and chains it. */
+export function recordDecision(books: Books, decision: GovernanceDecision): void {
   if (decision.action === "DENY") {
     const { head } = books;
     head.deny_count++;
@@ -60,7 +60,7 @@ export function recordDecision(books: Books, decision: GovernanceDecision): stri
       else if (Object.keys(head.denials).length < MAX_COUNTED_CODES) head.denials[code] = 1;
     }
   }
-  return books.record("decision", decision);
+  books.record("decision", decision);
 }
 
 /** Makes and records a decision that charges nothing. */

@@ -1,7 +1,7 @@
 // After the tool: the caller's copy of the decision is held against the ledger's, and the call is closed.
 import type { GovernanceDecision } from "../records.ts";
-import { canonicalJson } from "../value/json.ts";
 import type { Books } from "./books.ts";
+import { isSame } from "./claim.ts";
 import type { Arrival, Command, Reply } from "./commands.ts";
 import { decide, issueReceipt, type Ruling } from "./decisions.ts";
 import { taint, vouch } from "./flow.ts";
@@ -21,11 +21,6 @@ export function closeCall({ tables }: Books, decisionId: string, { retry_key }: 
   if (retry_key && tables.get("retry", retry_key)?.decision_id === decisionId) tables.delete("retry", retry_key);
 }
 
-function isFaithful(claimed: string, { decision }: OpenCall): boolean {
-  // A client in another language may reorder the keys.
-  return claimed === decision || canonicalJson(JSON.parse(claimed)) === canonicalJson(JSON.parse(decision));
-}
-
 /** Records what the scan found and, if the output passes and `taints`, that the session has read it. */
 function receive(books: Books, arrival: Arrival, taints: boolean, echoes?: string[]): GovernanceDecision | undefined {
   const { subject, terms, lessons } = arrival;
@@ -43,22 +38,24 @@ function receive(books: Books, arrival: Arrival, taints: boolean, echoes?: strin
 }
 
 export function settle(books: Books, command: Command<"settle">): Reply<"settle"> {
-  const { subject, call_id, claimed, failed, may_be_unknown } = command;
-  const call = books.tables.get("open", call_id);
+  const { subject, claimed, failed, may_be_unknown } = command;
+  const call = books.tables.get("open", claimed.decision_id);
   if (call === undefined && !may_be_unknown) {
     return {
       decision: decide(books, subject, withheld("The decision is unknown, was a denial, or is already completed")),
     };
   }
   if (call !== undefined) {
-    if (!isFaithful(claimed, call)) return { decision: decide(books, subject, withheld("The decision was altered")) };
-    closeCall(books, call_id, call);
+    if (!isSame(call.decision, claimed)) {
+      return { decision: decide(books, subject, withheld("The decision was altered")) };
+    }
+    closeCall(books, claimed.decision_id, call);
   }
   const decision = receive(books, command, true, call?.echoes);
   // The ledger believes only its own record, so a call that it never opened gets no receipt.
   if (call === undefined) return { decision };
   const outcome = decision?.allowed === false ? "blocked" : failed ? "error" : "executed";
-  return { decision, receipt: issueReceipt(books, JSON.parse(call.decision), outcome, call.policy_digest, decision) };
+  return { decision, receipt: issueReceipt(books, call.decision, outcome, call.policy_digest, decision) };
 }
 
 export function screen(books: Books, command: Command<"screen">): Reply<"screen"> {

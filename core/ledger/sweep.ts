@@ -18,9 +18,10 @@ function closeAbandoned(books: Books, receipts: TEECReceipt[]): number {
   for (const id of ids) {
     const call = books.tables.get("open", id);
     if (call === undefined) continue;
-    if (call.opened_ms + ABANDONED_AFTER_MS > books.now) return call.opened_ms + ABANDONED_AFTER_MS;
+    const due_ms = call.decision.timestamp_ms + ABANDONED_AFTER_MS;
+    if (due_ms > books.now) return due_ms;
     closeCall(books, id, call);
-    receipts.push(issueReceipt(books, JSON.parse(call.decision), "abandoned", call.policy_digest));
+    receipts.push(issueReceipt(books, call.decision, "abandoned", call.policy_digest));
   }
   return ids.length < ROWS_PER_TABLE ? Infinity : books.now;
 }

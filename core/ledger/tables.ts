@@ -1,5 +1,5 @@
 // The stored form of a workspace. Every row is plain JSON, and under 32,000 characters of it.
-import type { Approval } from "../records.ts";
+import type { Approval, GovernanceDecision } from "../records.ts";
 import type { KeyRows } from "./keys.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
@@ -41,10 +41,8 @@ export interface Session extends Lapsing {
 }
 
 export interface OpenCall {
-  /** The decision's JSON. */
-  decision: string;
+  decision: GovernanceDecision;
   policy_digest: string;
-  opened_ms: number;
   retry_key?: string;
   echoes?: string[];
 }
