@@ -1,6 +1,5 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { stdin } from "node:process";
-import { pipeline } from "node:stream/promises";
 import { type Checkpoint, isPublicKey } from "../edge/audit/checkpoint.ts";
 import { exportChain, fetchCheckpoint } from "../edge/audit/export.ts";
 import { AuditFault } from "../edge/audit/fault.ts";
@@ -14,10 +13,12 @@ function describeRange(after: number, { seq }: Checkpoint): string {
 }
 
 /** A failed export leaves an earlier file of the same name as it was. */
-async function writeWhole(path: string, bytes: AsyncIterable<Uint8Array>): Promise<void> {
+async function writeWhole(path: string, bytes: ReadableStream<Uint8Array>): Promise<void> {
+  // Renaming would replace a pipe or a device, instead of writing to it.
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return Deno.writeFile(path, bytes);
   const partial = `${path}.${Deno.pid}.partial`;
   try {
-    await pipeline(bytes, createWriteStream(partial, { flush: true }));
+    await Deno.writeFile(partial, bytes);
     await Deno.rename(partial, path);
   } catch (error) {
     await Deno.remove(partial).catch(() => {});
@@ -28,8 +29,8 @@ async function writeWhole(path: string, bytes: AsyncIterable<Uint8Array>): Promi
 async function runExport({ gate, place }: Reached, after: number, out: string | undefined): Promise<void> {
   const head = await fetchCheckpoint(gate);
   if (after > head.seq) throw new UserError(`Cannot export after entry ${after}: the log ends at entry ${head.seq}.`);
-  const bytes = exportChain(gate, head, after);
-  await (out === undefined ? ReadableStream.from(bytes).pipeTo(Deno.stdout.writable) : writeWhole(out, bytes));
+  const bytes = ReadableStream.from(exportChain(gate, head, after));
+  await (out === undefined ? bytes.pipeTo(Deno.stdout.writable) : writeWhole(out, bytes));
   console.error(`Exported ${describeRange(after, head)} from ${place}, signed with ${head.public_key}.`);
 }
 

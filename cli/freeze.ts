@@ -12,5 +12,9 @@ export default defineCommand({
       await gate.freeze(agent);
       console.log(`Froze ${JSON.stringify(agent)} in ${place}.`);
     }
+    // Any name is a workspace, so a mistyped one would leave the real agent running.
+    if ((await gate.state()).audit_seq <= agents.length) {
+      console.error("Nothing else has happened in this workspace yet. Check that it is the one you mean.");
+    }
   },
 });

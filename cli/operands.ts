@@ -13,7 +13,7 @@ export function readAction<Action extends string>(
     throw new UsageError(`Name one of: ${names.join(", ")}.${action ? didYouMean(action, names) : ""}`);
   }
   const placeholder = actions[action];
-  if (rest.length !== (placeholder ? 1 : 0)) {
+  if (rest.length !== (placeholder ? 1 : 0) || rest[0] === "") {
     throw new UsageError(placeholder ? `${action} takes one ${placeholder}.` : `${action} takes only options.`);
   }
   return [action, rest[0]];

@@ -32,7 +32,7 @@ async function readHead(text: string, { public_key, after = 0 }: Pins): Promise<
     );
   }
   if (claimed !== public_key) throw fault("wrong_key", `The export names another public key, ${claimed}.`);
-  throw fault("bad_checkpoint", "The opening checkpoint was edited: its signature is not good.");
+  throw fault("bad_checkpoint", "The opening checkpoint was edited or reformatted: its signature is not good.");
 }
 
 function startWalk(head: Checkpoint, { after = 0, saved = [] }: Pins): ChainWalk {

@@ -16,9 +16,9 @@ const CONTENT_SECURITY_POLICY = [
 
 /** The console's page. It holds no data: its script asks the API for that, with the admin key. */
 export const consoleRoutes: Hono = new Hono()
-  .get("/", (context) => context.redirect(`${context.req.path.replace(/\/$/, "")}/console`))
-  .get("/console", (context) =>
-    context.html(PAGE, 200, {
+  .get("/", (c) => c.redirect("console"))
+  .get("/console", (c) =>
+    c.html(PAGE, 200, {
       "Content-Security-Policy": CONTENT_SECURITY_POLICY,
       "Cache-Control": "no-cache",
       "Cross-Origin-Opener-Policy": "same-origin",

@@ -27,7 +27,9 @@ for (const way of ["a URL", "the data folder"]) {
     const admin = (...words: string[]) => run(...words, "--workspace", "team", ...isRemote ? [] : ["--data", "."]);
 
     await test.step("freeze and unfreeze", async () => {
-      assert.match((await admin("freeze", "coder", "a/../b")).stdout, /^Froze "coder" in the workspace "team" of /);
+      const { stdout, stderr } = await admin("freeze", "coder", "a/../b");
+      assert.match(stdout, /^Froze "coder" in the workspace "team" of /);
+      assert.match(stderr, /^Nothing else has happened in this workspace/);
       assert.deepEqual((await gate.check({ tool: "read", agent: "a/../b" })).reason_codes, ["AGENT_FROZEN"]);
       assert.equal(await server.gate.isFrozen("coder"), false);
       assert.match((await admin("unfreeze", "codre", "a/../b")).stdout, /not frozen.* Did you mean coder\?\nUnfroze/);
@@ -91,6 +93,26 @@ for (const way of ["a URL", "the data folder"]) {
     });
 
     if (!isRemote) return;
+    await test.step("an export that fails half way leaves the earlier file", async () => {
+      const before = await Deno.readTextFile(join(server.data, "log.jsonl"));
+      await using failing = Deno.serve(
+        { hostname: "127.0.0.1", port: 0, onListen() {} },
+        ({ url }) =>
+          url.endsWith("/checkpoint") ? new Response(before.split("\n")[0]) : new Response(null, { status: 500 }),
+      );
+      const { code, stderr } = await run(
+        "audit",
+        "export",
+        "--out",
+        "log.jsonl",
+        "--url",
+        `http://127.0.0.1:${failing.addr.port}`,
+      );
+      assert.deepEqual([code, stderr], [1, "Cannot export to log.jsonl: The gate answered with status 500.\n"]);
+      assert.equal(await Deno.readTextFile(join(server.data, "log.jsonl")), before);
+      assert(![...Deno.readDirSync(server.data)].some(({ name }) => name.endsWith(".partial")));
+    });
+
     await test.step("--data wins over the variable, and a wrong key changes nothing", async () => {
       assert.match((await run("keys", "list", "--data", "missing")).stderr, /no ledger/);
       const refused = await tollgate(server.data, { TOLLGATE_ADMIN_KEY: "wrong" })("freeze", "x", "--url", server.url);

@@ -17,13 +17,8 @@ export function agentsPanel(
     ({ name }) => {
       const toggle = element("button", { role: "switch", ariaLabel: `Freeze ${visible(name)}` });
       toggle.onclick = () => setFrozen(name, toggle.ariaChecked !== "true");
-      return element(
-        "li",
-        {},
-        element("bdi", {}, name),
-        element("span", { className: "muted", ariaHidden: "true" }),
-        toggle,
-      );
+      const label = element("label", {}, element("span", { ariaHidden: "true" }), toggle);
+      return element("li", {}, element("bdi", {}, name), label);
     },
     (row, { frozen }) => {
       row.classList.toggle("frozen", frozen);
