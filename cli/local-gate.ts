@@ -10,11 +10,16 @@ export function ledgerPath(dataDir: string): string {
   return join(dataDir, "ledger.sqlite3");
 }
 
+/** The ledger holds each workspace's signing and hashing keys, so neither other users nor git may have it. */
+function makePrivateFolder(path: string): void {
+  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+  if ([...Deno.readDirSync(path)].length === 0) Deno.writeTextFileSync(join(path, ".gitignore"), "*\n");
+}
+
 /** Opens the data folder's database, and makes both if need be. */
 export async function openLocalKv(dataDir: string): Promise<Deno.Kv> {
   try {
-    // The ledger holds each workspace's signing and hashing keys.
-    Deno.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    makePrivateFolder(dataDir);
     return await whenUnlocked(() => Deno.openKv(ledgerPath(dataDir)));
   } catch (error) {
     throw new UserError(`Cannot open the ledger in ${dataDir}: ${(error as Error).message}`);

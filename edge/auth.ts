@@ -92,7 +92,8 @@ export const adminOnly: MiddlewareHandler<EdgeEnv> = async (c, next) => {
 export const authenticatedInStep: MiddlewareHandler<EdgeEnv> = async (c, next) => {
   const claim = readKey(c);
   if (!claim) return await next();
-  const seen = c.get("service").seenKeys.get(seenAs(claim));
+  const { seenKeys } = c.get("service");
+  const seen = seenKeys.get(seenAs(claim));
   if (!seen || !guardsKeys(claim.store) || !isSameDigest(seen.digest, claim.digest)) {
     enterAsAgent(c, claim, await lookUp(c, claim), claim.store);
     return await next();
@@ -104,6 +105,7 @@ export const authenticatedInStep: MiddlewareHandler<EdgeEnv> = async (c, next) =
       const reply = await claim.store.apply({ ...command, if_key: claim.key_id });
       if (!isKeyRevoked(reply)) return reply;
       standing = "revoked";
+      seenKeys.delete(seenAs(claim));
       throw refusal();
     },
   });

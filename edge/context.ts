@@ -45,10 +45,10 @@ export function bindCaller(c: EdgeContext, { agent, session }: Caller = {}): Cal
   const principal = c.get("principal");
   if (principal.role === "admin") return { agent, session };
   const { agent_name, session_id = session } = principal;
-  if (agent !== undefined && agent !== agent_name) {
+  if (agent && agent !== agent_name) {
     throw new Problem(403, `This key acts only as the agent ${JSON.stringify(agent_name)}.`, "agent");
   }
-  if (session !== undefined && session !== session_id) {
+  if (session && session !== session_id) {
     throw new Problem(403, `This key acts only in the session ${JSON.stringify(session_id)}.`, "session");
   }
   return { agent: agent_name, session: session_id };

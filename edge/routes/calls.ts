@@ -15,7 +15,9 @@ const OBJECT: Field<Record<string, unknown>> = {
 };
 const MODE = oneOf(...Object.values(GovernanceMode));
 const OMITTED = optional(oneOf("too_large", "unreadable"));
-const CALLER = { agent: optional(NAME), session: optional(NAME) };
+/** As in the library, an empty name is no name. */
+const CALLER_NAME = optional({ ...NAME, accepts: (value): value is string => value === "" || NAME.accepts(value) });
+const CALLER = { agent: CALLER_NAME, session: CALLER_NAME };
 const CALL = { tool: NAME, args: ANY, ...CALLER, id: optional(NAME), omitted: OMITTED };
 const OPEN_CALL = { tool: NAME, args: ANY, ...CALLER, id: NAME };
 const OUTCOME = { result: ANY, error: ANY, omitted: OMITTED };

@@ -40,14 +40,13 @@ export abstract class BatchingStore implements GuardingStore {
       let outcomes: Run["outcomes"];
       try {
         outcomes = await this.commit(commands);
-      } catch (error) {
-        const reason = new StoreUnavailable(error);
+      } catch (reason) {
         outcomes = commands.map(() => ({ status: "rejected", reason }));
       }
       this.#queue.splice(0, outcomes.length).forEach(({ resolve, reject }, index) => {
         const outcome = outcomes[index];
         if (outcome.status === "fulfilled") resolve(outcome.value);
-        else reject(outcome.reason);
+        else reject(new StoreUnavailable(outcome.reason));
       });
     }
     this.#isDraining = false;

@@ -74,17 +74,24 @@ async function throughput(runtime: Runtime): Promise<void> {
   await Deno.mkdir(folder);
   const baseline = await startBaseline(runtime, folder);
   try {
-    const { key } = await server.gate.createKey({ agent: "mailer" });
+    // Calls that are never completed pile up, so each load has a workspace of its own.
+    const keyFor = async (workspace: string): Promise<string> =>
+      (await server.request("POST", "/v1/keys", { agent: "mailer" }, { workspace })).body.key;
     const withId = () => `{"id":"${crypto.randomUUID()}",${callText.slice(1)}`;
+    const followUp = { path: "/v1/complete", body: (decision: string) => `{"decision":${decision},"result":"Sent."}` };
     const variants = {
-      "admin key": checks(server.url, ADMIN_KEY),
-      "agent key and an id": checks(server.url, key, withId),
+      "checks, admin key": checks(server.url, ADMIN_KEY),
+      "checks, agent key": checks(server.url, await keyFor("checks")),
+      "checks with ids and completions, as RemoteGate sends them": {
+        ...checks(server.url, await keyFor("runs"), withId),
+        followUp,
+      },
     };
     const [bare, ...measured] = await rates([checks(baseline.url, ""), ...Object.values(variants)]);
     const { store, name, target } = BASELINES[runtime];
     Object.keys(variants).forEach((variant, index) =>
       report({
-        work: `Durable checks on ${store}, ${variant}, 64 connections`,
+        work: `Durable requests on ${store}, 64 connections: ${variant}`,
         measured: `${figure(measured[index])}/s`,
         beside: `${figure(bare)}/s for ${name} (${figure(measured[index] / bare)}×)`,
         target: `${target}×`,
@@ -102,7 +109,7 @@ function residentMegabytes({ child }: Server): number {
 }
 
 /** Linux only. It counts every thread. */
-function cpuMs({ child }: Server): number {
+function cpuMs({ child }: { child: Child }): number {
   const tasks = [...Deno.readDirSync(`/proc/${child.pid}/task`)];
   const times = tasks.map(({ name }) => parseInt(Deno.readTextFileSync(`/proc/${child.pid}/task/${name}/schedstat`)));
   return times.reduce((sum, time) => sum + time) / 1e6;
@@ -138,24 +145,36 @@ async function workerSize(): Promise<void> {
   report({ work: "The Worker, gzipped", measured: `${figure(kilobytes)} KB`, target: "200 KB", met: kilobytes < 200 });
 }
 
+/** The CPU time of a new process's first request, with its data already on disk. */
+async function firstRequestMs(start: (folder: string) => Promise<{ child: Child; url: string }>): Promise<number> {
+  const folder = await Deno.makeTempDir();
+  const samples = [];
+  for (let count = 0; count <= COLD_STARTS; count++) {
+    const server = await start(folder);
+    try {
+      // Its start-up work is not all done when it begins to listen.
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      const before = cpuMs(server);
+      await load({ ...checks(server.url, ADMIN_KEY), connections: 1, requests: 1 });
+      samples.push(cpuMs(server) - before);
+    } finally {
+      await server.child.kill();
+    }
+  }
+  await Deno.remove(folder, { recursive: true });
+  return median(samples.slice(1));
+}
+
 /** Cloudflare's limit applies to the Worker alone, so this figure, which has the Durable Object's work too, bounds it. */
 async function firstRequest(): Promise<void> {
-  const data = await Deno.makeTempDir();
-  const samples = [];
-  for (let start = 0; start <= COLD_STARTS; start++) {
-    await using server = await startServer("workerd", { policy, data });
-    const before = cpuMs(server);
-    const { body } = await server.request("POST", "/v1/check", call);
-    if (!body.allowed) throw new Error("The first call was denied");
-    // The first start creates the workspace.
-    if (start > 0) samples.push(cpuMs(server) - before);
-  }
-  await Deno.remove(data, { recursive: true });
+  const measured = await firstRequestMs((data) => startServer("workerd", { policy, data }));
+  const bare = await firstRequestMs((folder) => startBaseline("workerd", folder));
   report({
     work: "CPU of a new isolate's first check: Worker, Durable Object and workerd together",
-    measured: `${figure(median(samples))} ms`,
+    measured: `${figure(measured)} ms`,
+    beside: `${figure(bare)} ms for ${BASELINES.workerd.name}`,
     target: "10 ms",
-    met: median(samples) < 10,
+    met: measured < 10,
   });
 }
 

@@ -30,6 +30,7 @@ Deno.test("serve: the first run makes an admin key that lasts, and is stored onl
   await using first = await folder.serve();
   assert.match(first.url, /^http:\/\/127\.0\.0\.1:\d+$/);
   assert.ok(first.child.output.includes(`${first.url}/console#key=${first.key}`));
+  assert.equal(folder.read(".tollgate/.gitignore"), "*\n");
   await first.gate.freeze("a");
   assert.equal((await first.child.kill("SIGTERM")).code, 0);
 

@@ -32,7 +32,8 @@ onEachRuntime("HTTP", { policy }, {
   },
 
   async "an error is scanned, and null stands for a field that is not used"({ request }) {
-    const open = async () => (await request("POST", "/v1/check", { tool: "t", agent: null, id: null })).body;
+    const open = async () =>
+      (await request("POST", "/v1/check", { tool: "t", agent: null, session: "", id: null })).body;
     const failed = await request("POST", "/v1/complete", {
       decision: await open(),
       result: null,
@@ -107,7 +108,7 @@ onEachRuntime("HTTP", { policy }, {
       ["POST /v1/check", { tool: "t".repeat(257) }, "tool"],
       ["POST /v1/check", { tool: "t", arguments: { key: SECRET } }, "arguments"],
       ["POST /v1/check", { tool: "t", agent: [SECRET] }, "agent"],
-      ["POST /v1/check", { tool: "t", session: "" }, "session"],
+      ["POST /v1/check", { tool: "t", session: 5 }, "session"],
       ["POST /v1/check", { tool: "t", id: 7 }, "id"],
       ["POST /v1/complete", { result: 1 }, "decision"],
       ["POST /v1/complete", { decision: {}, result: 1 }, "decision.decision_id"],

@@ -85,6 +85,7 @@ onEachRuntime("keys", { policy }, {
   async "a pinned key keeps to its session"({ request, gate }) {
     const { key } = await gate.createKey({ agent: "a", session: "s" });
     assert.equal((await request("POST", "/v1/check", CALL, { key })).body.session_id, "s");
+    assert.equal((await request("POST", "/v1/check", { ...CALL, session: "" }, { key })).body.session_id, "s");
     const answer = await request("POST", "/v1/check", { ...CALL, session: "fresh" }, { key });
     assert.deepEqual([answer.status, answer.body.field], [403, "session"]);
     const decision = await gate.check({ ...CALL, agent: "a", session: "other" });
