@@ -24,6 +24,20 @@ const STDIO_SERVER = `${ANSWER}
   const { createInterface } = await import("node:readline");
   createInterface({ input: process.stdin }).on("line", (line) => console.log(answer(JSON.parse(line))));`;
 
+/** The least that a durable stdio gateway could do: one write before the call, and one before its result. */
+const BARE_RELAY = `const [path, command, ...args] = Deno.args;
+  const kv = await Deno.openKv(path);
+  const server = new Deno.Command(command, { args, stdin: "piped", stdout: "piped" }).spawn();
+  let count = 0;
+  const logged = () => new TransformStream({
+    async transform(chunk, controller) {
+      if (chunk.at(-1) === 10) await kv.set(["log", count++], chunk.slice(0, 500));
+      controller.enqueue(chunk);
+    },
+  });
+  Deno.stdin.readable.pipeThrough(logged()).pipeTo(server.stdin);
+  server.stdout.pipeThrough(logged()).pipeTo(Deno.stdout.writable);`;
+
 /** Answers a POST as JSON or, under /sse, as an event. A GET is an endless stream of log messages. */
 const HTTP_SERVER = `${ANSWER}
   const headers = { "content-type": "text/event-stream" };
@@ -77,13 +91,19 @@ async function benchStdio() {
   const server = [Deno.execPath(), "eval", STDIO_SERVER];
   await using workspace = await localWorkspace(policy);
   await using direct = stdioClient(server), governed = stdioClient(workspace.wrap(server));
+  const ledger = join(workspace.folder, "bare.sqlite3");
+  await using bare = stdioClient([Deno.execPath(), "eval", "--unstable-kv", BARE_RELAY, ledger, ...server]);
   for (const [size, lines, rounds] of [["240 B", 4, 3_000], ["60 KB", 1_000, 500], ["3 MB", 50_000, 15]] as const) {
-    const ms = await race({ direct: () => direct.call(lines), governed: () => governed.call(lines) }, rounds);
+    const ms = await race({
+      direct: () => direct.call(lines),
+      bare: () => bare.call(lines),
+      governed: () => governed.call(lines),
+    }, rounds);
     const added = ms.governed - ms.direct;
     report({
       work: `stdio gateway, a call with a ${size} result`,
       measured: `${figure(ms.governed)} ms, ${figure(added)} ms added`,
-      beside: `ungoverned: ${figure(ms.direct)} ms`,
+      beside: `ungoverned: ${figure(ms.direct)} ms; a bare relay with two durable writes: ${figure(ms.bare)} ms`,
       ...lines === 4 && { target: "under 1 ms added", met: added < 1 },
     });
   }

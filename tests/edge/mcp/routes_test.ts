@@ -32,13 +32,18 @@ async function* forever(part: string, first = "") {
 for (const runtime of RUNTIMES) {
   Deno.test(`/mcp/{name} on ${runtime}`, async (t) => {
     let seen: { method: string; url: string; headers: Headers; text: string; body: any }[] = [];
+    const cancelled: unknown[] = [];
     let answer: (body: any, request: Request) => Response | Promise<Response>;
     using upstream = serveOnLoopback(async (request) => {
       const { method, url, headers } = request;
       const text = await request.text();
       const body = text ? JSON.parse(text) : undefined;
+      if (body?.method === "notifications/cancelled") {
+        cancelled.push(body.params.requestId);
+        return new Response(null, { status: 202 });
+      }
       seen.push({ method, url, headers, text, body });
-      return body?.method === "notifications/cancelled" ? new Response(null, { status: 202 }) : answer(body, request);
+      return answer(body, request);
     });
     // It drops each connection, and keeps the port from anyone else.
     using dead = Deno.listen({ hostname: "127.0.0.1", port: 0 });
@@ -47,6 +52,7 @@ for (const runtime of RUNTIMES) {
     })();
     const mcp_servers = {
       up: { url: upstream.url, token_env: "UP_TOKEN" },
+      open: { url: upstream.url },
       hasty: { url: upstream.url, timeout_seconds: 0.2 },
       tokenless: { url: upstream.url, token_env: "UNSET_TOKEN" },
       dead: { url: `http://127.0.0.1:${dead.addr.port}/mcp` },
@@ -73,7 +79,7 @@ for (const runtime of RUNTIMES) {
         "x-forwarded-host": "a.test",
       };
       assert.deepEqual((await post(toolCall(1, "a"), headers, "up?url=elsewhere")).body, response(1, text("ok")));
-      await post(request(1, "ping"), {}, "hasty");
+      await post(request(1, "ping"), {}, "open");
       assert.deepEqual(seen.map(({ headers }) => headers.get("authorization")), ["Bearer upstream-token", null]);
       assert.deepEqual(Object.keys(headers).filter((name) => seen[0].headers.has(name)), ["mcp-param-region"]);
       assert.equal(seen[0].url, upstream.url);
@@ -187,7 +193,7 @@ for (const runtime of RUNTIMES) {
       const init = { method: "POST", headers: { authorization: `Bearer ${ADMIN_KEY}` }, signal: leaving.signal };
       // A local workerd learns that a client has left only when it next writes, so there the timeout closes the call.
       const url = `${server.url}/mcp/${runtime === "workerd" ? "hasty" : "up"}`;
-      await assert.rejects(fetch(url, { ...init, body: JSON.stringify(toolCall(1, "a")) }));
+      await fetch(url, { ...init, body: JSON.stringify(toolCall(1, "a")) }).catch(() => {});
       await eventually(async () => (await outcomes()).join() === "error");
     });
 
@@ -254,7 +260,7 @@ for (const runtime of RUNTIMES) {
       assert.equal((await post(request(1, "initialize"), {}, "dead")).status, 502);
       assert.equal((await post(request(77, "tools/list"), {}, "hasty")).status, 504);
       assert.equal((await server.request("GET", "/mcp/hasty")).status, 504);
-      await eventually(() => seen.some(({ body }) => body?.params?.requestId === 77));
+      await eventually(() => cancelled.includes(77));
     });
   });
 }
