@@ -11,7 +11,7 @@ import {
 } from "yaml";
 import { fileProblem, type Parsed, type Problem } from "./problem.ts";
 import { type Entry, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
-import { describeYamlError, findNonJson } from "./syntax-errors.ts";
+import { describeYamlError, findNoBreakSpace, findNonJson } from "./syntax-errors.ts";
 
 /** The longest policy, in characters, with each alias counted as what it stands for. */
 export const MAX_POLICY_LENGTH = 1024 * 1024;
@@ -101,12 +101,14 @@ class TreeReader {
       const name = this.read(pair.key, map.range[0], depth + 1);
       const keySpan = name.reference ?? { start: name.start, end: name.end };
       const node = this.read(pair.value, keySpan.end, depth + 1);
+      if (name.entries || name.items) {
+        this.problems.push(fileProblem("syntax-error", "A key must be a string. Put it in quotes.", keySpan));
+        continue;
+      }
       // `007` and `null` are names like any other.
       const key = isScalar(pair.key) ? pair.key.source : String(name.value);
       const sources = node.items ?? [node];
-      if (name.entries || name.items) {
-        this.problems.push(fileProblem("syntax-error", "A key must be a string. Put it in quotes.", keySpan));
-      } else if (key === "<<" && sources.every((source) => source.entries)) {
+      if (key === "<<" && sources.every((source) => source.entries)) {
         merged.push(...sources.flatMap((source) => source.entries!));
       } else if (own.has(key)) {
         this.problems.push(fileProblem("duplicate-key", `The key ${JSON.stringify(key)} is given twice.`, keySpan));
@@ -137,9 +139,18 @@ export function parsePolicy(text: string, format: DataFormat): Parsed {
     // The reader has better words for a glob that starts with a star.
     const error = errors.find(({ code }) => code !== "BAD_ALIAS" || reader.problems.length === 0) ??
       warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+    // Lines indented with no-break spaces parse, as keys of the root.
+    const isMisread = error !== undefined || roots[0].entries?.some(({ key }) => key.startsWith("\xa0"));
+    const pasted = isMisread ? findNoBreakSpace(text) : undefined;
     // One slip makes a parser see many, so only the first is reported.
-    const slip = (format === "json" ? findNonJson(text) : undefined) ?? (error && describeYamlError(text, error));
-    return slip ? { roots, problems: [slip], damage: lineAt(text, slip.start) } : { roots, problems: reader.problems };
+    const slip = (format === "json" ? findNonJson(text) : undefined) ?? pasted ??
+      (error && describeYamlError(text, error));
+    if (!slip) return { roots, problems: reader.problems };
+    // A false indent also leaves its parent, on an earlier line, empty.
+    const damage = pasted || error?.code === "TAB_AS_INDENT"
+      ? { start: 0, end: text.length }
+      : lineAt(text, slip.start);
+    return { roots, problems: [slip], damage };
   } catch (error) {
     if (error instanceof LimitError) {
       return { roots: [], problems: [fileProblem("too-large", error.message, error.span)] };

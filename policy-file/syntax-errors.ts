@@ -29,6 +29,15 @@ export function findNonJson(text: string): Problem | undefined {
   }
 }
 
+/** The first no-break space that stands for an indent, or for the space after a dash or a key. */
+export function findNoBreakSpace(text: string): Problem | undefined {
+  const match = /^[ -]*(?:\w+:)?\xa0/m.exec(text);
+  if (!match) return undefined;
+  const end = match.index + match[0].length;
+  const message = "This is a no-break space (U+00A0), as pasted text often has. Replace each with a plain space.";
+  return fileProblem("syntax-error", message, { start: end - 1, end });
+}
+
 const NO_COLON = "Expected `key: value`. Check for a missing colon, or a missing space after it.";
 
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {

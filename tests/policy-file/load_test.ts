@@ -71,11 +71,20 @@ Deno.test("loadPolicyText: a text that a lenient parser would half-read is refus
     ["p.yaml", "tools: !include a", "syntax-error"],
     ["p.yaml", "policies: &a [*a]", "syntax-error"],
     ["p.yaml", "__proto__: { mode: OBSERVE }", "unknown-key"],
+    ["p.yaml", "{ toString: 0 }: 1", "syntax-error"],
     ["p.yaml", "# nothing yet\n", "wrong-type"],
   ];
   for (const [path, text, code] of texts) {
     assert.throws(() => loadPolicyText(text, path), { message: new RegExp(`\\[${code}\\]`) });
   }
+});
+
+Deno.test("loadPolicyText: white space that cannot be seen is the first thing named", () => {
+  const load = (text) => () => loadPolicyText(text, "p.yaml");
+  assert.throws(load("tool_costs:\n\tsearch: 1"), { message: /^p.yaml:2:1: error: .* not tabs/ });
+  assert.throws(load("mode:\xa0ENFORCE\npolicies: []"), { message: /^p.yaml:1:6: error: .* no-break space/ });
+  assert.throws(load("policies:\n\xa0\xa0- type: pii_block"), { message: /^p.yaml:2:1: error: .* no-break space/ });
+  assert.deepEqual(load("tools: |-\n  \xa0a")(), { tools: "\xa0a" });
 });
 
 Deno.test("parseCatalogue: it reads each saved form, and names what is wrong with others", () => {
