@@ -12,7 +12,7 @@ const FIELD_NAME = /^(?:[a-z][A-Za-z]{0,31}|[a-z]{1,16}(?:_\d?[a-z]{1,16}){1,4})
 
 export function withheldOutput(tool: unknown, output: unknown, message: string): unknown {
   if (typeof output !== "object" || output === null) return message;
-  if (String(tool).startsWith("mcp__")) {
+  if (typeof tool === "string" && tool.startsWith("mcp__")) {
     const content = [{ type: "text", text: message }];
     return Array.isArray(output) ? content : { content };
   }

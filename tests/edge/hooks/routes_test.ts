@@ -196,4 +196,6 @@ Deno.test("an event that cannot be read is refused, and not quoted", async () =>
   for (const field of ["session_id", "tool_name", "tool_use_id", "tool_input"]) {
     assert.equal(await permissionFor({ ...bash().before, [field]: undefined }), "deny", field);
   }
+  const oddlyNamed = await hook({ ...bash().after(bashOutput("private")), tool_name: { toString: 0 } });
+  assert.match(oddlyNamed.hookSpecificOutput.updatedToolOutput.stdout, /GATE_ERROR/);
 });
