@@ -11,8 +11,16 @@ export type Entry = { line: number } & ({ event: SessionEvent; timestamp_ms?: nu
 
 /** The last millisecond that a decision's id can hold. */
 const MAX_TIMESTAMP = 2 ** 48 - 1;
-/** Recorders that name the arguments differently would otherwise be replayed with none, and pass. */
-const OTHER_NAMES_OF_ARGS = ["arguments", "input", "parameters", "params", "tool_input"];
+/** As seconds, these are the years 2001 to 2286. As milliseconds they are early 1970, when nothing was recorded. */
+const SECONDS = { from: 1e9, to: 1e10 };
+/** What other recorders call each field. Ignoring one would replay a call without it, or as a turn, and pass it. */
+const OTHER_NAMES = Object.entries({
+  tool: ["name", "tool_name", "toolName", "Tool"],
+  args: ["arguments", "input", "parameters", "params", "tool_input", "Args"],
+  result: ["output", "response", "tool_response", "Result"],
+  agent: ["agent_name", "Agent"],
+  session: ["session_id", "sessionId", "Session"],
+});
 
 /** A line holds both arguments and a result, and escapes, so the gate's own limits must be met first. */
 function lineLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
@@ -24,6 +32,14 @@ function lineLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
   };
 }
 
+function misnamedField(fields: Record<string, unknown>): string | undefined {
+  for (const [name, others] of OTHER_NAMES) {
+    if (name in fields || (!("tool" in fields) && (name === "args" || name === "result"))) continue;
+    const other = others.find((each) => each in fields);
+    if (other) return `The value goes under "${name}", not "${other}"`;
+  }
+}
+
 function faultOf(fields: Record<string, unknown>): string | undefined {
   const isCall = "tool" in fields;
   if (!isCall && !("input" in fields)) return 'A line needs "tool" for a call, or "input" for a turn';
@@ -31,15 +47,17 @@ function faultOf(fields: Record<string, unknown>): string | undefined {
   for (const name of ["agent", "session"]) {
     if (fields[name] != null && fields[name] !== "" && !isName(fields[name])) return nameRule(name);
   }
-  const misnamed = isCall && !("args" in fields) && OTHER_NAMES_OF_ARGS.find((name) => name in fields);
-  if (misnamed) return `A call's arguments go under "args", not "${misnamed}"`;
+  if (fields.result != null && fields.error != null) return 'A call has "result" or "error", not both';
   const time = fields.timestamp_ms ?? 0;
   if (typeof time !== "number" || time < 0 || time > MAX_TIMESTAMP) {
     return '"timestamp_ms" must be a number of milliseconds since 1970';
   }
+  if (time >= SECONDS.from && time < SECONDS.to) return '"timestamp_ms" looks like seconds. Multiply it by 1000';
+  return misnamedField(fields);
 }
 
 function parseLine(text: string, line: number, limits: Limits): Entry {
+  if (/^\s*\[/.test(text)) return { line, fault: "A line must be one JSON object. Unpack a list with jq -c '.[]'" };
   let fields;
   try {
     // Files that were joined with `cat` have a byte order mark wherever one began.

@@ -95,11 +95,17 @@ Deno.test("a recording reads the same with a BOM, CRLF and blank lines, wherever
 
 Deno.test("a recording's faults name the field", () => {
   const rows: [string, RegExp][] = [
-    ["[]", /one JSON object/],
+    ["7", /one JSON object/],
+    ["[", /Unpack a list/],
     ['{"name":"search"}', /needs "tool"/],
     ['{"tool":7}', /"tool" must be/],
     ['{"tool":"a","session":{}}', /"session" must be/],
     ['{"tool":"a","arguments":{}}', /under "args", not "arguments"/],
+    ['{"type":"tool_use","name":"shell","input":{}}', /under "tool", not "name"/],
+    ['{"tool":"a","output":"x"}', /under "result", not "output"/],
+    ['{"input":"a","session_id":"s"}', /under "session", not "session_id"/],
+    ['{"tool":"a","result":"x","error":false}', /not both/],
+    ['{"tool":"a","timestamp_ms":1800000000.5}', /looks like seconds/],
     ['{"tool":"a","timestamp_ms":"2027-01-02"}', /"timestamp_ms" must be/],
     [`{"tool":"a","args":"${"x".repeat(3_000_000)}"}`, /max_bytes/],
   ];
