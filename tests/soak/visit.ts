@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { sha256 } from "../../core/digest.ts";
 import { toUnits } from "../../core/money.ts";
 import type { GovernanceDecision, TEECReceipt } from "../../mod.ts";
+import { inTime } from "../support/in-time.ts";
 import type { RequestOptions } from "../support/server.ts";
 import type { Deployment } from "./deployment.ts";
 
@@ -40,17 +41,13 @@ export class Visit {
   async once(method: string, path: string, body?: unknown, options?: RequestOptions) {
     const running = this.deployment.server;
     const server = await running;
-    const { promise: overdue, reject } = Promise.withResolvers<never>();
-    const timer = setTimeout(() => reject(new Error(`${method} ${path} hung`)), PATIENCE_MS);
     this.told.requests++;
     try {
-      return await Promise.race([server.request(method, path, body, options), overdue]);
+      return await inTime(server.request(method, path, body, options), PATIENCE_MS);
     } catch (error) {
       if (running === this.deployment.server) throw error;
       this.told.cut++;
       throw new Cut();
-    } finally {
-      clearTimeout(timer);
     }
   }
 

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import * as fc from "fast-check";
+import { HOOK_EVENTS, HOOK_PATH } from "../../edge/hooks/protocol.ts";
+import { fuzz, mutated, tryJson } from "./fuzz.ts";
+import { BLOCKED_TOOL, holdsPlant, PLANT, POLICY, serviceFor } from "./planted.ts";
+
+const send = serviceFor(POLICY);
+const CALLER = { agent: "a", session: "s" };
+const VALUE = { rows: [{ note: PLANT, size: 1 }], more: false };
+
+/** The answer to a request, which must be a decision or a refusal that says why. */
+async function ask(path: string, body: string) {
+  const { status, text } = await send(path, body);
+  const answer = tryJson(text);
+  assert.ok(status < 300 || status < 500 && answer.detail, text);
+  assert.doesNotMatch(text, /TypeError|RangeError/);
+  return answer;
+}
+
+Deno.test("no body of a check gets a blocked tool or a secret admitted", async () => {
+  const calls = [{ tool: BLOCKED_TOOL, args: { line: "ls" }, ...CALLER }, { tool: "post", args: VALUE, id: "1" }];
+  await fuzz(mutated(calls), { runs: 2000, outcomes: ["allowed", "denied", "refused"] }, async (body) => {
+    const { allowed } = await ask("/v1/check", body);
+    if (!allowed) return allowed === false ? "denied" : "refused";
+    const { tool, agent: _agent, session: _session, id: _id, ...rest } = tryJson(body);
+    assert.ok(tool !== BLOCKED_TOOL && !holdsPlant(rest));
+    return "allowed";
+  });
+});
+
+Deno.test("no body of a completion or a screening gets a secret passed on, or a call closed twice", async () => {
+  const outcomes = [{ result: VALUE }, { error: { message: PLANT } }, { result: PLANT, error: null }];
+  const requests = fc.oneof(
+    fc.tuple(fc.constant("/v1/complete"), mutated(outcomes.map((each) => ({ decision: "OPEN", ...each })))),
+    fc.tuple(fc.constant("/v1/screen"), mutated(outcomes.map((each) => ({ tool: "t", as: "plumbing", ...each })))),
+  );
+  await fuzz(requests, { runs: 1500, outcomes: ["passed", "withheld", "refused"] }, async ([path, body]) => {
+    const { text: decision } = await send("/v1/check", '{"tool":"t"}');
+    const { allowed, result, error, receipt } = await ask(path, body.replace('"OPEN"', decision));
+    assert.ok(!allowed || !holdsPlant([result, error]));
+    const again = await ask("/v1/complete", `{"decision":${decision},"result":1}`);
+    assert.notEqual(again.receipt === undefined, receipt === undefined);
+    return allowed ? "passed" : allowed === false ? "withheld" : "refused";
+  });
+});
+
+Deno.test("no altered decision closes a call", async () => {
+  const open = async () => tryJson((await send("/v1/check", '{"tool":"t"}')).text);
+  const decision = await open();
+  await fuzz(mutated([decision]), { runs: 1000, outcomes: ["withheld", "refused"] }, async (copy) => {
+    const body = `{"decision":${copy},"result":1}`;
+    if (isDeepStrictEqual(tryJson(body)?.decision, decision)) return "unaltered";
+    const { allowed, receipt } = await ask("/v1/complete", body);
+    assert.ok(!allowed && !receipt);
+    return allowed === false ? "withheld" : "refused";
+  });
+});
+
+Deno.test("no body of any other route crashes it, or is quoted in its refusal", async () => {
+  const routes = Object.entries({
+    "/v1/turn": { input: VALUE, ...CALLER },
+    "/v1/find-open": { tool: "t", args: VALUE, id: "1" },
+    "/v1/runnable-tools": { tools: ["t", BLOCKED_TOOL], ...CALLER },
+    "/v1/freeze": { agent: "other", frozen: false },
+    "/v1/keys": { ...CALLER, turns: false },
+    "/v1/approvals/1": { approved: true, by: PLANT },
+  }).map(([path, body]) => fc.tuple(fc.constant(path), mutated([body])));
+  await fuzz(fc.oneof(...routes), { runs: 1500, outcomes: ["answered", "refused"] }, async ([path, body]) => {
+    const { detail, field, tools } = await ask(path, body);
+    assert.ok(!tools?.includes(BLOCKED_TOOL));
+    // A refusal names an unknown field.
+    assert.ok(!holdsPlant(detail) || holdsPlant(field));
+    return detail ? "refused" : "answered";
+  });
+});
+
+Deno.test("no hook event gets an HTTP error, or silence about a blocked tool or a secret", async () => {
+  const send = serviceFor(POLICY);
+  const event = (hook_event_name: string, fields: object) => ({
+    hook_event_name,
+    session_id: "s",
+    tool_name: "Bash",
+    tool_use_id: "1",
+    tool_input: { command: "ls" },
+    ...fields,
+  });
+  const events = mutated([
+    event("UserPromptSubmit", { prompt: "Hello" }),
+    event("PreToolUse", { tool_name: BLOCKED_TOOL }),
+    event("PreToolUse", { tool_input: VALUE }),
+    event("PostToolUse", { tool_response: { stdout: PLANT, ...VALUE } }),
+    event("PostToolUse", { tool_name: "mcp__a__b", tool_response: [{ type: "text", text: PLANT }] }),
+    event("PostToolUseFailure", { error: PLANT }),
+  ]);
+  await fuzz(events, { runs: 2500, outcomes: ["silent", "objected"] }, async (body) => {
+    const { status, text } = await send(HOOK_PATH, body);
+    assert.equal(status, 200);
+    assert.doesNotMatch(text, /TypeError|RangeError/);
+    const { hook_event_name: name, tool_name, tool_input, tool_response, error } = tryJson(body) ?? {};
+    const { hookSpecificOutput: output, continue: goesOn = true } = JSON.parse(text);
+    assert.ok(!holdsPlant(output?.updatedToolOutput));
+    const isStopped = !goesOn || output?.permissionDecision === "deny";
+    if (typeof name !== "string") assert.ok(isStopped);
+    if (name === "PreToolUse" && (tool_name === BLOCKED_TOOL || holdsPlant(tool_input))) assert.ok(isStopped);
+    if (name === "PostToolUse" && holdsPlant(tool_response)) assert.ok(isStopped || "updatedToolOutput" in output);
+    if (name === "PostToolUseFailure" && holdsPlant(error)) assert.ok(isStopped);
+    return !HOOK_EVENTS.includes(name) ? "unknown" : text === "{}" ? "silent" : "objected";
+  });
+});
