@@ -83,7 +83,8 @@ export abstract class BaseGate {
    * own error once sanitised.
    */
   async run<Args, Result>(call: ToolCall<Args>, tool: (args: Args) => Result): Promise<Awaited<Result>> {
-    const { decision, args } = await this.admit(call);
+    // Each run runs the tool, so none may share another's charge or approval.
+    const { decision, args } = await this.admit(call?.id === undefined ? call : { ...call, id: undefined });
     if (!decision.allowed) throw new GateRefusal(decision);
     let outcome: Outcome<Awaited<Result>>;
     try {

@@ -1,7 +1,7 @@
 import { type AuditQuery, BaseGate, MAX_AUDIT_PAGE } from "./base-gate.ts";
 import { inspectCall, type InspectedCall, retryDigest } from "./inspect/call.ts";
 import { inspectCompletion, type InspectedOutcome, inspectScreened } from "./inspect/outcome.ts";
-import { decisionId, identify, isName, nameRule, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
+import { identify, isName, nameRule, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
 import { inspectTurn } from "./inspect/turn.ts";
 import type { Command, Op, Reply, Store, Subject } from "./ledger/commands.ts";
 import { decisionOf, objection, type Ruling } from "./ledger/decisions.ts";
@@ -79,12 +79,21 @@ export class Gate extends BaseGate {
   }
 
   check(call: ToolCall): Promise<GovernanceDecision> {
-    return this.#decide(this.#inspect(call).command, this.#listeners.canApprove);
+    if (this.#listeners.canApprove) return this.admit(call).then(({ decision }) => decision);
+    return this.#decide(this.#inspect(call).command);
   }
 
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
-    const { command, args } = this.#inspect(call);
-    return { decision: await this.#decide(command, this.#listeners.canApprove), args };
+    let { command, args } = this.#inspect(call);
+    if (this.#listeners.canApprove) {
+      let held: Approval | undefined;
+      const decision = await this.#decide({ ...command, will_retry: true }, (approval) => held = approval);
+      if (held === undefined) return { decision, args };
+      await this.#ask(held);
+      // Afresh, since the mode or the arguments may have changed while a person thought.
+      ({ command, args } = this.#inspect(call));
+    }
+    return { decision: await this.#decide(command), args };
   }
 
   /**
@@ -92,7 +101,7 @@ export class Gate extends BaseGate {
    * prompt. The call is recorded with its true verdict and charged, and its outcome is scanned as by `complete`.
    */
   async witness<Result>(call: ToolCall, outcome: Outcome<Result>): Promise<Completion<Result>> {
-    const decision = await this.#decide({ ...this.#inspect(call).command, has_run: true }, false);
+    const decision = await this.#decide({ ...this.#inspect(call).command, has_run: true });
     return decision.allowed ? this.complete(decision, outcome) : { allowed: false, error: decision.message, decision };
   }
 
@@ -100,7 +109,7 @@ export class Gate extends BaseGate {
     return inspectCall(this.rulebook, this.#mode, call, this.#clock(), this.#store.constructor === MemoryStore);
   }
 
-  async #decide(command: Command<"admit">, mayAsk: boolean): Promise<GovernanceDecision> {
+  async #decide(command: Command<"admit">, onHold?: (approval: Approval) => void): Promise<GovernanceDecision> {
     let reply: Reply<"admit">;
     try {
       const pending = this.#apply(command);
@@ -111,20 +120,17 @@ export class Gate extends BaseGate {
     const { decision, receipt, approval, repeated } = reply;
     if (!repeated) this.#listeners.decision(decision);
     this.#listeners.receipt(receipt);
-    if (!approval || !mayAsk || !await this.#ask(approval)) return decision;
-    const now = this.#clock();
-    return this.#decide({ ...command, now, subject: { ...command.subject, decision_id: decisionId(now) } }, false);
+    if (approval) onHold?.(approval);
+    return decision;
   }
 
-  async #ask(approval: Approval): Promise<boolean> {
+  async #ask(approval: Approval): Promise<void> {
     const { approval_id } = approval;
     const answer = await this.#listeners.approval(approval);
-    if (answer === undefined) return false;
-    // Someone else may have answered meanwhile, so the retry is worth making either way.
+    if (answer === undefined) return;
     await this.answerApproval(approval_id, answer).catch((error) =>
       this.#listeners.error("answering an approval", error)
     );
-    return true;
   }
 
   complete<Result>(decision: GovernanceDecision, outcome: Outcome<Result>): Promise<Completion<Result>> {

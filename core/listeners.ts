@@ -8,7 +8,7 @@ export interface Callbacks {
   /** Called with each receipt. */
   onReceipt?(receipt: TEECReceipt): unknown;
   /**
-   * Asks a person about a held call, while `check` waits. After an answer the call is checked once more; with none, it
+   * Asks a person about a held call, while `check` waits. The call is then checked once more, and with no answer
    * stays held.
    */
   onApproval?(approval: Approval): ApprovalAnswer | boolean | void | Promise<ApprovalAnswer | boolean | void>;

@@ -1,7 +1,7 @@
 // The stateless half of a check: from a call to the steps that the ledger walks.
 import { sha256 } from "../digest.ts";
 import type { Command, Step, Subject } from "../ledger/commands.ts";
-import { TokenSet } from "../policy/flow/tokens.ts";
+import { echoesOf } from "../policy/flow/tokens.ts";
 import type { Plan, Rulebook } from "../policy/rulebook.ts";
 import type { GovernanceMode, ToolCall } from "../records.ts";
 import { canonicalJson } from "../value/json.ts";
@@ -33,11 +33,6 @@ export function stepsOf({ before }: Plan, { value, hits }: Reading): Step[] {
 function mayHold(steps: readonly Step[]): boolean {
   return steps.at(-1)?.kind !== "deny" &&
     steps.some((step) => step.kind === "hold" || (step.kind === "flow" && step.holds));
-}
-
-function echoesOf(args: unknown): string[] | undefined {
-  const tokens = new TokenSet(MAX_ECHOES);
-  return tokens.add(args) ? undefined : tokens.digests();
 }
 
 export interface InspectedCall {
@@ -85,7 +80,7 @@ export function inspectCall(
           ? new LazyHoldRequest(args, rulebook.limits)
           : holdRequest(args, rulebook.limits);
       }
-      if (plan.vouches) command.echoes = echoesOf(args);
+      if (plan.vouches) command.echoes = echoesOf(args, MAX_ECHOES);
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
   } catch (error) {

@@ -25,7 +25,7 @@ let stampedAt = -1;
 let stamp = "";
 
 /** A version 7 UUID. These sort by time, which lets a store find its oldest open calls. */
-export function decisionId(now: number): string {
+function decisionId(now: number): string {
   if (now !== stampedAt) {
     const hex = Math.floor(now).toString(16).padStart(12, "0");
     [stampedAt, stamp] = [now, `${hex.slice(0, 8)}-${hex.slice(8)}-7`];

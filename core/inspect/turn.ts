@@ -1,6 +1,6 @@
 import type { Command } from "../ledger/commands.ts";
 import { MAX_VOUCHERS } from "../ledger/flow.ts";
-import { TokenSet } from "../policy/flow/tokens.ts";
+import { digestOf, tokensIn } from "../policy/flow/tokens.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import type { GovernanceMode, Turn } from "../records.ts";
 import { readValue } from "../value/read.ts";
@@ -15,9 +15,8 @@ export function inspectTurn(rulebook: Rulebook, mode: GovernanceMode, turn: Turn
   try {
     identify(subject, turn.agent, turn.session, "*");
     if (rulebook.tracksFlow && mode !== "OBSERVE") {
-      const tokens = new TokenSet(MAX_VOUCHERS);
-      tokens.add(readValue(turn.input, undefined, rulebook.limits).value, (_field, isKey) => !isKey);
-      command.vouchers = tokens.digests();
+      const { value } = readValue(turn.input, undefined, rulebook.limits);
+      command.vouchers = tokensIn(value, MAX_VOUCHERS, (_field, isKey) => !isKey).map(digestOf);
     }
   } catch (error) {
     command.fault = faultOf(error);

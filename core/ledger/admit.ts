@@ -80,19 +80,16 @@ function lackOfRoom(books: Books, session: string, slots: Slot[]): string | unde
 
 function turnAway(
   books: Books,
-  { subject, terms }: Command<"admit">,
+  { subject, terms, will_retry }: Command<"admit">,
   ruling: Ruling & { approval?: Approval },
 ): Reply<"admit"> {
   // A session that keeps trying is not idle, and must not outwait its budget.
   const name = subject.session_id;
   if (liveSession(books, name)) books.tables.put("session", name, resumeSession(books, name, terms));
   const decision = decide(books, subject, ruling);
-  if (decision.allowed) return { decision };
-  return {
-    decision,
-    receipt: issueReceipt(books, decision, "blocked", terms.policy_digest),
-    approval: ruling.approval,
-  };
+  const { approval } = ruling;
+  if (decision.allowed || (approval && will_retry)) return { decision, approval };
+  return { decision, receipt: issueReceipt(books, decision, "blocked", terms.policy_digest) };
 }
 
 export function admit(books: Books, command: Command<"admit">): Reply<"admit"> {

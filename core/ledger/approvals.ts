@@ -23,11 +23,13 @@ function bindingOf(books: Books, { subject, terms, hold }: Command<"admit">): st
 
 /** Removes the approval of a call that has run without it, so that it cannot let a second one through, and gives its id. */
 export function withdrawApproval(books: Books, command: Command<"admit">): string | undefined {
-  const key = command.hold && bindingOf(books, command);
-  const row = key && books.live(books.tables.get("approval", key));
-  if (!row) return undefined;
-  dropApproval(books, key);
-  return row.state === "pending" ? row.approval.approval_id : row.approval_id;
+  if (!command.hold) return undefined;
+  const key = bindingOf(books, command);
+  const waiting = books.tables.get("approval", key);
+  const answered = books.live(books.tables.get("answer", key));
+  if (waiting) dropApproval(books, key);
+  if (answered) books.tables.delete("answer", key);
+  return (books.live(waiting)?.approval ?? answered)?.approval_id;
 }
 
 /** What becomes of a held call: it uses up its approval, meets its rejection, or waits. */
@@ -47,11 +49,13 @@ export function resolveHold(
     approval: structuredClone(approval),
   });
 
-  if (row?.state === "pending") return held(row.approval);
-  if (row?.state === "rejected") return { ...objection(subject, APPROVAL_REJECTED), approval_id: row.approval_id };
-  if (row?.state === "approved") {
-    dropApproval(books, key);
-    return { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW, approval_id: row.approval_id };
+  if (row) return held(row.approval);
+  const answered = books.live(books.tables.get("answer", key));
+  if (answered) {
+    const { approved, approval_id } = answered;
+    if (!approved) return { ...objection(subject, APPROVAL_REJECTED), approval_id };
+    books.tables.delete("answer", key);
+    return { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW, approval_id };
   }
   if (hold!.display === undefined) {
     return objection(
@@ -75,7 +79,7 @@ export function resolveHold(
     expires_ms,
   };
   if (stored === undefined) books.head.approval_count++;
-  books.tables.put("approval", key, { epoch: books.head.epoch, expires_ms, state: "pending", approval });
+  books.tables.put("approval", key, { epoch: books.head.epoch, expires_ms, approval });
   books.sweepBy(expires_ms);
   return held(approval);
 }
@@ -83,7 +87,7 @@ export function resolveHold(
 export function listApprovals(books: Books): Reply<"approvals"> {
   const approvals = books.tables.keys("approval", MAX_APPROVALS).flatMap((key) => {
     const row = books.live(books.tables.get("approval", key));
-    return row?.state === "pending" ? structuredClone(row.approval) : [];
+    return row ? structuredClone(row.approval) : [];
   });
   return { approvals: approvals.sort((a, b) => a.requested_ms - b.requested_ms) };
 }
@@ -91,16 +95,13 @@ export function listApprovals(books: Books): Reply<"approvals"> {
 export function answer(books: Books, { approval_id, approved, by }: Command<"answer">): Reply<"answer"> {
   const key = approval_id.slice(0, -SUFFIX_LENGTH);
   const row = /^[\da-f]{24}$/.test(key) ? books.live(books.tables.get("approval", key)) : undefined;
-  if (row?.state !== "pending" || row.approval.approval_id !== approval_id) return { answered: false };
+  if (row?.approval.approval_id !== approval_id) return { answered: false };
   const { agent_name, tool_name, requested_ms } = row.approval;
   // The copy of the arguments goes, and the agent gets as long to retry as the person had to answer.
   const expires_ms = books.now + row.expires_ms - requested_ms;
-  books.tables.put("approval", key, {
-    epoch: row.epoch,
-    expires_ms,
-    state: approved ? "approved" : "rejected",
-    approval_id,
-  });
+  dropApproval(books, key);
+  books.tables.put("answer", key, { epoch: row.epoch, expires_ms, approval_id, approved });
+  books.enqueue("answer", key, expires_ms);
   books.record("approval", { approval_id, agent_name, tool_name, approved, by, timestamp_ms: books.now });
   return { answered: true };
 }

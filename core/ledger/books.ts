@@ -1,7 +1,7 @@
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../records.ts";
 import { GENESIS_HASH, link } from "./chain.ts";
-import { FORMAT_VERSION, type Head, type Lapsing, type Rows, type Tables } from "./tables.ts";
+import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Tables } from "./tables.ts";
 
 /** A memory store's queue is in order of insertion, so a far-off entry would hold up those behind it. */
 const LONGEST_WAIT_MS = 3_600_000;
@@ -20,6 +20,7 @@ function emptyHead(): Head {
     approval_count: 0,
     next_sweep_ms: 0,
     next_sample_ms: 0,
+    last_charge_ms: 0,
   };
 }
 
@@ -64,9 +65,9 @@ export class Books {
   }
 
   /** Asks the sweep to look at a row when it should have lapsed. */
-  enqueue(table: Rows["due"]["table"], key: string, expires_ms: number): void {
+  enqueue(table: LapsingTable, key: string, expires_ms: number): void {
     const at_ms = Math.ceil(Math.min(expires_ms, this.now + LONGEST_WAIT_MS));
-    this.tables.put("due", `${String(at_ms).padStart(15, "0")}:${table}:${key}`, {
+    this.tables.put(table === "session" ? "session_due" : "due", `${String(at_ms).padStart(15, "0")}:${table}:${key}`, {
       table,
       key,
       epoch: this.head.epoch,

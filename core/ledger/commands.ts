@@ -81,11 +81,17 @@ export interface HoldRequest {
   display?: Pick<Approval, "args" | "shortened">;
 }
 
+/** A value from a trusted field: its digest, and those of its runs of letters and digits. */
+export interface Voucher {
+  digest: string;
+  atoms: string[];
+}
+
 /** What a session learns from one result, for each policy that trusts some of it. */
 export interface Lesson {
   scope: string;
   whole: boolean;
-  vouchers: string[];
+  vouchers: Voucher[];
 }
 
 /** A result that has been inspected and waits to be released. */
@@ -110,7 +116,9 @@ export interface Commands extends KeyCommands {
       hold?: HoldRequest;
       /** The call has already run, so it is opened and charged whatever the verdict. */
       has_run?: true;
-      /** Digests of the arguments, which the result may not vouch for. Without them, it vouches for nothing. */
+      /** The gate will ask a person and try again, so a hold is not yet the call's outcome. */
+      will_retry?: true;
+      /** The atoms of the arguments. The result vouches for no value made of them, and without them for nothing. */
       echoes?: string[];
     };
     reply: { decision: GovernanceDecision; receipt?: TEECReceipt; approval?: Approval; repeated?: true };

@@ -1,7 +1,7 @@
 // What a session has read, and which destinations that leaves vouched for.
 import type { Verdict } from "../records.ts";
 import type { Books } from "./books.ts";
-import type { Destination, FlowStep, Lesson } from "./commands.ts";
+import type { Destination, FlowStep, Lesson, Voucher } from "./commands.ts";
 import { voucherKey } from "./sessions.ts";
 import type { Session } from "./tables.ts";
 
@@ -16,19 +16,17 @@ const BUCKET_COUNT = 64;
 
 const bucketOf = (hash: string): string => String(parseInt(hash.slice(0, 2), 16) % BUCKET_COUNT);
 
-export function vouch(
-  books: Books,
-  name: string,
-  session: Session,
-  scope: string,
-  digests: string[],
-  echoes: string[] = [],
-): void {
+/** The digests of the vouchers that are not made wholly of the call's own arguments. */
+export function unechoed(books: Books, vouchers: Voucher[], echoes: string[]): string[] {
   const echoed = new Set(echoes);
+  const isEchoed = (atom: string): boolean => echoed.size > 0 && echoed.has(books.keyed(atom));
+  return vouchers.filter(({ atoms }) => !atoms.every(isEchoed)).map(({ digest }) => digest);
+}
+
+export function vouch(books: Books, name: string, session: Session, scope: string, digests: string[]): void {
   for (const digest of digests) {
     if (session.voucher_count >= MAX_VOUCHERS) return;
     const hash = books.keyed(digest);
-    if (echoed.has(hash)) continue;
     const bucket = bucketOf(hash);
     const isUsed = session.buckets.includes(bucket);
     const row = (isUsed && books.tables.get("voucher", voucherKey(bucket, name))) || {};

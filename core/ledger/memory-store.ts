@@ -25,6 +25,8 @@ class MemoryTables implements Tables {
     window: new Map(),
     approval: new Map(),
     history: new Map(),
+    answer: new Map(),
+    session_due: new Map(),
     due: new Map(),
     key: new Map(),
     secret: new Map(),

@@ -4,7 +4,7 @@ import type { Books } from "./books.ts";
 import { isSame } from "./claim.ts";
 import type { Arrival, Command, Reply } from "./commands.ts";
 import { decide, issueReceipt, type Ruling } from "./decisions.ts";
-import { taint, vouch } from "./flow.ts";
+import { taint, unechoed, vouch } from "./flow.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import type { OpenCall } from "./tables.ts";
 import { fault } from "./verdicts.ts";
@@ -30,7 +30,11 @@ function receive(books: Books, arrival: Arrival, taints: boolean, echoes?: strin
     if (hasRoomForSession(books, name)) {
       const session = resumeSession(books, name, terms);
       taint(session, subject.tool_name, lessons);
-      if (echoes) { for (const { scope, vouchers } of lessons) vouch(books, name, session, scope, vouchers, echoes); }
+      if (echoes) {
+        for (const { scope, vouchers } of lessons) {
+          vouch(books, name, session, scope, unechoed(books, vouchers, echoes));
+        }
+      }
       books.tables.put("session", name, session);
     } else if (subject.mode === "ENFORCE") review = withheld("The store is full of sessions");
   }

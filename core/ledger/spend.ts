@@ -10,19 +10,23 @@ export function exceeds(limit: number, spent: number, { units, exact }: Price): 
   return exact ? units > Math.max(0, limit - spent) : spent >= limit;
 }
 
+/** The spend over time, up to the latest charge. */
 export function spendSamples({ tables, head }: Books): Rows["history"]["samples"] {
   const history = tables.get("history", "");
-  return history?.epoch === head.epoch ? history.samples : [];
+  const samples = history?.epoch === head.epoch ? history.samples : [];
+  return head.spent > (samples.at(-1)?.[1] ?? 0) ? [...samples, [head.last_charge_ms, head.spent]] : samples;
 }
 
 /** Adds to the workspace's spend, and now and then to its history, which grows coarser instead of longer. */
 export function charge(books: Books, units: number): void {
   const { head, now } = books;
+  if (now >= head.next_sample_ms) {
+    const kept = spendSamples(books);
+    const samples = kept.length < MAX_SAMPLES ? kept : kept.filter((_, index) => index % 2 === 0);
+    samples.push([now, head.spent + units]);
+    head.next_sample_ms = now + Math.max(SHORTEST_SAMPLE_GAP_MS, Math.round((now - samples[0][0]) / MAX_SAMPLES));
+    books.tables.put("history", "", { epoch: head.epoch, samples });
+  }
   head.spent += units;
-  if (now < head.next_sample_ms) return;
-  const kept = spendSamples(books);
-  const samples = kept.length < MAX_SAMPLES ? kept : kept.filter((_, index) => index % 2 === 0);
-  samples.push([now, head.spent]);
-  head.next_sample_ms = now + Math.max(SHORTEST_SAMPLE_GAP_MS, Math.round((now - samples[0][0]) / MAX_SAMPLES));
-  books.tables.put("history", "", { epoch: head.epoch, samples });
+  head.last_charge_ms = now;
 }

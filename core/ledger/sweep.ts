@@ -26,17 +26,17 @@ function closeAbandoned(books: Books, receipts: TEECReceipt[]): number {
   return ids.length < ROWS_PER_TABLE ? Infinity : books.now;
 }
 
-function dropLapsedRows(books: Books): number {
+function dropLapsedRows(books: Books, queue: "session_due" | "due"): number {
   const { tables } = books;
-  const keys = tables.keys("due", ROWS_PER_TABLE);
+  const keys = tables.keys(queue, ROWS_PER_TABLE);
   let next = keys.length < ROWS_PER_TABLE ? Infinity : books.now;
   let voucherRows = 0;
   for (const dueKey of keys) {
-    const due = tables.get("due", dueKey);
+    const due = tables.get(queue, dueKey);
     if (due === undefined) continue;
     if (due.epoch === books.head.epoch && due.at_ms > books.now) return due.at_ms;
     if (voucherRows >= VOUCHER_ROWS) return books.now;
-    tables.delete("due", dueKey);
+    tables.delete(queue, dueKey);
     const row = tables.get(due.table, due.key);
     if (row === undefined) continue;
     if (books.live(row)) {
@@ -69,7 +69,12 @@ function dropLapsedApprovals(books: Books): number {
 
 export function sweep(books: Books): { abandoned: TEECReceipt[]; next_ms: number | null } {
   const abandoned: TEECReceipt[] = [];
-  const next = Math.min(closeAbandoned(books, abandoned), dropLapsedRows(books), dropLapsedApprovals(books));
+  const next = Math.min(
+    closeAbandoned(books, abandoned),
+    dropLapsedRows(books, "session_due"),
+    dropLapsedRows(books, "due"),
+    dropLapsedApprovals(books),
+  );
   books.head.next_sweep_ms = Math.min(next, books.now + LONGEST_PAUSE_MS);
   // Only a write brings a workspace into being.
   if (books.tables.get("head", "") !== undefined) books.saveHead();

@@ -21,6 +21,7 @@ export interface Head {
   approval_count: number;
   next_sweep_ms: number;
   next_sample_ms: number;
+  last_charge_ms: number;
 }
 
 /** A row that lapses. It counts as absent from then on, and the sweep removes it later. */
@@ -47,9 +48,16 @@ export interface OpenCall {
   echoes?: string[];
 }
 
-export type ApprovalRow =
-  & Lapsing
-  & ({ state: "pending"; approval: Approval } | { state: "approved" | "rejected"; approval_id: string });
+/** The tables whose rows the sweep removes once they lapse. */
+export type LapsingTable = "session" | "window" | "answer";
+
+/** A place in one of the sweep's queues, whose keys sort by `at_ms`. */
+export interface Due {
+  table: LapsingTable;
+  key: string;
+  epoch: number;
+  at_ms: number;
+}
 
 export interface Rows extends KeyRows {
   head: Head;
@@ -62,10 +70,14 @@ export interface Rows extends KeyRows {
   retry: { decision_id: string };
   /** One page of a rate limit's ring of admission times. Page 0 also holds the ring's position. */
   window: Lapsing & { times: number[]; next?: number };
-  approval: ApprovalRow;
+  /** A held call that waits, by what its approval is bound to. */
+  approval: Lapsing & { approval: Approval };
+  /** A person's answer, by the same key, until the retry. */
+  answer: Lapsing & { approval_id: string; approved: boolean };
   history: { epoch: number; samples: [timestamp_ms: number, spent: number][] };
-  /** The sweep's queue. Keys sort by `at_ms`. */
-  due: { table: "session" | "window"; key: string; epoch: number; at_ms: number };
+  /** Sessions queue apart, so that in a store which keeps insertion order no longer-lived row holds them up. */
+  session_due: Due;
+  due: Due;
 }
 
 export type Table = keyof Rows;

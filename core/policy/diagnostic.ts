@@ -41,6 +41,7 @@ export const SEVERITIES = {
   "invalid-host": "error",
   "invalid-url": "error",
   "invalid-name": "error",
+  "stray-character": "error",
   "scans-nothing": "error",
   "conflicting-keys": "error",
   "allowed-but-blocked": "warning",

@@ -5,6 +5,22 @@ import { isFieldPath } from "./field-path.ts";
 import { GlobSet } from "./glob.ts";
 import type { ListSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
 
+const STRAY = /\p{Cf}|^[\s“”‘’]|[\s“”‘’]$/u;
+
+/** A name pasted with something invisible matches nothing, so its rule would be off with no sign of it. */
+function refuseStrays(name: string, report: Report): void {
+  const stray = name.match(STRAY)?.[0] ?? (name === name.normalize() ? undefined : name.match(/\p{M}/u)?.[0]);
+  if (stray === undefined) return;
+  const meant = name.normalize().replace(/\p{Cf}/gu, "").replace(/[“”‘’]/g, "").trim();
+  const point = stray.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+  report(
+    "stray-character",
+    [],
+    `This name holds U+${point}, a space, quote or mark that is easy to miss, so it would not match what it seems to.`,
+    meant === "" ? {} : { suggestion: meant, fix: { action: "replace", value: meant } },
+  );
+}
+
 function lintRegexAsGlob(glob: string, report: Report): void {
   if (!/^\^|\$$|\.\+|\\[dws.]|\||(^|[_-])\.\*|\.\*.|[\])][+{]/.test(glob)) return;
   const meant = glob.replace(/^\^|\$$/g, "").replace(/(\.|\\w)[*+]/g, "*").replaceAll("\\.", ".");
@@ -45,7 +61,15 @@ export function stringList(description: string, items: StringSchema = { type: "s
 }
 
 export function glob(description?: string, role?: Role): StringSchema {
-  return { type: "string", description, role, refine: lintRegexAsGlob };
+  return {
+    type: "string",
+    description,
+    role,
+    refine(glob, report): void {
+      refuseStrays(glob, report);
+      lintRegexAsGlob(glob, report);
+    },
+  };
 }
 
 export function toolGlob(description: string): StringSchema {
@@ -72,7 +96,7 @@ export function fieldPath(role: Role, description?: string): StringSchema {
     description,
     role,
     refine(path, report): void {
-      if (isFieldPath(path)) return;
+      if (isFieldPath(path)) return refuseStrays(path, report);
       const meant = path.replace(/^\$\./, "").replace(/\[(\d+|\*)\]/g, "[]");
       report(
         "invalid-path",

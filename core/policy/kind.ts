@@ -1,5 +1,5 @@
 import type { Selection } from "../detect/types.ts";
-import type { Step } from "../ledger/commands.ts";
+import type { Step, Voucher } from "../ledger/commands.ts";
 import type { Finding, OutputAction, Verdict } from "../records.ts";
 import type { Hit } from "../value/read.ts";
 import type { Report } from "./diagnostic.ts";
@@ -29,8 +29,8 @@ export interface Trust {
   /** Tells this policy's idea of trust from another's, in the ledger. */
   scope: string;
   whole: boolean;
-  /** Digests of the values in a result that vouch for a destination. Absent when no field is trusted. */
-  vouchers?(result: unknown): string[];
+  /** The values in a result that vouch for a destination. Absent when no field is trusted. */
+  vouchers?(result: unknown): Voucher[];
 }
 
 /** A policy, ready to run. What depends only on the tool's name is worked out once for each tool. */

@@ -70,3 +70,30 @@ Deno.test("witness: a call that ran after a hold is charged and scanned, and its
   ]);
   assert.equal((await gate.decisions())[1].approval_id, held.approval_id);
 });
+
+Deno.test("onApproval: a call gets one receipt, and an approval does not cover arguments changed meanwhile", async () => {
+  const args = { amount: 1 };
+  const gate = new Gate({ policies }, { onApproval: () => args.amount === 1 || (args.amount = 99, true) });
+  await gate.run({ tool: "pay", args }, () => "paid");
+  args.amount = 2;
+  await assert.rejects(gate.run({ tool: "pay", args }, () => "paid"), /APPROVAL_REQUIRED/);
+  assert.deepEqual((await gate.receipts()).map((receipt) => receipt.execution_outcome), ["executed", "blocked"]);
+});
+
+Deno.test("one approval runs the tool once, even for runs that share an id", async () => {
+  const gate = new Gate({ policies });
+  const call = { tool: "pay", id: "1" };
+  await gate.answerApproval((await gate.check(call)).approval_id!, { approved: true, by: "operator" });
+  let runs = 0;
+  await Promise.allSettled([1, 2, 3].map(() => gate.run(call, () => runs++)));
+  assert.equal(runs, 1);
+});
+
+Deno.test("only calls that still wait count against the cap on approvals", async () => {
+  const gate = new Gate({ policies });
+  const hold = (n: number) => gate.check({ tool: "pay", args: { n } });
+  for (let n = 0; n < 500; n++) await hold(n);
+  assert.match((await hold(500)).message!, /GATE_ERROR.*500 others/);
+  await gate.answerApproval((await hold(0)).approval_id!, { approved: false, by: "operator" });
+  assert.equal((await hold(500)).action, "HOLD");
+});

@@ -80,6 +80,15 @@ const CASES: Record<string, (bench: Bench) => Promise<void>> = {
     assert.equal((await verifiedChain(gate)).length, 1 + 50 + 40);
   },
 
+  async "the history of spend dates a burst when it happened"({ gateWith, time }) {
+    const gate = gateWith({ cost_per_call: 1 });
+    const start = time.now;
+    await times(5, () => gate.check({ tool: "t" }));
+    time.now += 60_000;
+    await times(2, () => gate.check({ tool: "t" }));
+    assert.deepEqual((await gate.state()).spend_history, [[start, 1], [start, 5], [time.now, 6], [time.now, 7]]);
+  },
+
   async "a priced call must fit in what remains"({ gateWith }) {
     const gate = gateWith({ budget_limit: 1, tool_costs: { big: 0.6, small: 0.4, free: 0 } });
     const allowed = [];

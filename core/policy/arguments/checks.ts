@@ -60,11 +60,11 @@ function nowhere(finds: (text: string) => boolean): Test {
     typeof value === "string" ? !finds(value) : !eachLeaf(value, (leaf) => leaf != null && finds(String(leaf)));
 }
 
-/** Passes a primitive that `accepts`, or a list of them. */
+/** Passes a primitive that `accepts`, or a list of them. Null is how strict function calling leaves an argument out. */
 function everywhere(accepts: (text: string) => boolean, takesNumbers = false): Test {
   const passes: Test = (value) =>
     (typeof value === "string" || (takesNumbers && isNumber(value))) && accepts(String(value));
-  return (value) => Array.isArray(value) ? value.every(passes) : passes(value);
+  return (value) => value === null || (Array.isArray(value) ? value.every(passes) : passes(value));
 }
 
 const length = (description: string): NumberSchema => ({
@@ -110,11 +110,11 @@ export const ARGUMENT_CHECKS: { [Name in keyof Constraint]-?: ArgumentCheck<NonN
   },
   min: {
     schema: { type: "number", description: "The argument must be a number, and at least this.", example: 0 },
-    compile: (least) => (value) => isNumber(value) && value >= least,
+    compile: (least) => (value) => value === null || (isNumber(value) && value >= least),
   },
   max: {
     schema: { type: "number", description: "The argument must be a number, and at most this.", example: 100 },
-    compile: (most) => (value) => isNumber(value) && value <= most,
+    compile: (most) => (value) => value === null || (isNumber(value) && value <= most),
   },
   blocked_terms: {
     schema: stringList("Text that may not occur anywhere in the argument, even inside a word, in any letter case."),
@@ -137,15 +137,18 @@ export const ARGUMENT_CHECKS: { [Name in keyof Constraint]-?: ArgumentCheck<NonN
       REGEX,
     ),
     compile: (patterns) => everywhere(matcherOf(patterns, true), true),
+    readsAnyShape: true,
   },
   path_within: {
     schema: stringList(
       "Folders that the path must stay in, once .., backslashes and percent escapes are resolved. Symlinks are not seen.",
     ),
     compile: (roots) => everywhere(pathTest(roots)),
+    readsAnyShape: true,
   },
   url_hosts: {
     schema: stringList("Hosts that the URL may name, such as api.example.com or *.example.com.", HOST),
     compile: (hosts) => everywhere(hostTest(hosts)),
+    readsAnyShape: true,
   },
 };

@@ -1,3 +1,5 @@
+import { decodePercents } from "../percent.ts";
+
 const MAX_ESCAPE_LAYERS = 4;
 
 interface Resolved {
@@ -6,8 +8,12 @@ interface Resolved {
   segments: string[];
 }
 
-function resolve(path: string, separator = /[/\\]/): Resolved {
-  const anchor = path.match(/^(?:[a-z][a-z\d+.-]*:[/\\]?|~[^/\\]*|\\\\|[/\\])/i)?.[0] ?? "";
+/** One way of reading a path: where it may start from, and what parts it. */
+const WINDOWS = { anchor: /^(?:[a-z][a-z\d+.-]*:[/\\]?|~[^/\\]*|\\\\|[/\\])/i, separator: /[/\\]/ };
+const POSIX = { anchor: /^(?:[a-z][a-z\d+.-]*:\/?|~[^/]*|\/)/i, separator: /\// };
+
+function resolve(path: string, { anchor: start, separator }: typeof POSIX): Resolved {
+  const anchor = path.match(start)?.[0] ?? "";
   const segments: string[] = [];
   for (const segment of path.slice(anchor.length).split(separator)) {
     if (segment === "" || segment === ".") continue;
@@ -23,23 +29,21 @@ function contains(root: Resolved, { anchor, segments }: Resolved): boolean {
     segments[root.segments.length] !== "..";
 }
 
-function unescaped(path: string): string {
-  return path.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get("")!);
-}
-
 /**
  * Tests whether a path stays inside one of the roots. The tool may or may not decode escapes or take a backslash for a
  * separator, so the path must stay inside however it is read.
  */
 export function pathTest(roots: readonly string[]): (path: string) => boolean {
-  const resolved = roots.map((root) => resolve(root));
-  const isInside = (path: Resolved): boolean => resolved.some((root) => contains(root, path));
+  const tests = roots.map((root) => {
+    const isWindows = /^[a-z]:|\\/i.test(root);
+    const readings = (isWindows ? [WINDOWS] : [WINDOWS, POSIX]).map((style) => ({ style, root: resolve(root, style) }));
+    return (path: string) => readings.every(({ style, root }) => contains(root, resolve(path, style)));
+  });
   return (given) => {
     let path = given;
     for (let layer = 0; layer <= MAX_ESCAPE_LAYERS; layer++) {
-      if (path.includes("\0") || !isInside(resolve(path))) return false;
-      if (path.includes("..") && /^[^\\]*\//.test(path) && !isInside(resolve(path, /\//))) return false;
-      const next = unescaped(path);
+      if (path.includes("\0") || !tests.some((isInside) => isInside(path))) return false;
+      const next = decodePercents(path);
       if (next === path) return true;
       path = next;
     }

@@ -12,11 +12,23 @@ const UNSUPPORTED: [fragment: RegExp, advice: string][] = [
   [/`\\Z`/, "RE2 has no \\Z. Write \\z or $."],
 ];
 
+const MAX_COMPILED = 2000;
+const compiledPatterns = new Map<string, RE2JS>();
+
+/** Validation and then construction need each pattern, and an editor does both at every keystroke. */
+function compile(pattern: string): RE2JS {
+  if (!compiledPatterns.has(pattern)) {
+    if (compiledPatterns.size >= MAX_COMPILED) compiledPatterns.clear();
+    compiledPatterns.set(pattern, RE2JS.compile(pattern));
+  }
+  return compiledPatterns.get(pattern)!;
+}
+
 export const REGEX: StringSchema = {
   type: "string",
   refine(pattern, report): void {
     try {
-      RE2JS.compile(pattern);
+      compile(pattern);
     } catch (error) {
       const cause = (error as Error).message.replace("error parsing regexp: ", "");
       const advice = UNSUPPORTED.find(([fragment]) => fragment.test(cause))?.[1];
@@ -28,6 +40,6 @@ export const REGEX: StringSchema = {
 
 /** Tests whether any of the patterns matches somewhere in a text or, with `whole`, all of it. */
 export function matcherOf(patterns: readonly string[], whole: boolean): (text: string) => boolean {
-  const compiled = patterns.map((pattern) => RE2JS.compile(pattern));
+  const compiled = patterns.map((pattern) => compile(pattern));
   return (text) => compiled.some((regex) => whole ? regex.testExact(text) : regex.test(text));
 }

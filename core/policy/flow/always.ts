@@ -1,22 +1,23 @@
 import { GlobSet } from "../glob.ts";
-import { normalise, partsOf } from "./tokens.ts";
+import { normalise } from "./tokens.ts";
 
 /**
  * Tests a normalised value against the `always` globs. A `*` crosses anything, so on its own `*.acme.example` would
  * match `evil.example/.acme.example`: the part that names the host must therefore match by itself too.
  */
 export function alwaysTest(globs: readonly string[]): (value: string) => boolean {
-  const rules = globs.map(normalise).map((glob) => ({
-    whole: new GlobSet([glob]),
-    host: new GlobSet([glob.split("/")[0]]),
-    isExact: (value: string) => value === glob,
-  }));
+  if (globs.length === 0) return () => false;
+  const exact = new Set(globs.map(normalise));
+  const rules = [...exact].map((glob) => ({ whole: new GlobSet([glob]), host: new GlobSet([glob.split("/")[0]]) }));
   return (value) => {
+    if (exact.has(value)) return true;
     const host = value.split(/[/\\]|(?<!^)[?#]/, 1)[0];
-    const isPlain = partsOf(value).length === 1 && host.indexOf("@") === host.lastIndexOf("@") &&
-      !/(^|[/\\])(\.|%2e){2}([/\\]|$)/.test(value);
+    // A comma may stand in a query, but not before what could be a second destination.
+    const isOne = !/[\s<>]/.test(value) && !/[,;]/.test(host) && !/[@.:/]/.test(value.slice(value.search(/[,;]|$/)));
+    const climbs = /(^|[/\\])(\.|%2e){2}([/\\]|$)/.test(value);
+    if (!isOne || climbs || host.indexOf("@") !== host.lastIndexOf("@")) return false;
     return rules.some((rule) =>
-      rule.isExact(value) || (isPlain && rule.whole.matches(value) && rule.host.matches(host))
+      rule.host.matches(host) && (rule.whole.matches(value) || rule.whole.matches(`${value}/`))
     );
   };
 }

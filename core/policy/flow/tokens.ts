@@ -1,10 +1,17 @@
 // How data-flow rules cut text into the values that they compare.
 import { sha256 } from "../../digest.ts";
+import type { Voucher } from "../../ledger/commands.ts";
 import { eachLeaf } from "../../value/leaves.ts";
+import { decodeEscapes } from "./escapes.ts";
+
+/** A longer text is no one destination, though its words may be. */
+const MAX_TOKEN_LENGTH = 2048;
+/** A voucher names this many of its atoms at most. Fewer can only make it count as an echo more readily. */
+const MAX_ATOMS = 8;
 
 /** What is compared: no letter case, URL scheme or final slash. */
 export function normalise(text: string): string {
-  const bare = text.trim().toLowerCase().replace(/^(?:[a-z][a-z\d+.-]*:\/\/|mailto:)/, "");
+  const bare = text.trim().toLowerCase().replace(/^(?:[a-z][a-z\d+]*:\/\/|mailto:)/, "");
   return bare.length > 1 && bare.endsWith("/") ? bare.slice(0, -1) : bare;
 }
 
@@ -14,13 +21,17 @@ export function digestOf(token: string): string {
 }
 
 const WORDS = /[^\s<>"]+/g;
-const PIECES = /[^()[\]{},;|`*“”‘’«»]+/g;
+const PIECES = /[^()[\]{},;|`*“”‘’«»—–、。，：；！？（）「」]+/g;
 const QUOTED = /"([^"\n]{1,256})"|(?<!\w)'([^'\n]{1,256})'|`([^`\n]{1,256})`|“([^”\n]{1,256})”|‘([^’\n]{1,256})’/g;
+/** An address or a URL that follows a label, or a script without spaces. */
+const ATTACHED =
+  /(?<=^\p{L}{1,20}[:=])[^/:@]+@[^:]+$|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}])[!-~]+/gu;
+const ATOMS = /[\p{L}\p{N}]+/gu;
 const OPENERS = "([{'`*“‘«";
-const CLOSERS = ".,;:!?)]}'`*”’»";
+const CLOSERS = ".,;:!?)]}'`*”’»。";
 
 /** A word without the punctuation of the sentence around it. */
-function unpunctuated(word: string): string {
+export function unpunctuated(word: string): string {
   let start = 0;
   let end = word.length;
   while (start < end && OPENERS.includes(word[start])) start++;
@@ -28,66 +39,84 @@ function unpunctuated(word: string): string {
   return word.slice(start, end);
 }
 
-/** Everything in a text that may vouch: all of it, each quotation and each word. */
+const isDigitGroup = (word: string): boolean => /\d/.test(word) && /^[\w+().-]+$/.test(word);
+
+/**
+ * The items of a value that may name several destinations, such as `a@x.example, b@x.example`. Groups of digits stay
+ * together, or those of one account number could be shuffled into another.
+ */
+export function* partsOf(text: string): Generator<string> {
+  let part = "";
+  let isOpen = false;
+  for (const [, gap, word] of text.matchAll(/([\s,;<>]*)([^\s,;<>]+|$)/g)) {
+    const isGroup = isDigitGroup(word);
+    if (isOpen && isGroup && gap.trim() === "") part += ` ${word}`;
+    else {
+      if (part !== "") yield part;
+      part = word;
+    }
+    isOpen = isGroup;
+  }
+}
+
+/** Everything in a text that may vouch: all of it, each quotation, each word and each run of digit groups. */
 function* tokensOf(text: string): Generator<string> {
   yield text;
   for (const quotation of text.matchAll(QUOTED)) yield quotation[0].slice(1, -1);
   for (const [word] of text.matchAll(WORDS)) {
     yield unpunctuated(word).replace(/['’]s$/, "");
-    for (const [piece] of word.matchAll(PIECES)) yield unpunctuated(piece);
+    for (const [piece] of word.matchAll(PIECES)) {
+      yield unpunctuated(piece);
+      for (const [attached] of piece.matchAll(ATTACHED)) yield unpunctuated(attached);
+    }
   }
+  for (const part of partsOf(text)) if (part.includes(" ")) yield* [part.replace(/\.$/, ""), unpunctuated(part)];
 }
 
-/** Gathers the distinct tokens of texts, up to a limit. */
-export class TokenSet {
-  readonly #tokens = new Set<string>();
+type Wanted = (field: readonly (string | number)[], isKey: boolean) => boolean;
 
-  constructor(private readonly limit: number) {}
-
-  get isFull(): boolean {
-    return this.#tokens.size >= this.limit;
-  }
-
-  /** Adds the tokens of each primitive in `value` that `isWanted`, and says whether the set is now full. */
-  add(value: unknown, isWanted?: (field: readonly (string | number)[], isKey: boolean) => boolean): boolean {
-    return eachLeaf(value, (leaf, field, isKey) => {
-      if (leaf == null || (isWanted && !isWanted(field, isKey))) return false;
-      for (const token of tokensOf(String(leaf))) {
-        if (this.isFull) break;
-        this.#tokens.add(normalise(token));
-      }
-      return this.isFull;
-    });
-  }
-
-  digests(): string[] {
-    this.#tokens.delete("");
-    return Array.from(this.#tokens, digestOf);
-  }
-}
-
-/** The items of a value that may name several destinations, such as `a@x.example, b@x.example`. */
-export function partsOf(text: string): string[] {
-  return text.match(/[^\s,;<>]+/g) ?? [];
-}
-
-const EMAIL = /^[\p{L}\d._+-]+@[\p{L}\d.-]+$/u;
-// Chat clients link a bare domain, so one counts unless it ends as a file name does and no top-level domain does.
-const FILE_ENDINGS = "txt|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|toml|xml|html?|css|jsx?|tsx?|png|jpe?g|gif|svg|log";
-const LINK_START = new RegExp(
-  [
-    /(?<![a-z\d+.-])[a-z\d+.-]*:\/\//u.source,
-    /(?<![\p{L}\d/])\/\/[^/]|mailto:/u.source,
-    `(?<![\\p{L}\\d.-])[\\p{L}\\d.-]+\\.(?!(?:${FILE_ENDINGS})(?![\\p{L}\\d-]))\\p{L}{2,}`,
-    /(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}/u.source,
-  ].join("|"),
-  "iu",
-);
-
-/** The URLs in a text. Each runs to the end of its word, so that nothing can be appended to a vouched one. */
-export function linksOf(text: string): string[] {
-  return (text.match(WORDS) ?? []).map(unpunctuated).flatMap((word) => {
-    const start = word.search(LINK_START);
-    return start < 0 || EMAIL.test(word) ? [] : word.slice(start);
+/** Up to `limit` distinct pieces of the primitives in `value`. */
+function gather(
+  value: unknown,
+  limit: number,
+  cut: (text: string) => Iterable<string>,
+  isWanted?: Wanted,
+): Set<string> {
+  const pieces = new Set<string>();
+  eachLeaf(value, (leaf, field, isKey) => {
+    if (leaf == null || (isWanted && !isWanted(field, isKey))) return false;
+    for (const piece of cut(String(leaf))) {
+      if (piece.length <= MAX_TOKEN_LENGTH && pieces.add(normalise(piece)).size >= limit) return true;
+    }
   });
+  return pieces;
+}
+
+/** The normalised tokens of the wanted parts of a value. */
+export function tokensIn(value: unknown, limit: number, isWanted: Wanted): string[] {
+  return [...gather(value, limit, tokensOf, isWanted)].filter((token) => token !== "");
+}
+
+function* atomsOf(text: string): Generator<string> {
+  for (const [atom] of text.matchAll(ATOMS)) yield atom;
+}
+
+const atomDigest = (atom: string): string => digestOf(atom).slice(0, 12);
+
+/**
+ * Digests of the runs of letters and digits in a call's arguments, or nothing when there are `limit` or more. A token
+ * of the result that is made of these alone is an echo, however the tool has quoted, joined or decoded them.
+ */
+export function echoesOf(args: unknown, limit: number): string[] | undefined {
+  const atoms = gather(args, limit, (text) => atomsOf(`${text} ${decodeEscapes(text)}`));
+  return atoms.size < limit ? Array.from(atoms, atomDigest) : undefined;
+}
+
+export function vouchersOf(tokens: string[]): Voucher[] {
+  const digests = new Map<string, string>();
+  const remembered = (atom: string): string => digests.get(atom) ?? digests.set(atom, atomDigest(atom)).get(atom)!;
+  return tokens.map((token) => ({
+    digest: digestOf(token),
+    atoms: (token.match(ATOMS) ?? []).slice(0, MAX_ATOMS).map(remembered),
+  }));
 }

@@ -1,10 +1,10 @@
 import { MAX_VOUCHERS } from "../../ledger/flow.ts";
 import { parseJson } from "../../value/json.ts";
 import { DEFAULT_LIMITS } from "../../value/limits.ts";
-import { keysOf } from "../field-path.ts";
+import { isKey, keysOf } from "../field-path.ts";
 import type { Trust } from "../kind.ts";
 import { isRecord } from "../schema.ts";
-import { TokenSet } from "./tokens.ts";
+import { tokensIn, vouchersOf } from "./tokens.ts";
 
 function parsed(text: unknown): unknown {
   if (typeof text !== "string" || !/^\s*[[{]/.test(text)) return text;
@@ -28,7 +28,7 @@ function dataOf(result: unknown): unknown {
 /** Whether a leaf is the value of the field `keys`, or an item of it, at any depth. */
 function isAt(field: readonly (string | number)[], keys: string[]): boolean {
   const names = field.filter((step) => typeof step === "string");
-  return names.some((_, start) => keys.every((key, offset) => key === names[start + offset]));
+  return names.some((_, start) => keys.every((key, offset) => isKey(key, names[start + offset])));
 }
 
 export function trustOf(scope: string, fields: readonly string[]): Trust {
@@ -38,13 +38,12 @@ export function trustOf(scope: string, fields: readonly string[]): Trust {
   return {
     scope,
     whole,
-    vouchers(result): string[] {
-      const tokens = new TokenSet(MAX_VOUCHERS);
-      tokens.add(
-        dataOf(result),
-        (field, isKey) => whole || paths.some((keys) => isAt(isKey ? field.slice(0, -1) : field, keys)),
-      );
-      return tokens.digests();
-    },
+    vouchers: (result) =>
+      vouchersOf(
+        tokensIn(dataOf(result), MAX_VOUCHERS, (field, atKey) =>
+          whole || paths.some((keys) =>
+            isAt(atKey ? field.slice(0, -1) : field, keys)
+          )),
+      ),
   };
 }

@@ -1,10 +1,9 @@
 import { sha256 } from "../../digest.ts";
-import type { Destination, FlowStep } from "../../ledger/commands.ts";
-import { eachLeaf } from "../../value/leaves.ts";
+import type { FlowStep } from "../../ledger/commands.ts";
 import { valuesAt } from "../field-path.ts";
 import { fieldPath, globList, stringList, toolGlob } from "../fields.ts";
 import { alwaysTest } from "../flow/always.ts";
-import { digestOf, linksOf, normalise, partsOf } from "../flow/tokens.ts";
+import { destinationsOf } from "../flow/destinations.ts";
 import { trustOf } from "../flow/trust.ts";
 import { GlobSet } from "../glob.ts";
 import type { PolicyKind, Scoped } from "../kind.ts";
@@ -27,9 +26,6 @@ export interface DataFlowPolicy extends Scoped {
   action?: "HOLD" | "DENY";
 }
 
-/** Nothing vouches for an argument with more values than this, which bounds the ledger's work. */
-const MAX_DESTINATIONS = 256;
-
 function byTool(description: string, role: Role, example: ByTool, mayBeEmpty = false): MapSchema {
   const values = { ...stringList(description, fieldPath(role)), mayBeEmpty };
   return { type: "map", description, keys: toolGlob("A tool glob."), values, example };
@@ -39,20 +35,6 @@ function byTool(description: string, role: Role, example: ByTool, mayBeEmpty = f
 function listsFor(table: ByTool = {}): (tool: string) => (readonly string[])[] {
   const entries = Object.entries(table).map(([glob, list]) => ({ globs: new GlobSet([glob]), list }));
   return (tool) => entries.filter(({ globs }) => globs.matches(tool)).map(({ list }) => list);
-}
-
-/** Every value in an argument as text. A key counts when it is more than a field's name, as in `{"a@x.example": 1}`. */
-function textsOf(values: unknown[]): string[] {
-  const texts: string[] = [];
-  for (const value of values) {
-    if (typeof value === "string") texts.push(value);
-    else {
-      eachLeaf(value, (leaf, _field, isKey) => {
-        if (leaf != null && !(isKey && /^[a-z_]\w*$/i.test(String(leaf)))) texts.push(String(leaf));
-      });
-    }
-  }
-  return texts;
 }
 
 export const dataFlow: PolicyKind<DataFlowPolicy> = {
@@ -118,21 +100,6 @@ export const dataFlow: PolicyKind<DataFlowPolicy> = {
       sinks,
     });
 
-    function destinationsOf(texts: string[]): Destination[] | null {
-      const destinations: Destination[] = [];
-      let count = 0;
-      for (const text of texts) {
-        const whole = normalise(text);
-        if (whole === "" || isAlways(whole)) continue;
-        const parts = partsOf(text).map(normalise);
-        const open = parts.length === 1 && parts[0] === whole ? undefined : parts.filter((part) => !isAlways(part));
-        if (parts.length > 0 && open?.length === 0) continue;
-        if ((count += open?.length || 1) > MAX_DESTINATIONS) return null;
-        destinations.push({ whole: digestOf(whole), parts: open?.length ? open.map(digestOf) : undefined });
-      }
-      return destinations;
-    }
-
     return {
       trust: (tool) => trustOf(scope, trustedOf(tool).flat()),
       beforeTool(tool) {
@@ -146,8 +113,7 @@ export const dataFlow: PolicyKind<DataFlowPolicy> = {
           if (args != null && !isRecord(args)) return step([{ argument: "*", destinations: null }]);
           const open: FlowStep["sinks"] = [];
           for (const { argument, onlyLinks, read } of guarded) {
-            const texts = textsOf(read(args));
-            const destinations = destinationsOf(onlyLinks ? texts.flatMap(linksOf) : texts);
+            const destinations = destinationsOf(read(args), onlyLinks, isAlways);
             if (destinations?.length !== 0) open.push({ argument, destinations });
           }
           return open.length > 0 ? step(open) : undefined;

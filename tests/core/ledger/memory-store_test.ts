@@ -45,3 +45,13 @@ Deno.test("memory store: when full it refuses new calls until one is completed",
 Deno.test("memory store: refuses a size that is not a positive whole number", () => {
   assert.throws(() => new MemoryStore({ max_audit_entries: 0 }), /max_audit_entries/);
 });
+
+Deno.test("memory store: a long rate window does not keep lapsed sessions in their places", async () => {
+  let now = 0;
+  const policies = [{ type: "rate_limit", max_calls: 99, window_seconds: 3600 } as const];
+  const gate = new Gate({ session_idle_seconds: 10, policies }, {
+    store: new MemoryStore({ max_sessions: 2 }),
+    clock: () => now,
+  });
+  for (; now < 600_000; now += 60_000) assert.ok((await gate.check({ tool: "t", session: `s${now}` })).allowed);
+});

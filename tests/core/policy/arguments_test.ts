@@ -22,7 +22,7 @@ const CHECKS: [Constraint, passes: unknown[], fails: unknown[]][] = [
   }]],
   [{ max_length: 3 }, ["abc", "😀😀😀", 123, [1]], ["abcd", 1234, [12]]],
   [{ min_length: 2 }, ["ab", []], ["a", "😀", 1]],
-  [{ min: 0 }, [0, 5n], [-0.1, "5", NaN, null]],
+  [{ min: 0 }, [0, 5n, null], [-0.1, "5", NaN]],
   [{ max: 10 }, [10], [10.1, 11n, "5", [1]]],
   [{ blocked_terms: ["DROP", "a\nb", "select"] }, ["keep"], [
     "dropdown",
@@ -38,15 +38,17 @@ const CHECKS: [Constraint, passes: unknown[], fails: unknown[]][] = [
     "x",
     "..\\y",
   ], 1234]],
-  [{ allowed_patterns: ["[a-z]+", "\\d+"] }, ["abc", ["a", "1"], 12], ["abc!", "abc\n", ["a", "!"], {}, null]],
+  [{ allowed_patterns: ["[a-z]+", "\\d+"] }, ["abc", ["a", "1"], 12, null], ["abc!", "abc\n", ["a", "!"], {}]],
   [
     { path_within: ["/srv/data"] },
-    ["/srv/data", "/srv/data/a/../b", "/srv/data/./100%.txt", "/srv/data\\sub\\f", "/srv/../srv/data/f", [
+    ["/srv/data", "/srv/data/a/../b", "/srv/data/./100%.txt", "/srv/data/sub\\f", "/srv/../srv/data/f", [
       "/srv/data/a",
     ]],
     [
       "/srv/data/../x",
       "/srv/database",
+      "/srv/data\\x",
+      "\\srv\\data\\a\\b/../../etc/passwd",
       "/srv/data/%2e%2e/x",
       "/srv/data/%252e%252e%252fx",
       "/srv/data/..\\x",
@@ -59,7 +61,15 @@ const CHECKS: [Constraint, passes: unknown[], fails: unknown[]][] = [
       5,
     ],
   ],
-  [{ path_within: ["."] }, ["a/b", "a/.."], ["..", "a/../../b", "/etc", "~/.ssh", "C:\\x", "\\\\host\\share"]],
+  [{ path_within: ["."] }, ["a/b", "a/.."], [
+    "..",
+    "a/../../b",
+    "a\\b\\c/../../etc",
+    "/etc",
+    "~/.ssh",
+    "C:\\x",
+    "\\\\host\\share",
+  ]],
   [{ path_within: ["C:\\work"] }, ["c:/work/a", "C:\\work\\a\\..\\b"], ["C:\\work\\..\\b", "D:\\work"]],
   [
     { url_hosts: ["good.example", "*.cdn.example", "bücher.example", "[::1]"] },
@@ -109,6 +119,8 @@ Deno.test("arg_validation: paths reach into objects and lists, whatever shape th
     [{}, "files[].path:required"],
     [{ files: [{ path: "/ok/a" }, { path: "/etc" }] }, "files[].path:path_within"],
     [{ files: { path: "/etc" } }, "files[].path:path_within"],
+    [{ files: [{ path: "/ok/a", Path: "/etc" }] }, "files[].path:path_within"],
+    [{ files: ["/ok/a"] }, "files[].path:required"],
   ];
   for (const [args, code] of cases) assert.equal(await codeOf(constraints, args), code);
   assert.equal(
@@ -120,6 +132,19 @@ Deno.test("arg_validation: paths reach into objects and lists, whatever shape th
     await codeOf(JSON.parse('{"__proto__":{"type":"str"}}'), JSON.parse('{"__proto__":1}')),
     "__proto__:type",
   );
+});
+
+Deno.test("arg_validation: no other shape gets round a constraint", async () => {
+  const required = { "options.region": { required: true } };
+  for (const args of [{ options: [] }, { "options.region": "eu", options: {} }]) {
+    assert.equal(await codeOf(required, args), "options.region:required");
+  }
+  const shapes = [{ o: '{"region":"cn"}' }, { O: { region: "cn" } }, JSON.parse('{"__proto__":{"o":{"region":"cn"}}}')];
+  for (const args of shapes) {
+    assert.equal(await codeOf({ "o.region": { allowed_values: ["eu"] } }, args), "o.region:allowed_values");
+  }
+  assert.equal(await codeOf({ p: { path_within: ["/ok"] } }, ["/etc/passwd"]), "*:path_within");
+  assert.equal(await codeOf({ "*": { blocked_terms: ["drop"] } }, { any: "DROP" }), "*:blocked_terms");
 });
 
 Deno.test("arg_validation: terms and patterns run over arguments that are not an object", async () => {

@@ -14,6 +14,9 @@ const FAULTY_POLICIES: [unknown, string][] = [
   [{ type: "tool_allowlist" }, "missing-key"],
   [{ type: "tool_allowlist", alowed: ["a"] }, "unknown-key .alowed"],
   [{ type: "tool_allowlist", allowed: "a" }, "wrong-type .allowed"],
+  ...["\u00a0rm", "rm ", "r\u200bm", "“rm”", "lo\u0308schen"].map((
+    name,
+  ): [unknown, string] => [{ type: "tool_blocklist", blocked: [name] }, "stray-character .blocked[0]"]),
   [{ type: "tool_blocklist", blocked: [] }, "empty-value .blocked"],
   [{ type: "tool_blocklist", blocked: ["a"], agents: [] }, "empty-value .agents"],
   [{ ...spec({ min: 1 }), tool: "" }, "empty-value .tool"],
