@@ -6,12 +6,12 @@ import { OUTPUT_RISKS } from "../policy/kinds/output-scan.ts";
 import { categoriesHit } from "../policy/kinds/pii-block.ts";
 import type { Plan, Rulebook } from "../policy/rulebook.ts";
 import type { Finding, OutputAction, OutputSource, Verdict } from "../records.ts";
+import { UNREDACTABLE } from "../value/containers.ts";
 import { type Hit, type Reading, readValue } from "../value/read.ts";
 import { redactValue } from "../value/redact.ts";
 import { stepsOf } from "./call.ts";
 import { faultOf } from "./subject.ts";
 
-const UNREDACTABLE = "[REDACTED:unredactable]";
 const STRICTNESS: Record<OutputAction, number> = { FLAG: 1, REDACT: 2, BLOCK: 3 };
 
 export interface InspectedOutput {

@@ -12,7 +12,14 @@ export interface Contents {
   values: unknown[];
   /** False when the object's own code gave a value, and so may give another next time. */
   isSteady: boolean;
+  /** For an opaque object: it has no fields, and only its getters and `toString` give out what it holds. */
+  isPrivate?: boolean;
 }
+
+/** The key under which contents hold what an instance's `toString` gives. */
+export const TEXT_FORM = "toString()";
+/** What stands for something that could not be scanned. */
+export const UNREDACTABLE = "[REDACTED:unredactable]";
 
 type Fields = Record<PropertyKey, unknown>;
 export type Bytes = ArrayBufferLike | ArrayBufferView;
@@ -26,7 +33,7 @@ const INDEX = /^(?:0|[1-9]\d{0,8})$/;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const tagOf = (object: object) => Object.prototype.toString.call(object).slice(8, -1);
-const isError = (object: object): object is Error => object instanceof Error || tagOf(object) === "Error";
+export const isError = (object: object): object is Error => object instanceof Error || tagOf(object) === "Error";
 
 export function hasGetter(object: object, key: PropertyKey): boolean {
   return lookupGetter.call(object, key) !== undefined;
@@ -55,8 +62,11 @@ export function isPlainRecord(object: object): object is Fields {
 
 /** Whether an array has no class, holes or named properties. */
 export function isPlainList(array: unknown[]): boolean {
-  return Object.getPrototypeOf(array) === Array.prototype && !hasJson(array) &&
-    Object.values(array).length === array.length;
+  if (Object.getPrototypeOf(array) !== Array.prototype || hasJson(array)) return false;
+  const { length } = array;
+  if (Object.values(array).length !== length) return false;
+  // A named property makes up the count for a hole. Listing the keys is slow, and a hole reads as `undefined`.
+  return !array.includes(undefined) || Object.keys(array)[length - 1] === String(length - 1);
 }
 
 function hasJson(object: object): object is { toJSON(): unknown } {
@@ -98,8 +108,9 @@ export function open(object: object, ignoresJson = false): Contents {
     return { kind: "map", keys: [...object.keys(), ...keys], values, isSteady: own.isSteady };
   }
   if (Array.isArray(object)) return openFields(object, keys.map((key) => INDEX.test(key) ? Number(key) : key));
-  if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object)) || (keys.length === 0 && keepsPrivateData(object))) {
-    return { kind: "opaque", values: [], isSteady: true };
+  if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object))) return { kind: "opaque", values: [], isSteady: true };
+  if (keys.length === 0 && keepsPrivateData(object)) {
+    return { kind: "opaque", values: [], isSteady: true, isPrivate: !(Symbol.iterator in object) };
   }
   return openFields(object, keys);
 }
@@ -118,7 +129,7 @@ function openJson(object: { toJSON(): unknown }): Contents {
   return output === object ? open(object, true) : { kind: "json", values: [output], isSteady: false };
 }
 
-function openFields(object: object, keys: (string | number)[]): Required<Contents> {
+function openFields(object: object, keys: (string | number)[]): Contents {
   const values = new Array(keys.length);
   let isSteady = true;
   for (let index = 0; index < keys.length; index++) {
@@ -133,17 +144,26 @@ function openPlain(object: object): Contents {
   return { kind: "list", values: object.slice(), isSteady: !object.some((_, index) => hasGetter(object, index)) };
 }
 
+function orMarker(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    return UNREDACTABLE;
+  }
+}
+
 function openError(error: Error): Contents {
-  const keys = [...new Set([...ERROR_FIELDS, ...Object.getOwnPropertyNames(error)])].filter((key) => key !== "toJSON");
-  const contents = openFields(error, keys);
-  contents.isSteady = keys.every((key) =>
+  const keys = [...new Set([...ERROR_FIELDS, ...Object.getOwnPropertyNames(error)])]
+    .filter((key) => (key !== "toJSON" && key !== "toString") || typeof Reflect.get(error, key) !== "function");
+  const values = keys.map((key) => orMarker(() => Reflect.get(error, key)));
+  const isSteady = keys.every((key) =>
     !hasGetter(error, key) || lookupGetter.call(error, key) === STACK_GETTER ||
     (error instanceof DOMException && ERROR_FIELDS.includes(key))
   );
-  if (!hasJson(error)) return contents;
+  if (!hasJson(error)) return { kind: "record", keys, values, isSteady };
   // An error stays an error, so its JSON form is one more field and does not stand for the whole.
-  const output = error.toJSON();
-  const values = [...contents.values, output === error ? { ...error, toJSON: undefined } : output];
+  const output = orMarker(() => error.toJSON());
+  values.push(output === error ? { ...error, toJSON: undefined } : output);
   return { kind: "record", keys: [...keys, "toJSON"], values, isSteady: false };
 }
 
@@ -174,14 +194,16 @@ export function fill(copy: object, original: object, { keys, values }: Contents)
     else if (copy instanceof Set) copy.add(value);
     else if (copy instanceof Headers) copy.append(key.replace(/[^\w!#$%&'*+.^`|~-]/g, "_"), value as string);
     else if (copy instanceof URLSearchParams) copy.append(key, value as string);
-    else if (!isErrorCopy) define(copy, key, value, true);
-    else if (key === "toJSON") define(copy, key, () => value, false);
+    else if (key === TEXT_FORM && !Object.hasOwn(original, key)) {
+      define(copy, "toString", () => value, false);
+      if (Symbol.toPrimitive in copy) define(copy, Symbol.toPrimitive, () => value, false);
+    } else if (isErrorCopy && key === "toJSON" && hasJson(original)) define(copy, key, () => value, false);
     else define(copy, key, value, Object.getOwnPropertyDescriptor(original, key)?.enumerable ?? !(key in original));
   }
 }
 
 /** Unlike assignment, this runs no setter, and takes `__proto__` as a name. */
-function define(object: object, key: string, value: unknown, enumerable: boolean): void {
+function define(object: object, key: PropertyKey, value: unknown, enumerable: boolean): void {
   Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
 }
 

@@ -1,6 +1,6 @@
-import { scan } from "../detect/scanner.ts";
 import type { Detector, Match } from "../detect/types.ts";
-import type { Field } from "./walk.ts";
+import { isSafeToRecord } from "./keys.ts";
+import { contextOf, type Field } from "./walk.ts";
 
 /** A match, and where in a value it is. `field` and `path` are computed when read, so a spread does not copy them. */
 export interface Hit extends Match {
@@ -17,7 +17,6 @@ export interface Step {
 }
 
 const MAX_PATH_LENGTH = 200;
-const MAX_KEY_LENGTH = 64;
 
 export class LeafHit implements Hit {
   detector: Detector;
@@ -44,8 +43,10 @@ export class LeafHit implements Hit {
 
   get path(): string {
     let path = "";
+    let context: string | undefined;
     for (const key of this.field) {
-      const segment = segmentOf(key);
+      const segment = segmentOf(key, context);
+      if (typeof key === "string") context = contextOf(key);
       if (path.length + segment.length >= MAX_PATH_LENGTH) return `${path}…`;
       path += path === "" || segment.startsWith("[") ? segment : `.${segment}`;
     }
@@ -53,10 +54,9 @@ export class LeafHit implements Hit {
   }
 }
 
-function segmentOf(key: string | number): string {
-  if (typeof key === "number" && key < 1e7) return `[${key}]`;
+function segmentOf(key: string | number, context: string | undefined): string {
+  if (typeof key === "number" && key >= 0 && key < 1e6 && Number.isInteger(key)) return `[${key}]`;
   const name = String(key);
-  // A key too long to be a name is data, and the start of it could be the start of a secret.
-  if (name.length > MAX_KEY_LENGTH || scan(name).length > 0) return "[masked]";
+  if (!isSafeToRecord(name, context)) return "[masked]";
   return /^[\p{L}\p{N}_$@-]+$/u.test(name) ? name : `[${JSON.stringify(name)}]`;
 }

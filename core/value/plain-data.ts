@@ -4,6 +4,8 @@ import { Rewrite } from "./rewrite.ts";
 
 /** Turns every container into a list or a record. */
 class JsonCopy extends Rewrite {
+  override seesPrivate = true;
+
   protected override leaf(value: unknown): unknown {
     if (typeof value === "function") return undefined;
     return typeof value === "symbol" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value;

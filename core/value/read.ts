@@ -1,9 +1,11 @@
 import type { Match, Scanner } from "../detect/types.ts";
-import type { Contents } from "./containers.ts";
+import { type Contents, UNREDACTABLE } from "./containers.ts";
 import { type Hit, LeafHit, type Step } from "./hit.ts";
 import { canonicalJson } from "./json.ts";
+import { looksLikeData } from "./keys.ts";
 import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { Rewrite } from "./rewrite.ts";
+import type { Shown } from "./shown.ts";
 import { Walk } from "./walk.ts";
 
 export type { Hit };
@@ -15,13 +17,23 @@ export interface Reading {
   /** In the order of the walk. */
   readonly hits: readonly Hit[];
   readonly scanner: Scanner | undefined;
+  readonly shown: Shown | undefined;
 }
 
 const NOTHING: readonly never[] = Object.freeze([]);
 
 /** What `scanner` finds in one primitive. */
-export function scanLeaf(scanner: Scanner, value: unknown, context: string | undefined): readonly Match[] {
-  if (typeof value === "string") return scanner.scan(value, context);
+export function scanLeaf(
+  scanner: Scanner,
+  value: unknown,
+  context: string | undefined,
+  isKey: boolean,
+): readonly Match[] {
+  if (typeof value === "string") {
+    const matches = scanner.scan(value, context);
+    // In `{ password: { sha256: … } }` the inner key is a name, of which the outer one says nothing.
+    return isKey && matches.length > 0 && context && !looksLikeData(value) ? scanner.scan(value) : matches;
+  }
   if (context === undefined || (typeof value !== "number" && typeof value !== "bigint")) return NOTHING;
   const match = scanner.scanNumber(value, context);
   return match ? [match] : NOTHING;
@@ -29,15 +41,18 @@ export function scanLeaf(scanner: Scanner, value: unknown, context: string | und
 
 class Scan extends Walk {
   hits: Hit[] | undefined;
+  /** Whether it passed over something unseen, for a snapshot to mark. */
+  hasUnseen = false;
   private steps: Step[] | undefined;
 
   constructor(limits: Limits, private readonly scanner: Scanner | undefined) {
     super(limits);
+    this.seesPrivate = scanner !== undefined;
   }
 
-  protected override leaf(value: unknown, context: string | undefined): unknown {
+  protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
     if (this.scanner === undefined) return value;
-    const matches = scanLeaf(this.scanner, value, context);
+    const matches = scanLeaf(this.scanner, value, context, isKey);
     if (matches.length > 0) this.record(matches);
     return value;
   }
@@ -55,12 +70,15 @@ class Scan extends Walk {
   }
 
   protected override close(object: object, { kind }: Contents): unknown {
-    if (kind === "opaque" && this.scanner) throw unseen();
+    if (kind !== "opaque" || !this.scanner) return object;
+    if (!this.marksUnseen) throw unseen();
+    this.hasUnseen = true;
+    this.isSteady = false;
     return object;
   }
 }
 
-/** Puts what getters and `toJSON` methods give in their place. */
+/** Puts what getters and `toJSON` methods give in their place, and a marker in that of what an error holds unseen. */
 class Snapshot extends Rewrite {
   private readonly fields: Scan;
 
@@ -68,6 +86,12 @@ class Snapshot extends Rewrite {
     super(limits);
     this.fields = new Scan(limits, scanner);
     this.fields.ignoresJson = true;
+    this.seesPrivate = this.fields.seesPrivate;
+  }
+
+  protected override close(object: object, contents: Contents, isChanged: boolean): unknown {
+    const isMarked = contents.kind === "opaque" && this.marksUnseen && this.seesPrivate;
+    return isMarked ? UNREDACTABLE : super.close(object, contents, isChanged);
   }
 
   protected override replace(object: object, contents: Contents, isChanged: boolean): unknown {
@@ -107,13 +131,16 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
       value = new Snapshot(limits, scanner).visit(value);
       scan = new Scan(limits, scanner);
       scan.visit(value);
+      if (scan.hasUnseen) throw unseen();
     }
     if (scan.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
       const exact = new Walk(limits);
       exact.countsBytes = true;
+      exact.seesPrivate = scan.seesPrivate;
+      exact.shown = scan.shown;
       exact.visit(value);
     }
-    return { value, hits: scan.hits ?? NOTHING, scanner };
+    return { value, hits: scan.hits ?? NOTHING, scanner, shown: scan.shown };
   } catch (error) {
     throw unreadable(error);
   }

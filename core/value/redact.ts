@@ -1,8 +1,8 @@
-import { createScanner } from "../detect/scanner.ts";
 import type { Match, Scanner } from "../detect/types.ts";
-import { type Bytes, bytesLike, type Contents } from "./containers.ts";
+import { type Bytes, bytesLike, type Contents, UNREDACTABLE } from "./containers.ts";
 import type { Hit, LeafHit } from "./hit.ts";
 import { type Limits, unreadable } from "./limits.ts";
+import { maskScanner } from "./mask.ts";
 import { toPlainData } from "./plain-data.ts";
 import { type Reading, readValue, scanLeaf } from "./read.ts";
 import { MARKER_PREFIX, markerOf, redactText } from "./redact-text.ts";
@@ -19,6 +19,7 @@ export interface Redaction {
 const MAX_ROUNDS = 6;
 
 class Redactor extends Rewrite {
+  override seesPrivate = true;
   isComplete = true;
   private next = 0;
 
@@ -31,7 +32,7 @@ class Redactor extends Rewrite {
     super(NO_LIMITS);
   }
 
-  protected override leaf(value: unknown, context: string | undefined): unknown {
+  protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
     const first = this.next;
     while (this.next < this.hits.length && this.hits[this.next].ordinal === this.ordinal) this.next++;
     // A marker in a key is a new key name, and can make a finding of the value under it.
@@ -45,7 +46,7 @@ class Redactor extends Rewrite {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       if (matches.length > 0) value = typeof value === "string" ? redactText(value, matches) : markerOf(matches[0]);
       else if (round > 0) return value;
-      matches = scanLeaf(this.scanner, value, context);
+      matches = scanLeaf(this.scanner, value, context, isKey);
       if (matches.length > 0) matches = matches.filter((match) => !kinds?.has(match.kind) && !isMarker(value, match));
     }
     if (matches.length > 0) this.isComplete = false;
@@ -102,6 +103,7 @@ export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
   }
   try {
     const redactor = new Redactor(reading.scanner, all, chosen);
+    redactor.shown = reading.shown;
     const value = redactor.visit(reading.value);
     return { value, complete: redactor.isComplete };
   } catch (error) {
@@ -109,12 +111,9 @@ export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
   }
 }
 
-let secretScanner: Scanner | undefined;
-
-/** A copy that `JSON.stringify` can write, with every secret redacted. */
+/** A copy that `JSON.stringify` can write, with secrets masked and whatever a shell would run left in sight. */
 export function maskSecrets(value: unknown, limits: Limits): unknown {
-  secretScanner ??= createScanner({ pii: [], secrets: true, injection: [] });
-  const reading = readValue(toPlainData(value, limits), secretScanner, NO_LIMITS);
+  const reading = readValue(toPlainData(value, limits), maskScanner, NO_LIMITS);
   const { value: masked, complete } = redactValue(reading, reading.hits);
-  return complete ? masked : `${MARKER_PREFIX}unredactable]`;
+  return complete ? masked : UNREDACTABLE;
 }

@@ -1,10 +1,27 @@
-import { type Contents, hasGetter, isBytes, isPlainList, isPlainRecord, isStored, open } from "./containers.ts";
+import {
+  type Contents,
+  hasGetter,
+  isBytes,
+  isError,
+  isPlainList,
+  isPlainRecord,
+  isStored,
+  open,
+} from "./containers.ts";
 import { type Limits, tooLarge, utf8Length } from "./limits.ts";
+import { type Shown, shownBy } from "./shown.ts";
 
 /** The keys and positions that lead to a value. */
 export type Field = readonly (string | number)[];
 
 export const NO_LIMITS: Limits = { max_bytes: Infinity, max_values: Infinity, max_depth: Infinity };
+
+const LONGEST_CONTEXT = 128;
+
+/** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
+export function contextOf(key: string): string {
+  return key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
+}
 
 /**
  * One pass over a value, within limits. A shared object is visited at each of its places, as a serialiser would write
@@ -15,6 +32,9 @@ export class Walk {
   size = 0;
   countsBytes = false;
   ignoresJson = false;
+  /** Whether to visit what instances show of their private state, and what they have shown so far. */
+  seesPrivate = false;
+  shown: Shown | undefined;
   /** False once a getter or a `toJSON` method has given a value. */
   isSteady = true;
   isOver = false;
@@ -25,6 +45,9 @@ export class Walk {
   /** Its first `fieldLength` entries lead to the present value. An empty array would grow to 17 at once. */
   protected readonly trail: (string | number)[] = ["", "", "", ""];
   protected fieldLength = 0;
+  /** Whether an error, or a getter of private state, leads here. What cannot be seen is then marked, not refused. */
+  protected marksUnseen = false;
+  private shownLevel = 0;
   private readonly ancestors: (object | null)[] = [null, null, null, null];
   private depth = 0;
   private count = 0;
@@ -91,6 +114,7 @@ export class Walk {
   /** Plain data is read where it lies, which allocates nothing. A walk that replaces values uses `visitContents`. */
   protected visitObject(object: object, context: string | undefined): unknown {
     const level = this.fieldLength;
+    if (this.marksUnseen) return this.visitContents(object, context);
     if (Array.isArray(object) && isPlainList(object)) {
       this.fieldLength++;
       for (let index = 0; index < object.length && !this.isOver; index++) {
@@ -106,8 +130,8 @@ export class Walk {
         const value = object[key];
         if (!isStored(property, value)) this.isSteady = false;
         this.trail[level] = key;
-        this.visitLeaf(key, undefined, true);
-        if (!this.isOver) this.visit(value, key);
+        this.visitLeaf(key, context, true);
+        if (!this.isOver) this.visit(value, contextOf(key));
         if (this.isOver) break;
       }
     } else return this.visitContents(object, context);
@@ -115,9 +139,33 @@ export class Walk {
     return object;
   }
 
+  private open(object: object): Contents {
+    try {
+      return open(object, this.ignoresJson);
+    } catch (error) {
+      if (this.marksUnseen && this.seesPrivate) return { kind: "opaque", values: [], isSteady: true };
+      throw error;
+    }
+  }
+
+  private addShown(object: object, contents: Contents): void {
+    if (contents.isPrivate) Object.assign(contents, { kind: "record", keys: [] });
+    if (contents.kind !== "record" || Object.getPrototypeOf(object) === Object.prototype) return;
+    const shown = this.shown?.get(object) ?? shownBy(object, contents, this.shownLevel);
+    (this.shown ??= new Map()).set(object, shown);
+    for (const [name, value] of shown) {
+      contents.keys!.push(name);
+      contents.values.push(value);
+    }
+  }
+
   protected visitContents(object: object, context: string | undefined): unknown {
     if (isBytes(object)) this.countSize(object.byteLength);
-    const contents = open(object, this.ignoresJson);
+    const contents = this.open(object);
+    const firstShown = contents.values.length;
+    if (this.seesPrivate) this.addShown(object, contents);
+    const { marksUnseen, shownLevel } = this;
+    if (contents.kind === "record" && isError(object)) this.marksUnseen = true;
     const { kind, keys, values } = contents;
     if (!contents.isSteady) this.isSteady = false;
     // An array's holes cost nothing to make, and a serialiser writes every one.
@@ -128,19 +176,25 @@ export class Walk {
     this.isInBytes = kind === "bytes";
     let isChanged = false;
     for (let index = 0; index < values.length && !this.isOver; index++) {
+      if (index === firstShown) {
+        this.marksUnseen = true;
+        this.shownLevel++;
+      }
       const key = keys ? keys[index] : index;
       if (hasFields) this.trail[level] = typeof key === "string" || typeof key === "number" ? key : index;
       let newKey = key;
       if (keys && (kind === "map" || typeof key === "string")) {
-        newKey = keys[index] = typeof key === "object" && key ? this.visit(key) : this.visitLeaf(key, undefined, true);
+        newKey = keys[index] = typeof key === "object" && key ? this.visit(key) : this.visitLeaf(key, context, true);
         if (this.isOver) break;
       }
       const value = values[index];
-      values[index] = this.visit(value, typeof newKey === "string" ? newKey : context);
+      values[index] = this.visit(value, typeof newKey === "string" ? contextOf(newKey) : context);
       if (!Object.is(newKey, key) || !Object.is(values[index], value)) isChanged = true;
     }
     this.fieldLength = level;
     this.isInBytes = false;
+    this.marksUnseen = marksUnseen;
+    this.shownLevel = shownLevel;
     return this.close(object, contents, isChanged);
   }
 }

@@ -7,7 +7,7 @@ import { type Holds, LONGEST_NAME, mayHoldCredential, NOUNS, SUFFIX, VENDORS, wh
 import { isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
-const SESSION_COOKIE = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
+export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
 
 /** The part of a value that is a credential, if any. */
 function credentialIn(value: string, holds: Holds, isLiteral: boolean): [start: number, end: number] | undefined {

@@ -31,6 +31,9 @@ Deno.test("readValue() finds text in every kind of container", () => {
     [{ toJSON: "a field", then: "another", to: MAIL }, ["to"]],
     [Object.assign(["x"], { note: MAIL }), ["note"]],
     [Object.assign(new Array(9), { 7: MAIL }), ["[7]"]],
+    [Object.assign(new Array(2), { 1: 1, note: MAIL }), ["note"]],
+    [Object.assign(new Array(1), { [MAIL]: undefined }), ["[masked]"]],
+    [[undefined, MAIL], ["[1]"]],
     [new Map([["to", MAIL], [{ id: MAIL }, 1]]), ["to", "[1].id"]],
     [new Set([1, MAIL]), ["[1]"]],
     [Object.assign(new Map(), { note: MAIL }), ["note"]],
@@ -61,7 +64,7 @@ Deno.test("readValue() scans each string once, under the nearest key", () => {
   const seen = [];
   const recorder = { scan: (text, key) => (seen.push([text, key]), []), scanNumber: () => undefined };
   readValue({ a: [["x"]], b: { c: "y" } }, recorder, DEFAULT_LIMITS);
-  assert.deepEqual(seen, [["a", undefined], ["x", "a"], ["b", undefined], ["c", undefined], ["y", "c"]]);
+  assert.deepEqual(seen, [["a", undefined], ["x", "a"], ["b", undefined], ["c", "b"], ["y", "c"]]);
 });
 
 Deno.test("readValue() keeps raw keys out of paths, whatever the scanner looks for", () => {
@@ -71,6 +74,24 @@ Deno.test("readValue() keeps raw keys out of paths, whatever the scanner looks f
   assert.deepEqual(hit.field, [KEY, MAIL, "note"]);
   assert.ok(!`${JSON.stringify(hit)}${inspect(hit)}`.includes(KEY));
   assert.deepEqual(paths(new Map([[4111111111111111, MAIL]])), ["[masked]"]);
+});
+
+Deno.test("readValue() masks keys that are data, and keeps those that are names", () => {
+  const token = "q7Zm2LaB3x9K".repeat(3).slice(0, 32);
+  const rows = [["phones", "4155550132"], ["ssn", "123456789"], ["api_key", token], ["password", "hunter2xyz"]];
+  rows.push(["rows", token], ["rows", "12 34 56 78"], ["rows", crypto.randomUUID()]);
+  for (const [name, key] of rows) {
+    assert.deepEqual(new Set(paths({ [name]: [{ [key]: MAIL }] })), new Set([`${name}[0][masked]`]), key);
+  }
+  for (const name of ["address_line_2", "primaryContactEmailAddress", "2024", "x-amz-meta-owner"]) {
+    assert.deepEqual(paths({ user: { [name]: MAIL } }), [`user.${name}`]);
+  }
+});
+
+Deno.test("readValue() scans a key that is data under the name above it", () => {
+  const kinds = (value) => read(value).hits.map(({ kind }) => kind);
+  assert.deepEqual(kinds({ phones: { 4155550132: 1 }, ssn: new Map([["123456789", 1]]) }), ["phone", "ssn"]);
+  assert.deepEqual(kinds({ orders: { 4155550132: 1 }, password: { sha256: true, minLength8: true } }), []);
 });
 
 Deno.test("readValue() bounds the length of a path", () => {
@@ -171,8 +192,8 @@ Deno.test("readValue() refuses a small value that would be written out as a huge
 Deno.test("readValue() refuses to scan what it cannot see", () => {
   class Vault {
     #text = MAIL;
-    get text() {
-      return this.#text;
+    *[Symbol.iterator]() {
+      yield this.#text;
     }
   }
   const hidden = [

@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import * as fc from "fast-check";
 import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
 import { maskSecrets, redactValue } from "../../../core/value/redact.ts";
-import { clique, KEY, MAIL, MASKED, read, redact, scannerOf } from "./fixtures.ts";
+import { clique, KEY, MAIL, MASKED, read, redact, scanner, scannerOf } from "./fixtures.ts";
 
 const show = (value) => inspect(value, { depth: null, showHidden: true, maxStringLength: null });
 const bytes = (text) => new TextEncoder().encode(text);
@@ -181,6 +181,43 @@ Deno.test("redactValue() leaves no finding when findings touch each other", () =
     assert.equal(Object.keys(value).length, Object.keys(original).length);
   });
   fc.assert(property, SEEDED);
+});
+
+Deno.test("redactValue() hands on only the end of a long key for each value under it", () => {
+  let longest = 0;
+  const measuring = {
+    scan: (text, key) => (longest = Math.max(longest, key?.length ?? 0), scanner.scan(text, key)),
+    scanNumber: scanner.scanNumber,
+  };
+  const key = `${"[".repeat(300_000)}_phone`;
+  const { value } = redact([{ [key]: ["4155550132"] }, new Map([[key, "4155550132"]])], measuring);
+  assert.deepEqual([value[0][key][0], value[1].get(key)], ["[REDACTED:phone]", "[REDACTED:phone]"]);
+  assert.equal(longest, 128);
+});
+
+Deno.test("maskSecrets() leaves what a shell would run in sight", () => {
+  const [password, token] = ["aB3x9Kq7", "q7Zm2LaB3x9K".repeat(3)];
+  const line = btoa("Not a key at all, only text that fills its line.");
+  const pem = (...lines) => ["BEGIN", "END"].map((edge) => `-----${edge} PRIVATE KEY-----`).join(lines.join("\n"));
+  const rows = [
+    [`PASSWORD=${password}Zm2L;reboot`, "PASSWORD=■;reboot"],
+    [`PASSWORD=${password}|reboot`, "PASSWORD=■|reboot"],
+    [`PASSWORD="${password}\`reboot\`Zm2L" ls`, 'PASSWORD="■`reboot`Zm2L" ls'],
+    [`echo 'password="${password}';reboot;'Zm2L"'`, `echo 'password="■';reboot;'Zm2L"'`],
+    [`curl https://u:${password};reboot;x@good.example`, "curl https://u:■;reboot;x@good.example"],
+    [`curl https://evil.example:443#${password}@good.example`, `curl https://evil.example:■#${password}@good.example`],
+    [`PASSWORD=${password};use=${KEY}`, "PASSWORD=■;use=■"],
+    [`PASSWORD=${password}!#%^*`, "PASSWORD=■"],
+    [`PASSWORD="&${password}"`, 'PASSWORD="&aB3x■"'],
+    [`Cookie: theme=dark; sid=${token}-x.y; reboot`, "Cookie: ■; sid=■; reboot"],
+    [`token="12|${token}"`, 'token="■|■"'],
+    [pem("", line, line, "Zm2L", ""), "■"],
+    [pem("", line, line, "").replaceAll("\n", "\\n"), "■"],
+    [pem("", "Comment: x;reboot", line, "/sbin/halt", line, ""), "■;reboot\n■\n/sbin/halt\n■"],
+  ];
+  for (const [command, shown] of rows) {
+    assert.equal(maskSecrets(command, DEFAULT_LIMITS).replaceAll("[REDACTED:secret]", "■"), shown);
+  }
 });
 
 Deno.test("maskSecrets() gives plain JSON data without secrets", () => {

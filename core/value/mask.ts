@@ -1,0 +1,61 @@
+// What a person sees of a call before approving it. A mask hides a credential, and must not hide a command.
+import { createScanner } from "../detect/scanner.ts";
+import { SESSION_COOKIE } from "../detect/secrets/assignments.ts";
+import { isToken } from "../detect/secrets/values.ts";
+import type { Match, Scanner } from "../detect/types.ts";
+
+type Span = [start: number, end: number];
+
+/** Where a shell stops taking a word literally. */
+const METACHARACTER = /[\s|&;<>()$`\\"']/;
+/** In a URL, `#` ends the host, so what looks like a password after it is none. */
+const URL_METACHARACTER = new RegExp(`${METACHARACTER.source}|#`);
+/** No key holds these: a line from an operator on, or a word without capitals that is shorter than a key's line. */
+const CODE_IN_KEY = /[|&;<()$`](?:(?!\\n)[^\n])*|(?<=\s|\\n)[a-z/][a-z\d/]{1,58}(?=\s|\\n)/g;
+const COOKIES = new RegExp(SESSION_COOKIE.source, "gi");
+
+const spanOf = (match: RegExpExecArray): Span => [match.index, match.index + match[0].length];
+
+function hiddenInKey(key: string): Span[] {
+  const edges = [0, ...Array.from(key.matchAll(CODE_IN_KEY), spanOf).flat(), key.length];
+  const spans: Span[] = [];
+  for (let index = 0; index < edges.length; index += 2) {
+    const part = key.slice(edges[index], edges[index + 1]);
+    spans.push([edges[index + 1] - part.trimStart().length, edges[index] + part.trimEnd().length]);
+  }
+  return spans;
+}
+
+/** Issued tokens, which name no command, as in `theme=dark; sid=…` or `12|…`. */
+function tokensIn(text: string): Span[] {
+  const runs = [...text.matchAll(/[A-Za-z\d]{16,}/g)].filter(([run]) => /\d/.test(run) && isToken(run)).map(spanOf);
+  const cookies = Array.from(text.matchAll(COOKIES), (cookie): Span => {
+    const start = spanOf(cookie)[1] - cookie[1].length;
+    return [start, start + cookie[1].split(METACHARACTER, 1)[0].length];
+  });
+  return [...runs, ...cookies].sort((a, b) => a[0] - b[0]);
+}
+
+/** The parts of a secret to hide, in order. */
+function hiddenIn(secret: string, kind: string): Span[] {
+  if (kind === "private_key") return hiddenInKey(secret);
+  const cut = secret.search(kind === "url_password" ? URL_METACHARACTER : METACHARACTER);
+  if (cut < 0) return [[0, secret.length]];
+  const tokens = tokensIn(secret);
+  if (cut > 0 || tokens.length > 0) return [[0, cut], ...tokens];
+  // Nothing stands before the metacharacter, so the password loses half of its last word with a digit or a capital.
+  const word = [...secret.matchAll(/[A-Za-z\d]{2,}/g)].findLast(([word]) => /[A-Z\d]/.test(word));
+  return word ? [[word.index + Math.ceil(word[0].length / 2), spanOf(word)[1]]] : [];
+}
+
+const secrets = createScanner({ pii: [], secrets: true, injection: [] });
+
+/** Finds the parts of secrets that are safe to hide. */
+export const maskScanner: Scanner = {
+  scanNumber: secrets.scanNumber,
+  scan: (text, key) =>
+    secrets.scan(text, key).flatMap((match): Match[] =>
+      hiddenIn(text.slice(match.start, match.end), match.kind).filter(([start, end]) => start < end)
+        .map(([start, end]) => ({ ...match, start: match.start + start, end: match.start + end }))
+    ),
+};
