@@ -49,7 +49,7 @@ function scalar(text: string): string {
   return JSON.stringify(text).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-const globOf = ({ name }: CatalogueTool) => scalar(name.replace(/[*?[]/g, "[$&]"));
+const globOf = ({ name }: CatalogueTool) => scalar(name.replace(/[*?[\s\p{Cf}\p{M}“”‘’]/gu, "[$&]"));
 const items = (tools: CatalogueTool[], indent: string) => tools.map((tool) => `${indent}- ${globOf(tool)}`).join("\n");
 
 function allowlist(by: Record<Effect, CatalogueTool[]>): string {

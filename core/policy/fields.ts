@@ -7,9 +7,13 @@ import type { ListSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
 
 const STRAY = /\p{Cf}|^[\s“”‘’]|[\s“”‘’]$/u;
 
+function strayIn(name: string): string | undefined {
+  return name.match(STRAY)?.[0] ?? (name === name.normalize() ? undefined : name.match(/\p{M}/u)?.[0]);
+}
+
 /** A name pasted with something invisible matches nothing, so its rule would be off with no sign of it. */
 function refuseStrays(name: string, report: Report): void {
-  const stray = name.match(STRAY)?.[0] ?? (name === name.normalize() ? undefined : name.match(/\p{M}/u)?.[0]);
+  const stray = strayIn(name);
   if (stray === undefined) return;
   const meant = name.normalize().replace(/\p{Cf}/gu, "").replace(/[“”‘’]/g, "").trim();
   const point = stray.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
@@ -66,7 +70,8 @@ export function glob(description?: string, role?: Role): StringSchema {
     description,
     role,
     refine(glob, report): void {
-      refuseStrays(glob, report);
+      // In brackets, such a character is meant.
+      if (strayIn(glob.replace(/\[.\]/gsu, "?"))) refuseStrays(glob, report);
       lintRegexAsGlob(glob, report);
     },
   };
