@@ -120,7 +120,7 @@ async function growth(runtime: Runtime, small: number, large: number): Promise<v
   const baseline = await startBaseline(runtime, await Deno.makeTempDir({ dir: server.data }));
   async function at(entries: number) {
     const requests = entries - (await server.gate.state()).audit_seq;
-    await load({ ...checks(server.url, ADMIN_KEY), requests, ms: 600_000 });
+    await load({ ...checks(server.url, ADMIN_KEY), requests, ms: Infinity });
     const [bare, rate] = await rates([checks(baseline.url, ""), checks(server.url, ADMIN_KEY)]);
     const megabytes = residentMegabytes(server);
     const text = `${figure(rate)}/s (${figure(rate / bare)}× bare), ${figure(megabytes)} MB`;
