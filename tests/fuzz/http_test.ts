@@ -99,7 +99,8 @@ Deno.test("no hook event gets an HTTP error, or silence about a blocked tool or 
     assert.doesNotMatch(text, /TypeError|RangeError/);
     const { hook_event_name: name, tool_name, tool_input, tool_response, error } = tryJson(body) ?? {};
     const { hookSpecificOutput: output, continue: goesOn = true } = JSON.parse(text);
-    assert.ok(!holdsPlant(output?.updatedToolOutput));
+    // A denial names the tool.
+    assert.ok(!holdsPlant(output?.updatedToolOutput) || holdsPlant(tool_name));
     const isStopped = !goesOn || output?.permissionDecision === "deny";
     if (typeof name !== "string") assert.ok(isStopped);
     if (name === "PreToolUse" && (tool_name === BLOCKED_TOOL || holdsPlant(tool_input))) assert.ok(isStopped);
