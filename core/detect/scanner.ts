@@ -1,5 +1,5 @@
 import { DEFAULT_INJECTION_CONFIDENCE_THRESHOLD, INJECTION_PATTERNS, PII_CATEGORIES } from "./catalogue.ts";
-import { DECODE_BIT, DETECTOR_BITS, findAll, NOTHING } from "./search.ts";
+import { DECODE_BIT, DETECTOR_BITS, findAll, findInWindows, NOTHING } from "./search.ts";
 import { matchField } from "./secrets/assignments.ts";
 import type { Match, Scanner, Selection } from "./types.ts";
 
@@ -39,12 +39,25 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
     return tidy(matches);
   }
 
+  function scanEach(text: string, key: string | undefined, take: (match: Match) => void): void {
+    const field = secrets && key !== undefined ? matchField(key, text) : undefined;
+    // A field's match may overlap any other.
+    if (field) return scan(text, key).forEach(take);
+    const rest = findInWindows(text, key, bits, (found, settled) => {
+      const matches = tidy(found.filter(isSelected));
+      let count = 0;
+      while (count < matches.length && matches[count].end <= settled) take(matches[count++]);
+      return matches.slice(count);
+    });
+    tidy(rest.filter(isSelected)).forEach(take);
+  }
+
   function scanNumber(value: number | bigint, key: string): Match | undefined {
     if (value < 1e5 || typeof value === "number" && !Number.isInteger(value)) return undefined;
     return scan(String(value), key)[0];
   }
 
-  return { scan, scanNumber };
+  return { scan, scanEach, scanNumber };
 }
 
 let everything: Scanner | undefined;

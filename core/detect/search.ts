@@ -39,7 +39,13 @@ export function findAll(text: string, key: string | undefined, bits: number): re
   return collect(sharedView, bits);
 }
 
-function findInWindows(text: string, key: string | undefined, bits: number): readonly Match[] {
+/** After each window but the last, `drain` may take matches out of the list. No later one starts before `settled`. */
+export function findInWindows(
+  text: string,
+  key: string | undefined,
+  bits: number,
+  drain?: (matches: Match[], settled: number) => Match[],
+): readonly Match[] {
   let matches: Match[] | undefined;
   let view = sharedView;
   for (let sourceStart = 0, from = 0;;) {
@@ -63,6 +69,7 @@ function findInWindows(text: string, key: string | undefined, bits: number): rea
     matches ??= [];
     for (const match of inWindow) matches.push(match);
     if (isLast) return matches;
+    if (drain) matches = drain(matches, sourceStart);
     // A window that starts inside a folded character reads a little differently, so the two overlap.
     from = MARGIN - 8;
     view = sharedView;

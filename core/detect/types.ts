@@ -25,6 +25,8 @@ export interface Selection {
 export interface Scanner {
   /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
   scan(text: string, key?: string): readonly Match[];
+  /** The same matches, handed over as they are found, so that those of a long text need not all be kept. */
+  scanEach?(text: string, key: string | undefined, take: (match: Match) => void): void;
   /** What a number is when it stands under `key`, as in `{"phone": 4155550132}`. */
   scanNumber(value: number | bigint, key: string): Match | undefined;
 }

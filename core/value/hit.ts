@@ -2,8 +2,11 @@ import type { Detector, Match } from "../detect/types.ts";
 import { isSafeToRecord } from "./keys.ts";
 import { contextOf, type Field } from "./walk.ts";
 
-/** A match, and where in a value it is. `field` and `path` are computed when read, so a spread does not copy them. */
-export interface Hit extends Match {
+/**
+ * That one string, key or number holds a kind of match, once or many times, and where in a value it is. `field` and
+ * `path` are computed when read, so a spread does not copy them.
+ */
+export interface Hit extends Pick<Match, "detector" | "kind"> {
   /** The raw keys, for waivers. Never record it: a key may be a secret. */
   readonly field: Field;
   /** For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and telling keys are masked. */
@@ -21,17 +24,13 @@ const MAX_PATH_LENGTH = 200;
 export class LeafHit implements Hit {
   detector: Detector;
   kind: string;
-  start: number;
-  end: number;
   // Private, so that logging a hit shows no raw key.
   readonly #step: Step | undefined;
 
-  /** `ordinal` says which leaf of the walk holds the match. */
-  constructor(match: Match, step: Step | undefined, readonly ordinal: number) {
+  /** `ordinal` says which leaf of the walk holds the match, and `firstMatch` where that leaf's matches start. */
+  constructor(match: Match, step: Step | undefined, readonly ordinal: number, readonly firstMatch: number) {
     this.detector = match.detector;
     this.kind = match.kind;
-    this.start = match.start;
-    this.end = match.end;
     this.#step = step;
   }
 

@@ -2,12 +2,18 @@
 import { PII_CATEGORIES } from "../detect/catalogue.ts";
 import { createScanner, scan } from "../detect/scanner.ts";
 import { isToken } from "../detect/secrets/values.ts";
+import { isLetter } from "../detect/text/ascii.ts";
 
 /** A longer key is data, and the start of it could be the start of a secret. */
 const LONGEST_NAME = 64;
 const LONG_NUMBER = /\d(?:[ ./()-]{0,2}\d){5}/;
 
 const contextual = createScanner({ pii: PII_CATEGORIES, secrets: true, injection: [] });
+
+/** Rules most keys out without a pattern: a token is long, and a number starts with no letter. */
+export function isShortName(key: string): boolean {
+  return key.length < 16 && isLetter(key.charCodeAt(0));
+}
 
 export function looksLikeData(key: string): boolean {
   return key.length > LONGEST_NAME || LONG_NUMBER.test(key) || (/\d|[a-z][A-Z]/.test(key) && isToken(key));

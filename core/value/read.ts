@@ -2,8 +2,9 @@ import type { Match, Scanner } from "../detect/types.ts";
 import { type Contents, UNREDACTABLE } from "./containers.ts";
 import { type Hit, LeafHit, type Step } from "./hit.ts";
 import { canonicalJson } from "./json.ts";
-import { looksLikeData } from "./keys.ts";
+import { isShortName, looksLikeData } from "./keys.ts";
 import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
+import { PackedMatches } from "./matches.ts";
 import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { Walk } from "./walk.ts";
@@ -17,47 +18,70 @@ export interface Reading {
   /** In the order of the walk. */
   readonly hits: readonly Hit[];
   readonly scanner: Scanner | undefined;
+  /** For redaction: the matches of each leaf in turn, and what instances showed. */
+  readonly matches: PackedMatches | undefined;
   readonly shown: Shown | undefined;
 }
 
 const NOTHING: readonly never[] = Object.freeze([]);
 
-/** What `scanner` finds in one primitive. */
-export function scanLeaf(
-  scanner: Scanner,
-  value: unknown,
-  context: string | undefined,
-  isKey: boolean,
-): readonly Match[] {
-  if (typeof value === "string") {
-    const matches = scanner.scan(value, context);
-    // In `{ password: { sha256: … } }` the inner key is a name, of which the outer one says nothing.
-    return isKey && matches.length > 0 && context && !looksLikeData(value) ? scanner.scan(value) : matches;
-  }
-  if (context === undefined || (typeof value !== "number" && typeof value !== "bigint")) return NOTHING;
-  const match = scanner.scanNumber(value, context);
-  return match ? [match] : NOTHING;
+/** From this length on, a text's matches are taken as they are found. */
+const LONG_TEXT = 1 << 16;
+
+/** A walk that finds things. */
+export interface Finder {
+  readonly scanner: Scanner | undefined;
+  take(match: Match): void;
 }
 
-class Scan extends Walk {
-  hits: Hit[] | undefined;
+/** Hands a finder what its scanner finds in one primitive. */
+export function scanLeaf(finder: Finder, value: unknown, context: string | undefined, isKey: boolean): void {
+  const { scanner } = finder;
+  if (scanner === undefined) return;
+  if (typeof value === "string") {
+    // In `{ password: { sha256: … } }` the inner key is a name, of which the outer one says nothing.
+    if (isKey && context !== undefined && (isShortName(value) || !looksLikeData(value))) context = undefined;
+    if (value.length >= LONG_TEXT && scanner.scanEach) {
+      return scanner.scanEach(value, context, finder.take.bind(finder));
+    }
+    const matches = scanner.scan(value, context);
+    for (let index = 0; index < matches.length; index++) finder.take(matches[index]);
+  } else if (context !== undefined && (typeof value === "number" || typeof value === "bigint")) {
+    const match = scanner.scanNumber(value, context);
+    if (match) finder.take(match);
+  }
+}
+
+class Scan extends Walk implements Finder {
+  hits: LeafHit[] | undefined;
+  matches: PackedMatches | undefined;
   /** Whether it passed over something unseen, for a snapshot to mark. */
   hasUnseen = false;
   private steps: Step[] | undefined;
 
-  constructor(limits: Limits, private readonly scanner: Scanner | undefined) {
+  constructor(limits: Limits, readonly scanner: Scanner | undefined) {
     super(limits);
     this.seesPrivate = scanner !== undefined;
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
-    if (this.scanner === undefined) return value;
-    const matches = scanLeaf(this.scanner, value, context, isKey);
-    if (matches.length > 0) this.record(matches);
+    scanLeaf(this, value, context, isKey);
     return value;
   }
 
-  private record(matches: readonly Match[]): void {
+  take(match: Match): void {
+    const hits = this.hits ??= [];
+    const matches = this.matches ??= new PackedMatches();
+    let first = matches.length;
+    matches.add(match);
+    for (let index = hits.length - 1; index >= 0 && hits[index].ordinal === this.ordinal; index--) {
+      if (hits[index].kind === match.kind) return;
+      first = hits[index].firstMatch;
+    }
+    hits.push(new LeafHit(match, this.lastStep(), this.ordinal, first));
+  }
+
+  private lastStep(): Step | undefined {
     const steps = this.steps ??= [];
     let parent: Step | undefined;
     for (let level = 0; level < this.fieldLength; level++) {
@@ -65,8 +89,7 @@ class Scan extends Walk {
       if (steps[level]?.key !== key || steps[level].parent !== parent) steps[level] = { parent, key };
       parent = steps[level];
     }
-    this.hits ??= [];
-    for (const match of matches) this.hits.push(new LeafHit(match, parent, this.ordinal));
+    return parent;
   }
 
   protected override close(object: object, { kind }: Contents): unknown {
@@ -140,7 +163,7 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
       exact.shown = scan.shown;
       exact.visit(value);
     }
-    return { value, hits: scan.hits ?? NOTHING, scanner, shown: scan.shown };
+    return { value, hits: scan.hits ?? NOTHING, scanner, matches: scan.matches, shown: scan.shown };
   } catch (error) {
     throw unreadable(error);
   }

@@ -1,12 +1,7 @@
+import { isDigit } from "../detect/text/ascii.ts";
 import type { Match } from "../detect/types.ts";
 import { isEscaped, tokenEnd } from "./json-tokens.ts";
-
-/** A part of a text, and what to put in its place. */
-interface Edit {
-  start: number;
-  end: number;
-  marker: string;
-}
+import type { Matches } from "./matches.ts";
 
 export const MARKER_PREFIX = "[REDACTED:";
 
@@ -21,14 +16,13 @@ export function markerOf({ detector, kind }: Match): string {
 }
 
 /** Replaces matches, given in order of `start`, with markers. JSON text stays JSON, and no other byte changes. */
-export function redactText(text: string, matches: readonly Match[]): string {
-  if (matches.length === 1 && matches[0].end - matches[0].start === text.length && !JSON_START.test(text)) {
-    return markerOf(matches[0]);
-  }
-  const json = JSON_START.test(text) ? redactJson(text, merge(matches)) : undefined;
+export function redactText(text: string, matches: Matches): string {
+  const json = JSON_START.test(text) ? redactJson(text, new Edits(matches)) : undefined;
   if (json !== undefined) return json;
+  const first = matches.at(0)!;
+  if (matches.length === 1 && first.end - first.start === text.length) return markerOf(first);
   const output = new Output(text);
-  for (const { start, end, marker } of merge(matches)) output.replace(start, end, marker);
+  for (const edit = new Edits(matches); edit.advance();) output.replace(edit.start, edit.end, edit.marker);
   return output.finish();
 }
 
@@ -37,46 +31,66 @@ class Output {
   /** How much of the text has been dealt with. */
   done = 0;
   private result = "";
-  private readonly parts: string[] = [];
+  private batch = "";
+  private count = 0;
 
   constructor(private readonly text: string) {}
 
   replace(start: number, end: number, marker: string): void {
     const quote = marker[0] === '"' ? "" : quoteFor(this.text, start, end);
-    this.parts.push(this.text.slice(this.done, start), quote ? quote + marker + quote : marker);
+    this.batch += this.text.slice(this.done, start) + (quote ? quote + marker + quote : marker);
     this.done = end;
-    // Joined in batches, since each piece kept apart takes more memory than its text.
-    if (this.parts.length > 2048) this.result += this.parts.splice(0).join("");
+    if (++this.count % 256 > 0) return;
+    // Reading a string joins its pieces, each of which takes more memory than its text while it is kept apart.
+    this.batch.charCodeAt(0);
+    this.result += this.batch;
+    this.batch = "";
   }
 
   finish(): string {
-    return this.result + this.parts.join("") + this.text.slice(this.done);
+    return this.result + this.batch + this.text.slice(this.done);
   }
 }
 
 /** Overlapping matches become one edit, named for a secret if one is among them, and otherwise for the first. */
-function* merge(matches: readonly Match[]): Generator<Edit, undefined> {
-  for (let index = 0; index < matches.length;) {
-    let named = matches[index];
-    const start = named.start;
-    let end = named.end;
-    for (index++; index < matches.length && matches[index].start < end; index++) {
-      end = Math.max(end, matches[index].end);
-      if (matches[index].detector === "secret") named = matches[index];
+class Edits {
+  /** The present edit: a part of the text, and what to put in its place. */
+  start = 0;
+  end = 0;
+  marker = "";
+  private index = 0;
+  private upcoming: Match | undefined;
+
+  constructor(private readonly matches: Matches) {
+    this.upcoming = matches.at(0);
+  }
+
+  /** Moves to the next edit, and says whether there is one. */
+  advance(): boolean {
+    let named = this.upcoming;
+    if (named === undefined) return false;
+    this.start = named.start;
+    this.end = named.end;
+    for (;;) {
+      const match = this.upcoming = ++this.index < this.matches.length ? this.matches.at(this.index) : undefined;
+      if (match === undefined || match.start >= this.end) break;
+      this.end = Math.max(this.end, match.end);
+      if (match.detector === "secret") named = match;
     }
-    yield { start, end, marker: markerOf(named) };
+    this.marker = markerOf(named);
+    return true;
   }
 }
 
 /** Edits within tokens, splitting no escape. Gives nothing when the text is not made of JSON's tokens. */
-function redactJson(text: string, edits: Generator<Edit, undefined>): string | undefined {
+function redactJson(text: string, edit: Edits): string | undefined {
   const output = new Output(text);
-  let edit = edits.next().value;
-  for (let start = 0, end = 0; edit; start = end) {
+  let hasEdit = edit.advance();
+  for (let start = 0, end = 0; hasEdit; start = end) {
     end = tokenEnd(text, start);
     if (end === start) return undefined;
     const char = text[start];
-    for (; edit && edit.start < end; edit = edits.next().value) {
+    for (; hasEdit && edit.start < end; hasEdit = edit.advance()) {
       if (char === '"') {
         const from = Math.max(escapeAround(text, edit.start)?.start ?? edit.start, start + 1, output.done);
         const to = Math.min(escapeAround(text, edit.end)?.end ?? edit.end, end - 1);
@@ -104,7 +118,9 @@ function escapeAround(text: string, at: number): { start: number; end: number } 
 /** The quote that a marker needs in place of a key's number, in JSON that lies within prose or within a JSON string. */
 function quoteFor(text: string, start: number, end: number): string {
   const before = text[start - 1];
-  if ((before !== ":" && before !== " ") || !/^\d+$/.test(text.slice(start, end))) return "";
+  if (!isDigit(text.charCodeAt(start)) || (before !== ":" && before !== " ") || !/^\d+$/.test(text.slice(start, end))) {
+    return "";
+  }
   if (!/^\s*(?:[,}]|\\+n)/.test(text.slice(end, end + 64))) return "";
   return /[\w-](\\*")\s?:\s?$/.exec(text.slice(Math.max(0, start - 24), start))?.[1] ?? "";
 }

@@ -3,8 +3,9 @@ import { type Bytes, bytesLike, type Contents, UNREDACTABLE } from "./containers
 import type { Hit, LeafHit } from "./hit.ts";
 import { type Limits, unreadable } from "./limits.ts";
 import { maskScanner } from "./mask.ts";
+import type { Matches, PackedMatches } from "./matches.ts";
 import { toPlainData } from "./plain-data.ts";
-import { type Reading, readValue, scanLeaf } from "./read.ts";
+import { type Finder, type Reading, readValue, scanLeaf } from "./read.ts";
 import { MARKER_PREFIX, markerOf, redactText } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
 import { NO_LIMITS } from "./walk.ts";
@@ -18,15 +19,19 @@ export interface Redaction {
 /** How often a text is scanned again for what its own redaction uncovered. */
 const MAX_ROUNDS = 6;
 
-class Redactor extends Rewrite {
+class Redactor extends Rewrite implements Finder {
   override seesPrivate = true;
   isComplete = true;
   private next = 0;
+  /** The kinds to leave in the present leaf, and the other matches of its latest scan. */
+  private spared: Set<string> | undefined;
+  private uncovered: Match[] = [];
 
   /** `hits` is everything that the reading found, and `chosen` those to replace, or nothing for all of them. */
   constructor(
-    private readonly scanner: Scanner,
+    readonly scanner: Scanner,
     private readonly hits: readonly LeafHit[],
+    private readonly matches: PackedMatches,
     private readonly chosen: ReadonlySet<Hit> | undefined,
   ) {
     super(NO_LIMITS);
@@ -38,19 +43,24 @@ class Redactor extends Rewrite {
     // A marker in a key is a new key name, and can make a finding of the value under it.
     if (first === this.next && !context?.includes(MARKER_PREFIX)) return value;
 
-    const found = this.hits.slice(first, this.next);
-    const { chosen } = this;
-    const spared = chosen ? found.filter((hit) => !chosen.has(hit)).map(({ kind }) => kind) : [];
-    const kinds = spared.length > 0 ? new Set(spared) : undefined;
-    let matches: readonly Match[] = kinds ? found.filter((hit) => chosen!.has(hit)) : found;
+    const { chosen, hits, next } = this;
+    const spared = chosen && hits.slice(first, next).filter((hit) => !chosen.has(hit)).map(({ kind }) => kind);
+    this.spared = spared?.length ? new Set(spared) : undefined;
+    const [start, end] = [first, next].map((index) => hits[index]?.firstMatch ?? this.matches.length);
+    let matches: Matches = this.matches.select(start, end, this.spared);
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      if (matches.length > 0) value = typeof value === "string" ? redactText(value, matches) : markerOf(matches[0]);
+      if (matches.length > 0) value = typeof value === "string" ? redactText(value, matches) : markerOf(matches.at(0)!);
       else if (round > 0) return value;
-      matches = scanLeaf(this.scanner, value, context, isKey);
-      if (matches.length > 0) matches = matches.filter((match) => !kinds?.has(match.kind) && !isMarker(value, match));
+      this.uncovered = [];
+      scanLeaf(this, value, context, isKey);
+      matches = this.uncovered.filter((match) => !isMarker(value, match));
     }
     if (matches.length > 0) this.isComplete = false;
     return value;
+  }
+
+  take(match: Match): void {
+    if (!this.spared?.has(match.kind)) this.uncovered.push(match);
   }
 
   protected override replace(object: object, contents: Contents, isChanged: boolean): unknown {
@@ -102,7 +112,7 @@ export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
     throw new TypeError("Cannot redact: a hit is not one of the reading's own");
   }
   try {
-    const redactor = new Redactor(reading.scanner, all, chosen);
+    const redactor = new Redactor(reading.scanner, all, reading.matches!, chosen);
     redactor.shown = reading.shown;
     const value = redactor.visit(reading.value);
     return { value, complete: redactor.isComplete };

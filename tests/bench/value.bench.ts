@@ -34,6 +34,7 @@ const LARGE: Record<string, () => unknown> = {
   "rows, a finding in each": () =>
     times(MEBIBYTES_16 / 400, (n) => ({ id: n, mail: `user${n}@example.com`, text: `${n} ${prose(360)}` })),
   "one text of little but findings": () => times(MEBIBYTES_16 / 58, contact).join(""),
+  "a list of little but findings": () => times(MEBIBYTES_16 / 58, (n) => contact(100_000 + n).slice(9)),
 };
 
 /** Peak memory belongs to a process, so each input gets its own. */
@@ -93,12 +94,12 @@ for (const [work, [value, run]] of Object.entries(SHAPES)) {
   const took = await race({ shape: () => run(value), ordinary: each(results, read) }, 15);
   const [speed, ordinary] = [[value, took.shape], [results, took.ordinary]]
     .map(([input, milliseconds]) => JSON.stringify(input).length / (milliseconds as number) / 1000);
-  const hasTarget = run === read;
   report({
     work,
     measured: `${figure(speed)} MB/s, ${figure(ordinary / speed)}× the time per byte`,
     beside: `ordinary results ${figure(ordinary)} MB/s`,
-    ...hasTarget && { target: "within 5×", met: ordinary / speed <= 5 },
+    target: "within 5×",
+    met: ordinary / speed <= 5,
   });
 }
 

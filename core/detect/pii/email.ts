@@ -1,9 +1,9 @@
 import { holdsAt, matchEnd, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, isAlphanumeric, isLetter, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, isAlphanumeric, isDigit, isLetter, tableOf } from "../text/ascii.ts";
 
 const LOCAL_PART = tableOf(`${ALPHANUMERICS}._%+-`);
 const LONGEST_LOCAL_PART = 64;
-const APOSTROPHE = 39, DOT = 46;
+const APOSTROPHE = 39, DOT = 46, LOWER_V = 118;
 
 const DOMAIN = /(?:[a-z\d][a-z\d-]{0,62}\.){1,8}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})(?![a-z\d])/iy;
 /** `logo@2x.png`, `worker@1.service`: endings that name a kind of file, and no top-level domain. */
@@ -36,7 +36,10 @@ export const EMAIL_RULE: Rule = {
 
     const { text } = view;
     const end = matchEnd(DOMAIN, text, domainStart);
-    if (!end || holdsAt(FILE_NAME, text, end) || holdsAt(VERSION, text, domainStart)) return 0;
+    if (!end || holdsAt(FILE_NAME, text, end)) return 0;
+    if ((isDigit(bytes[domainStart]) || bytes[domainStart] === LOWER_V) && holdsAt(VERSION, text, domainStart)) {
+      return 0;
+    }
     if (bytes[end] > 32 && holdsAt(REMOTE_PATH_OR_CALL, text, end)) return 0;
     if (holdsAt(LOGIN, text, start)) return 0;
     return view.report("pii", "email", start, end);

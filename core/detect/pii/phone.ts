@@ -1,5 +1,5 @@
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
-import { isDigit, isLetter, QUOTE, tableOf } from "../text/ascii.ts";
+import { isDigit, isLetter, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { isAnnounced, OTHER_CUE, PHONE_CUE } from "./context.ts";
 
@@ -31,6 +31,7 @@ function callingCodeAt({ bytes, text }: View, start: number) {
 /** What people type to try a scanner. */
 const TRIED_OUT = "1234567";
 
+const ENDS_CLAUSE = tableOf(".,;:)!?");
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 /** What may not follow a number: more of a word, a decimal or a time. */
 const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
@@ -76,6 +77,8 @@ function countDigits(bytes: Uint8Array, start: number, end: number): number {
 /** Takes in an extension, and refuses a number that is only the start of something longer. */
 function finish(view: View, end: number): number {
   if (!end || view.bytes[end] === QUOTE) return end;
+  // Most numbers end a line, a clause or a sentence, which needs no pattern.
+  if (view.bytes[end] === NEWLINE || ENDS_CLAUSE[view.bytes[end]] && view.bytes[end + 1] <= QUOTE) return end;
   return matchEnd(EXTENSION, view.text, end) || (holdsAt(CONTINUES, view.text, end) ? 0 : end);
 }
 

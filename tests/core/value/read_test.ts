@@ -64,7 +64,7 @@ Deno.test("readValue() scans each string once, under the nearest key", () => {
   const seen = [];
   const recorder = { scan: (text, key) => (seen.push([text, key]), []), scanNumber: () => undefined };
   readValue({ a: [["x"]], b: { c: "y" } }, recorder, DEFAULT_LIMITS);
-  assert.deepEqual(seen, [["a", undefined], ["x", "a"], ["b", undefined], ["c", "b"], ["y", "c"]]);
+  assert.deepEqual(seen, [["a", undefined], ["x", "a"], ["b", undefined], ["c", undefined], ["y", "c"]]);
 });
 
 Deno.test("readValue() keeps raw keys out of paths, whatever the scanner looks for", () => {

@@ -195,6 +195,28 @@ Deno.test("redactValue() hands on only the end of a long key for each value unde
   assert.equal(longest, 128);
 });
 
+Deno.test("redactValue() treats a long text, whose matches are streamed, as it does a short one", () => {
+  const whole = { scan: scanner.scan, scanNumber: scanner.scanNumber };
+  const pieces = [...FINDINGS.map(([text]) => text), `password=${MAIL}1`, "123-45-6789@example.com", "é\\n", "tide"];
+  const property = fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1 }), fc.nat(99), (parts, indent) => {
+    const line = `${parts.join(" and ")}.\n`;
+    const text = " ".repeat(indent) + line.repeat(200_000 / line.length);
+    const streamed = [];
+    scanner.scanEach(text, undefined, (match) => streamed.push(match));
+    assert.deepEqual(streamed, [...scanner.scan(text)]);
+    assert.ok(redact([MAIL, text, KEY]).value.join() === redact([MAIL, text, KEY], whole).value.join());
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 15 });
+});
+
+Deno.test("redactValue() takes one hit for each kind in a text, and replaces every match of the chosen", () => {
+  const line = `${MAIL} 123-45-6789 `;
+  const reading = read([line.repeat(10_000), MAIL]);
+  assert.deepEqual(reading.hits.map(({ kind, path }) => path + kind), ["[0]email", "[0]ssn", "[1]email"]);
+  const { value } = redactValue(reading, [reading.hits[1]]);
+  assert.ok(value[0] === `${MAIL} [REDACTED:ssn] `.repeat(10_000) && value[1] === MAIL);
+});
+
 Deno.test("maskSecrets() leaves what a shell would run in sight", () => {
   const [password, token] = ["aB3x9Kq7", "q7Zm2LaB3x9K".repeat(3)];
   const line = btoa("Not a key at all, only text that fills its line.");
