@@ -1,5 +1,4 @@
-// The ledger on disk that `serve`, stdio gateways and hooks share. A hook starts for every call, so this imports little.
-import { join } from "node:path";
+// The ledger on disk that `serve`, stdio gateways and hooks share. `node:path` would slow every hook's start.
 import { Gate } from "../core/gate.ts";
 import { whenUnlocked } from "../edge/stores/kv-retry.ts";
 import { KvStore } from "../edge/stores/kv-store.ts";
@@ -7,13 +6,13 @@ import { loadPolicyFile } from "../policy-file/load.ts";
 import { UserError } from "./command.ts";
 
 export function ledgerPath(dataDir: string): string {
-  return join(dataDir, "ledger.sqlite3");
+  return `${dataDir}/ledger.sqlite3`;
 }
 
 /** The ledger holds each workspace's signing and hashing keys, so neither other users nor git may have it. */
 function makePrivateFolder(path: string): void {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
-  if ([...Deno.readDirSync(path)].length === 0) Deno.writeTextFileSync(join(path, ".gitignore"), "*\n");
+  if ([...Deno.readDirSync(path)].length === 0) Deno.writeTextFileSync(`${path}/.gitignore`, "*\n");
 }
 
 /** Opens the data folder's database, and makes both if need be. */

@@ -29,6 +29,7 @@ function overview(): string {
 
 Usage:
   tollgate COMMAND [OPTIONS]
+  tollgate --version
 
 Commands:
 ${commands}
@@ -40,6 +41,10 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (name === "help" && args.length > 0) return main([args[0], "--help"]);
   if (["--help", "-h", "help"].includes(name)) {
     console.log(overview());
+    return 0;
+  }
+  if (name === "--version") {
+    console.log(JSON.parse(Deno.readTextFileSync(new URL("../deno.json", import.meta.url))).version);
     return 0;
   }
   const isKnown = Object.hasOwn(SUMMARIES, name);

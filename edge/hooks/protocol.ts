@@ -8,6 +8,11 @@ export const HOOK_HEADER = "Tollgate-Hook";
 export const DEFAULT_AGENT = "claude-code";
 export const HOOK_EVENTS = ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
 
+/** The route, for an agent other than the key's own if one is named. */
+export function hookPath(agent: string | undefined): string {
+  return agent === undefined ? HOOK_PATH : `${HOOK_PATH}?${new URLSearchParams({ agent })}`;
+}
+
 /** The fields that Tollgate reads. Which are present depends on the event. */
 export interface HookEvent {
   hook_event_name: string;

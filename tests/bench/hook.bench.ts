@@ -31,8 +31,12 @@ async function noObjection(pending: Promise<string>): Promise<void> {
 }
 
 async function commandHook(...flags: string[]): Promise<(event: object) => Promise<void>> {
-  const { hooks } = JSON.parse(await deno(["run", "-A", CLI_PATH, "hook", "--settings", ...flags]));
-  return (event) => noObjection(deno(hooks.PreToolUse[0].hooks[0].args, JSON.stringify(event)));
+  const cache = ["--cache", `${crypto.randomUUID()}.mjs`];
+  const { hooks } = JSON.parse(await deno(["run", "-A", CLI_PATH, "hook", "--settings", ...cache, ...flags]));
+  const fire = (event: object) => noObjection(deno(hooks.PreToolUse[0].hooks[0].args, JSON.stringify(event)));
+  // The first event makes the bundle that the rest start from.
+  await fire(prompt("Hello"));
+  return fire;
 }
 
 const { child, url } = await startServe(["--policy", policy, "--data", join(data, "served"), "--port", "0"], {

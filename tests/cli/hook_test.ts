@@ -56,7 +56,7 @@ function assertDenied({ code, answer }: Awaited<ReturnType<typeof spawn>>, reaso
 Deno.test("the printed settings run from any folder, and block on failure", async () => {
   using here = project();
   using elsewhere = project();
-  const { hooks } = (await here.hook("", ["--settings"])).answer;
+  const { hooks } = (await here.hook("", ["--settings", "--cache", "hook.mjs"])).answer;
   assert.deepEqual(Object.keys(hooks), ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"]);
   Deno.writeTextFileSync(join(elsewhere.cwd, "deno.json"), "not JSON");
   async function fire(event: { hook_event_name: string }) {
