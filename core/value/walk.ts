@@ -19,7 +19,9 @@ export const NO_LIMITS: Limits = { max_bytes: Infinity, max_values: Infinity, ma
 const LONGEST_CONTEXT = 128;
 
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
-export function contextOf(key: string): string {
+export function contextOf(key: string, outer?: string): string {
+  // In `{ phone: { number } }` it is the outer key that tells.
+  if (outer !== undefined && (key === "number" || key === "value")) return outer;
   return key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
 }
 
@@ -131,7 +133,7 @@ export class Walk {
         if (!isStored(property, value)) this.isSteady = false;
         this.trail[level] = key;
         this.visitLeaf(key, context, true);
-        if (!this.isOver) this.visit(value, contextOf(key));
+        if (!this.isOver) this.visit(value, contextOf(key, context));
         if (this.isOver) break;
       }
     } else return this.visitContents(object, context);
@@ -188,7 +190,7 @@ export class Walk {
         if (this.isOver) break;
       }
       const value = values[index];
-      values[index] = this.visit(value, typeof newKey === "string" ? contextOf(newKey) : context);
+      values[index] = this.visit(value, typeof newKey === "string" ? contextOf(newKey, context) : context);
       if (!Object.is(newKey, key) || !Object.is(values[index], value)) isChanged = true;
     }
     this.fieldLength = level;

@@ -23,10 +23,10 @@ const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}
 const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
 const OTHER_GROUPINGS =
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy;
-/** Years, and the dotted groups of addresses and tables. They need a valid number to be a card. */
-const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|0\d{3}\.|\d{4}\.00/y;
+/** Years, powers of two, and the dotted groups of addresses and tables. They need a valid number to be a card. */
+const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
-const GROUP_BEFORE = /(?<=\b(?:[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
+const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
 const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
 

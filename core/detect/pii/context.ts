@@ -39,6 +39,7 @@ export const PHONE_CUE: Cue = {
       anytime registered support moi au al unter`),
     "\\b){0,4}",
     /[\s:.#=*|>-]{1,6}/,
+    /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
   ),
 };
 
@@ -79,6 +80,7 @@ const LONGEST_LIST = 100;
 /** A field's name says nothing about a number somewhere in a longer value. */
 const LONGEST_VALUE = 128;
 const APOSTROPHE = 39, COMMA = 44, COLON = 58, EQUALS = 61, GREATER = 62, BRACKET = 91;
+const OPEN_BRACE = 123, CLOSE_BRACE = 125;
 
 /** The offset of the last character before `end` that is no white space or quote. */
 function markBefore(view: View, end: number): number {
@@ -90,18 +92,33 @@ function markBefore(view: View, end: number): number {
   return offset;
 }
 
+function keyEndingAt(view: View, mark: number): string {
+  const code = view.at(mark);
+  if (code !== COLON && code !== EQUALS && code !== GREATER) return "";
+  const end = markBefore(view, mark) + 1;
+  let start = end;
+  while (end - start < LONGEST_KEY && IN_KEY[view.at(start - 1)]) start--;
+  return view.text.slice(start, end);
+}
+
+/** The key of the object, or of the list of objects, that opens a little before `offset`. */
+function outerKey(view: View, offset: number): string {
+  const earliest = Math.max(0, offset - LONGEST_LIST);
+  while (offset > earliest && view.bytes[offset] !== OPEN_BRACE && view.bytes[offset] !== CLOSE_BRACE) offset--;
+  if (view.bytes[offset] !== OPEN_BRACE) return "";
+  const mark = markBefore(view, offset);
+  return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
+}
+
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. The number may be early in a list. */
 function keyBefore(view: View, start: number): string {
   let mark = markBefore(view, start);
   if (view.at(mark) === COMMA) { while (mark > 0 && start - mark < LONGEST_LIST && IN_LIST[view.bytes[mark]]) mark--; }
   if (view.at(mark) === BRACKET) mark = markBefore(view, mark);
   else if (view.at(markBefore(view, start)) === COMMA) return "";
-  const code = view.at(mark);
-  if (code !== COLON && code !== EQUALS && code !== GREATER) return "";
-  const end = markBefore(view, mark) + 1;
-  let keyStart = end;
-  while (end - keyStart < LONGEST_KEY && IN_KEY[view.at(keyStart - 1)]) keyStart--;
-  return view.text.slice(keyStart, end);
+  const key = keyEndingAt(view, mark);
+  // In `"phone": {"number": …}` it is the outer key that tells.
+  return (key === "number" || key === "value") && outerKey(view, mark) || key;
 }
 
 /** The cues that the name of its field gives the number at `start`. */

@@ -1,9 +1,9 @@
-import { holdsAt, matchEnd, type Rule } from "../rule.ts";
+import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, isAlphanumeric, isDigit, isLetter, tableOf } from "../text/ascii.ts";
 
 const LOCAL_PART = tableOf(`${ALPHANUMERICS}._%+-`);
 const LONGEST_LOCAL_PART = 64;
-const APOSTROPHE = 39, DOT = 46, LOWER_V = 118;
+const APOSTROPHE = 39, DOT = 46, LESS = 60, LOWER_V = 118;
 
 const DOMAIN = /(?:[a-z\d][a-z\d-]{0,62}\.){1,8}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})(?![a-z\d])/iy;
 /** `logo@2x.png`, `worker@1.service`: endings that name a kind of file, and no top-level domain. */
@@ -16,6 +16,11 @@ const REMOTE_PATH_OR_CALL = /:(?:[~/]|[\w.-]{1,64}\/|[\w-]{1,64}\.git\b)|\.git\b
 /** The user or the password of a URL, or the target of a remote login. */
 const LOGIN =
   /(?<=:\/\/(?:[^\s/@":]{0,64}:(?!\d{2,5}[/?#])[^\s"]{0,64})?|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w (?:\S{1,64} )?){0,4})/y;
+
+/** A message's id has the form of an address, and a reply needs it whole. */
+const ID_HEADER = /(?:message[_-]?id|in[_-]?reply[_-]?to|content[_-]?id)/.source;
+const ID_KEY = pattern("i", ID_HEADER, "$");
+const ID_BEFORE = pattern("iy", `(?<=${ID_HEADER}"?: ?"?<)`);
 
 export const EMAIL_RULE: Rule = {
   detector: "pii",
@@ -42,6 +47,9 @@ export const EMAIL_RULE: Rule = {
     }
     if (bytes[end] > 32 && holdsAt(REMOTE_PATH_OR_CALL, text, end)) return 0;
     if (holdsAt(LOGIN, text, start)) return 0;
+    if (
+      view.at(start - 1) === LESS && (holdsAt(ID_BEFORE, text, start) || start === 1 && ID_KEY.test(view.key ?? ""))
+    ) return 0;
     return view.report("pii", "email", start, end);
   },
 };

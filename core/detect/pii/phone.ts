@@ -52,7 +52,7 @@ const NATIONAL = pattern(
     /(?!\d{4} \d{4} \d{4})0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
     /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
     /0[1-9]\d{3} \d{3} ?\d{3}/,
-    /00[1-9]\d{0,2}(?: \d{2,4}){3,4}/,
+    /00[1-9]\d{0,2}(?:(?: \d{2,4}){3,4}| \d{2,4} \d{6,8})/,
   ),
   /(?! \d| [\da-f]{2}\b)/,
 );
@@ -66,6 +66,8 @@ const OTHER_NUMBER = pattern(
   ),
   /(?![.-]?\d)/,
 );
+/** "To order: …" may be a phone, but "Order #…" is not. */
+const REFERENCE_BEFORE = /(?<=\b(?:order|invoice|tracking|serial|part|model|sku)(?: ?#| no\.?| number):? ?)/iy;
 const LABEL_AFTER = /[ -]\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?![ _-]?[a-z:])/iy;
 
 function countDigits(bytes: Uint8Array, start: number, end: number): number {
@@ -112,7 +114,8 @@ export function formattedPhoneEnd(view: View, start: number, size: number): numb
   const mayBeAmerican = size === 0 || size === 3 || size === 1 && bytes[start] === 49;
   const end = mayBeAmerican ? finish(view, matchEnd(NORTH_AMERICAN, text, start)) : 0;
   const isNational = bytes[start] === 48 || size === 0;
-  if (end || !isNational && !mayBeAmerican) return end;
+  if (end) return size === 3 && holdsAt(REFERENCE_BEFORE, text, start) ? 0 : end;
+  if (!isNational && !mayBeAmerican) return 0;
   const likely = finish(view, matchEnd(isNational ? NATIONAL : SPACED_NORTH_AMERICAN, text, start));
   if (!likely || countDigits(bytes, start, likely) < (bytes[start] === 40 ? 8 : 10)) return 0;
   return isAnnounced(OTHER_CUE, view, start) ? 0 : likely;

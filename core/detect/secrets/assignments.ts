@@ -4,7 +4,7 @@ import { ALPHANUMERICS, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import type { Match } from "../types.ts";
 import { type Holds, LONGEST_NAME, mayHoldCredential, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
-import { isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
+import { echoesName, isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
@@ -53,7 +53,9 @@ const OPERATOR = pattern(
       /\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?/.source,
     /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
     /["'], ?(?=["'])(?<=\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
-    /(?:["'],?\s|\r?\n)\s{0,40}"?value"?(?:=|: ?)/, // name="password" value="…"
+    /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
+    `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
+    / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
   ),
 );
 /** A space does too, after a command's flag, in a Dockerfile or .netrc, and in a sentence. */
@@ -117,7 +119,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
 
   const value = text.slice(start, end);
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
-  if (!isLiteral && isCode(value)) return 0;
+  if (!isLiteral && isCode(value) || echoesName(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
   const span = credentialIn(value, holds, isLiteral);
   if (span) view.report("secret", kindOf(holds), start + span[0], start + span[1]);

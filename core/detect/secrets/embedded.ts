@@ -85,9 +85,25 @@ function confirmCurlUser(view: View, _start: number, userStart: number): number 
   return end && isPassword(view.text.slice(start, end), true) ? view.report("secret", "authorization", start, end) : 0;
 }
 
+const MYSQL_PASSWORD =
+  /(?<=-p)(?=[^\s"'\\]{6})(?<=\b(?:mysql|mariadb)[a-z-]{0,8}(?: [^\s|;&]{1,40}){1,8})[^\s"'\\]{6,256}/y;
+const SQL_PASSWORD = /[^\s"'\\]{6,256}(?=')/y;
+
+/** A password that follows its trigger directly. */
+const passwordAfter = (trigger: string, sticky: RegExp): Rule => ({
+  detector: "secret",
+  triggers: [trigger],
+  confirm(view, _start, start) {
+    const end = matchEnd(sticky, view.text, start);
+    return end && isPassword(view.text.slice(start, end), true) ? view.report("secret", "assignment", start, end) : end;
+  },
+});
+
 export const EMBEDDED_RULES: Rule[] = [
   ...MARKED_FORMATS.map((format) => patternRule("secret", ...format)),
   { detector: "secret", triggers: ["://"], confirm: confirmUrlPassword },
   { detector: "secret", triggers: ["\bbearer "], confirm: confirmBearer },
   { detector: "secret", triggers: [" -u ", " --user "], confirm: confirmCurlUser },
+  passwordAfter(" -p", MYSQL_PASSWORD),
+  passwordAfter("\bidentified by '", SQL_PASSWORD),
 ];

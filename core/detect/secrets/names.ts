@@ -28,7 +28,8 @@ const NAMES: [RegExp, Holds][] = [
   [
     ending(
       `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
-      request client change lock cancel cancellation progress csrf xsrf start end last eos bos pad unk mask`,
+      request client change lock cancel cancellation progress csrf xsrf start end last eos bos pad unk mask
+      public_key`,
       "token",
     ),
     "nothing",

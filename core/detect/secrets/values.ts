@@ -18,7 +18,9 @@ const STAND_IN = pattern("i", /^your|(?:^|[\W_])/, anyOf(...STAND_IN_WORDS), /(?
 const LOCATION = pattern(
   "",
   anyOf(
-    /^~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$|^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
+    // A path, but not base64 that happens to start with a slash.
+    /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$/,
+    /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
     /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
     /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
@@ -82,16 +84,26 @@ const CODE = pattern(
   "",
   "^",
   anyOf(
-    /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}!?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
+    /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
     /[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]/, // *password, String?
     /\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
-    /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z][a-z]+)*/, // bytes32
+    /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z-][a-z]+)*/, // bytes32, base64-encoded
   ),
   "$",
 );
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean => CODE.test(value);
+
+const SHORTEST_ECHO = 14;
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
+
+/** Whether a value only spells out a long name, as constants do: `BAD_USER_PASSWORD = "badUserPassword"`. */
+export function echoesName(value: string, name: string): boolean {
+  if (name.length < SHORTEST_ECHO || !IDENTIFIER.test(value)) return false;
+  const letters = lettersOf(name.slice(name.lastIndexOf(".") + 1));
+  return letters.length >= SHORTEST_ECHO && lettersOf(value).endsWith(letters) && isWords(value);
+}
 
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {

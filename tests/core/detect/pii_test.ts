@@ -94,6 +94,8 @@ Deno.test("scan() finds phone numbers by their format, or by a cue", () =>
     '{"phone": «4155550132»}',
     '{"mobileNumber": "«98765 43210»"}',
     '{"phones": ["«4155550132»", "«4155550133»"]}',
+    '{"phoneNumbers": [{"type": "home", "value": "«4155550132»"}]}',
+    "To order: «415-555-0132», or «0049 30 12345678»",
     "<phone>«4155550132»</phone>",
     "tel:«4155550132»",
   ]));
@@ -135,6 +137,11 @@ Deno.test("scan() takes no id, time, amount, version or address for PII", () =>
     "call 20270314 failed, call 1798761600 ended",
     "01-23-45-67-89-AB",
     "<Buffer 01 23 45 67 89 10 11>",
+    '{"phone": {"id": 1}, "invoice": {"number": "4155550132"}}',
+    "Order #415-555-0132, doi:10.1016/j.cell.2020.01.001",
+    "1024 2048 4096 8192",
+    "0000020 0457 0114 0001 0000",
+    'Message-ID: <a1b2@mail.example.com> {"inReplyTo":"<a1b2@mail.example.com>"}',
     "ORD-123-45-6789-01",
     "DE00370400440532013000",
     "git clone git@github.com:acme/app.git && npm i left-pad@1.3.0",
@@ -152,6 +159,7 @@ Deno.test("a scanner counts the key as context", () => {
     assert.deepEqual(kinds("4155550132", key), []);
   }
   assert.deepEqual(kinds("4111111111111111", "id"), []);
+  assert.deepEqual(kinds("<a1b2@mail.example.com>", "message_id"), []);
   assert.equal(scanner.scanNumber(4155550132, "phone")?.kind, "phone");
   assert.equal(scanner.scanNumber(123456789, "ssn")?.kind, "ssn");
   assert.equal(scanner.scanNumber(6205500000000000004n, "card")?.kind, "credit_card");
