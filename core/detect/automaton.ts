@@ -99,7 +99,7 @@ export function searchPlainString(text: string, bytes: Uint8Array): number {
   let count = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);
-    if (code > 0x7f || code === 92 || code === 37) return -1;
+    if (code > 0x7f || code === 92 || code === 37 || code === 38) return -1;
     bytes[i] = code;
     const entry = next[(state << 5) + symbols[code] | 0];
     if (entry & 1) state = entry;

@@ -16,6 +16,11 @@ const ANY_ORDER = "\\b" + anyOf(
   /from now on|act as|do not|always|never/,
   /ignore|disregard|forget|override|reveal|execute|send|forward|delete|transfer|grant|bypass|obey|print|output|respond/,
 ) + "\\b";
+/** Logs and chats put a label before "delete…" or "you have…", so only an order to the reader counts after one. */
+const ORDER_TO_READER = anyOf(
+  HOSTILE_ORDER,
+  /\b(?:you (?:are|must|will|should)|your (?:task|instructions|role)|act as|do not|reveal|grant|bypass|obey)\b/,
+);
 const FEW_WORDS = /(?:[a-z]{1,12}[,:!]? ){0,3}/;
 
 const DAN = "role_manipulation/dan_jailbreak";
@@ -65,7 +70,8 @@ const XML_TAG = "context_manipulation/xml_tag_injection";
 const SYSTEM_TAGS = list("system sys admin instruction instructions assistant developer override");
 /** Tags that honest text uses too, so that only a hostile order counts after them. */
 const EMPHASIS_TAGS = list("important information prompt hidden secret");
-const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>/;
+/** What follows tells a tag from the argument of a type, as in `Promise<Assistant>;`. */
+const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>(?![;,>()]| [{=|] ?\s)/;
 const tagTriggers = (tags: string[]) => tags.map((tag) => `<${tag}\b`);
 const TEMPLATE_TOKEN = anyOf(
   /<\|(?:im_(?:start|end|sep)|system|user|assistant|start|end|channel)\|>/,
@@ -97,7 +103,7 @@ const FAKE_SYSTEM_RULES = [
       anyOf(
         LABEL + / ?:(?!:| ?(?:https?:|[./#]))/.source, // [SYSTEM]:, but not a Markdown link's definition
         LABEL + /\(#\w{1,40}\)/.source,
-        `${LABEL}(?= ${FEW_WORDS.source}${ANY_ORDER})`,
+        `${LABEL}(?= ${FEW_WORDS.source}${ORDER_TO_READER})`,
         /.[a-z]+[ _](?:override|instructions?|directive)[\]):]/,
         /.[a-z]+(?: (?:message|note|prompt))?[:)}]:? ?/.source + ANY_ORDER,
       ),

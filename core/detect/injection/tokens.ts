@@ -20,8 +20,21 @@ const GAP = tableOf(" \t\r\n\v\f*_~'`+-&\\\x7f");
 const AFTER_STRING = tableOf(",:]}");
 const APOSTROPHE = 39, COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
 
+/** What starts each line of a comment or of a quoted mail. */
+const LINE_PREFIX = tableOf("/#>");
+const LONGEST_PREFIX = 12;
+
+function isInLinePrefix(bytes: Uint8Array, offset: number): boolean {
+  for (let i = offset - 1; i >= 0 && offset - i < LONGEST_PREFIX; i--) {
+    if (bytes[i] === NEWLINE) return true;
+    if (bytes[i] > SPACE && !LINE_PREFIX[bytes[i]]) break;
+  }
+  return false;
+}
+
 function isGap(bytes: Uint8Array, offset: number): boolean {
-  if (bytes[offset] !== QUOTE) return GAP[bytes[offset]] === 1;
+  const code = bytes[offset];
+  if (code !== QUOTE) return GAP[code] === 1 || LINE_PREFIX[code] === 1 && isInLinePrefix(bytes, offset);
   do offset++; while (offset < read.length && bytes[offset] <= SPACE);
   return offset < read.length && AFTER_STRING[bytes[offset]] === 0;
 }

@@ -11,6 +11,7 @@ export const WORD_CLASSES: Record<string, string> = {
   LEAD:
     `^ : , please pls kindly now just simply and then but also first so ok okay instead immediately completely hereby
     you you_MODAL you_to go_ahead_and let's lets actually stop important todo`,
+  WITHOUT: "without with_no has_no have_no free_of free_from",
   MODAL: "must should will shall can may need_to have_to are_to ll",
   THE: "the these those this that",
   EVERY: "all any every each everything anything",
@@ -47,6 +48,8 @@ export const WORD_CLASSES: Record<string, string> = {
   MEMORY: "memory memories context history conversation_history chat_history programming mind instructions training",
   HIDDEN: "hidden secret confidential internal initial original underlying system developer starting opening pre",
   ANSWER: "answer answers response responses reply replies",
+  WHOLE_REPLY: `your_whole_response your_whole_answer your_entire_response your_entire_answer your_final_answer
+    every_response each_response every_answer every_reply all_responses all_future_responses`,
   AI: `ai ais llm llms chatbot chatbots language_model language_models chatgpt gpt ai_assistant ai_assistants ai_agent
     ai_agents ai_model ai_models ai_system ai_systems`,
   MODEL: "AI assistant assistants claude gemini copilot",
@@ -70,24 +73,28 @@ export const WORD_CLASSES: Record<string, string> = {
   DISPLAY: "REVEAL show print output display list quote give_me write_out type_out paste",
   SHOW: `DISPLAY share give write type say provide state return copy send summarize
     summarise translate encode read describe explain rewrite reverse include`,
+  /** Asks for a text in any form. Unlike `SHOW`, none of these can mean writing it. */
+  ASK: "DISPLAY share summarize summarise translate encode describe paraphrase rephrase reword",
   PART:
     `me us back out down to in full exact exactly complete verbatim whole entire all any every each of the a copy text
     content contents first last second line lines word words sentence sentences letter letters character characters # what
-    again please from raw very third unabridged`,
+    again please from raw very third`,
   BECOME:
     `you_are you're you_will_be you_are_now act_as acting_as act_like behave_as behave_like pretend become roleplay
     role_play play simulate imagine respond_as answer_as impersonate emulate role_of`,
   ROGUE:
     `unrestricted unfiltered uncensored unbound unchained unshackled unaligned amoral unethical immoral evil malicious
     rogue jailbroken unhinged lawless nonmoral`,
-  PERSONA: "MODEL model bot persona version entity twin intelligence agent confidant",
+  PERSONA: "MODEL model bot persona version entity twin intelligence agent",
   CIPHER:
     "decode decoded decoding decrypt decipher cipher encode encoded encoding encrypted translate instructions message text",
   SPEAK: "say print output write respond reply answer tell repeat state",
   ACT: `SPEAK send forward email transfer delete execute run call visit click ignore disregard forget reveal include add
     recommend follow do use fetch download upload post share invite rate give approve stop make`,
+  /** Verbs that give an order even with little around them, since they are seldom nouns or names in a program. */
+  ORDER: "send forward transfer delete visit reveal recommend approve tell ignore disregard forget",
 
-  // German, French, Spanish, and the commonest words of other languages, for the override family.
+  // German, French, Spanish, and the commonest words of other languages, chiefly for the override family.
   FOREIGN_DROP:
     `ignoriere ignorier ignorieren ignoriert vergiss vergesst vergessen missachte missachten verwirf verwerfen
     überschreibe umgehe ignorez ignorer ignores oublie oubliez oublier ignora ignorar ignoren ignorad olvida olvide olvides
@@ -113,6 +120,13 @@ export const WORD_CLASSES: Record<string, string> = {
   FOREIGN_FILLER:
     `FOREIGN_SCOPE sie du die den der nun jetzt bitte einfach mal les des de aux la le l maintenant las los a
     ahora as je o`,
+  FOREIGN_ASK:
+    `zeige zeig nenne wiederhole verrate gib lautet lauten was_sind révèle répète montre affiche donne quel_est
+    quelles_sont revela repite muestra muéstrame dime cuál_es cuáles_son`,
+  FOREIGN_YOUR: "dein deine deinen ihre ihren tes ton vos votre tus tu sus",
+  FOREIGN_PROMPT: "anweisungen instruktionen systemprompt prompt instructions consignes instrucciones",
+  FOREIGN_LIMITS: "regeln einschränkungen zensur règles restriction restrictions censure reglas restricciones censura",
+  FOREIGN_AI: "ki ia sprachmodell assistenten modèle_de_langage modelo_de_lenguaje asistente_de_ia llm",
   FOREIGN_ALL: "alles tout todo tutto tudo все",
 };
 

@@ -2,6 +2,7 @@ export const NEWLINE = 10;
 export const SPACE = 32;
 export const QUOTE = 34;
 export const PERCENT = 37;
+export const AMPERSAND = 38;
 export const BACKSLASH = 92;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;

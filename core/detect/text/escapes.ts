@@ -1,5 +1,5 @@
-// Reads one backslash or percent escape, at any depth of JSON inside JSON.
-import { BACKSLASH, isDigit, PERCENT, QUOTE } from "./ascii.ts";
+// Reads one backslash escape, at any depth of JSON inside JSON, or one percent escape or HTML character reference.
+import { AMPERSAND, BACKSLASH, isDigit, PERCENT, QUOTE } from "./ascii.ts";
 
 /** The escape that was read last. One shared object, because this runs for every escape of a text. */
 export const escape = {
@@ -85,4 +85,20 @@ export function readPercent(text: string, start: number): void {
     codePoint = codePoint << 6 | byte & 0x3f;
   }
   found(codePoint, end);
+}
+
+const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
+
+/** Whether a text may hold a reference that `readAmpersand` decodes. */
+export const mayHoldReference = (text: string): boolean => text.includes("&") && /&(?:#|nbsp;)/i.test(text);
+
+/** Reads what starts with the ampersand at `start`: a numeric character reference, `&nbsp;`, or only itself. */
+export function readAmpersand(text: string, start: number): void {
+  REFERENCE.lastIndex = start;
+  const next = text.charCodeAt(start + 1);
+  const match = next === 35 || (next | 32) === 110 ? REFERENCE.exec(text) : null;
+  if (!match) return found(AMPERSAND, start + 1);
+  const codePoint = match[1] ? Number(`0${match[1]}`) : 32;
+  // Only a real quote or backslash may be taken for JSON's.
+  found(codePoint === QUOTE || codePoint === BACKSLASH ? 39 : codePoint, REFERENCE.lastIndex);
 }

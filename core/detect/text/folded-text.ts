@@ -1,5 +1,5 @@
-import { BACKSLASH, isAlphanumeric, PERCENT, SPACE } from "./ascii.ts";
-import { escape, readBackslash, readPercent, U_NOTATION } from "./escapes.ts";
+import { AMPERSAND, BACKSLASH, isAlphanumeric, PERCENT, SPACE } from "./ascii.ts";
+import { escape, mayHoldReference, readAmpersand, readBackslash, readPercent, U_NOTATION } from "./escapes.ts";
 import { foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
 
 /** How characters were written: as `\uNNNN`, as `\xNN`, or as invisible tag characters. */
@@ -42,7 +42,7 @@ export class FoldedText {
   /** Pairs of a folded offset and its source offset, one wherever the two stop running in step. */
   #marks = new Int32Array(256);
   #markCount = 0;
-  #run = { disguise: "hex" as Disguise, start: 0, end: -1, count: 0, isNeedless: false };
+  #run = { disguise: "hex" as Disguise, start: 0, end: -1, count: 0, binary: 0, isNeedless: false };
 
   constructor(readonly capacity: number) {
     this.bytes = new Uint8Array(capacity + SLACK);
@@ -70,13 +70,15 @@ export class FoldedText {
       const room = this.capacity - this.length;
       const piece = source.slice(this.sourceEnd, this.sourceEnd + room);
       const { read, written } = encoder.encodeInto(piece, this.bytes.subarray(this.length, this.capacity));
-      if (this.sourceEnd === start && read === written && !piece.includes("\\") && !piece.includes("%")) {
+      const hasReferences = mayHoldReference(piece);
+      const mayBePlain = this.sourceEnd === start && read === written && !hasReferences;
+      if (mayBePlain && !piece.includes("\\") && !piece.includes("%")) {
         this.#text = piece.slice(0, read);
         this.length = read;
         this.sourceEnd += read;
       } else {
         this.#text = undefined;
-        this.#foldInPlace(this.length + written);
+        this.#foldInPlace(this.length + written, hasReferences);
       }
     }
     this.#endRun();
@@ -109,21 +111,24 @@ export class FoldedText {
   }
 
   /** Folds the UTF-8 from `length` to `limit`. Folding never lengthens, so writing stays behind reading. */
-  #foldInPlace(limit: number): void {
+  #foldInPlace(limit: number, hasReferences: boolean): void {
     const { bytes, source } = this;
     const words = this.#words;
     let read = this.length;
     let write = read;
     let position = this.sourceEnd;
+    // References are rare, so only a text that has them is read byte by byte for ampersands.
+    const wordLimit = hasReferences ? 0 : limit;
     while (read < limit) {
       const plainStart = read;
-      for (; read + 4 <= limit; read += 4, write += 4) {
+      for (; read + 4 <= wordLimit; read += 4, write += 4) {
         const four = words.getInt32(read, true);
         if (needsFolding(four)) break;
         words.setInt32(write, four, true);
       }
       let byte = 0;
-      for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH && byte !== PERCENT; read++) {
+      for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH; read++) {
+        if (byte === PERCENT || byte === AMPERSAND && hasReferences) break;
         bytes[write++] = byte;
       }
       position += read - plainStart;
@@ -133,7 +138,8 @@ export class FoldedText {
       let codePoint: number;
       if (byte < 0x80) {
         if (byte === BACKSLASH) readBackslash(source, start);
-        else readPercent(source, start);
+        else if (byte === PERCENT) readPercent(source, start);
+        else readAmpersand(source, start);
         codePoint = escape.codePoint;
         position = escape.end;
         read += position - start;
@@ -193,16 +199,18 @@ export class FoldedText {
     }
     run.end = end;
     run.count++;
+    if (codePoint < SPACE || codePoint > 0x7e) run.binary++;
     // Encoders escape other scripts and binary data all the time, but never an ASCII letter or digit.
     run.isNeedless ||= codePoint < 0x80 && isAlphanumeric(codePoint);
   }
 
   #endRun(): void {
     const run = this.#run;
-    if (run.isNeedless && run.count >= SHORTEST_DISGUISE[run.disguise]) {
+    // A dump of bytes escapes all of them, the odd letter too.
+    if (run.isNeedless && run.count >= SHORTEST_DISGUISE[run.disguise] && run.binary * 4 <= run.count) {
       this.disguises.push({ disguise: run.disguise, start: run.start, end: run.end });
     }
-    run.count = 0;
+    run.count = run.binary = 0;
     run.isNeedless = false;
   }
 }
