@@ -14,12 +14,22 @@ export type Ask = (event: HookEvent, text: string) => Promise<HookAnswer>;
 /** Whether an answer is the one for an event that could not be read. */
 export const isForAnyEvent = (answer: HookAnswer): boolean => answer.decision === "block" && answer.continue === false;
 
+/** Web streams, on their first use, take several times as long as this. */
+async function readStdin(): Promise<string> {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(65_536);
+  let text = "";
+  for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
+    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+  }
+  return text + decoder.decode();
+}
+
 /** Prints the answer to the event on standard input, or a refusal if anything fails. Resolves with the exit code. */
 export async function answerStdin(ask: Ask): Promise<number> {
   let json;
   try {
-    // `Response.text()` would load all of `fetch`.
-    const text = (await Array.fromAsync(Deno.stdin.readable.pipeThrough(new TextDecoderStream()))).join("");
+    const text = await readStdin();
     json = parseJson(text, EVENT_LIMITS);
     console.log(stringifyJson(await ask(readEvent(json), text)));
     return 0;

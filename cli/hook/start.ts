@@ -16,6 +16,10 @@ async function currentBundle([, flag, path]: string[]): Promise<Bundle | undefin
 }
 
 const bundle = await currentBundle(Deno.args).catch(() => undefined);
-if (bundle) Deno.exit(await bundle.answer());
-// Deno would read the whole graph of a literal name before starting.
-await import(import.meta.resolve("../main.ts"));
+if (bundle) {
+  // `Deno.exit` would leave the ledger open, and so a write-ahead log that grows and that every later hook must read.
+  Deno.exitCode = await bundle.answer();
+} else {
+  // Deno would read the whole graph of a literal name before starting.
+  await import(import.meta.resolve("../main.ts"));
+}

@@ -25,8 +25,9 @@ type Fields = Record<PropertyKey, unknown>;
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
 const lookupGetter = (Object.prototype as unknown as Fields).__lookupGetter__ as (key: PropertyKey) => unknown;
-/** V8 gives every error's `stack` the same built-in getter. */
-const STACK_GETTER = lookupGetter.call(new Error(), "stack");
+/** V8 gives every error's `stack` the same built-in getter. An error made on import has V8 parse a whole bundle again. */
+const stackGetter = () => knownStackGetter ??= lookupGetter.call(new Error(), "stack");
+let knownStackGetter: unknown;
 const ERROR_FIELDS = ["name", "message", "stack"];
 const OPAQUE_TAGS = /^(?:Response|Request|Blob|File|FormData|Weak(?:Map|Set|Ref)|\w*Stream)$/;
 const INDEX = /^(?:0|[1-9]\d{0,8})$/;
@@ -157,7 +158,7 @@ function openError(error: Error): Contents {
     .filter((key) => (key !== "toJSON" && key !== "toString") || typeof Reflect.get(error, key) !== "function");
   const values = keys.map((key) => orMarker(() => Reflect.get(error, key)));
   const isSteady = keys.every((key) =>
-    !hasGetter(error, key) || lookupGetter.call(error, key) === STACK_GETTER ||
+    !hasGetter(error, key) || lookupGetter.call(error, key) === stackGetter() ||
     (error instanceof DOMException && ERROR_FIELDS.includes(key))
   );
   if (!hasJson(error)) return { kind: "record", keys, values, isSteady };

@@ -66,7 +66,7 @@ Deno.test("the printed settings run from any folder, and block on failure", asyn
   }
   const { before, after } = bash();
   for (const event of [prompt("Go"), before]) assert.deepEqual(await fire(event), { code: 0, answer: {}, stderr: "" });
-  const padding = "word ".repeat(100_000);
+  const padding = "wörd… ".repeat(100_000);
   const { answer } = await fire(after(bashOutput(padding + SSN)));
   assert.deepEqual(answer.hookSpecificOutput.updatedToolOutput, bashOutput(`${padding}[REDACTED:ssn]`));
   assertDenied(await fire(toolEvents("WebFetch", {}).before), /TOOL_BLOCKED/);

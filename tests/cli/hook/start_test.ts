@@ -48,6 +48,7 @@ Deno.test("a hook starts from its bundle until the policy, the flags or the pack
     editQuietly(hook.bundle, "did not run", "was bundled");
     assert.match(hook.ask("Bash"), /was bundled: TOOL_BLOCKED/);
     assert.equal(hook.ask("Read"), "{}");
+    assert.ok(!existsSync(hook.at(".tollgate/ledger.sqlite3-wal")), "the ledger was left open");
   });
 
   await t.step("an edited policy applies at once", () => {
