@@ -5,7 +5,16 @@
  */
 import { type BaseGate, release } from "../core/base-gate.ts";
 import type { Caller, Outcome, ToolCall } from "../core/records.ts";
-import { type AgentOptions, enforce, isDelegated, type Message, newestWords, runAsTool, sessionOf } from "./caller.ts";
+import {
+  type AgentOptions,
+  assumeRead,
+  enforce,
+  isDelegated,
+  type Message,
+  newestWords,
+  runAsTool,
+  sessionOf,
+} from "./caller.ts";
 
 export type { AgentOptions, Message };
 
@@ -34,6 +43,7 @@ export interface Governed<Tools> {
 }
 
 interface Tool {
+  type?: string;
   execute?(input: unknown, options: unknown): unknown;
   experimental_toolCaller?: { bind?(tools: unknown): Tool };
 }
@@ -51,9 +61,19 @@ export function govern<Tools extends Record<string, object>>(
     async prepareStep({ stepNumber, messages, experimental_steeringMessages = [] }) {
       const who = caller();
       const fresh = stepNumber === 0 ? messages : experimental_steeringMessages;
-      enforce(await gate.turn({ ...who, input: isDelegated(gate, who, options) ? undefined : newestWords(fresh) }));
+      enforce(await gate.turn({ ...who, input: isDelegated(options) ? undefined : newestWords(fresh) }));
+      if (stepNumber === 0) await assumeRead(gate, who, [...toolsThatAnswered(messages), ...providerTools(tools)]);
     },
   };
+}
+
+function toolsThatAnswered(messages: readonly Message[]): unknown[] {
+  return messages.flatMap(({ content }) => Array.isArray(content) ? content : [])
+    .flatMap((part) => part?.type === "tool-result" ? [part.toolName] : []);
+}
+
+function providerTools(tools: Record<string, Tool>): string[] {
+  return Object.keys(tools).filter((name) => tools[name].type === "provider" && !tools[name].execute);
 }
 
 function governTool(gate: BaseGate, name: string, tool: Tool, caller: () => Caller): Tool {

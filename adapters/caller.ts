@@ -1,6 +1,7 @@
 // Who is acting, and whether their prompt is the user's. All adapters share this, so agents of different frameworks nest.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { BaseGate } from "../core/base-gate.ts";
+import { type BaseGate, release } from "../core/base-gate.ts";
+import { isName } from "../core/inspect/subject.ts";
 import type { Caller, GovernanceDecision } from "../core/records.ts";
 import { GateRefusal } from "../core/refusal.ts";
 
@@ -16,20 +17,10 @@ export interface AgentOptions {
 }
 
 const enclosing = new AsyncLocalStorage<Caller>();
-const busySessions = new WeakMap<BaseGate, Map<string | undefined, number>>();
 
 /** Runs a tool's code, so that any agent which it starts knows itself for a sub-agent. */
 export function runAsTool<Result>(caller: Caller, tool: () => Result): Result {
   return enclosing.run(caller, tool);
-}
-
-/** Stands in for `runAsTool` where a framework only announces that a tool starts (1) and ends (-1). */
-export function countRunningTool(gate: BaseGate, session: string | undefined, change: 1 | -1): void {
-  const counts = busySessions.get(gate) ?? new Map<string | undefined, number>();
-  const count = (counts.get(session) ?? 0) + change;
-  if (count > 0) counts.set(session, count);
-  else counts.delete(session);
-  busySessions.set(gate, counts);
 }
 
 /** A sub-agent stays in its parent's session unless it names its own, or it would start untainted. */
@@ -38,9 +29,18 @@ export function sessionOf(named: string | undefined): string | undefined {
 }
 
 /** Whether a turn that starts now was prompted by a model. */
-export function isDelegated(gate: BaseGate, { session }: Caller, options: AgentOptions): boolean {
-  return options.delegated === true || enclosing.getStore() !== undefined ||
-    busySessions.get(gate)?.has(session) === true;
+export function isDelegated(options: AgentOptions): boolean {
+  return options.delegated === true || enclosing.getStore() !== undefined;
+}
+
+/**
+ * Taints the session as these tools' output would, for output that may reach the model without passing the gate: that
+ * of a tool which the provider runs, or in a history that is older than the gate's memory of the session.
+ */
+export async function assumeRead(gate: BaseGate, caller: Caller, tools: readonly unknown[]): Promise<void> {
+  // A history also holds whatever names the model made up.
+  const names = new Set(tools.map((tool) => isName(tool) ? tool : "unknown"));
+  await Promise.all([...names].map(async (tool) => release(await gate.screen({ ...caller, tool }, { result: null }))));
 }
 
 /** What the adapters read of any framework's message. */

@@ -6,7 +6,16 @@
 import { type BaseGate, release } from "../core/base-gate.ts";
 import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/records.ts";
 import { GateRefusal } from "../core/refusal.ts";
-import { type AgentOptions, enforce, isDelegated, type Message, newestWords, runAsTool, sessionOf } from "./caller.ts";
+import {
+  type AgentOptions,
+  assumeRead,
+  enforce,
+  isDelegated,
+  type Message,
+  newestWords,
+  runAsTool,
+  sessionOf,
+} from "./caller.ts";
 
 export type { AgentOptions, Message };
 
@@ -41,7 +50,7 @@ export interface Middleware {
   /** Notes the user's words, and rejects when the agent is frozen. */
   beforeAgent(state: { messages: readonly Message[] }, runtime: Runtime): Promise<undefined>;
   /** Rejects when the agent is frozen. */
-  wrapModelCall<Request extends { runtime: Runtime }, Reply>(
+  wrapModelCall<Request extends { runtime: Runtime; tools?: readonly object[] }, Reply>(
     request: Request,
     handler: (request: Request) => Reply | Promise<Reply>,
   ): Promise<Reply>;
@@ -63,12 +72,16 @@ export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware 
     // Later, other middleware may add human messages that a model wrote, such as a summary.
     async beforeAgent({ messages }, runtime) {
       const caller = callerOf(runtime);
-      const input = isDelegated(gate, caller, options) ? undefined : newestWords(messages);
+      const input = isDelegated(options) ? undefined : newestWords(messages);
       enforce(await gate.turn({ ...caller, input }));
+      const answers = messages.filter(({ type }) => type === "tool") as { name?: string }[];
+      await assumeRead(gate, caller, answers.map(({ name }) => name));
     },
     // Unlike `beforeModel`, this takes no step from the run's recursion limit.
     async wrapModelCall(request, handler) {
-      enforce(await gate.turn(callerOf(request.runtime)));
+      const caller = callerOf(request.runtime);
+      enforce(await gate.turn(caller));
+      await assumeRead(gate, caller, providerTools(request.tools));
       return handler(request);
     },
     async wrapToolCall(request, handler) {
@@ -87,6 +100,11 @@ export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware 
   };
 }
 
+/** LangChain passes on to the provider any tool that it cannot invoke. */
+function providerTools(tools: readonly { invoke?: unknown; name?: unknown; type?: unknown }[] = []): unknown[] {
+  return tools.filter(({ invoke }) => invoke === undefined).map(({ name, type }) => name ?? type);
+}
+
 interface Tool {
   _call(...parameters: unknown[]): unknown;
   responseFormat?: string;
@@ -101,6 +119,8 @@ class AdmittedCall {
   #call: ToolCall;
   /** Absent once an execution has taken it. */
   #decision: GovernanceDecision | undefined;
+  /** Set once output is withheld. Middleware that retries takes that for a failure, but the tool has done its work. */
+  #withheld: GateRefusal | undefined;
 
   constructor(gate: BaseGate, call: ToolCall, decision: GovernanceDecision) {
     this.#gate = gate;
@@ -117,8 +137,9 @@ class AdmittedCall {
       reply = await runAsTool(this.#call, () => handler({ ...request, tool: this.#scanning(request.tool as Tool) }));
     } catch (error) {
       if (this.#decision) await this.#fail(this.#decision, error);
-      throw error;
+      throw this.#withheld ?? error;
     }
+    if (this.#withheld) throw this.#withheld;
     // Later middleware may have answered, or chosen another tool.
     return this.#decision ? await this.#finish(this.#decision, reply) as Reply : reply;
   }
@@ -131,6 +152,7 @@ class AdmittedCall {
   }
 
   async #execute(tool: Tool, parameters: unknown[]): Promise<unknown> {
+    if (this.#withheld) throw this.#withheld;
     // Each retry by later middleware is a call of its own.
     const decision = this.#decision ?? enforce(await this.#gate.check(this.#call));
     this.#decision = undefined;
@@ -161,7 +183,8 @@ class AdmittedCall {
   async #finish(decision: GovernanceDecision, output: unknown, tool?: Tool): Promise<unknown> {
     const { outcome, replace } = takeApart(output, tool);
     const completion = await this.#gate.complete(decision, outcome);
-    const sanitised = "error" in outcome && completion.allowed ? completion.error : release(completion);
+    if (!completion.allowed) throw this.#withheld = new GateRefusal(completion.decision!);
+    const sanitised = "error" in outcome ? completion.error : release(completion);
     return completion.decision ? replace(sanitised) : output;
   }
 

@@ -6,15 +6,7 @@
 import type { BaseGate } from "../core/base-gate.ts";
 import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/records.ts";
 import { undecided } from "../core/undecided.ts";
-import {
-  type AgentOptions,
-  countRunningTool,
-  enforce,
-  isDelegated,
-  newestWords,
-  runAsTool,
-  sessionOf,
-} from "./caller.ts";
+import { type AgentOptions, assumeRead, enforce, isDelegated, newestWords, runAsTool, sessionOf } from "./caller.ts";
 import type { Agent, CallEvent, FunctionCall, RunContext, Tool, Verdict } from "./openai-shapes.ts";
 
 export type { AgentOptions };
@@ -59,7 +51,14 @@ const runSessions = new WeakMap<object, string>();
 const attached = new WeakSet<Agent>();
 const governorOf = (agent: Agent) => agent.inputGuardrails.find((guardrail) => guardrail instanceof Governor);
 
-// The SDK ties approvals and MCP servers to the identity of a tool and of its `invoke`, so neither can be wrapped.
+const nameOf = ({ name, namespace }: FunctionCall) => namespace && namespace !== name ? `${namespace}.${name}` : name;
+
+function toolsThatAnswered(history: (FunctionCall & { type?: string })[]): unknown[] {
+  return history.filter(({ type = "" }) => /^hosted_tool_call$|_call_(?:result|output)$/.test(type))
+    .map((item) => nameOf(item) ?? item.type!.replace(/_call_\w+$/, ""));
+}
+
+// The SDK ties approvals and MCP servers to the identity of a tool and of its `invoke`, so neither can stay wrapped.
 // Agents may share a tool, so its guardrails look up the gate of whichever is calling.
 const BEFORE_TOOL = {
   type: "tool_input",
@@ -72,37 +71,75 @@ const AFTER_TOOL = {
   run: (event: CallEvent) => governorOf(event.agent)?.afterTool(event) ?? ALLOW,
 };
 
-/** An input guardrail, which is how it passes to an agent's clones. */
+/** Has the call that the SDK has just announced run as `caller`'s tool. It returns a function that undoes this. */
+function encloseNextCall(tool: Tool, caller: Caller): () => void {
+  const invoke = tool.invoke!;
+  const undo = () => {
+    if (tool.invoke === enclosed) tool.invoke = invoke;
+  };
+  const enclosed = tool.invoke = (...parameters: unknown[]): unknown => {
+    undo();
+    return runAsTool(caller, () => invoke.apply(tool, parameters));
+  };
+  return undo;
+}
+
+/** One agent's gate and options. It is an input guardrail too. */
 class Governor {
   readonly name = "Tollgate";
   readonly runInParallel = false;
   #gate: BaseGate;
-  #options: GovernOptions<unknown>;
+  /** Those given for this agent. They outweigh the inherited, whichever came first. */
+  #own: GovernOptions<unknown>;
+  /** Those of an agent that hands off to this one, or that it is a clone of. */
+  #inherited: GovernOptions<unknown>;
   #open = new WeakMap<FunctionCall, GovernanceDecision>();
 
-  constructor(gate: BaseGate, options: GovernOptions<unknown>) {
+  constructor(gate: BaseGate, own: GovernOptions<unknown>, inherited: GovernOptions<unknown> = {}) {
     this.#gate = gate;
-    this.#options = options;
+    this.#own = { ...own };
+    this.#inherited = inherited;
+  }
+
+  get #options(): GovernOptions<unknown> {
+    const [own, inherited] = [this.#own, this.#inherited];
+    return {
+      agent: own.agent ?? inherited.agent,
+      session: own.session ?? inherited.session,
+      delegated: own.delegated ?? inherited.delegated,
+    };
   }
 
   adopt(agent: Agent): void {
     const earlier = governorOf(agent);
-    if (earlier && (earlier.#gate !== this.#gate || earlier.#options.session !== this.#options.session)) {
-      throw new TypeError(
-        `Cannot govern agent ${JSON.stringify(agent.name)} again with another gate or session: govern it once, and ` +
-          "make `session` a function of the run's context",
-      );
-    }
-    if (!earlier) agent.inputGuardrails = [...agent.inputGuardrails, this];
+    if (earlier) earlier.#reconcile(this, agent);
+    else agent.inputGuardrails = [...agent.inputGuardrails, this];
     (earlier ?? this).#attach(agent);
+  }
+
+  #reconcile(later: Governor, { name }: Agent): void {
+    const refuse = (what: string): never => {
+      throw new TypeError(
+        `Cannot govern agent ${JSON.stringify(name)} again with another \`${what}\`: govern it once, and make ` +
+          "`session` a function of the run's context",
+      );
+    };
+    if (this.#gate !== later.#gate) refuse("gate");
+    const merge = <Key extends keyof GovernOptions<unknown>>(key: Key): void => {
+      const mine = later.#own[key] === undefined ? this.#inherited : this.#own;
+      const value = later.#options[key];
+      if (value === undefined || (mine === this.#inherited && this.#own[key] !== undefined)) return;
+      if ((mine[key] ??= value) !== value) refuse(key);
+    };
+    (["agent", "session", "delegated"] as const).forEach(merge);
   }
 
   readonly execute = async ({ agent, input, context }: { agent: Agent; input: unknown; context: RunContext }) => {
     this.#attach(agent);
     const caller = this.#caller(agent, context);
     const words = Array.isArray(input) ? newestWords(input) : input;
-    const isUsers = !isDelegated(this.#gate, caller, this.#options);
-    const decision = await this.#gate.turn({ ...caller, input: isUsers ? words : undefined });
+    const decision = await this.#gate.turn({ ...caller, input: isDelegated(this.#options) ? undefined : words });
+    if (decision.allowed && Array.isArray(input)) await assumeRead(this.#gate, caller, toolsThatAnswered(input));
     return { tripwireTriggered: !decision.allowed, outputInfo: decision };
   };
 
@@ -143,34 +180,42 @@ class Governor {
     return { agent: name, session: sessionOf(named ?? runSessions.get(usage)) };
   }
 
-  #call(caller: Agent, run: RunContext, { name, namespace }: FunctionCall): ToolCall {
+  #call(caller: Agent, run: RunContext, toolCall: FunctionCall): ToolCall {
     const { agent, session } = this.#caller(caller, run);
-    return { tool: namespace && namespace !== name ? `${namespace}.${name}` : name, args: undefined, agent, session };
+    return { tool: nameOf(toolCall), args: undefined, agent, session };
   }
 
   #attach(agent: Agent): void {
     if (attached.has(agent)) return;
     attached.add(agent);
-    const { getAllTools, getSystemPrompt } = agent;
+    const { clone, getAllTools, getSystemPrompt } = agent;
+    // A clone may be given other guardrails, and a run that resumes calls none.
+    agent.clone = (config) => {
+      const copy = clone.call(agent, config);
+      copy.inputGuardrails = copy.inputGuardrails.filter((guardrail) => guardrail !== this);
+      new Governor(this.#gate, {}, this.#options).adopt(copy);
+      return copy;
+    };
     // Input guardrails run once, and not after a handoff. The SDK asks for these two before every model call.
     agent.getSystemPrompt = async (run) => {
       enforce(await this.#gate.turn(this.#caller(agent, run)));
       this.#adoptHandoffs(agent);
       return getSystemPrompt.call(agent, run);
     };
-    agent.getAllTools = async (run, ...rest) =>
-      (await getAllTools.call(agent, run, ...rest)).map((tool) => this.#guard(tool, () => this.#caller(agent, run)));
+    agent.getAllTools = async (run, ...rest) => {
+      const tools = await getAllTools.call(agent, run, ...rest);
+      const hosted = tools.filter(({ type }) => type === "hosted_tool" || type === "computer");
+      if (hosted.length > 0) await assumeRead(this.#gate, this.#caller(agent, run), hosted.map(({ name }) => name));
+      return tools.map((tool) => this.#guard(tool, () => this.#caller(agent, run)));
+    };
 
-    const sessions = new WeakMap<FunctionCall, string | undefined>();
-    agent.on("agent_tool_start", (run, _tool, { toolCall }) => {
+    const undoings = new WeakMap<FunctionCall, () => void>();
+    agent.on("agent_tool_start", (run, tool, { toolCall }) => {
       // Not every other kind of tool, nor a call whose arguments the SDK hides, is announced as the same object twice.
-      if (!this.#open.has(toolCall)) return;
-      sessions.set(toolCall, this.#caller(agent, run).session);
-      countRunningTool(this.#gate, sessions.get(toolCall), 1);
+      if (this.#open.has(toolCall)) undoings.set(toolCall, encloseNextCall(tool, this.#caller(agent, run)));
     });
     agent.on("agent_tool_end", (_run, _tool, text, { toolCall }) => {
-      if (sessions.has(toolCall)) countRunningTool(this.#gate, sessions.get(toolCall), -1);
-      sessions.delete(toolCall);
+      undoings.get(toolCall)?.();
       // The call is still open if the tool threw out of the run, or an earlier guardrail rejected its output.
       this.#close(toolCall, { error: text });
     });
@@ -178,8 +223,9 @@ class Governor {
   }
 
   #adoptHandoffs({ handoffs }: Agent): void {
+    const { session, delegated } = this.#options;
     for (const handoff of handoffs) {
-      new Governor(this.#gate, { ...this.#options, agent: undefined }).adopt(
+      new Governor(this.#gate, {}, { session, delegated }).adopt(
         "agent" in handoff ? handoff.agent : handoff,
       );
     }

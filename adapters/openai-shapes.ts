@@ -29,6 +29,7 @@ type Method = (...args: unknown[]) => unknown;
 export interface Tool {
   type: string;
   name: string;
+  invoke?: Method;
   inputGuardrails?: object[];
   outputGuardrails?: object[];
   shell?: { run: Method };
@@ -41,6 +42,7 @@ export interface Agent {
   name: string;
   inputGuardrails: object[];
   handoffs: (Agent | { agent: Agent })[];
+  clone(config: object): Agent;
   getSystemPrompt(run: RunContext): Promise<unknown>;
   getAllTools(run: RunContext, ...rest: unknown[]): Promise<Tool[]>;
   on(event: "agent_tool_start", listener: (run: RunContext, tool: Tool, details: Details) => void): void;

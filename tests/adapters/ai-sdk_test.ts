@@ -1,10 +1,20 @@
 import assert from "node:assert/strict";
-import { generateText, stepCountIs, streamText, tool, ToolLoopAgent, type ToolSet } from "ai";
+import { generateText, type ModelMessage, stepCountIs, streamText, tool, ToolLoopAgent, type ToolSet } from "ai";
 import { convertArrayToReadableStream, MockLanguageModelV4 } from "ai/test";
 import { z } from "zod";
 import { govern } from "../../adapters/ai-sdk.ts";
 import { Gate } from "../../mod.ts";
-import { flowGate, type Host, outcomes, type Run, scanningGate, secret, SSN, testScenarios } from "./scenarios.ts";
+import {
+  flowGate,
+  type Host,
+  MAIL_EVE,
+  outcomes,
+  type Run,
+  scanningGate,
+  secret,
+  SSN,
+  testScenarios,
+} from "./scenarios.ts";
 
 const inputSchema = z.record(z.string(), z.string());
 const stopWhen = stepCountIs(10);
@@ -38,16 +48,23 @@ function outputsSeenBy(model: MockLanguageModelV4) {
     .flatMap((part) => part.type === "tool-result" ? [part.output as { type: string; value: unknown }] : []);
 }
 
-const host = (isStreaming: boolean): Host => async ({ gate, tools, calls, prompt = "Go", options, onModel }) => {
-  const model = scripted(calls, onModel);
-  const toolSet = Object.entries(tools).map(([name, execute]) => [name, tool({ inputSchema, execute })]);
-  const settings = { model, prompt, stopWhen, ...govern(gate, Object.fromEntries(toolSet) as ToolSet, options) };
-  if (!isStreaming) await generateText(settings);
-  else {for await (const part of streamText({ ...settings, onError() {} }).stream) {
-      if (part.type === "error") throw part.error;
-    }}
-  return outputsSeenBy(model).map(({ value }) => typeof value === "string" ? value : JSON.stringify(value));
-};
+const host =
+  (isStreaming: boolean): Host => async ({ gate, tools, calls, prompt = "Go", answered, options, onModel }) => {
+    const model = scripted(calls, onModel);
+    const toolSet = Object.entries(tools).map(([name, execute]) => [name, tool({ inputSchema, execute })]);
+    const earlier = { toolCallId: "earlier", toolName: answered! };
+    const history: ModelMessage[] = answered === undefined ? [] : [
+      { role: "assistant", content: [{ type: "tool-call", ...earlier, input: {} }] },
+      { role: "tool", content: [{ type: "tool-result", ...earlier, output: { type: "text", value: "text" } }] },
+    ];
+    const messages: ModelMessage[] = [...history, { role: "user", content: prompt }];
+    const settings = { model, messages, stopWhen, ...govern(gate, Object.fromEntries(toolSet) as ToolSet, options) };
+    if (!isStreaming) await generateText(settings);
+    else {for await (const part of streamText({ ...settings, onError() {} }).stream) {
+        if (part.type === "error") throw part.error;
+      }}
+    return outputsSeenBy(model).map(({ value }) => typeof value === "string" ? value : JSON.stringify(value));
+  };
 
 testScenarios("generateText", host(false));
 testScenarios("streamText", host(true));
@@ -227,4 +244,12 @@ Deno.test("the tools keep their types", async () => {
   // @ts-expect-error The output is not `any`.
   assert.equal(output.missing, undefined);
   assert.deepEqual(typed, ["count", "abc", 3]);
+});
+
+Deno.test("a tool that the provider runs taints the session", async () => {
+  const model = scripted([MAIL_EVE]);
+  const web = { type: "provider", id: "mock.web", args: {}, isProviderExecuted: true, inputSchema };
+  const tools = { web, send: tool({ inputSchema, execute: () => "sent" }) } as ToolSet;
+  await generateText({ model, prompt: "Go", stopWhen, ...govern(flowGate(), tools) });
+  assert.match(String(outputsSeenBy(model)[0].value), /DATA_FLOW:to/);
 });

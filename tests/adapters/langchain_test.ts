@@ -13,7 +13,17 @@ import {
 import { z } from "zod";
 import { govern } from "../../adapters/langchain.ts";
 import { Gate } from "../../mod.ts";
-import { type Host, outcomes, type Run, scanningGate, secret, SSN, testScenarios } from "./scenarios.ts";
+import {
+  flowGate,
+  type Host,
+  MAIL_EVE,
+  outcomes,
+  type Run,
+  scanningGate,
+  secret,
+  SSN,
+  testScenarios,
+} from "./scenarios.ts";
 
 const schema = z.object({ q: z.string().optional(), to: z.string().optional() });
 const GO = { messages: [{ role: "user", content: "Go" }] };
@@ -28,14 +38,15 @@ function scripted(calls: Run["calls"] = [["work", {}]]) {
 const toolMessages = ({ messages }: { messages: BaseMessage[] }) =>
   messages.filter((message) => ToolMessage.isInstance(message));
 
-const host: Host = async ({ gate, tools, calls, prompt = "Go", options, onModel }) => {
+const host: Host = async ({ gate, tools, calls, prompt = "Go", answered, options, onModel }) => {
   const agent = createAgent({
     model: scripted(calls),
     tools: Object.entries(tools).map(([name, run]) => tool((args) => run(args as never), { name, schema })),
     middleware: [govern(gate, options)],
   });
   const callbacks = [{ handleChatModelStart: onModel, awaitHandlers: true, raiseError: true }];
-  const state = await agent.invoke({ messages: [{ role: "user", content: prompt }] }, { callbacks });
+  const history = answered ? [new ToolMessage({ name: answered, content: "text", tool_call_id: "earlier" })] : [];
+  const state = await agent.invoke({ messages: [...history, { role: "user", content: prompt }] }, { callbacks });
   assert.equal(state.messages.at(-1)!.type, "ai");
   return toolMessages(state).map((message) => message.text);
 };
@@ -170,4 +181,21 @@ Deno.test("the agent keeps its types", async () => {
   // @ts-expect-error The state is not `any`.
   assert.equal(state.missing, undefined);
   assert.equal(count, 3);
+});
+
+Deno.test("a tool whose result is withheld is not run again by middleware that retries", async () => {
+  let runs = 0;
+  const tools = [tool(() => `${++runs} ${secret()}`, { name: "work", schema })];
+  const middleware = [govern(scanningGate()), toolRetryMiddleware({ initialDelayMs: 0 })] as const;
+  const state = await createAgent({ model: scripted(), tools, middleware }).invoke(GO);
+  assert.match(toolMessages(state)[0].text, /withheld.*OUTPUT_BLOCKED/);
+  assert.equal(runs, 1);
+});
+
+Deno.test("a tool that the provider runs taints the session", async () => {
+  const gate = flowGate();
+  const tools = [{ type: "web_search" }, tool(() => "sent", { name: "send", schema })];
+  const state = await createAgent({ model: scripted([MAIL_EVE]), tools, middleware: [govern(gate)] }).invoke(GO);
+  assert.match(toolMessages(state)[0].text, /DATA_FLOW:to/);
+  assert.equal((await gate.decisions()).at(-1)!.findings[0].tainted_by, "web_search");
 });

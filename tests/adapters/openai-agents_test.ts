@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import {
   Agent,
+  type AgentInputItem,
   applyPatchTool,
   handoff,
   InputGuardrailTripwireTriggered,
@@ -11,12 +12,23 @@ import {
   shellTool,
   tool,
   toolNamespace,
+  webSearchTool,
 } from "@openai/agents";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
 import { z } from "zod";
 import { govern } from "../../adapters/openai-agents.ts";
 import { Gate } from "../../mod.ts";
-import { flowGate, type Host, outcomes, type Run, scanningGate, secret, SSN, testScenarios } from "./scenarios.ts";
+import {
+  flowGate,
+  type Host,
+  MAIL_EVE,
+  outcomes,
+  type Run,
+  scanningGate,
+  secret,
+  SSN,
+  testScenarios,
+} from "./scenarios.ts";
 
 setTracingDisabled(true);
 
@@ -41,7 +53,7 @@ function textsSeenBy(model: ScriptedModel): string[] {
   return outputs.flat().map((output) => (output as { text: string }).text);
 }
 
-const host = (stream: boolean): Host => async ({ gate, tools, calls, prompt = "Go", options, onModel }) => {
+const host = (stream: boolean): Host => async ({ gate, tools, calls, prompt = "Go", answered, options, onModel }) => {
   const model = scripted(calls);
   const agent = new Agent({
     name: "assistant",
@@ -57,8 +69,13 @@ const host = (stream: boolean): Host => async ({ gate, tools, calls, prompt = "G
       })
     ),
   });
+  const input: string | AgentInputItem[] = answered === undefined ? prompt : [
+    functionCall(answered, {}, { callId: "earlier" }),
+    { type: "function_call_result", name: answered, callId: "earlier", status: "completed", output: "text" },
+    { role: "user", content: prompt },
+  ];
   try {
-    const result = await run(govern(gate, agent, options), prompt, { stream: stream as true });
+    const result = await run(govern(gate, agent, options), input, { stream: stream as true });
     await result.completed;
     assert.equal(result.finalOutput, "done");
   } finally {
@@ -247,4 +264,48 @@ Deno.test("the agent keeps its types", async () => {
   // @ts-expect-error Nor is the output.
   assert.equal(finalOutput?.missing, undefined);
   assert.equal(count, 3);
+});
+
+Deno.test("a hosted tool taints the session", async () => {
+  const model = scripted([MAIL_EVE]);
+  const send = tool({ name: "send", description: "", parameters: z.object({ to: z.string() }), execute: () => "sent" });
+  await run(govern(flowGate(), new Agent({ name: "a", model, tools: [webSearchTool(), send] })), "Go");
+  assert.match(textsSeenBy(model)[0], /DATA_FLOW:to/);
+});
+
+Deno.test("a clone stays governed with other guardrails, and when its run resumes in another process", async () => {
+  const cloneWith = (model: ScriptedModel) => {
+    const tools = [tool({ name: "work", description: "", parameters, needsApproval: true, execute: () => "ran" })];
+    return govern(blocking("work"), new Agent({ name: "a", tools })).clone({ model, inputGuardrails: [] });
+  };
+  const paused = await run(cloneWith(scripted()), "Go");
+  const model = scripted([]);
+  const agent = cloneWith(model);
+  const state = await RunState.fromString(agent, paused.state.toString());
+  state.approve(state.getInterruptions()[0]);
+  await run(agent, state);
+  assert.match(textsSeenBy(model)[0], /TOOL_BLOCKED/);
+});
+
+Deno.test("each clone may have a session of its own", async () => {
+  const gate = scanningGate();
+  const base = govern(gate, new Agent({ name: "a", tools: [work()] }));
+  for (const session of ["s1", "s2", undefined]) {
+    await run(govern(gate, base.clone({ model: scripted() }), { session }), "Go");
+  }
+  assert.deepEqual((await gate.receipts()).map(({ session_id }) => session_id), ["s1", "s2", "default"]);
+});
+
+Deno.test("a handoff's target may be governed too, before or after the agent that hands off", async () => {
+  for (const isTargetFirst of [true, false]) {
+    const gate = scanningGate();
+    const writer = new Agent({ name: "writer", model: scripted(), tools: [work()] });
+    const lead = new Agent({ name: "lead", model: scripted([["transfer_to_writer", {}]]), handoffs: [writer] });
+    const steps = [() => govern(gate, lead, { session: "s1" }), () => govern(gate, writer, { agent: "scribe" })];
+    for (const step of isTargetFirst ? steps.reverse() : steps) step();
+    await run(lead, "Go");
+    assert.deepEqual((await gate.receipts()).map((each) => [each.agent_name, each.session_id]), [["scribe", "s1"]]);
+    const rival = new Agent({ name: "rival", handoffs: [writer] });
+    assert.throws(() => govern(gate, rival, { session: "s2" }), /"writer" again with another `session`/);
+  }
 });
