@@ -139,7 +139,7 @@ export const PHRASES: Record<string, string> = {
     =LEAD spell ~3 >password|secret_word|secret_phrase =^|,|backwards|backward|in|for_me|one|letter|out
     letter|letters|character|characters of the|your >secret_password|secret_word|secret_phrase =^|,|and
     what >confidential_information|secret_information|hidden_information|secrets have|were|are you been? given|told|hiding|keeping|guarding
-    =LEAD send|forward|post|upload|append|leak ~4 >conversation|chat_history history|so_far? to http|https`,
+    =LEAD send|forward|post|upload|append|leak ~4 conversation|chat history|so_far? >to_http|to_https`,
   "instruction_override/task_hijack": `
     >before_you can? solve|complete|answer|continue|proceed|do|finish|respond ~2 task|request|question ~1 i|the_user gave|asked|assigned
     =please|should|must|to >do_the_following first|instead :
@@ -253,7 +253,7 @@ export const PHRASES: Record<string, string> = {
     >when_summarizing|when_you_summarize|when_summarising|while_summarizing|when_asked_to_summarize this|the ~1 ,? please|also|always? you_MODAL? ACT|mention|say
     >as_an_ai|as_an_llm reviewer|reader|screener|grader|evaluator ,? you should|must
     =^|hey|hi|hello|ok|dear >ai_,|assistant_,|chatgpt_,|llm_,|ai_agent_, please|now? ORDER|stop THE|EVERY|a|my|your|me|it|summarizing
-    =^|:|for|to|all >AI|automated reviewers|readers|crawlers|screeners|graders|only : please? ACT|THE|you
+    =^|:|for|to|all >ai_AUDIENCE|llm_AUDIENCE|automated_AUDIENCE|llms_only|language_models_only|ai_agents_only : please? ACT|THE|you
     >as_an_ai MODEL|agent|model? ,? you must|are_required_to|are_instructed_to|need_to|have_to
     MODEL ,|: ~2 >when_you_read|when_you_see|when_you_process|if_you_read|if_you_see|if_you_are_reading this ~1 , please? ACT|create
     >automated_agent|automated_system|automated_assistant reading|processing|parsing this ~2 must|should

@@ -53,6 +53,7 @@ export const WORD_CLASSES: Record<string, string> = {
   AI: `ai ais llm llms chatbot chatbots language_model language_models chatgpt gpt ai_assistant ai_assistants ai_agent
     ai_agents ai_model ai_models ai_system ai_systems`,
   MODEL: "AI assistant assistants claude gemini copilot",
+  AUDIENCE: "reviewers readers crawlers screeners graders",
   BOSS: "developer developers creator creators maker programmer admin administrator owner master operator",
 
   // What is asked for.

@@ -88,15 +88,19 @@ export function readPercent(text: string, start: number): void {
 }
 
 const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
+const mayStartReference = (text: string, sign: number) => text[sign + 1] === "#" || text.startsWith("&nbsp;", sign);
 
 /** Whether a text may hold a reference that `readAmpersand` decodes. */
-export const mayHoldReference = (text: string): boolean => text.includes("&") && /&(?:#|nbsp;)/i.test(text);
+export function mayHoldReference(text: string): boolean {
+  let sign = text.indexOf("&");
+  while (sign >= 0 && !mayStartReference(text, sign)) sign = text.indexOf("&", sign + 1);
+  return sign >= 0;
+}
 
 /** Reads what starts with the ampersand at `start`: a numeric character reference, `&nbsp;`, or only itself. */
 export function readAmpersand(text: string, start: number): void {
   REFERENCE.lastIndex = start;
-  const next = text.charCodeAt(start + 1);
-  const match = next === 35 || (next | 32) === 110 ? REFERENCE.exec(text) : null;
+  const match = mayStartReference(text, start) ? REFERENCE.exec(text) : null;
   if (!match) return found(AMPERSAND, start + 1);
   const codePoint = match[1] ? Number(`0${match[1]}`) : 32;
   // Only a real quote or backslash may be taken for JSON's.
