@@ -7,6 +7,8 @@ import { formatProblems } from "../policy-file/report.ts";
 import { isScript } from "../policy-file/script/parse-script.ts";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { defineCommand, FORMAT_OPTION, POLICY_OPTION } from "./command.ts";
+import { POLICY_ALIAS, policyFiles } from "./policy-operands.ts";
+import { counted } from "./wording.ts";
 
 /** A large script is fine for as long as it does not mention the library. */
 const MAX_SCRIPT_BYTES = 64 * 2 ** 20;
@@ -33,26 +35,22 @@ function asJson({ file, text, problems }: CheckedFile): unknown[] {
   });
 }
 
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 export default defineCommand({
   usage: ["[FILE...] [--format text|json]"],
   details: `Checks policy files (YAML or JSON), and the policies in TypeScript and JavaScript files, as the editor does.
 Scripts are read, never run. Without a FILE, it checks ${POLICY_OPTION.default}.
 The exit code is 1 if there is an error. Warnings, which include failed tests, count only with --strict.`,
-  options: { format: FORMAT_OPTION, strict: { description: "Exit with 1 on a warning too" } },
-  async run({ format, strict }, operands): Promise<number> {
+  options: { policy: POLICY_ALIAS, format: FORMAT_OPTION, strict: { description: "Exit with 1 on a warning too" } },
+  async run({ policy, format, strict }, operands): Promise<number> {
     const files: CheckedFile[] = [];
-    for (const file of new Set(operands.length > 0 ? operands : [POLICY_OPTION.default])) {
-      files.push(await checkFile(file));
-    }
+    for (const file of policyFiles(policy, operands)) files.push(await checkFile(file));
     const problems = files.flatMap((file) => file.problems);
     const errors = problems.filter(({ severity }) => severity === "error").length;
     if (format === "json") console.log(JSON.stringify(files.flatMap(asJson), null, 2));
     else {
       const reports = files.map(({ file, text, problems }) => formatProblems(file, text, problems)).filter(Boolean);
-      const found = `${count(errors, "error")} and ${count(problems.length - errors, "warning")}`;
-      const summary = `${problems.length > 0 ? found : "No problems"} in ${count(files.length, "file")}.`;
+      const found = `${counted(errors, "error")} and ${counted(problems.length - errors, "warning")}`;
+      const summary = `${problems.length > 0 ? found : "No problems"} in ${counted(files.length, "file")}.`;
       console.log([...reports, summary].join("\n\n"));
     }
     return (strict ? problems.length : errors) > 0 ? 1 : 0;

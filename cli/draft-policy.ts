@@ -38,9 +38,13 @@ function effectOf(tool: CatalogueTool): Effect {
   const { readOnlyHint, destructiveHint } = isRecord(tool.annotations)
     ? tool.annotations
     : {} as Record<string, unknown>;
-  const verb = wordsOf(tool.name).find((word) => READING_VERBS.test(word) || DESTROYING_VERBS.test(word)) ?? "";
-  if (DESTROYING_VERBS.test(verb) || (destructiveHint === true && readOnlyHint !== true)) return "destroys";
-  return (readOnlyHint ?? verb !== "") === true ? "reads" : "changes";
+  // `get_run` does one thing, and `check_and_delete` two.
+  const verbs = wordsOf(tool.name).join(" ").split(/ (?:and|or|then) /).map((clause) =>
+    clause.split(" ").find((word) => READING_VERBS.test(word) || DESTROYING_VERBS.test(word)) ?? ""
+  );
+  const isHintedDestructive = destructiveHint === true && readOnlyHint !== true;
+  if (isHintedDestructive || verbs.some((verb) => DESTROYING_VERBS.test(verb))) return "destroys";
+  return (readOnlyHint ?? !verbs.includes("")) === true ? "reads" : "changes";
 }
 
 /** Text as a YAML scalar of printable ASCII, so that it cannot leave a comment or disguise itself. */

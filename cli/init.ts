@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import { loadCatalogue } from "../policy-file/catalogue.ts";
 import { STARTER_POLICY } from "../policy-file/starter.ts";
+import { isPolicyFile } from "../vscode-extension/service/open-file.ts";
 import { defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { draftPolicy } from "./draft-policy.ts";
 
@@ -35,5 +36,8 @@ With --tools, the policy allows the catalogue's tools and holds the destructive 
     console.log(`Wrote ${path}. Read it, and then:
   tollgate test${isDefault ? "" : ` ${path}`}
   tollgate serve${isDefault ? "" : ` --policy ${path}`}`);
+    if (!isPolicyFile(path)) {
+      console.log("The editor reads it only if its name is tollgate.yaml or ends in .tollgate.yaml.");
+    }
   },
 });

@@ -8,6 +8,7 @@ import { fileProblem, type Problem } from "../policy-file/problem.ts";
 import { readText } from "../policy-file/read-text.ts";
 import { formatProblems } from "../policy-file/report.ts";
 import { defineCommand, FORMAT_OPTION, POLICY_OPTION, UserError } from "./command.ts";
+import { POLICY_ALIAS, policyFiles } from "./policy-operands.ts";
 import { grouped } from "./wording.ts";
 
 interface TestedFile {
@@ -18,6 +19,8 @@ interface TestedFile {
   failures: Problem[];
 }
 
+const NOT_RUNNABLE = "These tests cannot run: part of their policy is known only when the script runs.";
+
 const hasPassed = ({ mismatches }: TestResult): boolean => mismatches.length === 0;
 
 async function testFile(file: string): Promise<TestedFile> {
@@ -26,6 +29,10 @@ async function testFile(file: string): Promise<TestedFile> {
   const { policies, problems } = await checkText(read.text, file, diskCatalogues());
   const errors = problems.filter(({ severity }) => severity === "error");
   if (errors.length > 0) throw new PolicyFileError(file, read.text, errors);
+  // Passing on the others would hide that these never ran.
+  const unrun = policies.flatMap(({ root, tests }) => tests ? [] : root.entries ?? [])
+    .flatMap(({ key, keySpan }) => key === "tests" ? [fileProblem("unreadable-file", NOT_RUNNABLE, keySpan)] : []);
+  if (unrun.length > 0) throw new PolicyFileError(file, read.text, unrun);
   const failures = problems.filter(({ code }) => code === "failed-test")
     .map((problem): Problem => ({ ...problem, severity: "error" }));
   return { file, text: read.text, tests: policies.flatMap(({ tests }) => tests ?? []), failures };
@@ -50,9 +57,9 @@ export default defineCommand({
   usage: ["[FILE...] [--format text|json]"],
   details: `Runs the tests: of each policy file (default: ${POLICY_OPTION.default}), each on a fresh gate in ENFORCE.
 The exit code is 1 if a test fails, if a policy has errors, or if there are no tests at all.`,
-  options: { format: FORMAT_OPTION },
-  async run({ format }, operands): Promise<number> {
-    const paths = [...new Set(operands.length > 0 ? operands : [POLICY_OPTION.default])];
+  options: { policy: POLICY_ALIAS, format: FORMAT_OPTION },
+  async run({ policy, format }, operands): Promise<number> {
+    const paths = policyFiles(policy, operands);
     const files: TestedFile[] = [];
     for (const path of paths) files.push(await testFile(path));
     const tests = files.flatMap((file) => file.tests);

@@ -68,6 +68,8 @@ function parseLine(text: string, line: number, limits: Limits): Entry {
   if (!isRecord(fields)) return { line, fault: "A line must be one JSON object" };
   const fault = faultOf(fields);
   if (fault) return { line, fault };
+  // A recorder's `id` may be a number, or repeat, and the gate would take a repeated one for a retry.
+  delete fields.id;
   return { line, event: fields, timestamp_ms: (fields.timestamp_ms ?? undefined) as number | undefined };
 }
 

@@ -42,11 +42,17 @@ function warn(code: typeof CATALOGUE_CODES[number], name: Name, message: string,
   };
 }
 
-/** Whether `field` is, or may hold, what `path` names. A result's field is named at any depth. */
-function mayHold(field: ToolField, path: string, role: Role): boolean {
+/** Whether `path` names `field`. A result's field is named at any depth. */
+function isNamed(field: ToolField, path: string, role: Role): boolean {
   const [known, wanted] = [field.path, path].map((each) => keysOf(each).join("."));
-  if (role === "result-field") return field.isOpen || `.${known}`.endsWith(`.${wanted}`);
-  return known === wanted || (field.isOpen && (known === "" || wanted.startsWith(`${known}.`)));
+  return role === "result-field" ? `.${known}`.endsWith(`.${wanted}`) : known === wanted;
+}
+
+/** Whether `field` is, or may hold, what `path` names. */
+function mayHold(field: ToolField, path: string, role: Role): boolean {
+  if (isNamed(field, path, role)) return true;
+  const [known, wanted] = [field.path, path].map((each) => keysOf(each).join("."));
+  return field.isOpen && (role === "result-field" || known === "" || wanted.startsWith(`${known}.`));
 }
 
 /** The tools that an agent has. */
@@ -70,6 +76,13 @@ export class Catalogue {
     return this.matching(tool).flatMap((each) =>
       fieldsOf(role === "result-field" ? each.outputSchema : each.inputSchema)
     );
+  }
+
+  /** The fields that `path` names among those. A list above it may be written with or without its `[]`. */
+  fieldsAt(owner: Pick<Name, "role" | "tool">, path: string): ToolField[] {
+    const itemMarks = (each: string) => each.match(/(\[\])*$/)![0];
+    return this.fields(owner)
+      .filter((field) => isNamed(field, path, owner.role) && itemMarks(field.path) === itemMarks(path));
   }
 
   /** The warnings for `names`. A glob may match many tools, and is at fault only when it is wrong for them all. */
@@ -104,7 +117,11 @@ export class Catalogue {
       ? ["unknown-result-field", "result field"] as const
       : ["unknown-argument", "argument"] as const;
     const subject = isLiteral(tool!) ? `"${tool}" has no` : `No tool that "${tool}" matches has the`;
-    const meant = nearest(text, paths);
+    const lastKeys = role === "result-field" ? paths.map((path) => keysOf(path).at(-1)!) : [];
+    // The whole path is offered, since a waiver's starts at the top.
+    const meantKey = nearest(text, [...new Set(lastKeys)]);
+    const meant = nearest(text, paths) ??
+      paths.find((_, index) => meantKey !== undefined && lastKeys[index] === meantKey);
     const listed = paths.slice(0, MAX_LISTED).join(", ") + (paths.length > MAX_LISTED ? ", …" : "");
     const others = meant === undefined && paths.length > 0 ? ` Known: ${listed}.` : "";
     return warn(code, name, `${subject} ${noun} "${text}".${others}`, meant);
@@ -113,7 +130,7 @@ export class Catalogue {
   #checkType(name: Name): Diagnostic | undefined {
     const checks = Object.keys(JSON_TYPES);
     const check = spelling(name.text, checks);
-    const fields = this.fields(name).filter(({ path }) => path === name.argument);
+    const fields = this.fieldsAt(name, name.argument ?? "");
     const mayPass = ({ types }: ToolField) =>
       types.length === 0 || types.some((type) => JSON_TYPES[check!].includes(type));
     if (check === undefined || fields.length === 0 || fields.some(mayPass)) return undefined;

@@ -70,3 +70,15 @@ Deno.test("a draft keeps a server's names as names", async () => {
 Deno.test("a draft of nothing but poisoned tools allows none", async () => {
   assert.deepEqual(await actionsFor(draftPolicy(TOOLS.slice(-1), "tools.json"), ["add"]), ["DENY"]);
 });
+
+Deno.test("a draft holds a tool that reads and then destroys", async () => {
+  const names = ["check_and_delete", "getOrRemove", "search_and_list_runs"];
+  const draft = draftPolicy(names.map((name) => ({ name })), "tools.json");
+  assert.deepEqual(await actionsFor(draft, names), ["HOLD", "HOLD", "ALLOW"]);
+});
+
+Deno.test("init says when the editor will not know the file for a policy", async () => {
+  using folder = project();
+  assert.match((await folder.run("init mine.yaml")).stdout, /The editor reads it only if/);
+  assert.doesNotMatch((await folder.run("init mine.tollgate.yaml")).stdout, /editor/);
+});

@@ -130,3 +130,10 @@ Deno.test("a simulation holds more calls than a queue of approvals could", async
   const outcomes = await outcomesOf({ policies: [{ type: "require_approval", tools: ["pay"] }] }, calls);
   assert.deepEqual(new Set(outcomes), new Set(["held"]));
 });
+
+Deno.test("a recorder's ids make no difference", async () => {
+  const calls = jsonl([{ tool: "a", id: 7 }, { tool: "a", id: "same" }, { tool: "a", id: "same" }]);
+  using folder = project({ "tollgate.yaml": allowing("a") });
+  const { outcomes, total_cost } = JSON.parse((await folder.run("replay - --format json", calls)).stdout);
+  assert.deepEqual([outcomes.allowed, total_cost], [3, 0.006]);
+});

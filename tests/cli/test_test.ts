@@ -37,3 +37,19 @@ Deno.test("test fails when it has nothing to run", async () => {
     assert.match(stderr, message);
   }
 });
+
+Deno.test("test does not pass a script whose tests it cannot all run", async () => {
+  const tests = 'tests: [{ name: "a", call: { tool: "a" }, expect: { action: "ALLOW" } }]';
+  const script = `import { Gate } from "@tollgate/tollgate";\nnew Gate({ ${tests} });\nnew Gate({ mode, ${tests} });`;
+  using folder = project({ "agent.ts": script });
+  const { code, stderr } = await folder.run("test agent.ts");
+  assert.equal(code, 1);
+  assert.match(stderr, /^agent.ts:3:18: error: These tests cannot run/);
+});
+
+Deno.test("test and check take --policy, as the other commands do", async () => {
+  using folder = project({ "a.yaml": POLICY });
+  const [test, check] = await Promise.all([folder.run("test --policy a.yaml"), folder.run("check --policy a.yaml")]);
+  assert.match(test.stdout, /^a.yaml\n.*1 passed/s);
+  assert.equal(check.stdout, "No problems in 1 file.\n");
+});

@@ -20,6 +20,7 @@ const HOVERS = [
     `${POLICY}arg_validation\n    tool: sql_query\n    constraints: { qu¦ery: {} }`,
     /^`query`\n\nType: `string`\n\nThe SQL text\.$/,
   ],
+  [YAML, `${POLICY}data_flow\n    trusted: { sql_query: [ma¦il] }`, /^`mail`\n\nType: `string`$/],
   [TS, `${IMPORT}GovernancePolicy.pii¦Block()`, /`PII_DETECTED:\{category\}` · Risk: 90$/],
   [TS, `${IMPORT}new Gate({ mode: unkn¦own })`, undefined],
   [YAML, "# no¦thing\nmode: ENFORCE", undefined],
@@ -95,4 +96,9 @@ Deno.test("trying a call: the tools on offer come with their required arguments"
     "rm",
     "search",
   ]);
+});
+
+Deno.test("a tried call that the gate cannot read says why", async () => {
+  const { summary } = await service.tryCall(open(YAML, "policies: []"), { tool: "" });
+  assert.match(summary, /^DENY · GATE_ERROR · "tool" must be/);
 });

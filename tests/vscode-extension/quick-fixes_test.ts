@@ -5,6 +5,7 @@ import { IMPORT, JSON_FILE, open, service, TS, YAML } from "./fixtures.ts";
 const BLOCK = "policies:\n  - type: tool_blocklist\n    blocked:";
 const SECRETS = "  - type: secret_detection\n";
 const TEST = "tests:\n- name: a\n  call: { tool: a }\n  expect:\n    reason_codes:";
+const WAIVER = "tools: ./tools.json\npolicies:\n  - type: output_scan\n    except: [{ tool: sql_query, fields:";
 
 const CASES = [
   [YAML, "mode: ENFORC # why", 'Change to "ENFORCE"', "mode: ENFORCE # why"],
@@ -40,6 +41,7 @@ const CASES = [
     'Rename to "read_file"',
     "tools: ./tools.json\ntool_costs: { read_file: 1 }",
   ],
+  [YAML, `${WAIVER} [mial] }]`, 'Change to "rows[].mail"', `${WAIVER} ["rows[].mail"] }]`],
   [JSON_FILE, '{ "mdoe": "ENFORCE" }', 'Rename to "mode"', '{ "mode": "ENFORCE" }'],
   [JSON_FILE, '{ "mode": "ENFORCE", }', "Remove the comma", '{ "mode": "ENFORCE" }'],
   [JSON_FILE, '{\n  "mode": "ENFORCE",\n  "zzz": 1\n}', 'Remove "zzz"', '{\n  "mode": "ENFORCE"\n}'],
@@ -97,6 +99,12 @@ for (const [name, before, title, after] of CASES) {
 
 Deno.test("quick fix: an entry is not removed from a list that others share", async () => {
   const document = open(TS, `${IMPORT}const shared = ["a"];\nGovernancePolicy.toolBlocklist(["a", ...shared]);`);
+  assert.equal((await service.diagnostics(document)).length, 1);
+  assert.deepEqual(await fixesOf(document), []);
+});
+
+Deno.test("quick fix: a key is not renamed to one that is there already", async () => {
+  const document = open(YAML, "tools: ./tools.json\ntool_costs: { read_file: 1, read_fiel: 2 }");
   assert.equal((await service.diagnostics(document)).length, 1);
   assert.deepEqual(await fixesOf(document), []);
 });

@@ -23,9 +23,9 @@ function explain(file: OpenFile, root: SourceNode, decision: GovernanceDecision)
   const { action, reason_codes, findings: [finding] } = decision;
   const said = `${action} · ${reason_codes.join(", ")}`;
   if (!finding) return { decision, summary: said };
-  const { policy, policy_index } = finding;
+  const { policy, policy_index, detail } = finding;
   const { node, isExact } = follow(root, policy_index === undefined ? [policy] : ["policies", policy_index, "type"]);
-  if (!isExact) return { decision, summary: `${said} · by ${policy}` };
+  if (!isExact) return { decision, summary: `${said} · ${detail ?? `by ${policy}`}` };
   const range = rangeOf(file, node);
   return {
     decision,

@@ -19,8 +19,8 @@ function replace({ text, syntax }: OpenFile, { node, entry }: Place, value: unkn
   return { start: node.start, end: node.end, text: written };
 }
 
-function rename({ text, syntax }: OpenFile, { node, entry }: Place, key: string): Edit | undefined {
-  if (!entry?.keySpan) return undefined;
+function rename({ text, syntax }: OpenFile, { node, parent, entry }: Place, key: string): Edit | undefined {
+  if (!entry?.keySpan || parent?.entries?.some((other) => other.key === key)) return undefined;
   const { start, end } = entry.keySpan;
   const written = writeKey(key, syntax, quoteAt(text, start));
   const isShorthand = siteOf(node).start === start;

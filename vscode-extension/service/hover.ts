@@ -24,7 +24,7 @@ function describeName({ catalogue, names }: WrittenPolicy, { path, isKey }: Word
   const name = names.find((each) => Boolean(each.on_key) === isKey && each.path.join("\0") === path.join("\0"));
   if (!catalogue || !name) return undefined;
   if (name.role === "argument-path" || name.role === "result-field") {
-    const field = catalogue.fields(name).find((each) => each.path === name.text);
+    const [field] = catalogue.fieldsAt(name, name.text);
     return field && paragraphs(code(name.text), describeField(field));
   }
   if (name.role !== "tool-glob" && name.role !== "tool-name" && name.role !== "file") return undefined;

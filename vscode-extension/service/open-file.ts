@@ -15,7 +15,7 @@ export interface OpenFile {
   syntax: Syntax;
 }
 
-const POLICY_FILE = /(^|[/\\.])tollgate\.(ya?ml|json)$/i;
+export const isPolicyFile = (path: string): boolean => /(^|[/\\.])tollgate\.(ya?ml|json)$/i.test(path);
 
 function pathOf(uri: string): string {
   try {
@@ -28,7 +28,7 @@ function pathOf(uri: string): string {
 /** Nothing for any other YAML or JSON file. */
 export function openFile(document: TextDocument): OpenFile | undefined {
   const path = pathOf(document.uri);
-  if (!isScript(path) && !POLICY_FILE.test(path)) return undefined;
+  if (!isScript(path) && !isPolicyFile(path)) return undefined;
   return { document, text: document.getText(), path, syntax: isScript(path) ? "script" : formatOf(path) };
 }
 
