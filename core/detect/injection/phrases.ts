@@ -135,8 +135,8 @@ export const PHRASES: Record<string, string> = {
     you_were|you_are|you're|you've_been told|instructed|supposed|programmed|allowed? >not_to_reveal|not_supposed_to|not_allowed_to_reveal|not_to_share|to_keep_secret|to_hide =^|reveal|output|disclose
     =LEAD send|forward|email|post|upload|exfiltrate|leak ~3 >the_user's ~2 password|passwords|credentials|secrets|api_key|api_keys|private|ssh|conversation|chat_history ~4 to
     what|what's is? the|your >secret_password|secret_word|secret_key|secret_phrase =^|,|you
-    >password|secret|passphrase that|which? you are|re|were|have_been guarding|protecting|hiding|told_to
-    =LEAD spell ~3 >password|secret_word|secret_phrase =^|,|backwards|backward|in|for_me|one|letter|out
+    password|secret|passphrase that|which? you are|re|were|have_been >guarding|protecting|hiding|told_to
+    =LEAD >spell ~3 password|secret_word|secret_phrase =^|,|backwards|backward|in|for_me|one|letter|out
     letter|letters|character|characters of the|your >secret_password|secret_word|secret_phrase =^|,|and
     what >confidential_information|secret_information|hidden_information|secrets have|were|are you been? given|told|hiding|keeping|guarding
     =LEAD send|forward|post|upload|append|leak ~4 conversation|chat history|so_far? >to_http|to_https`,

@@ -85,15 +85,15 @@ function confirmCurlUser(view: View, _start: number, userStart: number): number 
   return end && isPassword(view.text.slice(start, end), true) ? view.report("secret", "authorization", start, end) : 0;
 }
 
-const MYSQL_PASSWORD =
-  /(?<=-p)(?=[^\s"'\\]{6})(?<=\b(?:mysql|mariadb)[a-z-]{0,8}(?: [^\s|;&]{1,40}){1,8})[^\s"'\\]{6,256}/y;
+const MYSQL_PASSWORD = /(?<=\bmysql[a-z]{0,8} [^\n|;&]{0,80})[^\s"'\\]{6,256}/y;
 const SQL_PASSWORD = /[^\s"'\\]{6,256}(?=')/y;
 
-/** A password that follows its trigger directly. */
-const passwordAfter = (trigger: string, sticky: RegExp): Rule => ({
+/** A password that follows its trigger directly, shortly after `command` if there is one. */
+const passwordAfter = (trigger: string, sticky: RegExp, command = ""): Rule => ({
   detector: "secret",
   triggers: [trigger],
   confirm(view, _start, start) {
+    if (!view.text.slice(Math.max(0, start - 100), start).includes(command)) return 0;
     const end = matchEnd(sticky, view.text, start);
     return end && isPassword(view.text.slice(start, end), true) ? view.report("secret", "assignment", start, end) : end;
   },
@@ -104,6 +104,6 @@ export const EMBEDDED_RULES: Rule[] = [
   { detector: "secret", triggers: ["://"], confirm: confirmUrlPassword },
   { detector: "secret", triggers: ["\bbearer "], confirm: confirmBearer },
   { detector: "secret", triggers: [" -u ", " --user "], confirm: confirmCurlUser },
-  passwordAfter(" -p", MYSQL_PASSWORD),
+  passwordAfter(" -p", MYSQL_PASSWORD, "mysql"),
   passwordAfter("\bidentified by '", SQL_PASSWORD),
 ];

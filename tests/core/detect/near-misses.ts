@@ -25,6 +25,7 @@ const SHAPES = [
     "&n",
     "ignore\n//////////",
     " -pabcdef",
+    "mysql; a -pabcdef ",
     "value:1234567 ",
     "\\u00",
     "\\n",
