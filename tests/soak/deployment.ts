@@ -2,6 +2,11 @@ import assert from "node:assert/strict";
 import { type Runtime, type Server, startServer } from "../support/server.ts";
 import { soakPolicy } from "./policy.ts";
 
+/** Cloudflare gives an isolate 128 MB. Unbounded, workerd's V8 grows its heap for minutes instead of collecting. */
+const WORKER_HEAP = ["--max-old-space-size=64", "--max-semi-space-size=8"];
+/** workerd says of any V8 flag that its own compile cache "failed" a check. */
+const COMPLAINT = /^(?!.*bootstrap compile cache).*(?:error|exception|failed|panic).*$/gim;
+
 /** One runtime's server and its data, through kills and changes of policy. */
 export class Deployment implements AsyncDisposable {
   /** Pending while the server is down. */
@@ -22,12 +27,12 @@ export class Deployment implements AsyncDisposable {
   }
 
   #start(): Promise<Server> {
-    return startServer(this.runtime, { policy: this.#policy, data: this.data });
+    return startServer(this.runtime, { policy: this.#policy, data: this.data, v8_flags: WORKER_HEAP });
   }
 
   async #stop(server: Server): Promise<void> {
     await server.stop();
-    this.complaints.push(...server.child.output.match(/^.*(?:error|exception|failed|panic).*$/gim) ?? []);
+    this.complaints.push(...server.child.output.match(COMPLAINT) ?? []);
   }
 
   /** SIGKILL, and a new process on the same data. */
