@@ -1,4 +1,5 @@
 // How arguments, results and errors cross the wire and come back.
+import type { Scanner } from "../../core/detect/types.ts";
 import { emptyLike, fill } from "../../core/value/containers.ts";
 import { InputTooLarge, type Limits } from "../../core/value/limits.ts";
 import { toJsonData } from "../../core/value/plain-data.ts";
@@ -11,10 +12,13 @@ export const CLIENT_LIMITS: Limits = { max_bytes: 256 * 1024 * 1024, max_values:
 /** A value made ready to send, or the reason that it cannot be. */
 export type Payload = { value: unknown; json: string } | { value: unknown; omitted: "too_large" | "unreadable" };
 
+/** Any scanner has the streams and responses inside an error replaced by a marker, which can be sent. */
+const BLIND: Scanner = { scan: () => [], scanNumber: () => undefined };
+
 export function pack(given: unknown): Payload {
   try {
     // A getter or `toJSON` is asked once, so that what is sent is what the caller goes on to use.
-    const { value } = readValue(given, undefined, CLIENT_LIMITS);
+    const { value } = readValue(given, given instanceof Error ? BLIND : undefined, CLIENT_LIMITS);
     return { value, json: stringifyJson(toJsonData(value, CLIENT_LIMITS)) };
   } catch (error) {
     return { value: given, omitted: error instanceof InputTooLarge ? "too_large" : "unreadable" };

@@ -117,6 +117,17 @@ Deno.test("RemoteGate: an error stays an error of its class, sanitised throughou
   );
 });
 
+Deno.test("RemoteGate: an error that holds a response passes without it, as at a local gate", async () => {
+  await using remote = serve(SCANNING);
+  for (const gate of [remote.gate, remote.direct]) {
+    const thrown = Object.assign(new Error("Not found"), { response: new Response(SSN) });
+    await assert.rejects(gate.run(CALL, () => Promise.reject(thrown)), {
+      message: "Not found",
+      response: "[REDACTED:unredactable]",
+    });
+  }
+});
+
 const losesFirstAnswer: Relay = async (forward, count) => {
   const response = await forward();
   return count === 1 ? new Response("", { status: 502 }) : response;

@@ -20,6 +20,8 @@ export interface ServerOptions {
   /** A folder that outlives the server, to restart on or to share. By default a temporary one is made and removed. */
   data?: string;
   port?: number;
+  /** For workerd only. */
+  v8_flags?: string[];
 }
 
 export interface RequestOptions {
@@ -57,9 +59,10 @@ export async function startServe(args: string[], options: Deno.CommandOptions = 
   return { child, url };
 }
 
-async function launch(runtime: Runtime, { policy, env, data, port }: Required<ServerOptions>) {
+async function launch(runtime: Runtime, { policy, env, data, port, v8_flags }: Required<ServerOptions>) {
   if (runtime === "workerd") {
-    return await startWorkerd({ code: await bundle(TARGETS.cloudflare.entry(policy)), folder: data, env, port });
+    const code = await bundle(TARGETS.cloudflare.entry(policy));
+    return await startWorkerd({ code, folder: data, env, port, v8_flags });
   }
   const file = await Deno.makeTempFile({ dir: data, suffix: ".tollgate.json" });
   await Deno.writeTextFile(file, JSON.stringify(policy));
@@ -69,7 +72,7 @@ async function launch(runtime: Runtime, { policy, env, data, port }: Required<Se
 export async function startServer(runtime: Runtime, options: ServerOptions = {}): Promise<Server> {
   const { policy = { policies: [] }, port = 0, data = await Deno.makeTempDir({ prefix: "tollgate-" }) } = options;
   const env = { TOLLGATE_ADMIN_KEY: ADMIN_KEY, ...options.env };
-  const { child, url } = await launch(runtime, { policy, env, data, port });
+  const { child, url } = await launch(runtime, { policy, env, data, port, v8_flags: options.v8_flags ?? [] });
   async function stop() {
     await child.kill();
     if (options.data === undefined) await Deno.remove(data, { recursive: true }).catch(() => {});
