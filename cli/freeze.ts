@@ -12,8 +12,12 @@ export default defineCommand({
       await gate.freeze(agent);
       console.log(`Froze ${JSON.stringify(agent)} in ${place}.`);
     }
+    const { mode, audit_seq } = await gate.state();
+    if (mode !== "ENFORCE") {
+      console.error(`The service is in ${mode}, so a frozen agent still runs. Only ENFORCE stops it.`);
+    }
     // Any name is a workspace, so a mistyped one would leave the real agent running.
-    if ((await gate.state()).audit_seq <= agents.length) {
+    if (audit_seq <= agents.length) {
       console.error("Nothing else has happened in this workspace yet. Check that it is the one you mean.");
     }
   },

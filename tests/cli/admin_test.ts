@@ -143,3 +143,9 @@ Deno.test("The admin commands name what is wrong, and make no ledger", async () 
   assert.equal(existsSync(join(cwd, ".tollgate")), false);
   await Deno.remove(cwd);
 });
+
+Deno.test("freeze says so when the service's mode lets a frozen agent run", async () => {
+  await using server = await startServer("deno", { policy: { mode: "MONITOR", policies: [] } });
+  const run = tollgate(server.data, { TOLLGATE_URL: server.url, TOLLGATE_ADMIN_KEY: ADMIN_KEY });
+  assert.match((await run("freeze", "coder")).stderr, /in MONITOR, so a frozen agent still runs/);
+});
