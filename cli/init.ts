@@ -1,7 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import { loadCatalogue } from "../policy-file/catalogue.ts";
+import { isPolicyFile } from "../policy-file/file-name.ts";
 import { STARTER_POLICY } from "../policy-file/starter.ts";
-import { isPolicyFile } from "../vscode-extension/service/open-file.ts";
 import { defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { draftPolicy } from "./draft-policy.ts";
 

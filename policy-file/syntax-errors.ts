@@ -55,5 +55,7 @@ export function describeYamlError(text: string, { code, message, pos: [from, to]
   const start = Math.min(from, Math.max(0, text.trimEnd().length - 1));
   const end = start + Math.max(1, text.slice(start, to).search(/[\r\n]|$/));
   const plain = message.startsWith("Implicit map keys") ? NO_COLON : PLAIN_WORDS[code];
-  return fileProblem("syntax-error", plain ?? message.replace(/\.?$/, "."), { start, end });
+  const problem = fileProblem("syntax-error", plain ?? message.replace(/\.?$/, "."), { start, end });
+  if (code !== "BAD_DQ_ESCAPE") return problem;
+  return { ...problem, repair: { start, end: start, title: "Double the backslash", text: "\\" } };
 }

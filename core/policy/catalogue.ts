@@ -3,7 +3,7 @@ import type { Diagnostic } from "./diagnostic.ts";
 import { isFieldPath, keysOf } from "./field-path.ts";
 import { GlobSet, isLiteral } from "./glob.ts";
 import type { Name } from "./names.ts";
-import { type Role, spelling } from "./schema.ts";
+import { spelling } from "./schema.ts";
 import { nearest } from "./suggest.ts";
 import { fieldsOf, type ToolField } from "./tool-fields.ts";
 
@@ -42,17 +42,40 @@ function warn(code: typeof CATALOGUE_CODES[number], name: Name, message: string,
   };
 }
 
-/** Whether `path` names `field`. A result's field is named at any depth. */
-function isNamed(field: ToolField, path: string, role: Role): boolean {
-  const [known, wanted] = [field.path, path].map((each) => keysOf(each).join("."));
-  return role === "result-field" ? `.${known}`.endsWith(`.${wanted}`) : known === wanted;
+/** What a field belongs to. */
+export type Owner = Pick<Name, "role" | "tool"> & Partial<Pick<Name, "path">>;
+
+const isWaiver = ({ path }: Owner): boolean => path?.[2] === "except";
+/** A trusted field is named at any depth. Every other path starts at the top. */
+const isAtAnyDepth = (owner: Owner): boolean => owner.role === "result-field" && !isWaiver(owner);
+
+const MCP_CONTENT: ToolField[] = [
+  { path: "content", types: ["array"], isOpen: true },
+  { path: "content[].text", types: ["string"], isOpen: false },
+  { path: "_meta", types: ["object"], isOpen: true },
+];
+
+/** A result's fields as a function returns them, then as an MCP server wraps them. */
+function withMcpFields(fields: ToolField[]): ToolField[] {
+  const wrapped = fields.map((field) => ({
+    ...field,
+    path: `structuredContent${/^[^[]/.test(field.path) ? "." : ""}${field.path}`,
+  }));
+  return [...fields, ...wrapped, ...MCP_CONTENT];
+}
+
+const dotted = (path: string): string => keysOf(path).filter(Boolean).join(".");
+
+function isNamed(field: ToolField, path: string, owner: Owner): boolean {
+  const [known, wanted] = [field.path, path].map(dotted);
+  return isAtAnyDepth(owner) ? `.structuredContent.${known}`.endsWith(`.${wanted}`) : known === wanted;
 }
 
 /** Whether `field` is, or may hold, what `path` names. */
-function mayHold(field: ToolField, path: string, role: Role): boolean {
-  if (isNamed(field, path, role)) return true;
-  const [known, wanted] = [field.path, path].map((each) => keysOf(each).join("."));
-  return field.isOpen && (role === "result-field" || known === "" || wanted.startsWith(`${known}.`));
+function mayHold(field: ToolField, path: string, owner: Owner): boolean {
+  if (isNamed(field, path, owner)) return true;
+  const [known, wanted] = [field.path, path].map(dotted);
+  return field.isOpen && (isAtAnyDepth(owner) || known === "" || wanted.startsWith(`${known}.`));
 }
 
 /** The tools that an agent has. */
@@ -72,17 +95,18 @@ export class Catalogue {
   }
 
   /** The fields that may stand where a name does: the arguments of its tools, or those of their results. */
-  fields({ role, tool = "*" }: Pick<Name, "role" | "tool">): ToolField[] {
-    return this.matching(tool).flatMap((each) =>
-      fieldsOf(role === "result-field" ? each.outputSchema : each.inputSchema)
-    );
+  fields(owner: Owner): ToolField[] {
+    return this.matching(owner.tool ?? "*").flatMap(({ inputSchema, outputSchema }) => {
+      if (owner.role !== "result-field") return fieldsOf(inputSchema);
+      return isWaiver(owner) ? withMcpFields(fieldsOf(outputSchema)) : fieldsOf(outputSchema);
+    });
   }
 
   /** The fields that `path` names among those. A list above it may be written with or without its `[]`. */
-  fieldsAt(owner: Pick<Name, "role" | "tool">, path: string): ToolField[] {
+  fieldsAt(owner: Owner, path: string): ToolField[] {
     const itemMarks = (each: string) => each.match(/(\[\])*$/)![0];
     return this.fields(owner)
-      .filter((field) => isNamed(field, path, owner.role) && itemMarks(field.path) === itemMarks(path));
+      .filter((field) => isNamed(field, path, owner) && itemMarks(field.path) === itemMarks(path));
   }
 
   /** The warnings for `names`. A glob may match many tools, and is at fault only when it is wrong for them all. */
@@ -110,8 +134,8 @@ export class Catalogue {
   #checkField(name: Name): Diagnostic | undefined {
     const { text, role, tool } = name;
     const fields = this.fields(name);
-    if (text === "*" || !isFieldPath(text) || fields.length === 0) return undefined;
-    if (fields.some((field) => mayHold(field, text, role))) return undefined;
+    if (keysOf(text).includes("*") || !isFieldPath(text) || fields.length === 0) return undefined;
+    if (fields.some((field) => mayHold(field, text, name))) return undefined;
     const paths = [...new Set(fields.map(({ path }) => path))].filter((path) => path !== "" && !path.endsWith("[]"));
     const [code, noun] = role === "result-field"
       ? ["unknown-result-field", "result field"] as const

@@ -55,7 +55,7 @@ function* repairs(text: string, offset: number): Generator<[text: string, damage
   for (const damage of [lineAt(text, offset), lineAt(text, before)]) {
     yield [text.slice(0, damage.start) + " ".repeat(damage.end - damage.start) + text.slice(damage.end), damage];
   }
-  for (const closers of [")", "])", "})", "]})", ")]})"]) {
+  for (const closers of [")", "}", "])", "})", "]})", ")]})"]) {
     yield [`${text.slice(0, offset)}\n${closers}`, { start: lineAt(text, before).start, end: Infinity }];
   }
 }

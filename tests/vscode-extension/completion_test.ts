@@ -7,6 +7,8 @@ const TYPES = Object.keys(KINDS);
 const MODES = ["ENFORCE", "MONITOR", "OBSERVE"];
 const TOOL_NAMES = ["read_file", "read_page", "sql_query"];
 const ARGUMENTS = ["query", "limit", "options", "files", "options.region", "files[].path"];
+const WRAPPED = ["structuredContent", "structuredContent.rows", "structuredContent.rows[].mail"];
+const WAIVABLE = ["rows", "rows[].mail", ...WRAPPED, "content", "content[].text", "_meta"];
 const OTHER_PII = ["credit_card", "email", "phone", "iban"];
 const POLICY = "tools: ./tools.json\npolicies:\n  - type: ";
 const PII = `${POLICY}pii_block\n    `;
@@ -30,7 +32,7 @@ const CASES = [
   [YAML, `${PII}categories: ¦`, ["ssn", ...OTHER_PII], "[ssn]"],
   [YAML, `${PII}except:\n      - ¦`, ["tool", "fields", "categories"], "tool: ${1:tool_name}"],
   [YAML, `${PII}except:\n      - tool: read_*\n        fields: [¦]`, ["path", "url"], "path"],
-  [YAML, `${POLICY}output_scan\n    except: [{ tool: sql_query, fields: [¦] }]`, ["rows", "rows[].mail"], "rows"],
+  [YAML, `${POLICY}output_scan\n    except: [{ tool: sql_query, fields: [¦] }]`, WAIVABLE, "rows"],
   [YAML, `${POLICY}tool_allowlist\n    allowed: ["re¦"]`, TOOL_NAMES, '"read_file"'],
   [YAML, `${POLICY}data_flow\n    sinks:\n      ¦`, TOOL_NAMES, "read_file: $1"],
   [YAML, `${SQL}¦`, ARGUMENTS, "query: $1"],

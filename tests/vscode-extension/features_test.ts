@@ -102,3 +102,11 @@ Deno.test("a tried call that the gate cannot read says why", async () => {
   const { summary } = await service.tryCall(open(YAML, "policies: []"), { tool: "" });
   assert.match(summary, /^DENY · GATE_ERROR · "tool" must be/);
 });
+
+Deno.test("a script with a brace left open is still checked", async () => {
+  const text = `${IMPORT}function f() {\nGovernancePolicy.piiBlock(["emial"]);\nreturn 1;\n`;
+  assert.deepEqual((await service.diagnostics(open(TS, text))).map(({ code }) => code), [
+    "unknown-value",
+    "syntax-error",
+  ]);
+});

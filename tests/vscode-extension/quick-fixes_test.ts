@@ -5,6 +5,7 @@ import { IMPORT, JSON_FILE, open, service, TS, YAML } from "./fixtures.ts";
 const BLOCK = "policies:\n  - type: tool_blocklist\n    blocked:";
 const SECRETS = "  - type: secret_detection\n";
 const TEST = "tests:\n- name: a\n  call: { tool: a }\n  expect:\n    reason_codes:";
+const PATTERN = "policies:\n  - type: arg_validation\n    tool: a\n    constraints: { q: { blocked_patterns:";
 const WAIVER = "tools: ./tools.json\npolicies:\n  - type: output_scan\n    except: [{ tool: sql_query, fields:";
 
 const CASES = [
@@ -16,6 +17,7 @@ const CASES = [
   [YAML, `${BLOCK} [.*_rm$]`, 'Change to "*_rm"', `${BLOCK} ["*_rm"]`],
   [YAML, `${BLOCK} [007]`, 'Change to "007"', `${BLOCK} ["007"]`],
   [YAML, `${BLOCK} [*_rm]`, "Put it in quotes", `${BLOCK} ["*_rm"]`],
+  [YAML, `${PATTERN} ["a\\w"] } }`, "Double the backslash", `${PATTERN} ["a\\\\w"] } }`],
   [YAML, `${BLOCK} [a, a, b]`, "Remove this entry", `${BLOCK} [a, b]`],
   [YAML, `${BLOCK} [a, b, a]`, "Remove this entry", `${BLOCK} [a, b]`],
   [

@@ -1,5 +1,5 @@
 // What can be offered for a string: its schema's choices, or the things that its role names.
-import type { Name } from "../../core/policy/names.ts";
+import type { Owner } from "../../core/policy/catalogue.ts";
 import { KINDS } from "../../core/policy/kinds/index.ts";
 import type { Schema } from "../../core/policy/schema.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
@@ -20,7 +20,7 @@ function tools({ catalogue, names }: WrittenPolicy): Candidate[] {
     .map(({ text }) => ({ value: text, detail: "tool" }));
 }
 
-export function fields({ catalogue }: WrittenPolicy, owner: Pick<Name, "role" | "tool">): Candidate[] {
+export function fields({ catalogue }: WrittenPolicy, owner: Owner): Candidate[] {
   return (catalogue?.fields(owner) ?? []).filter(({ path }) => path !== "" && !path.endsWith("[]")).map((field) => ({
     value: field.path.replace(/^(\[\])+\./, ""),
     detail: field.types.join(" | "),

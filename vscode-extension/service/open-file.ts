@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { isPolicyFile } from "../../policy-file/file-name.ts";
 import { formatOf } from "../../policy-file/parse.ts";
 import { isScript } from "../../policy-file/script/parse-script.ts";
 import type { Span } from "../../policy-file/source.ts";
@@ -14,8 +15,6 @@ export interface OpenFile {
   path: string;
   syntax: Syntax;
 }
-
-export const isPolicyFile = (path: string): boolean => /(^|[/\\.])tollgate\.(ya?ml|json)$/i.test(path);
 
 function pathOf(uri: string): string {
   try {

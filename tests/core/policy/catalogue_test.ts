@@ -26,6 +26,7 @@ const CASES = [
     "int",
     "type-mismatch",
   ],
+  ["every key of an object", object({ a: object({ b: TEXT }) }), "a.*", "str"],
   ["a list itself", object({ a: { type: "array", items: TEXT } }), "a", "str", "type-mismatch"],
   ["a list's items", object({ a: { type: "array", items: TEXT } }), "a[]", "int", "type-mismatch"],
   ["one through a reference", TREE, "node.name", "bool", "type-mismatch"],
@@ -51,4 +52,16 @@ Deno.test("Catalogue.fields: references that multiply are cut short", () => {
   const level = (n) => object(Object.fromEntries([..."abcdefgh"].map((key) => [key, { $ref: `#/$defs/${n + 1}` }])));
   const inputSchema = { ...level(0), $defs: Array.from({ length: 30 }, (_, n) => level(n)) };
   assert.ok(new Catalogue([{ name: "t", inputSchema }]).fields({ role: "argument-path" }).length < 3000);
+});
+
+Deno.test("Catalogue.check: a waiver's path starts at the result, and a trusted field's anywhere", () => {
+  const catalogue = new Catalogue([{ name: "t", outputSchema: object({ owner: object({ mail: TEXT }) }) }]);
+  const offered = (policy) =>
+    catalogue.check(namesIn(DOCUMENT_SCHEMA, { policies: [policy] })).map(({ suggestion }) => suggestion);
+  const waived = (...fields) => offered({ type: "output_scan", except: [{ tool: "t", fields }] });
+  assert.deepEqual(waived("owner.mail", "structuredContent.owner.mail", "structuredContent", "content[].text"), []);
+  assert.deepEqual(waived("mail", "structuredContent.owner.mial"), ["owner.mail", "structuredContent.owner.mail"]);
+  const trusted = (...fields) => offered({ type: "data_flow", trusted: { t: fields } });
+  assert.deepEqual(trusted("mail", "owner.mail", "structuredContent.owner.mail"), []);
+  assert.deepEqual(trusted("mial"), ["owner.mail"]);
 });
