@@ -59,8 +59,8 @@ export function checkFields<Fields>(
 
 function unknownField(name: string, known: string[]): Problem {
   const list = `The fields are ${known.join(", ")}.`;
-  // A longer name may be data that was put in the wrong place.
-  if (!/^[\w-]{1,19}$/.test(name)) return new Problem(400, `The body has an unknown field. ${list}`);
+  // A longer name, or a number, may be data that was put in the wrong place.
+  if (!/^[a-z_-]{1,18}\d?$/i.test(name)) return new Problem(400, `The body has an unknown field. ${list}`);
   const meant = nearest(name, known);
   return new Problem(400, `"${name}" is not a field.${meant ? ` Did you mean "${meant}"?` : ""} ${list}`, name);
 }

@@ -107,6 +107,7 @@ onEachRuntime("HTTP", { policy }, {
       ["POST /v1/check", { tool: 1 }, "tool"],
       ["POST /v1/check", { tool: "t".repeat(257) }, "tool"],
       ["POST /v1/check", { tool: "t", arguments: { key: SECRET } }, "arguments"],
+      ["POST /v1/check", { tool: "t", "123-45-6789": 1 }, undefined],
       ["POST /v1/check", { tool: "t", agent: [SECRET] }, "agent"],
       ["POST /v1/check", { tool: "t", session: 5 }, "session"],
       ["POST /v1/check", { tool: "t", id: 7 }, "id"],
