@@ -55,7 +55,13 @@ export class KvStore extends BatchingStore {
     if (isEmpty(run.changes) && claimMs === 0) {
       if ((await this.#layout.readVersion()).versionstamp !== snapshot.versionstamp) return undefined;
     } else {
-      const versionstamp = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, run.changes), deadline);
+      let versionstamp: string | undefined;
+      try {
+        versionstamp = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, run.changes), deadline);
+      } catch (reason) {
+        // One command that no commit can hold must not fail those behind it.
+        return run.outcomes.map(() => ({ status: "rejected", reason }));
+      }
       if (versionstamp === undefined) return undefined;
       snapshot.advance(versionstamp, run.changes);
     }
