@@ -21,6 +21,7 @@ const WINDOW = { lines: 64, length: 2 ** 20 };
 const DRAIN_MS = 500;
 const LAST_WORDS_MS = 2_000;
 const POLL_MS = 10;
+const NOT_READING = "The MCP server has stopped reading its input.";
 
 export interface GatewayOptions extends Omit<FilterOptions, "onOverdue"> {
   limits: Limits;
@@ -34,6 +35,10 @@ interface Routed {
   isBatch?: boolean;
 }
 
+function isRequest(message: Message): message is Message & { id: Id } {
+  return message.method !== undefined && message.id !== undefined;
+}
+
 /** Stands between a client on this process's standard streams and a server on its child's. */
 export class StdioGateway {
   readonly #options: GatewayOptions;
@@ -41,6 +46,8 @@ export class StdioGateway {
   /** How many messages are with the gate, or on their way from it. */
   #busy = 0;
   #isEnding = false;
+  /** A write to the server has outlasted the timeout, and is still under way. */
+  #isServerStuck = false;
 
   constructor(options: GatewayOptions) {
     this.#options = options;
@@ -133,13 +140,25 @@ export class StdioGateway {
   async #send(routed: Promise<Routed>): Promise<void> {
     this.#busy++;
     const { routings, isBatch } = await routed;
-    const write = (writer: LineWriter, messages: Message[]) =>
-      messages.length > 0 ? writer.write(stringifyPacket(messages, isBatch)) : undefined;
+    const answers = routings.flatMap(({ toClient }) => toClient ?? []);
     await Promise.all([
-      write(this.#options.output, routings.flatMap(({ toClient }) => toClient ?? [])),
-      write(this.#options.server.input, routings.flatMap(({ toServer }) => toServer ?? [])),
+      answers.length > 0 && this.#options.output.write(stringifyPacket(answers, isBatch)),
+      this.#tellServer(routings.flatMap(({ toServer }) => toServer ?? []), isBatch),
     ]);
     this.#busy--;
+  }
+
+  /** Waits no longer than the timeout, since everything else that the client has sent waits behind it. */
+  async #tellServer(messages: Message[], isBatch?: boolean): Promise<void> {
+    const { server, timeout_ms } = this.#options;
+    if (this.#isServerStuck) await Promise.all(messages.filter(isRequest).map(({ id }) => this.#fail(id, NOT_READING)));
+    // A call that has ended while it waited its turn has its receipt, and must not run.
+    const wanted = messages.filter((message) => !isRequest(message) || this.#filter.pending.get(message.id));
+    if (wanted.length === 0) return;
+    const written = server.input.write(stringifyPacket(wanted, isBatch));
+    if (this.#isServerStuck || await endsWithin(timeout_ms, written)) return;
+    this.#isServerStuck = true;
+    written.then(() => this.#isServerStuck = false);
   }
 
   #fail(id: Id, reason: string, toServer?: Message): Promise<void> {
