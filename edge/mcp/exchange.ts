@@ -13,10 +13,11 @@ import {
   stringifyPacket,
 } from "./json-rpc.ts";
 import { tooSlow, unusable } from "./pending.ts";
-import { isEventStream, SSE_HEADERS, sseEvent, type SseItem, sseReader } from "./sse.ts";
+import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem, sseReader } from "./sse.ts";
 import { readBody, type Upstream } from "./upstream.ts";
 
 const CLIENT_LEFT = "The client closed the connection.";
+const KEY_LAPSED = "The key has been revoked, or could not be checked.";
 const NO_ANSWER = "The MCP server ended its response without an answer.";
 /** The least and the most that the gateway waits before it resumes a stream. */
 const RESUME_MS = { least: 50, usual: 500, most: 60_000 };
@@ -24,6 +25,8 @@ const RESUME_MS = { least: 50, usual: 500, most: 60_000 };
 export interface ExchangeOptions extends Omit<FilterOptions, "onOverdue"> {
   upstream: Upstream;
   limits: Limits;
+  /** Whether the caller's key still stands. */
+  isAuthorised(): Promise<boolean>;
   /** Keeps the isolate alive for work that outlasts the response. */
   waitUntil(work: Promise<unknown>): void;
 }
@@ -133,7 +136,7 @@ export class Exchange {
     // A 401 would make the client think that its own key was refused.
     if (status === 401) return this.#failure("The MCP server refused the gateway's credentials (HTTP 401).");
     if (!ok && status < 400) return this.#failure(`The MCP server redirects (HTTP ${status}). Give its final URL.`);
-    const text = await readBody(response, this.#options.limits);
+    const text = this.#options.upstream.withoutToken(await readBody(response, this.#options.limits));
     if (ok && pending.size === 0) return this.#json([], status, response);
     if (ok && text === "") return this.#failure(NO_ANSWER);
     const messages = ok ? parsePacket(text, this.#options.limits).messages : this.#errorsIn(text, status);
@@ -176,9 +179,11 @@ export class Exchange {
   }
 
   async *#events(response: Response): AsyncGenerator<string> {
-    const { upstream, limits, waitUntil } = this.#options;
+    const { upstream, limits, isAuthorised, waitUntil } = this.#options;
     const { pending } = this.#filter;
     const awaitsAnswers = pending.size > 0;
+    // Such a stream could otherwise outlast its key for ever.
+    const isEndless = !pending.hasDeadline;
     let reason = NO_ANSWER;
     for (const refusal of this.#refusals) yield sseEvent([refusal]);
     try {
@@ -188,7 +193,12 @@ export class Exchange {
         for (;;) {
           const { value } = await reader.read().catch(() => ({ value: undefined }));
           if (value === undefined) break;
-          const relayed = await Promise.all(itemsOf(value).map((item) => this.#relay(item)));
+          const items = itemsOf(value);
+          if (isEndless && items.some(hasData) && !await isAuthorised()) {
+            this.#end(KEY_LAPSED);
+            break;
+          }
+          const relayed = await Promise.all(items.map((item) => this.#relay(item)));
           if (relayed.some(Boolean)) yield relayed.join("");
           if (this.#ending) break;
           if (awaitsAnswers && pending.size === 0) return waitUntil(upstream.finish(reader));
@@ -215,7 +225,7 @@ export class Exchange {
     const id = item.id && this.#filter.screener.seal(item.id);
     if (item.data === "") return sseEvent([], false, id);
     try {
-      const { messages, isBatch } = parsePacket(item.data, this.#options.limits);
+      const { messages, isBatch } = parsePacket(this.#options.upstream.withoutToken(item.data), this.#options.limits);
       const passed = await this.#pass(messages);
       return passed.length > 0 ? sseEvent(passed, isBatch, id) : "";
     } catch (error) {

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "../../core/policy/mcp-servers.ts";
 import { InputTooLarge } from "../../core/value/limits.ts";
-import { authenticated } from "../auth.ts";
+import { authenticate, authenticated } from "../auth.ts";
 import { jsonText, readText } from "../body.ts";
 import { bindCaller, type EdgeContext, type EdgeEnv, type Environment } from "../context.ts";
 import { checkField, NAME, optional } from "../fields.ts";
@@ -90,6 +90,7 @@ async function front(c: EdgeContext): Promise<Response> {
     resumes: request.method === "GET" && request.headers.has("last-event-id"),
     upstream,
     limits: wireLimits(limits),
+    isAuthorised: () => authenticate(c).then(() => true, () => false),
     waitUntil,
   }).respond(request, packet);
   // A client that leaves while the gate decides must not leave its call open.

@@ -15,6 +15,10 @@ export function isEventStream({ headers, body }: Response): boolean {
   return body !== null && /^text\/event-stream\b/i.test(headers.get("content-type") ?? "");
 }
 
+export function hasData(item: SseItem): boolean {
+  return item !== "comment" && "data" in item && item.data !== "";
+}
+
 /** Gives a function that takes each chunk of a stream, and gives the items that it completes. */
 export function sseReader(limits: Limits): (chunk: Uint8Array) => SseItem[] {
   const decoder = new TextDecoder();

@@ -3,6 +3,8 @@ import { type Message, stringifyPacket } from "./json-rpc.ts";
 
 /** How long a message that nobody waits for may take, and the end of a stream that has said everything. */
 const GRACE_MS = 2_000;
+/** A shorter token could be a word that an answer holds by chance. */
+const MIN_HIDDEN_LENGTH = 12;
 
 /** The HTTP requests that one exchange makes of an MCP server. A redirect is never followed. */
 export class Upstream {
@@ -12,6 +14,12 @@ export class Upstream {
 
   send(method: string, body?: string, headers = this.headers): Promise<Response> {
     return fetch(this.url, { method, headers, body, redirect: "manual", signal: this.#controller.signal });
+  }
+
+  /** Servers quote a token that they refuse, and no detector knows every form of one. */
+  withoutToken(text: string): string {
+    const token = this.headers.authorization?.slice("Bearer ".length) ?? "";
+    return token.length < MIN_HIDDEN_LENGTH ? text : text.replaceAll(token, "[REDACTED:secret]");
   }
 
   /** Asks for the rest of a stream that the server closed early. */

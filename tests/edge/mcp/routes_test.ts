@@ -85,6 +85,34 @@ for (const runtime of RUNTIMES) {
       assert.equal(seen[0].url, upstream.url);
     });
 
+    await step("does not pass on its token when the server quotes it", async () => {
+      const quoting = [
+        () => new Response("Bad token upstream-token", { status: 403 }),
+        () => stream([event(response(1, text("Bad token upstream-token")))]),
+      ];
+      for (answer of quoting) assert.match((await post(toolCall(1, "a"))).text, /Bad token \[REDACTED:secret\]/);
+    });
+
+    await step("ends a key's open stream when the key is revoked", async () => {
+      const { key, key_id } = await server.gate.createKey({ agent: "bot" });
+      const revoked = Promise.withResolvers<void>();
+      const log = (data: string) => notification("notifications/message", { data });
+      answer = () =>
+        stream(async function* () {
+          yield event(log("before"));
+          await revoked.promise;
+          yield event(log("after"));
+        }());
+      const open = await fetch(`${server.url}/mcp/up`, { headers: { authorization: `Bearer ${key}` } });
+      let received = "";
+      for await (const part of open.body!.pipeThrough(new TextDecoderStream())) {
+        received += part;
+        await server.gate.revokeKey(key_id);
+        revoked.resolve();
+      }
+      assert.deepEqual(messagesIn(received), [log("before")]);
+    });
+
     await step("refuses what is not for it, without asking the server", async () => {
       const call = toolCall(1, "a");
       const answers = await Promise.all([
