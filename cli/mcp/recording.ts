@@ -4,6 +4,7 @@ import { parseJson, stringifyJson } from "../../core/value/json.ts";
 import { readValue } from "../../core/value/read.ts";
 import { redactValue } from "../../core/value/redact.ts";
 import { NO_LIMITS } from "../../core/value/walk.ts";
+import { withTextOfBlobs } from "../../edge/mcp/blobs.ts";
 import type { FilterOptions } from "../../edge/mcp/filter.ts";
 import { UserError } from "../command.ts";
 
@@ -36,7 +37,7 @@ export function recorder(path: string): FilterOptions["onCall"] {
 
   return ({ tool, args }, { timestamp_ms, agent_name: agent, session_id: session }, outcome) => {
     try {
-      const members = Object.entries({ timestamp_ms, agent, session, tool, args, ...outcome })
+      const members = Object.entries({ timestamp_ms, agent, session, tool, args, ...withTextOfBlobs({ ...outcome }) })
         .map(([name, value]) => `"${name}":${maskedJson(value)}`);
       appendFileSync(file, `{${members.join(",")}}\n`);
     } catch (error) {

@@ -10,6 +10,8 @@ const ANSWER = "mcp/answer";
 const UNMATCHED = "mcp/unmatched";
 /** The argument under which the gate sees the answers that a later round of a call carries. */
 const INPUT_RESPONSES = "$inputResponses";
+/** The parameter of each other request through which a model can send a server text of its own. */
+const FREE_TEXT = new Map([["resources/read", "uri"], ["resources/subscribe", "uri"], ["prompts/get", "arguments"]]);
 
 export interface FilterOptions extends Governance {
   timeout_ms: number;
@@ -127,14 +129,12 @@ export class McpFilter {
       pending.check = { call, decision: gate.check(call) };
     }
     this.pending.add(pending);
-    let denial: Screened | undefined;
+    let denial: string | undefined;
     if (pending.check) {
       const decision = await pending.check.decision;
       if (!decision.allowed) onCall?.(pending.check.call, decision);
       denial = decision.allowed ? undefined : decision.message;
-    } else if (params.inputResponses !== undefined) {
-      denial = await this.screener.screen(ANSWER, "answer", { inputResponses: params.inputResponses });
-    }
+    } else denial = await this.#objection(method, params);
     // It was cancelled, or the connection ended, while the gate was deciding.
     const isOpen = this.pending.get(id) === pending;
     if (typeof denial === "string") {
@@ -144,6 +144,20 @@ export class McpFilter {
     if (!isOpen) return {};
     this.pending.startClock(pending);
     return { toServer: this.#unsealed(request) };
+  }
+
+  /** The denial of any other request: a frozen agent's read, or one that carries what no tool's arguments may. */
+  async #objection(method: string, params: Fields): Promise<string | undefined> {
+    if (FREE_TEXT.has(method)) {
+      // A key may be barred from turns, and a gate that has failed withholds the answer anyway.
+      const { allowed, reason_codes, message } = await this.#options.gate.turn(this.#options.caller);
+      if (!allowed && reason_codes.includes("AGENT_FROZEN")) return message;
+    }
+    for (const [tool, field] of [[ANSWER, "inputResponses"], [method, FREE_TEXT.get(method)]] as const) {
+      if (field === undefined || params[field] === undefined) continue;
+      const screened = await this.screener.screen(tool, "answer", { [field]: params[field] });
+      if (typeof screened === "string") return screened;
+    }
   }
 
   #unsealed(request: Message): Message {

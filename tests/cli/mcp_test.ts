@@ -5,7 +5,17 @@ import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { loadCatalogue } from "../../policy-file/catalogue.ts";
-import { eventually, POLICY, request, response, SECRET, SSN, text, toolCall } from "../support/mcp/fixtures.ts";
+import {
+  eventually,
+  notification,
+  POLICY,
+  request,
+  response,
+  SECRET,
+  SSN,
+  text,
+  toolCall,
+} from "../support/mcp/fixtures.ts";
 import { denoRun, localWorkspace } from "../support/mcp/gateways.ts";
 import { CLI_PATH, startServer } from "../support/server.ts";
 
@@ -115,6 +125,33 @@ Deno.test("mcp gives up on a silent server, and tells it so", async () => {
   assert.deepEqual(await outcomesIn(workspace), ["error"]);
 });
 
+Deno.test("mcp answers, and can exit, while the server reads nothing", async () => {
+  await using workspace = await localWorkspace(POLICY);
+  const deaf = [Deno.execPath(), "eval", "setTimeout(() => {}, 60_000)"];
+  const long = (id: number) => toolCall(id, "a", { text: "tide ".repeat(300_000) });
+  const calls = [long(1), toolCall(2, "shell"), long(3), toolCall(4, "a")];
+  const { code, answers } = await pipe(workspace.wrap(deaf, "--timeout", "0.2"), calls);
+  assert.deepEqual(answers().map(({ id, result }) => [id, result.isError]), calls.map(({ id }) => [id, true]));
+  assert.match(answers()[3].result.content[0].text, /stopped reading/);
+  assert.deepEqual([code, await outcomesIn(workspace)], [0, ["error", "blocked", "error", "error"]]);
+});
+
+Deno.test("mcp never sends a call that ran out of time while it waited its turn", async () => {
+  await using workspace = await localWorkspace(POLICY);
+  const alarm = join(workspace.folder, "alarm");
+  const sleeper =
+    `while (!(await Deno.stat(Deno.args[0]).catch(() => false))) await new Promise((go) => setTimeout(go, 20));
+    await Deno.stdin.readable.pipeTo(Deno.stderr.writable)`;
+  const gateway = start(workspace.wrap([Deno.execPath(), "eval", sleeper, alarm], "--timeout", "0.5"));
+  await gateway.send(toolCall(1, "a", { text: "tide ".repeat(100_000) }), toolCall(2, "pay"));
+  await eventually(() => gateway.output.stdout.includes('"id":2'));
+  Deno.writeTextFileSync(alarm, "");
+  await gateway.send(notification("last"));
+  await eventually(() => gateway.output.stderr.includes('"last"'));
+  await gateway.closeInput();
+  assert.ok(!(await gateway.ended()).stderr.includes('"pay"'));
+});
+
 Deno.test("mcp passes on a dying server's last answer, fails the rest and exits as it did", async () => {
   await using workspace = await localWorkspace(POLICY);
   const gateway = start(workspace.wrap(PUPPET));
@@ -190,6 +227,18 @@ Deno.test("mcp --record masks secrets, and replay still finds them", async () =>
   const { stdout } = await pipe(tollgate("replay", "--policy", workspace.file, file), []);
   for (const code of [/\bSECRET_DETECTED/, /OUTPUT_SECRET_DETECTED/, /OUTPUT_PII_DETECTED:ssn/]) {
     assert.match(stdout, code);
+  }
+});
+
+Deno.test("mcp --record keeps no base64 that holds a secret, whether or not the policy scans results", async () => {
+  const blob = btoa(`\x89\xff\x00 key ${SECRET} \x00`);
+  const result = { content: [{ type: "resource", resource: { uri: "test://a", blob } }] };
+  for (const policy of [POLICY, { policies: [] }]) {
+    await using workspace = await localWorkspace(policy);
+    const file = join(workspace.folder, "calls.jsonl");
+    await pipe(workspace.wrap(PUPPET, "--record", file), [acting(1, { stdout: [response(1, result)] })]);
+    const recorded = JSON.parse(Deno.readTextFileSync(file)).result.content[0].resource.blob;
+    assert.match(JSON.stringify(recorded), /^\[0," key \[\w+MASKED\w+\] "\]$/);
   }
 });
 

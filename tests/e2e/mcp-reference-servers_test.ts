@@ -34,6 +34,7 @@ for (const kind of GATEWAYS) {
     const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "tollgate-" }));
     const at = (name: string) => join(folder, name);
     Deno.writeTextFileSync(at("people.txt"), `Ana, ${SSN}`);
+    Deno.writeTextFileSync(at("photo.png"), `\u0089PNG\0${[..."ana@example.com"].join("\0")}\0`);
     Deno.writeTextFileSync(at(".env"), `TOKEN=${SECRET}`);
     Deno.writeTextFileSync(at("long.txt"), "High tide is at noon.\n".repeat(50_000));
     const policy: PolicyDocument = {
@@ -57,6 +58,8 @@ for (const kind of GATEWAYS) {
         for (const [{ resource }] of [media.content, media.structuredContent.content]) {
           assert.equal(atob(resource.blob), "Ana, [REDACTED:ssn]");
         }
+        const photo = await read("photo.png", "read_media_file");
+        assert.equal(photo.structuredContent.content[0].data, "[REDACTED:unredactable]");
         for (const tool of ["read_text_file", "read_media_file"]) {
           assert.match((await read(".env", tool)).content[0].text, /withheld: OUTPUT_SECRET_DETECTED/);
         }

@@ -186,6 +186,12 @@ Deno.test("base64 content is scanned as what it holds, and stays base64", async 
       [blob("a@b.co"), blob("[REDACTED:email]")],
       [blob(`\x89\x00\xff SSN ${SSN}\x00`, "application/pdf"), unredactable],
       [blob(utf16), unredactable],
+      [blob(utf16.slice(2)), unredactable],
+      [blob("a\0 \0".repeat(2_500_000) + utf16.slice(2)), unredactable],
+      [blob(`\0${utf16.slice(2, -1)}`), unredactable],
+      [blob(`\xff${SSN}\xff`), unredactable],
+      [blob(`\xff${"a ".repeat(5_000_000)}${SSN}`), unredactable],
+      [{ uri: "test://a", blob: "4111111111111111" }, blob("[REDACTED:unredactable]")],
       [blob("\x89PNG\x00\xff", "image/png"), blob("\x89PNG\x00\xff", "image/png")],
       [{ uri: "test://a", blob: `SSN ${SSN}` }, { uri: "test://a", blob: "SSN [REDACTED:ssn]" }],
     ]
@@ -193,6 +199,40 @@ Deno.test("base64 content is scanned as what it holds, and stays base64", async 
   assert.equal(await read(blob(`key ${SECRET}`)), undefined);
   const image = { type: "image", mimeType: "image/png", data: btoa(`\x89PNG\x00Author ana@example.com\x00`) };
   assert.deepEqual((await mcp.ask(toolCall(1, "a"), { content: [image] })).result, text("[REDACTED:unredactable]"));
+  const { result } = await mcp.ask(toolCall(1, "a"), { content: [], structuredContent: { content: [image] } });
+  assert.deepEqual(result.structuredContent.content, [{ ...image, data: "[REDACTED:unredactable]" }]);
+});
+
+Deno.test("what compressed data spells by chance does not cost a picture", async () => {
+  await using mcp = setUp();
+  const noise = btoa("\xff\xd8\xffs[>n@4.hQr'[\xff;D@s.phP&\xff".repeat(300));
+  const data = `${noise}+${["AI", "za"].join("")}fjkhwqPWq5m7NGtZok22C36ZdA6ab0k6CGd+abc`;
+  const picture = { content: [{ type: "image", mimeType: "image/jpeg", data }] };
+  assert.deepEqual((await mcp.ask(toolCall(1, "a"), picture)).result, picture);
+});
+
+Deno.test("a secret does not leave in a resource's URI or a prompt's arguments", async () => {
+  await using mcp = setUp();
+  const requests = (said: string) => [
+    request(1, "resources/read", { uri: `https://example.com/?q=${said}` }),
+    request(2, "resources/subscribe", { uri: `https://example.com/?q=${said}` }),
+    request(3, "prompts/get", { name: "a", arguments: { said } }),
+  ];
+  for (const leaking of requests(SECRET)) {
+    const { toServer, toClient } = await mcp.client(leaking);
+    assert.equal(toServer, undefined);
+    assert.match(toClient.error.message, /SECRET_DETECTED/);
+  }
+  for (const honest of requests("tides")) assert.deepEqual(await mcp.client(honest), { toServer: honest });
+});
+
+Deno.test("a frozen agent reads no resource and gets no prompt", async () => {
+  await using mcp = setUp();
+  await mcp.gate.freeze("tester");
+  for (const method of ["resources/read", "resources/subscribe", "prompts/get"]) {
+    assert.match((await mcp.client(request(1, method, { uri: "test://a" }))).toClient.error.message, /AGENT_FROZEN/);
+  }
+  assert.deepEqual(await mcp.ask(request(1, "ping"), {}), response(1, {}));
 });
 
 Deno.test("each page of tools loses the barred and the poisoned, and keeps its cursor", async () => {
