@@ -37,14 +37,21 @@ function describe(value: unknown): string {
 
 /** What an author who wrote `value` in the wrong type most likely meant. */
 function coerce(schema: Schema, value: unknown): unknown {
-  if (schema.type === "list") return typeof value === "string" && schema.items.type === "string" ? [value] : undefined;
+  if (schema.type === "list") {
+    const isItem = schema.items.type === "string" ? typeof value === "string" : isRecord(value) && isJson(value);
+    return isItem ? [value] : undefined;
+  }
+  if (schema.type === "variant") {
+    const type = spelling(value, Object.keys(schema.variants));
+    return type && { type };
+  }
   if (schema.type === "string") return typeof value === "number" && !schema.choices ? String(value) : undefined;
   if (typeof value !== "string") return undefined;
   if (schema.type === "boolean") {
     return /^(true|yes|on)$/i.test(value) || (/^(false|no|off)$/i.test(value) ? false : undefined);
   }
   if (schema.type === "number" || schema.type === "integer") {
-    return /^\d+(\.\d+)?$/.test(value) ? Number(value) : undefined;
+    return /^\$?\d+(\.\d+)?$/.test(value) ? Number(value.replace("$", "")) : undefined;
   }
 }
 

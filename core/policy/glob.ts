@@ -21,7 +21,12 @@ function parseSet(source: string): CharacterSet {
 
 function tokenize(glob: string): Token[] {
   // A `]` straight after `[` or `[!` is a member, and a `[` that never closes is a literal.
-  return (glob.match(/\*+|\[(?:!.|[^!])[^\]]*\]|./gsu) ?? []).map((part) => {
+  const closed = glob.lastIndexOf("]") + 1;
+  const parts = [
+    ...glob.slice(0, closed).match(/\*+|\[(?:!.|[^!])[^\]]*\]|./gsu) ?? [],
+    ...glob.slice(closed).match(/\*+|./gsu) ?? [],
+  ];
+  return parts.map((part) => {
     if (part[0] === "*") return STAR;
     if (part === "?") return ANY;
     return part[0] === "[" && part.length > 1 ? parseSet(part) : part;
@@ -58,7 +63,7 @@ export function isLiteral(glob: string): boolean {
 /** A list of globs, indexed by their literal beginnings so that a long list is no slower than a short one. */
 export class GlobSet {
   readonly #literals = new Set<string>();
-  readonly #byPrefix = new Map<string, { glob: string; tokens: Token[]; position: number }[]>();
+  readonly #byPrefix = new Map<string, { glob: string; suffix: string; tokens: Token[]; position: number }[]>();
   readonly #prefixLengths: number[];
 
   constructor(globs: readonly string[]) {
@@ -66,7 +71,8 @@ export class GlobSet {
       if (isLiteral(glob)) return this.#literals.add(glob);
       const prefix = glob.slice(0, glob.search(/[*?[]/));
       if (!this.#byPrefix.has(prefix)) this.#byPrefix.set(prefix, []);
-      this.#byPrefix.get(prefix)!.push({ glob, tokens: tokenize(glob), position });
+      const suffix = glob.split(/[*?\]]/).at(-1)!;
+      this.#byPrefix.get(prefix)!.push({ glob, suffix, tokens: tokenize(glob), position });
     });
     this.#prefixLengths = [...new Set([...this.#byPrefix.keys()].map((prefix) => prefix.length))];
   }
@@ -95,7 +101,9 @@ export class GlobSet {
     let first: { glob: string; position: number } | undefined;
     for (const length of this.#prefixLengths) {
       const entry = this.#byPrefix.get(text.slice(0, length))
-        ?.find(({ glob, tokens }) => glob !== except && matchTokens(tokens, subject ??= split(text)));
+        ?.find(({ glob, suffix, tokens }) =>
+          text.endsWith(suffix) && glob !== except && matchTokens(tokens, subject ??= split(text))
+        );
       if (entry && entry.position < (first?.position ?? Infinity)) first = entry;
     }
     return first?.glob;

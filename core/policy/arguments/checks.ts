@@ -63,7 +63,7 @@ function nowhere(finds: (text: string) => boolean): Test {
 /** Passes a primitive that `accepts`, or a list of them. Null is how strict function calling leaves an argument out. */
 function everywhere(accepts: (text: string) => boolean, takesNumbers = false): Test {
   const passes: Test = (value) =>
-    (typeof value === "string" || (takesNumbers && isNumber(value))) && accepts(String(value));
+    (typeof value === "string" || value instanceof URL || (takesNumbers && isNumber(value))) && accepts(String(value));
   return (value) => value === null || (Array.isArray(value) ? value.every(passes) : passes(value));
 }
 

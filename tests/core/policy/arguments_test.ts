@@ -76,6 +76,7 @@ const CHECKS: [Constraint, passes: unknown[], fails: unknown[]][] = [
     [
       "https://good.example/a b",
       "HTTP://GOOD.example.:8080",
+      new URL("https://good.example"),
       "https://a.cdn.example",
       "https://xn--bcher-kva.example",
       "http://[::1]/",
@@ -87,6 +88,7 @@ const CHECKS: [Constraint, passes: unknown[], fails: unknown[]][] = [
       "good.example",
       "https://evil.example/good.example",
       "https://cdn.example",
+      new URL("https://evil.example"),
       "javascript://good.example/%0aalert(1)",
       "https://good.exa\nmple",
     ],

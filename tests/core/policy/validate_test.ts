@@ -173,3 +173,15 @@ Deno.test("runPolicyTests: each test starts clean, in ENFORCE, and says what dif
     "Expected result 1, but got none.",
   ]]);
 });
+
+Deno.test("validatePolicy: offers the value that a wrong type was meant to be", () => {
+  const scan = { type: "output_scan" };
+  const slips: [document: unknown, meant: unknown][] = [
+    [{ policies: ["output_scan"] }, scan],
+    [{ policies: scan }, [scan]],
+    [{ budget_limit: "$10" }, 10],
+  ];
+  for (const [document, value] of slips) {
+    assert.deepEqual(validatePolicy(document)[0].fix, { action: "replace", value });
+  }
+});
