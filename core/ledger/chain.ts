@@ -11,9 +11,10 @@ export function link(
   kind: AuditEntry["kind"],
   record: string,
 ): { line: string; hash: string } {
-  const members = `{"seq":${seq},"prev":"${prev}","kind":"${kind}","record":${record}`;
-  const hash = sha256(`${members}}`);
-  return { line: `${members},"hash":"${hash}"}`, hash };
+  const entry = `{"seq":${seq},"prev":"${prev}","kind":"${kind}","record":${record}}`;
+  const hash = sha256(entry);
+  // Hashing has made `entry` one flat string, which is far cheaper to keep than the pieces that it was made of.
+  return { line: `${entry.slice(0, -1)},"hash":"${hash}"}`, hash };
 }
 
 /** The hash that an entry should have. */

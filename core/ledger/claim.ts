@@ -17,13 +17,23 @@ export function isModest(value: unknown, depth = 3): boolean {
   if (typeof value !== "object") return typeof value === "number" || typeof value === "boolean";
   if (value === null || depth === 0) return false;
   const parts = Array.isArray(value) ? value : Object.values(value);
-  return parts.length <= MAX_PARTS && parts.every((part) => isModest(part, depth - 1));
+  if (parts.length > MAX_PARTS) return false;
+  for (const part of parts) if (!isModest(part, depth - 1)) return false;
+  return true;
 }
 
 /** Deep equality of JSON, in which the order of keys does not count: a client in another language may change it. */
 export function isSame(kept: unknown, claimed: unknown): boolean {
   if (typeof kept !== "object" || typeof claimed !== "object") return kept === claimed;
+  if (Array.isArray(kept)) {
+    return Array.isArray(claimed) && kept.length === claimed.length &&
+      kept.every((item, at) => isSame(item, claimed[at]));
+  }
   const [ours, theirs] = [kept, claimed] as Record<string, unknown>[];
-  const keys = Object.keys(ours);
-  return keys.length === Object.keys(theirs).length && keys.every((key) => isSame(ours[key], theirs[key]));
+  let unmatched = Object.keys(theirs).length;
+  for (const key in ours) {
+    if (!isSame(ours[key], theirs[key])) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
 }

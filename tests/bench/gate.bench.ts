@@ -21,20 +21,21 @@ function realCalls(): ToolCall[] {
   return args.map((args, index) => ({ tool: TEN[index % 10], args, agent: "bench" }));
 }
 
-/** One gate serves every round, so its audit ring is full and turning. */
+/** No call is completed, so the open ones pile up for as long as the gate lasts. */
 function checking(gate: Gate, calls: ToolCall[]) {
   return async () => {
     for (let index = 0; index < CALLS_PER_ROUND; index++) await gate.check(calls[index % calls.length]);
   };
 }
 
-/** Its log copies itself on every entry once full, so each round gets an empty one: the peer at its fastest. */
-function microsoft(calls: ToolCall[]) {
+/** Its log copies itself on every entry once full, so it is at its fastest with an empty one for each round. */
+function microsoft(calls: ToolCall[], logs: "empty" | "full") {
+  const lasting = new AuditLogger();
   const engine = new PolicyEngine();
   const rules = TEN.map((name) => ({ name, condition: `tool == '${name}'`, ruleAction: "allow" as const }));
   engine.loadPolicy({ name: "allowlist", agents: ["*"], rules, default_action: "deny" });
   return () => {
-    const log = new AuditLogger();
+    const log = logs === "full" ? lasting : new AuditLogger();
     for (let index = 0; index < CALLS_PER_ROUND; index++) {
       const { tool, args } = calls[index % calls.length];
       if (!engine.evaluatePolicy("bench", { tool, args }).allowed) throw new Error("The peer denied an allowed tool");
@@ -76,15 +77,17 @@ const DETECTORS = [
 ];
 
 async function besidePeer(work: string, gate: Gate, calls: ToolCall[], factor: number) {
-  const { ours, theirs } = await race({ ours: checking(gate, calls), theirs: microsoft(calls) }, ROUNDS);
-  const measured = `${micros(ours)}, ${figure(theirs / ours)}×`;
-  report({
-    work,
-    measured,
-    beside: `Microsoft's rule check and audit entry: ${micros(theirs)}`,
-    target: `${factor}×`,
-    met: theirs / ours >= factor,
-  });
+  for (const logs of ["empty", "full"] as const) {
+    const round = () => checking(logs === "full" ? gate : new Gate(gate.rulebook), calls)();
+    const { ours, theirs } = await race({ ours: round, theirs: microsoft(calls, logs) }, ROUNDS);
+    report({
+      work: `${work}; both logs start ${logs}`,
+      measured: `${micros(ours)}, ${figure(theirs / ours)}×`,
+      beside: `Microsoft's rule check and audit entry: ${micros(theirs)}`,
+      target: `${factor}×`,
+      met: theirs / ours >= factor,
+    });
+  }
 }
 
 await besidePeer("`check`, ten-tool allowlist, chained record", gateOf(P.toolAllowlist(TEN)), simpleCalls, 2);
