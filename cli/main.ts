@@ -18,6 +18,8 @@ const SUMMARIES: Record<string, string> = {
   lsp: "Run the language server over stdio",
 };
 
+const LEAVES_AT_ONCE = ["init", "check", "test", "replay", "build", "audit", "lsp"];
+
 /** The name is computed so that Deno fetches and parses one command only: a hook starts afresh for every tool call. */
 async function load(name: string): Promise<Command> {
   return (await import(import.meta.resolve(`./${name}.ts`))).default;
@@ -62,3 +64,7 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
 }
 
 Deno.exitCode = await main(Deno.args);
+
+// Deno 2.9.6 can crash while it tears down, if V8 is still compiling in the background, as it is after a burst of work.
+// Leaving at once avoids that. The commands that write to the ledger need the teardown, to fold in its write-ahead log.
+addEventListener("unload", () => LEAVES_AT_ONCE.includes(Deno.args[0]) && Deno.exit());

@@ -30,6 +30,8 @@ using folder = project(files);
 let written = 0;
 const COMMANDS: Record<string, (scale: number) => string> = {
   "`init --tools`, 100 tools": (scale) => `init p${written++}.yaml --tools tools${scale}.json`,
+  "`check`, a policy with 100 tests": (scale) => `check tests${scale}.yaml`,
+  "`build cloudflare`, the same": (scale) => `build cloudflare --policy tests${scale}.yaml`,
   "`test`, 100 tests": (scale) => `test tests${scale}.yaml`,
   [`\`replay\`, ${figure(lineCount)} lines (${figure(calls.length / 1e6)} MB)`]: (scale) =>
     `replay calls${scale}.jsonl`,
@@ -38,7 +40,7 @@ const COMMANDS: Record<string, (scale: number) => string> = {
 
 async function run(line: string): Promise<void> {
   const { code, stderr } = await folder.run(line);
-  if (code !== 0) throw new Error(`tollgate ${line} failed: ${stderr}`);
+  if (code !== 0) throw new Error(`tollgate ${line} ended with ${code}: ${stderr}`);
 }
 
 for (const [work, line] of Object.entries(COMMANDS)) {
@@ -51,3 +53,9 @@ for (const [work, line] of Object.entries(COMMANDS)) {
     met: took.large <= took.small * 10,
   });
 }
+
+// A hook's event brings the ledger into being.
+await folder.run("hook", JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "Hello" }));
+const admin = ["freeze bench", "unfreeze bench", "approvals", "keys create --agent bench", "keys list"];
+const took = await race(Object.fromEntries(admin.map((line) => [line, () => run(line)])), 3);
+for (const line of admin) report({ work: `\`${line}\` on a data folder`, measured: `${figure(took[line])} ms` });
