@@ -40,7 +40,7 @@ export interface Checked {
   problems: Problem[];
 }
 
-export function parseText(text: string, path: string): Parsed {
+function parseText(text: string, path: string): Parsed {
   return isScript(path) ? parseScript(text, path) : parsePolicy(text, formatOf(path));
 }
 

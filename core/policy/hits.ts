@@ -7,7 +7,7 @@ import type { CompileContext, CompiledPolicy } from "./kind.ts";
 import { compileWaivers, type Waivable } from "./waivers.ts";
 
 /** A record names this many places at most, so that a result dense with findings cannot swell the log. */
-export const MAX_FINDINGS = 20;
+const MAX_FINDINGS = 20;
 
 const CONFIDENCES = new Map(INJECTION_PATTERNS.map((each) => [`${each.technique}/${each.name}`, each.confidence]));
 

@@ -25,6 +25,16 @@ export function contextOf(key: string, outer?: string): string {
   return key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
 }
 
+const LABEL_KEYS = ["name", "key", "Name", "Key"];
+
+/** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
+function contextIn(holder: object, key: string, outer: string | undefined): string {
+  if (key !== "value" && key !== "Value") return contextOf(key, outer);
+  const label = LABEL_KEYS.map((name) => Object.getOwnPropertyDescriptor(holder, name)?.value)
+    .find((each) => typeof each === "string");
+  return contextOf(label === undefined ? key : `${outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`, outer);
+}
+
 /**
  * One pass over a value, within limits. A shared object is visited at each of its places, as a serialiser would write
  * it; an object on a cycle is visited once. Every walk of one value meets its leaves in the same order.
@@ -133,7 +143,7 @@ export class Walk {
         if (!isStored(property, value)) this.isSteady = false;
         this.trail[level] = key;
         this.visitLeaf(key, context, true);
-        if (!this.isOver) this.visit(value, contextOf(key, context));
+        if (!this.isOver) this.visit(value, contextIn(object, key, context));
         if (this.isOver) break;
       }
     } else return this.visitContents(object, context);
@@ -190,7 +200,7 @@ export class Walk {
         if (this.isOver) break;
       }
       const value = values[index];
-      values[index] = this.visit(value, typeof newKey === "string" ? contextOf(newKey, context) : context);
+      values[index] = this.visit(value, typeof newKey === "string" ? contextIn(object, newKey, context) : context);
       if (!Object.is(newKey, key) || !Object.is(values[index], value)) isChanged = true;
     }
     this.fieldLength = level;

@@ -205,8 +205,12 @@ export class McpFilter {
         });
       return result ? aroundTokens(screener, result, complete) : complete(error!);
     }
-    // An error with no id is about the connection, as when a session has expired.
-    if (!result) return screener.screen(method, id == null ? "plumbing" : treatmentOf(method), error!);
+    if (!result) {
+      // An error with no id is about the connection, as when a session has expired, unless data is awaited.
+      const isPlumbing = id == null &&
+        this.pending.all().every(({ check, request }) => check || treatmentOf(request.method));
+      return screener.screen(method, isPlumbing ? "plumbing" : treatmentOf(method), error!);
+    }
     if (method === "tools/list") this.#options.onTools?.(result, pending?.request.params?.cursor === undefined);
     return aroundTokens(screener, result, (rest) => screenResult(screener, method, rest));
   }

@@ -42,7 +42,7 @@ export function wireLimits({ max_bytes, max_values, max_depth }: Limits): Limits
   return { max_bytes: max_bytes + 65_536, max_values: max_values + 4_096, max_depth: max_depth + 8 };
 }
 
-export function isId(value: unknown): value is Id {
+function isId(value: unknown): value is Id {
   return typeof value === "string" || typeof value === "number" || typeof value === "bigint";
 }
 

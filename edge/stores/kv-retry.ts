@@ -9,7 +9,7 @@ export function pause(tries: number): Promise<void> {
 }
 
 /** SQLite refused the operation before it began. After any other error, a commit may or may not have been applied. */
-export function isLocked(error: unknown): boolean {
+function isLocked(error: unknown): boolean {
   return error instanceof Error && error.message.includes("database is locked");
 }
 

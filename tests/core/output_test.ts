@@ -61,6 +61,20 @@ Deno.test("output_scan: redacts, withholds or flags", async () => {
   }
 });
 
+Deno.test("output_scan: a value takes its meaning from the name beside it", async () => {
+  const token = SECRET.slice(3);
+  const pairs = (secret: string, phone: string) => ({
+    env: [{ name: "API_TOKEN", value: secret }, { value: secret, name: "DB_PASSWORD" }, {
+      name: "BUILD_ID",
+      value: token,
+    }],
+    Tags: [{ Key: "api_key", Value: secret }, { Key: "order_id", Value: "4155550132" }],
+    phone: { name: "work", value: phone },
+  });
+  const { result } = await completed([P.outputScan({ secret_action: "REDACT" })], pairs(token, "4155550132"));
+  assert.deepEqual(result, pairs("[REDACTED:secret]", "[REDACTED:phone]"));
+});
+
 Deno.test("output_scan: what cannot be removed is withheld", async () => {
   const bytes = Uint8Array.from([0xff, 0xfe, 0, ...new TextEncoder().encode(` ${SSN} `), 0xff]);
   const { allowed, decision } = await completed([P.outputScan()], bytes);
