@@ -90,7 +90,6 @@ export class GateMiddleware {
       const given = event.arguments;
       const isText = typeof given === "string";
       const limits = gate instanceof Gate ? gate.rulebook.limits : DEFAULT_LIMITS;
-      // The event's id is the model's, so it is not passed on: a repeated one would be charged only once.
       const call = {
         ...caller,
         tool,

@@ -1,6 +1,7 @@
 // From a tool's outcome to the command that releases it. Neither function throws: a fault withholds the outcome.
 import { copyOf, isModest } from "../ledger/claim.ts";
 import type { Command, Subject } from "../ledger/commands.ts";
+import { withholding } from "../ledger/decisions.ts";
 import { isFault } from "../ledger/verdicts.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import { type GovernanceDecision, GovernanceMode, type Outcome, type OutputSource } from "../records.ts";
@@ -33,7 +34,7 @@ function claimOf(decision: GovernanceDecision): GovernanceDecision {
 }
 
 function refusal({ terms }: Rulebook, subject: Subject, now: number, error: unknown): InspectedOutcome {
-  const review = { action: "DENY", allowed: false, verdict: faultOf(error), of_result: true } as const;
+  const review = withholding(faultOf(error));
   return { command: { op: "screen", now, subject, terms, review, lessons: [], taints: false } };
 }
 

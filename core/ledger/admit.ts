@@ -4,16 +4,22 @@ import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
 import type { Command, Reply } from "./commands.ts";
-import { decide, decisionOf, issueReceipt, objection, recordDecision, type Ruling } from "./decisions.ts";
+import {
+  ALLOWED,
+  decide,
+  decisionOf,
+  issueReceipt,
+  objection,
+  OBSERVED,
+  recordDecision,
+  type Ruling,
+} from "./decisions.ts";
 import { flowVerdict } from "./flow.ts";
 import { hasRoomForSession, liveSession, resumeSession } from "./sessions.ts";
 import { charge, exceeds } from "./spend.ts";
 import { isFrozen } from "./state.ts";
-import { AGENT_FROZEN, BUDGET_EXCEEDED, fault, OBSERVE_PASSTHROUGH, POLICY_ALLOW } from "./verdicts.ts";
+import { AGENT_FROZEN, BUDGET_EXCEEDED, fault } from "./verdicts.ts";
 import { hasRoomForSlot, nextSlot, type Slot, takeSlot } from "./windows.ts";
-
-const ALLOWED: Ruling = { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW };
-const OBSERVED: Ruling = { action: "ALLOW", allowed: true, verdict: OBSERVE_PASSTHROUGH };
 
 function merge(first: Verdict | undefined, second: Verdict): Verdict {
   if (first === undefined) return second;

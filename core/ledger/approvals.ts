@@ -1,8 +1,8 @@
 import type { Approval, Verdict } from "../records.ts";
 import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
-import { objection, type Ruling } from "./decisions.ts";
-import { APPROVAL_REJECTED, fault, POLICY_ALLOW } from "./verdicts.ts";
+import { ALLOWED, objection, type Ruling } from "./decisions.ts";
+import { APPROVAL_REJECTED, fault } from "./verdicts.ts";
 
 export const MAX_APPROVALS = 500;
 
@@ -55,7 +55,7 @@ export function resolveHold(
     const { approved, approval_id } = answered;
     if (!approved) return { ...objection(subject, APPROVAL_REJECTED), approval_id };
     books.tables.delete("answer", key);
-    return { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW, approval_id };
+    return { ...ALLOWED, approval_id };
   }
   if (hold!.display === undefined) {
     return objection(

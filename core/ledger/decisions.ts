@@ -4,7 +4,7 @@ import type { DecisionAction, GovernanceDecision, TEECReceipt, Verdict } from ".
 import { denialMessage } from "../refusal.ts";
 import type { Books } from "./books.ts";
 import type { Subject } from "./commands.ts";
-import { POLICY_ALLOW } from "./verdicts.ts";
+import { OBSERVE_PASSTHROUGH, POLICY_ALLOW } from "./verdicts.ts";
 
 const MAX_COUNTED_CODES = 100;
 const MAX_CODE_LENGTH = 200;
@@ -18,6 +18,14 @@ export interface Ruling {
   retry_after_ms?: number;
   /** Whether it is about a result, not a call. */
   of_result?: boolean;
+}
+
+export const ALLOWED: Ruling = { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW };
+export const OBSERVED: Ruling = { action: "ALLOW", allowed: true, verdict: OBSERVE_PASSTHROUGH };
+
+/** Withholds a result, whatever the mode. */
+export function withholding(verdict: Verdict): Ruling {
+  return { action: "DENY", allowed: false, verdict, of_result: true };
 }
 
 /** What a mode makes of an objection. `OBSERVE` only ever meets faults, which it reports without denying. */

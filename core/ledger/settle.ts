@@ -3,18 +3,13 @@ import type { GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
 import { isSame } from "./claim.ts";
 import type { Arrival, Command, Reply } from "./commands.ts";
-import { decide, issueReceipt, type Ruling } from "./decisions.ts";
+import { decide, issueReceipt, type Ruling, withholding } from "./decisions.ts";
 import { taint, unechoed, vouch } from "./flow.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import type { OpenCall } from "./tables.ts";
 import { fault } from "./verdicts.ts";
 
-export const withheld = (detail: string): Ruling => ({
-  action: "DENY",
-  allowed: false,
-  verdict: fault(detail),
-  of_result: true,
-});
+const withheld = (detail: string): Ruling => withholding(fault(detail));
 
 export function closeCall({ tables }: Books, decisionId: string, { retry_key }: OpenCall): void {
   tables.delete("open", decisionId);

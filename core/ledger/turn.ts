@@ -1,10 +1,10 @@
 import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
-import { decide, decisionOf, objection } from "./decisions.ts";
+import { ALLOWED, decide, decisionOf, objection, OBSERVED } from "./decisions.ts";
 import { USER_SCOPE, vouch } from "./flow.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
-import { AGENT_FROZEN, OBSERVE_PASSTHROUGH, POLICY_ALLOW } from "./verdicts.ts";
+import { AGENT_FROZEN } from "./verdicts.ts";
 
 /** Applies the kill switch and notes the user's words. Only a turn that meets an objection is recorded. */
 export function turn(books: Books, { subject, terms, vouchers, fault }: Command<"turn">): Reply<"turn"> {
@@ -22,6 +22,8 @@ export function turn(books: Books, { subject, terms, vouchers, fault }: Command<
     books.notePolicy(terms.policy_digest);
     return { decision: decide(books, subject, ruling), recorded: true };
   }
-  const passed = { action: "ALLOW", allowed: true, verdict: isObserved ? OBSERVE_PASSTHROUGH : POLICY_ALLOW } as const;
-  return { decision: decisionOf(subject, passed, books.now, 0, books.head.spent), recorded: false };
+  return {
+    decision: decisionOf(subject, isObserved ? OBSERVED : ALLOWED, books.now, 0, books.head.spent),
+    recorded: false,
+  };
 }
