@@ -1,9 +1,10 @@
 // A first policy for the tools of a catalogue. Their names and descriptions come from a server, and are not trusted.
 import { scan } from "../core/detect/scanner.ts";
-import { Catalogue, type CatalogueTool } from "../core/policy/catalogue.ts";
+import { Catalogue } from "../policy-file/catalogue-checks.ts";
+import type { CatalogueTool } from "../core/tool-definition.ts";
 import { isFieldPath } from "../core/policy/field-path.ts";
-import { isRecord } from "../core/policy/schema.ts";
-import { fieldsOf } from "../core/policy/tool-fields.ts";
+import { isRecord } from "../core/value/is-record.ts";
+import { fieldsOf } from "../policy-file/tool-fields.ts";
 import { eachLeaf } from "../core/value/leaves.ts";
 import { ARGUMENT_DETECTORS, OUTPUT_SCAN, PREAMBLE } from "../policy-file/starter.ts";
 

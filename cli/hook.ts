@@ -1,4 +1,4 @@
-import { DEFAULT_AGENT } from "../edge/hooks/protocol.ts";
+import { DEFAULT_AGENT } from "../adapters/hooks/protocol.ts";
 import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError } from "./command.ts";
 import { answerStdin, type Ask } from "./hook/answer-stdin.ts";
 import { type HookOptions, KEY_VARIABLE } from "./hook/options.ts";

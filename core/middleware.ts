@@ -1,10 +1,10 @@
 import type { BaseGate } from "./base-gate.ts";
 import { Gate } from "./gate.ts";
-import { splitOutcome } from "./inspect/outcome.ts";
+import { splitOutcome } from "./outcome.ts";
 import type { Caller, Outcome } from "./records.ts";
 import { GateRefusal } from "./refusal.ts";
 import { undecided } from "./undecided.ts";
-import { parseJson } from "./value/json.ts";
+import { parseJson } from "./value/parse-json.ts";
 import { DEFAULT_LIMITS } from "./value/limits.ts";
 
 /** A model's request to run a tool. */

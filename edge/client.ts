@@ -4,7 +4,7 @@
  * @module
  */
 import { type AuditQuery, BaseGate } from "../core/base-gate.ts";
-import { splitOutcome } from "../core/inspect/outcome.ts";
+import { splitOutcome } from "../core/outcome.ts";
 import type { KeyGrant } from "../core/ledger/keys.ts";
 import type {
   Approval,

@@ -9,7 +9,7 @@ import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
 import { Problem } from "./problem.ts";
 import { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState } from "./stores/durable-object.ts";
-import { warmUp } from "./warm-up.ts";
+import { warmUp } from "../core/inspect/warm-up.ts";
 
 export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState };
 
@@ -38,7 +38,8 @@ export function createWorker(policy: PolicyDocument): Worker {
       return env;
     },
   });
-  warmUp(app, rulebook);
+  app.router.match("POST", "/v1/check");
+  warmUp(rulebook);
   return {
     fetch(request, bindings, context): Response | Promise<Response> {
       env = bindings as Environment;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { Catalogue } from "../core/policy/catalogue.ts";
+import { Catalogue } from "./catalogue-checks.ts";
 import { CatalogueError, loadCatalogue } from "./catalogue.ts";
 
 const MAX_KEPT = 16;

@@ -1,5 +1,5 @@
-import type { CatalogueTool } from "../core/policy/catalogue.ts";
-import { isRecord } from "../core/policy/schema.ts";
+import type { CatalogueTool } from "../core/tool-definition.ts";
+import { isRecord } from "../core/value/is-record.ts";
 import { readText } from "./read-text.ts";
 
 const MAX_CATALOGUE_BYTES = 16 * 2 ** 20;

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { execPath } from "node:process";
-import { policyJsonSchema } from "../core/policy/json-schema.ts";
+import { policyJsonSchema } from "./json-schema.ts";
 
 const path = `${import.meta.dirname}/tollgate.schema.json`;
 writeFileSync(path, policyJsonSchema());

@@ -6,10 +6,10 @@ const ROOT = join(import.meta.dirname!, "..");
 
 /** What each folder may import besides itself. Only the folders of `PORTABLE` have their packages listed. */
 const MAY_IMPORT: Record<string, string[]> = {
-  "core": ["re2js", "node:crypto"],
-  "adapters": ["core", "node:async_hooks"],
+  "core": ["re2js", "node:crypto", "node:buffer"],
+  "adapters": ["core", "node:async_hooks", "node:buffer", "node:crypto"],
   "policy-file": ["core"],
-  "edge": ["core"],
+  "edge": ["core", "adapters"],
   "vscode-extension": ["core", "policy-file"],
 };
 const PORTABLE = ["core", "adapters"];

@@ -1,7 +1,7 @@
 import type { Limits } from "../../core/value/limits.ts";
 import { parseJson } from "../../core/value/parse-json.ts";
 import { stringifyJson } from "../../core/value/stringify-json.ts";
-import { type HookAnswer, type HookEvent, readEvent, refuseUndecided } from "../../edge/hooks/protocol.ts";
+import { type HookAnswer, type HookEvent, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
 
 /** Well past a gate's own limits, so that it is the gate that refuses large input, with a record. */
 export const EVENT_LIMITS: Limits = { max_bytes: 256 * 1024 * 1024, max_values: 8_000_000, max_depth: 1024 };

@@ -1,7 +1,7 @@
 import { Gate } from "../../core/gate.ts";
 import type { PolicyDocument } from "../../core/policy/document.ts";
-import { answerHook } from "../../edge/hooks/answer.ts";
-import { DEFAULT_AGENT } from "../../edge/hooks/protocol.ts";
+import { answerHook } from "../../adapters/hooks/answer.ts";
+import { DEFAULT_AGENT } from "../../adapters/hooks/protocol.ts";
 import { openLocalStore } from "../local-gate.ts";
 import type { Ask } from "./answer-stdin.ts";
 import type { HookOptions } from "./options.ts";

@@ -1,6 +1,6 @@
 import { parseJson } from "../../core/value/parse-json.ts";
 import { Connection } from "../../edge/client/connection.ts";
-import { HOOK_HEADER, type HookAnswer, hookPath, refuse } from "../../edge/hooks/protocol.ts";
+import { HOOK_HEADER, type HookAnswer, hookPath, refuse } from "../../adapters/hooks/protocol.ts";
 import { type Ask, EVENT_LIMITS, isForAnyEvent } from "./answer-stdin.ts";
 import { type HookOptions, KEY_VARIABLE } from "./options.ts";
 

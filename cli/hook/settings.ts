@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { sha256 } from "../../core/digest.ts";
-import { hookPath } from "../../edge/hooks/protocol.ts";
-import { hookSettings } from "../../edge/hooks/settings.ts";
+import { hookPath } from "../../adapters/hooks/protocol.ts";
+import { hookSettings } from "../../adapters/hooks/settings.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { UsageError } from "../command.ts";
 import { type HookOptions, KEY_VARIABLE } from "./options.ts";

@@ -1,10 +1,10 @@
 import { renameSync, writeFileSync } from "node:fs";
-import type { CatalogueTool } from "../../core/policy/catalogue.ts";
+import type { CatalogueTool } from "../../core/tool-definition.ts";
 import { DEFAULT_LIMITS } from "../../core/value/limits.ts";
 import { maskSecrets } from "../../core/value/redact.ts";
-import { type Fields, type Message, parsePacket, stringifyPacket } from "../../edge/mcp/json-rpc.ts";
-import { tooSlow } from "../../edge/mcp/pending.ts";
-import { toolsOf } from "../../edge/mcp/results.ts";
+import { type Fields, type Message, parsePacket, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { tooSlow } from "../../adapters/mcp/pending.ts";
+import { toolsOf } from "../../adapters/mcp/results.ts";
 import { UserError } from "../command.ts";
 import { readLines } from "./lines.ts";
 import { endsWithin, ServerProcess } from "./server-process.ts";

@@ -1,11 +1,12 @@
 import { appendFileSync, openSync } from "node:fs";
 import { createScanner } from "../../core/detect/scanner.ts";
-import { parseJson, stringifyJson } from "../../core/value/json.ts";
+import { parseJson } from "../../core/value/parse-json.ts";
+import { stringifyJson } from "../../core/value/stringify-json.ts";
 import { readValue } from "../../core/value/read.ts";
 import { redactValue } from "../../core/value/redact.ts";
 import { NO_LIMITS } from "../../core/value/walk.ts";
-import { withTextOfBlobs } from "../../edge/mcp/blobs.ts";
-import type { FilterOptions } from "../../edge/mcp/filter.ts";
+import { withTextOfBlobs } from "../../adapters/mcp/blobs.ts";
+import type { FilterOptions } from "../../adapters/mcp/filter.ts";
 import { UserError } from "../command.ts";
 
 const MARKER = "[REDACTED:secret]";

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Limits, tooLarge } from "../../core/value/limits.ts";
-import { type FilterOptions, McpFilter, type Routing } from "../../edge/mcp/filter.ts";
+import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/filter.ts";
 import {
   cancellation,
   type Id,
@@ -10,8 +10,8 @@ import {
   salvageId,
   stringifyPacket,
   unreadableRequest,
-} from "../../edge/mcp/json-rpc.ts";
-import { unusable } from "../../edge/mcp/pending.ts";
+} from "../../adapters/mcp/json-rpc.ts";
+import { unusable } from "../../adapters/mcp/pending.ts";
 import { type Line, type LineWriter, readLines } from "./lines.ts";
 import { endsWithin, type ServerProcess } from "./server-process.ts";
 

@@ -1,8 +1,8 @@
 // Reads a recording: JSON Lines, each a call or a turn.
 import { isName, nameRule } from "../../core/inspect/subject.ts";
-import { isRecord } from "../../core/policy/schema.ts";
+import { isRecord } from "../../core/value/is-record.ts";
 import type { SessionEvent } from "../../core/policy/test-schema.ts";
-import { parseJson } from "../../core/value/json.ts";
+import { parseJson } from "../../core/value/parse-json.ts";
 import type { Limits } from "../../core/value/limits.ts";
 import { UserError } from "../command.ts";
 

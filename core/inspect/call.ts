@@ -4,7 +4,7 @@ import type { Command, Step, Subject } from "../ledger/commands.ts";
 import { echoesOf } from "../policy/flow/tokens.ts";
 import type { Plan, Rulebook } from "../policy/rulebook.ts";
 import type { GovernanceMode, ToolCall } from "../records.ts";
-import { canonicalJson } from "../value/json.ts";
+import { canonicalJson } from "../value/canonical-json.ts";
 import { UnreadableInput } from "../value/limits.ts";
 import { type Reading, readValue } from "../value/read.ts";
 import { holdRequest, LazyHoldRequest } from "./hold.ts";

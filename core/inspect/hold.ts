@@ -1,6 +1,6 @@
 import { sha256 } from "../digest.ts";
 import type { HoldRequest } from "../ledger/commands.ts";
-import { canonicalJson } from "../value/json.ts";
+import { canonicalJson } from "../value/canonical-json.ts";
 import type { Limits } from "../value/limits.ts";
 import { maskSecrets } from "../value/redact.ts";
 

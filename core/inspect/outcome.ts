@@ -3,28 +3,18 @@ import { copyOf, isModest } from "../ledger/claim.ts";
 import type { Command, Subject } from "../ledger/commands.ts";
 import { withholding } from "../ledger/decisions.ts";
 import { isFault } from "../ledger/verdicts.ts";
+import { SCREENED_ROLES, splitOutcome } from "../outcome.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import { type GovernanceDecision, GovernanceMode, type Outcome, type OutputSource } from "../records.ts";
 import { UnreadableInput } from "../value/limits.ts";
 import { inspectOutput } from "./output.ts";
 import { faultOf, identify, isName, newSubject, stopClock } from "./subject.ts";
 
-export const SCREENED_ROLES = ["plumbing", "description", "answer"] as const;
-
 export interface InspectedOutcome {
   command: Command<"settle" | "screen">;
   /** What may pass, if the ledger agrees. */
   value?: unknown;
   failed?: boolean;
-}
-
-export function splitOutcome(outcome: Outcome): { output: unknown; failed: boolean } {
-  if (typeof outcome !== "object" || outcome === null) {
-    throw new UnreadableInput("An outcome is { result } or { error }");
-  }
-  const { result, error } = outcome as { result?: unknown; error?: unknown };
-  const failed = error != null || ("error" in outcome && !("result" in outcome));
-  return { output: failed ? error : result, failed };
 }
 
 function claimOf(decision: GovernanceDecision): GovernanceDecision {

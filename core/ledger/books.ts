@@ -1,6 +1,6 @@
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../records.ts";
-import { GENESIS_HASH, link } from "./chain.ts";
+import { GENESIS_HASH, link } from "../audit/chain.ts";
 import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Tables } from "./tables.ts";
 
 /** A memory store's queue is in order of insertion, so a far-off entry would hold up those behind it. */

@@ -1,6 +1,5 @@
 import { type Details, type Diagnostic, type Path, type Report, SEVERITIES } from "./diagnostic.ts";
 import {
-  isRecord,
   type ListSchema,
   type MapSchema,
   type NumberSchema,
@@ -10,6 +9,7 @@ import {
   spelling,
   type StringSchema,
 } from "./schema.ts";
+import { isRecord } from "../value/is-record.ts";
 import { nearest } from "./suggest.ts";
 
 const MAX_JSON_DEPTH = 64;

@@ -2,7 +2,7 @@ import type { Constraint } from "./arguments/checks.ts";
 import { PolicyError } from "./diagnostic.ts";
 import { POLICY_SCHEMA } from "./document.ts";
 import type { Policy } from "./kinds/index.ts";
-import { isRecord } from "./schema.ts";
+import { isRecord } from "../value/is-record.ts";
 import { accept } from "./validate.ts";
 
 /** The policy of a given `type`. */

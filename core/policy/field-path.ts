@@ -1,4 +1,4 @@
-import { isRecord } from "./schema.ts";
+import { isRecord } from "../value/is-record.ts";
 
 const FIELD_PATH = /^[^.[\]]+(\[\])*(\.[^.[\]]+(\[\])*)*$/;
 

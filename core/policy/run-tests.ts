@@ -1,7 +1,8 @@
 import type { BaseGate } from "../base-gate.ts";
 import { Gate } from "../gate.ts";
 import type { Completion, GovernanceDecision } from "../records.ts";
-import { canonicalJson, stringifyJson } from "../value/json.ts";
+import { canonicalJson } from "../value/canonical-json.ts";
+import { stringifyJson } from "../value/stringify-json.ts";
 import type { PolicyDocument } from "./document.ts";
 import type { Expectation, PolicyTest, SessionEvent } from "./test-schema.ts";
 

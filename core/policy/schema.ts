@@ -1,3 +1,4 @@
+import { isRecord } from "../value/is-record.ts";
 import type { Report } from "./diagnostic.ts";
 
 /**
@@ -85,10 +86,6 @@ export type Schema =
   | MapSchema
   | VariantSchema
   | JsonSchema;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === "[object Object]";
-}
 
 /** The one of `names` that `word` spells, in any letter case. */
 export function spelling(word: unknown, names: readonly string[]): string | undefined {

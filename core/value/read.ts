@@ -1,7 +1,7 @@
 import type { Match, Scanner } from "../detect/types.ts";
 import { type Contents, UNREDACTABLE } from "./containers.ts";
 import { type Hit, LeafHit, type Step } from "./hit.ts";
-import { canonicalJson } from "./json.ts";
+import { canonicalJson } from "./canonical-json.ts";
 import { isShortName, looksLikeData } from "./keys.ts";
 import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { PackedMatches } from "./matches.ts";

@@ -6,7 +6,7 @@ import { jsonText } from "../body.ts";
 import type { EdgeEnv } from "../context.ts";
 import { checkField, type Field } from "../fields.ts";
 import { Problem } from "../problem.ts";
-import { SEGMENT_SIZE, segmentEnd } from "./checkpoint.ts";
+import { SEGMENT_SIZE, segmentEnd } from "../../core/audit/checkpoint.ts";
 import { signerOf } from "./signer.ts";
 
 function above(floor: number): Field<number> {

@@ -2,8 +2,8 @@ import { Hono } from "hono";
 import { authenticated } from "../auth.ts";
 import { json, readJson } from "../body.ts";
 import { bindCaller, type EdgeContext, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";
-import { answerHook } from "./answer.ts";
-import { DEFAULT_AGENT, HOOK_HEADER, HOOK_PATH, readEvent, refuseUndecided } from "./protocol.ts";
+import { answerHook } from "../../adapters/hooks/answer.ts";
+import { DEFAULT_AGENT, HOOK_HEADER, HOOK_PATH, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
 
 /** How much of a body is read for a sender without a valid key, to learn which event to refuse. */
 const MAX_UNAUTHENTICATED_BYTES = 65_536;

@@ -1,6 +1,6 @@
 import { InputTooLarge, type Limits, UnreadableInput } from "../../core/value/limits.ts";
 import { jsonText } from "../body.ts";
-import { type FilterOptions, McpFilter } from "./filter.ts";
+import { type FilterOptions, McpFilter } from "../../adapters/mcp/filter.ts";
 import { headersToClient } from "./headers.ts";
 import {
   cancellation,
@@ -11,8 +11,8 @@ import {
   parsePacket,
   revisionOf,
   stringifyPacket,
-} from "./json-rpc.ts";
-import { tooSlow, unusable } from "./pending.ts";
+} from "../../adapters/mcp/json-rpc.ts";
+import { tooSlow, unusable } from "../../adapters/mcp/pending.ts";
 import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem, sseReader } from "./sse.ts";
 import { readBody, type Upstream } from "./upstream.ts";
 

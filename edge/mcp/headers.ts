@@ -1,7 +1,7 @@
 // Which HTTP headers cross the gateway. Any other, the caller's key and cookies among them, stops here.
 import { Buffer } from "node:buffer";
-import { type Message, revisionOf } from "./json-rpc.ts";
-import type { Sealer } from "./sealer.ts";
+import { type Message, revisionOf } from "../../adapters/mcp/json-rpc.ts";
+import type { Sealer } from "../../adapters/mcp/sealer.ts";
 
 const TO_SERVER = /^(?:accept|content-type|last-event-id|traceparent|tracestate|mcp-.+)$/;
 const SEALED = ["mcp-session-id", "last-event-id"];

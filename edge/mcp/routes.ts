@@ -18,9 +18,9 @@ import {
   stringifyPacket,
   unreadableRequest,
   wireLimits,
-} from "./json-rpc.ts";
-import { scansOutput } from "./screener.ts";
-import { Sealer } from "./sealer.ts";
+} from "../../adapters/mcp/json-rpc.ts";
+import { scansOutput } from "../../adapters/mcp/screener.ts";
+import { Sealer } from "../../adapters/mcp/sealer.ts";
 import { Upstream } from "./upstream.ts";
 
 /** For a server whose admin key is not in its environment. That is a local one, which is a single process. */

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Limits, tooLarge } from "../../core/value/limits.ts";
-import { type Message, stringifyPacket } from "./json-rpc.ts";
+import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 
 /** An event, a reconnection delay, or a comment without its text. */
 export type SseItem = EventSourceMessage | { retry_ms: number } | "comment";

@@ -1,5 +1,5 @@
 import { type Limits, tooLarge } from "../../core/value/limits.ts";
-import { type Message, stringifyPacket } from "./json-rpc.ts";
+import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 
 /** How long a message that nobody waits for may take, and the end of a stream that has said everything. */
 const GRACE_MS = 2_000;

@@ -1,6 +1,6 @@
 // What an agent's host asks: the three stages, and their variants for gateways and hooks.
 import { Hono } from "hono";
-import { SCREENED_ROLES } from "../../core/inspect/outcome.ts";
+import { SCREENED_ROLES } from "../../core/outcome.ts";
 import { type Completion, type GovernanceDecision, GovernanceMode, type Outcome } from "../../core/records.ts";
 import { InputTooLarge, UnreadableInput } from "../../core/value/limits.ts";
 import { authenticated, authenticatedInStep } from "../auth.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { AuditLogger } from "@microsoft/agent-governance-sdk";
 import { openLocalStore } from "../../cli/local-gate.ts";
 import { fetchCheckpoint } from "../../edge/audit/export.ts";
-import { verifyExport } from "../../edge/audit/verify.ts";
+import { verifyExport } from "../../core/audit/verify.ts";
 import { RemoteGate } from "../../edge/client.ts";
 import { Gate, type PolicyDocument } from "../../mod.ts";
 import { ADMIN_KEY, CLI_PATH, type Runtime, type Server, startServer } from "../support/server.ts";

@@ -2,7 +2,7 @@
 // The last two rows are the other ways in, both to `tollgate serve` on this machine.
 import { join } from "node:path";
 import { ledgerPath } from "../../cli/local-gate.ts";
-import { HOOK_PATH } from "../../edge/hooks/protocol.ts";
+import { HOOK_PATH } from "../../adapters/hooks/protocol.ts";
 import { bashOutput, prompt, toolEvents } from "../edge/hooks/events.ts";
 import { ADMIN_KEY, CLI_PATH, startServe } from "../support/server.ts";
 import { figure, race, report } from "./measure.ts";

@@ -1,7 +1,9 @@
 // Reading, redacting and parsing values: small arguments, awkward shapes beside ordinary ones, and peak memory.
 import { INJECTION_PATTERNS, PII_CATEGORIES } from "../../core/detect/catalogue.ts";
 import { createScanner } from "../../core/detect/scanner.ts";
-import { canonicalJson, parseJson, stringifyJson } from "../../core/value/json.ts";
+import { canonicalJson } from "../../core/value/canonical-json.ts";
+import { parseJson } from "../../core/value/parse-json.ts";
+import { stringifyJson } from "../../core/value/stringify-json.ts";
 import { DEFAULT_LIMITS } from "../../core/value/limits.ts";
 import { readValue } from "../../core/value/read.ts";
 import { redactValue } from "../../core/value/redact.ts";

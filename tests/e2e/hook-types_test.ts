@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { answerHook } from "../../edge/hooks/answer.ts";
-import { type HookAnswer, readEvent, refuseUndecided } from "../../edge/hooks/protocol.ts";
+import { answerHook } from "../../adapters/hooks/answer.ts";
+import { type HookAnswer, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
 import { Gate } from "../../mod.ts";
 import { secret, SSN } from "../adapters/scenarios.ts";
 import { outputsHolding, prompt, toolEvents } from "../edge/hooks/events.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import * as fc from "fast-check";
-import { HOOK_EVENTS, HOOK_PATH } from "../../edge/hooks/protocol.ts";
+import { HOOK_EVENTS, HOOK_PATH } from "../../adapters/hooks/protocol.ts";
 import { fuzz, mutated, tryJson } from "./fuzz.ts";
 import { BLOCKED_TOOL, holdsPlant, PLANT, POLICY, serviceFor } from "./planted.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { Catalogue } from "../../core/policy/catalogue.ts";
+import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { Gate, type PolicyDocument } from "../../mod.ts";
 import { CatalogueError, parseCatalogue } from "../../policy-file/catalogue.ts";
 import { loadPolicyText, PolicyFileError } from "../../policy-file/load.ts";

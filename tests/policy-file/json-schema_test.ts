@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Ajv } from "ajv";
 import * as fc from "fast-check";
-import { policyJsonSchema } from "../../core/policy/json-schema.ts";
+import { policyJsonSchema } from "../../policy-file/json-schema.ts";
 import { validatePolicy } from "../../core/policy/validate.ts";
 import { documents } from "./documents.ts";
 

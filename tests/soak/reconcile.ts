@@ -1,8 +1,8 @@
 // Holds the exported chain against the server's totals, and against what clients were told.
 import { fromUnits, toUnits } from "../../core/money.ts";
 import { exportChain, fetchCheckpoint } from "../../edge/audit/export.ts";
-import { readLines } from "../../edge/audit/lines.ts";
-import { verifyExport } from "../../edge/audit/verify.ts";
+import { readLines } from "../../core/audit/lines.ts";
+import { verifyExport } from "../../core/audit/verify.ts";
 import type { RemoteGate } from "../../edge/client.ts";
 import type { AuditEntry } from "../../mod.ts";
 import { FLAT_PRICE, RATE } from "./policy.ts";

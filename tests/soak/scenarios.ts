@@ -1,6 +1,6 @@
 // What clients do. Each scenario has a session of its own, and asserts every answer.
 import assert from "node:assert/strict";
-import { HOOK_PATH } from "../../edge/hooks/protocol.ts";
+import { HOOK_PATH } from "../../adapters/hooks/protocol.ts";
 import type { GovernanceDecision } from "../../mod.ts";
 import { CARD, INJECTION, SECRET, SSN } from "../support/samples.ts";
 import { FLAT_PRICE, searchPrice } from "./policy.ts";

@@ -1,6 +1,6 @@
 // One suite for every store: the same commands must give the same answers, atomically.
 import assert from "node:assert/strict";
-import { GENESIS_HASH, hashOf } from "../../core/ledger/chain.ts";
+import { GENESIS_HASH, hashOf } from "../../core/audit/chain.ts";
 import {
   type AuditEntry,
   Gate,

@@ -1,5 +1,5 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { Catalogue } from "../../core/policy/catalogue.ts";
+import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { LanguageService } from "../../vscode-extension/service/language-service.ts";
 
 export const TOOLS = [

@@ -1,5 +1,5 @@
 // What can be offered for a string: its schema's choices, or the things that its role names.
-import type { Owner } from "../../core/policy/catalogue.ts";
+import type { Owner } from "../../policy-file/catalogue-checks.ts";
 import { KINDS } from "../../core/policy/kinds/index.ts";
 import type { Schema } from "../../core/policy/schema.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";

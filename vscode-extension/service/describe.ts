@@ -1,8 +1,8 @@
 // The Markdown that hover and completion share.
-import type { CatalogueTool } from "../../core/policy/catalogue.ts";
+import type { CatalogueTool } from "../../core/tool-definition.ts";
 import { KINDS } from "../../core/policy/kinds/index.ts";
 import type { Schema } from "../../core/policy/schema.ts";
-import { fieldsOf, type ToolField } from "../../core/policy/tool-fields.ts";
+import { fieldsOf, type ToolField } from "../../policy-file/tool-fields.ts";
 import { writeValue } from "./write-value.ts";
 
 const MAX_LISTED = 30;

@@ -1,5 +1,6 @@
 import { Conformer } from "../../core/policy/conform.ts";
-import { isRecord, type ObjectSchema, type Schema } from "../../core/policy/schema.ts";
+import type { ObjectSchema, Schema } from "../../core/policy/schema.ts";
+import { isRecord } from "../../core/value/is-record.ts";
 import type { Syntax } from "./open-file.ts";
 import { writeKey, writeString } from "./write-value.ts";
 

@@ -1,7 +1,9 @@
-import { canonicalJson, stringifyJson } from "../../value/json.ts";
+import { canonicalJson } from "../../value/canonical-json.ts";
+import { stringifyJson } from "../../value/stringify-json.ts";
 import { eachLeaf } from "../../value/leaves.ts";
 import { stringList } from "../fields.ts";
-import { isRecord, type NumberSchema, type Schema } from "../schema.ts";
+import type { NumberSchema, Schema } from "../schema.ts";
+import { isRecord } from "../../value/is-record.ts";
 import { pathTest } from "./path-within.ts";
 import { matcherOf, REGEX } from "./regex.ts";
 import { HOST, hostTest } from "./url-hosts.ts";

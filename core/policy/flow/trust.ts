@@ -1,9 +1,9 @@
 import { MAX_VOUCHERS } from "../../ledger/flow.ts";
-import { parseJson } from "../../value/json.ts";
+import { parseJson } from "../../value/parse-json.ts";
 import { DEFAULT_LIMITS } from "../../value/limits.ts";
 import { isKey, keysOf } from "../field-path.ts";
 import type { Trust } from "../kind.ts";
-import { isRecord } from "../schema.ts";
+import { isRecord } from "../../value/is-record.ts";
 import { tokensIn, vouchersOf } from "./tokens.ts";
 
 function parsed(text: unknown): unknown {

@@ -4,7 +4,8 @@ import { valuesAt } from "../field-path.ts";
 import { fieldPath, toolGlob } from "../fields.ts";
 import { GlobSet } from "../glob.ts";
 import type { Check, PolicyKind, Scoped } from "../kind.ts";
-import { isRecord, type ObjectSchema } from "../schema.ts";
+import type { ObjectSchema } from "../schema.ts";
+import { isRecord } from "../../value/is-record.ts";
 
 /** What a tool may be called with. */
 export interface ArgValidationPolicy extends Scoped {

@@ -7,7 +7,8 @@ import { destinationsOf } from "../flow/destinations.ts";
 import { trustOf } from "../flow/trust.ts";
 import { GlobSet } from "../glob.ts";
 import type { PolicyKind, Scoped } from "../kind.ts";
-import { isRecord, type MapSchema, type Role } from "../schema.ts";
+import type { MapSchema, Role } from "../schema.ts";
+import { isRecord } from "../../value/is-record.ts";
 
 type ByTool = Readonly<Record<string, readonly string[]>>;
 

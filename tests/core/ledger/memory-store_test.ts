@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hashOf } from "../../../core/ledger/chain.ts";
+import { hashOf } from "../../../core/audit/chain.ts";
 import { Gate, MemoryStore } from "../../../mod.ts";
 import { storeConformance } from "../../support/store-conformance.ts";
 

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import * as fc from "fast-check";
-import { canonicalJson, parseJson, stringifyJson } from "../../../core/value/json.ts";
+import { canonicalJson } from "../../../core/value/canonical-json.ts";
+import { parseJson } from "../../../core/value/parse-json.ts";
+import { stringifyJson } from "../../../core/value/stringify-json.ts";
 import { DEFAULT_LIMITS, InputTooLarge, UnreadableInput } from "../../../core/value/limits.ts";
 import { clique } from "./fixtures.ts";
 

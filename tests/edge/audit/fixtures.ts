@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { GENESIS_HASH, link } from "../../../core/ledger/chain.ts";
+import { GENESIS_HASH, link } from "../../../core/audit/chain.ts";
 import { MemoryStore } from "../../../core/ledger/memory-store.ts";
 import { exportChain, fetchCheckpoint } from "../../../edge/audit/export.ts";
 import { RemoteGate } from "../../../edge/client.ts";

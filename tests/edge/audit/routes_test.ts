@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { createHash, createPublicKey, verify } from "node:crypto";
 import { MemoryStore } from "../../../core/ledger/memory-store.ts";
 import { exportChain, fetchCheckpoint } from "../../../edge/audit/export.ts";
-import { verifyExport } from "../../../edge/audit/verify.ts";
+import { verifyExport } from "../../../core/audit/verify.ts";
 import { onEachRuntime, RUNTIMES, startServer } from "../../support/server.ts";
 import { exportLines, workspace } from "./fixtures.ts";
 

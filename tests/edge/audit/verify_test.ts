@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { MemoryStore } from "../../../core/ledger/memory-store.ts";
-import { AuditFault } from "../../../edge/audit/fault.ts";
-import { type Pins, readSavedCheckpoints, verifyExport } from "../../../edge/audit/verify.ts";
+import { AuditFault } from "../../../core/audit/fault.ts";
+import { type Pins, readSavedCheckpoints, verifyExport } from "../../../core/audit/verify.ts";
 import { exportLines, indexOfEntry, rehash, workspace } from "./fixtures.ts";
 
 const long = workspace();

@@ -1,5 +1,5 @@
-import { DOCUMENT_SCHEMA } from "./document.ts";
-import type { Schema, StringSchema } from "./schema.ts";
+import { DOCUMENT_SCHEMA } from "../core/policy/document.ts";
+import type { Schema, StringSchema } from "../core/policy/schema.ts";
 
 type Keywords = Record<string, unknown>;
 

@@ -1,12 +1,11 @@
-import type { Hono } from "hono";
-import { sha256 } from "../core/digest.ts";
-import { stepsOf } from "../core/inspect/call.ts";
-import { inspectOutput } from "../core/inspect/output.ts";
-import type { Subject } from "../core/ledger/commands.ts";
-import type { Rulebook } from "../core/policy/rulebook.ts";
-import { canonicalJson, parseJson } from "../core/value/json.ts";
-import { readValue } from "../core/value/read.ts";
-import type { EdgeEnv } from "./context.ts";
+import { sha256 } from "../digest.ts";
+import { stepsOf } from "./call.ts";
+import { inspectOutput } from "./output.ts";
+import type { Subject } from "../ledger/commands.ts";
+import type { Rulebook } from "../policy/rulebook.ts";
+import { canonicalJson } from "../value/canonical-json.ts";
+import { parseJson } from "../value/parse-json.ts";
+import { readValue } from "../value/read.ts";
 
 /** V8 compiles a regular expression to machine code on its second run, and apart for one-byte and two-byte text. */
 const ROUNDS = 2;
@@ -25,8 +24,7 @@ Authorization: Bearer ${token} ${btoa("The quick brown fox jumps over the lazy d
  * and not in the first request, which may take 10 ms on Cloudflare's free plan. It uses no randomness and no I/O, as
  * module scope requires.
  */
-export function warmUp(app: Hono<EdgeEnv>, rulebook: Rulebook): void {
-  app.router.match("POST", "/v1/check");
+export function warmUp(rulebook: Rulebook): void {
   const names = { agent_name: "unknown", session_id: "default", tool_name: "unknown" };
   const subject: Subject = { ...names, decision_id: "", mode: "ENFORCE", evaluation_time_ms: 0 };
   const plan = rulebook.planFor(names.agent_name, names.tool_name);

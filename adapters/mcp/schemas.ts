@@ -1,6 +1,6 @@
 // Clients check results against a tool's JSON Schemas, so the schemas must agree with redaction.
-import { isRecord } from "../../core/policy/schema.ts";
-import { stringifyJson } from "../../core/value/json.ts";
+import { isRecord } from "../../core/value/is-record.ts";
+import { stringifyJson } from "../../core/value/stringify-json.ts";
 import { MARKER_PREFIX } from "../../core/value/redact-text.ts";
 import type { Fields } from "./json-rpc.ts";
 

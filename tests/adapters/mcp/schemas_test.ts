@@ -1,7 +1,7 @@
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import assert from "node:assert/strict";
 import { Gate } from "../../../core/gate.ts";
-import { admitMarkers } from "../../../edge/mcp/schemas.ts";
+import { admitMarkers } from "../../../adapters/mcp/schemas.ts";
 import { SSN } from "../../support/mcp/fixtures.ts";
 
 const MAIL = "ana@example.com";

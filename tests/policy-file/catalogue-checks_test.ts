@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { Catalogue } from "../../../core/policy/catalogue.ts";
-import { DOCUMENT_SCHEMA } from "../../../core/policy/document.ts";
-import { namesIn } from "../../../core/policy/names.ts";
+import { Catalogue } from "../../policy-file/catalogue-checks.ts";
+import { DOCUMENT_SCHEMA } from "../../core/policy/document.ts";
+import { namesIn } from "../../policy-file/names.ts";
 
 const TEXT = { type: "string" };
 const object = (properties, more?) => ({ type: "object", properties, ...more });

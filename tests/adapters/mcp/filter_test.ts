@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { Gate } from "../../../core/gate.ts";
 import type { PolicyDocument } from "../../../core/policy/document.ts";
 import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
-import { McpFilter, type Routing } from "../../../edge/mcp/filter.ts";
-import { parsePacket, stringifyPacket } from "../../../edge/mcp/json-rpc.ts";
-import { scansOutput } from "../../../edge/mcp/screener.ts";
-import { Sealer } from "../../../edge/mcp/sealer.ts";
+import { McpFilter, type Routing } from "../../../adapters/mcp/filter.ts";
+import { parsePacket, stringifyPacket } from "../../../adapters/mcp/json-rpc.ts";
+import { scansOutput } from "../../../adapters/mcp/screener.ts";
+import { Sealer } from "../../../adapters/mcp/sealer.ts";
 import {
   INJECTION,
   MODERN,

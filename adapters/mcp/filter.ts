@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/policy/schema.ts";
+import { isRecord } from "../../core/value/is-record.ts";
 import type { GovernanceDecision, Outcome, ToolCall } from "../../core/records.ts";
 import { ErrorCode, errorResponse, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
 import { type Pending, PendingRequests } from "./pending.ts";

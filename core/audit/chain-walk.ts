@@ -1,4 +1,4 @@
-import { GENESIS_HASH } from "../../core/ledger/chain.ts";
+import { GENESIS_HASH } from "./chain.ts";
 import { type Checkpoint, SEGMENT_SIZE } from "./checkpoint.ts";
 import { describeDamage, readEntry } from "./entry-line.ts";
 import { AuditFault, entriesWere } from "./fault.ts";

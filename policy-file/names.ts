@@ -1,5 +1,6 @@
-import type { Path } from "./diagnostic.ts";
-import { isRecord, type Role, type Schema, selectVariant } from "./schema.ts";
+import type { Path } from "../core/policy/diagnostic.ts";
+import { type Role, type Schema, selectVariant } from "../core/policy/schema.ts";
+import { isRecord } from "../core/value/is-record.ts";
 
 /** A string in a document that names something outside it: a tool, an argument, a file. */
 export interface Name {

@@ -1,20 +1,12 @@
 // Holds the names in a policy against the tools that exist. No gate needs this, so each fault is a warning.
-import type { Diagnostic } from "./diagnostic.ts";
-import { isFieldPath, keysOf } from "./field-path.ts";
-import { GlobSet, isLiteral } from "./glob.ts";
+import type { CatalogueTool } from "../core/tool-definition.ts";
+import type { Diagnostic } from "../core/policy/diagnostic.ts";
+import { isFieldPath, keysOf } from "../core/policy/field-path.ts";
+import { GlobSet, isLiteral } from "../core/policy/glob.ts";
 import type { Name } from "./names.ts";
-import { spelling } from "./schema.ts";
-import { nearest } from "./suggest.ts";
+import { spelling } from "../core/policy/schema.ts";
+import { nearest } from "../core/policy/suggest.ts";
 import { fieldsOf, type ToolField } from "./tool-fields.ts";
-
-/** One tool of an MCP `tools/list` result. Only its name is certain. */
-export interface CatalogueTool {
-  name: string;
-  description?: unknown;
-  inputSchema?: unknown;
-  outputSchema?: unknown;
-  annotations?: unknown;
-}
 
 export const CATALOGUE_CODES = ["unknown-tool", "unknown-argument", "unknown-result-field", "type-mismatch"] as const;
 

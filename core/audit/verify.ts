@@ -1,5 +1,5 @@
 // Checks an export offline, in one pass and in constant memory. docs/audit.md says what that proves.
-import { FORMAT_VERSION } from "../../core/ledger/tables.ts";
+import { FORMAT_VERSION } from "../ledger/tables.ts";
 import { ChainWalk } from "./chain-walk.ts";
 import { type Checkpoint, CHECKPOINT_START, claimedKey, readCheckpoint } from "./checkpoint.ts";
 import { AuditFault } from "./fault.ts";

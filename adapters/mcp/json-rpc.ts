@@ -1,5 +1,6 @@
-import { isRecord } from "../../core/policy/schema.ts";
-import { parseJson, stringifyJson } from "../../core/value/json.ts";
+import { isRecord } from "../../core/value/is-record.ts";
+import { parseJson } from "../../core/value/parse-json.ts";
+import { stringifyJson } from "../../core/value/stringify-json.ts";
 import { InputTooLarge, type Limits, UnreadableInput } from "../../core/value/limits.ts";
 
 export type Id = string | number | bigint;

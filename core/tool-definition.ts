@@ -1,0 +1,8 @@
+/** One tool of an MCP `tools/list` result. Only its name is certain. */
+export interface CatalogueTool {
+  name: string;
+  description?: unknown;
+  inputSchema?: unknown;
+  outputSchema?: unknown;
+  annotations?: unknown;
+}

@@ -1,3 +1,0 @@
-export { canonicalJson } from "./canonical-json.ts";
-export { parseJson } from "./parse-json.ts";
-export { stringifyJson } from "./stringify-json.ts";
