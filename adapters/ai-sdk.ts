@@ -3,8 +3,7 @@
  *
  * @module
  */
-import { type BaseGate, release } from "../core/base-gate.ts";
-import type { Caller, Outcome, ToolCall } from "../core/records.ts";
+import { type BaseGate, type Caller, type Outcome, release, type ToolCall } from "../core/mod.ts";
 import {
   type AgentOptions,
   assumeRead,

@@ -1,9 +1,6 @@
 // Who is acting, and whether their prompt is the user's. All adapters share this, so agents of different frameworks nest.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { type BaseGate, release } from "../core/base-gate.ts";
-import { isName } from "../core/inspect/subject.ts";
-import type { Caller, GovernanceDecision } from "../core/records.ts";
-import { GateRefusal } from "../core/refusal.ts";
+import { type BaseGate, type Caller, GateRefusal, type GovernanceDecision, isName, release } from "../core/mod.ts";
 
 /** The options that every adapter takes. */
 export interface AgentOptions {

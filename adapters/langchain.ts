@@ -3,9 +3,15 @@
  *
  * @module
  */
-import { type BaseGate, release } from "../core/base-gate.ts";
-import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/records.ts";
-import { GateRefusal } from "../core/refusal.ts";
+import {
+  type BaseGate,
+  type Caller,
+  GateRefusal,
+  type GovernanceDecision,
+  type Outcome,
+  release,
+  type ToolCall,
+} from "../core/mod.ts";
 import {
   type AgentOptions,
   assumeRead,

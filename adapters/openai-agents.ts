@@ -3,9 +3,14 @@
  *
  * @module
  */
-import type { BaseGate } from "../core/base-gate.ts";
-import type { Caller, GovernanceDecision, Outcome, ToolCall } from "../core/records.ts";
-import { undecided } from "../core/undecided.ts";
+import {
+  type BaseGate,
+  type Caller,
+  type GovernanceDecision,
+  type Outcome,
+  type ToolCall,
+  undecided,
+} from "../core/mod.ts";
 import { type AgentOptions, assumeRead, enforce, isDelegated, newestWords, runAsTool, sessionOf } from "./caller.ts";
 import type { Agent, CallEvent, FunctionCall, RunContext, Tool, Verdict } from "./openai-shapes.ts";
 

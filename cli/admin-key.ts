@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { sha256 } from "../core/digest.ts";
+import { sha256 } from "../core/mod.ts";
 import { randomHex } from "../edge/agent-key.ts";
 import { UserError } from "./command.ts";
 

@@ -1,4 +1,4 @@
-import type { Approval } from "../core/records.ts";
+import type { Approval } from "../core/mod.ts";
 import { describeFinding, describeReason } from "../edge/console/reasons.ts";
 import { visible, visibleJson } from "../edge/console/visible.ts";
 import { defineCommand, FORMAT_OPTION, UserError } from "./command.ts";

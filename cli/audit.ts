@@ -1,9 +1,14 @@
 import { createReadStream, statSync } from "node:fs";
 import { stdin } from "node:process";
-import { type Checkpoint, isPublicKey } from "../core/audit/checkpoint.ts";
+import {
+  AuditFault,
+  type Checkpoint,
+  isPublicKey,
+  type Pins,
+  readSavedCheckpoints,
+  verifyExport,
+} from "../core/audit/mod.ts";
 import { exportChain, fetchCheckpoint } from "../edge/audit/export.ts";
-import { AuditFault } from "../core/audit/fault.ts";
-import { type Pins, readSavedCheckpoints, verifyExport } from "../core/audit/verify.ts";
 import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { readAction } from "./operands.ts";
 import { type Reached, reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";

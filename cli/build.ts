@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { PolicyDocument } from "../core/policy/document.ts";
-import { runPolicyTests } from "../core/policy/run-tests.ts";
+import { type PolicyDocument, runPolicyTests } from "../core/policy/mod.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
 import { loadPolicyFile } from "../policy-file/load.ts";
 import { bundle } from "./bundle.ts";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { nearest } from "../core/policy/suggest.ts";
+import { nearest } from "../core/mod.ts";
 
 /** A mistake of the user's. It is printed as it stands, with no stack trace. */
 export class UserError extends Error {

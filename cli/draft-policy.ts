@@ -1,11 +1,10 @@
 // A first policy for the tools of a catalogue. Their names and descriptions come from a server, and are not trusted.
-import { scan } from "../core/detect/scanner.ts";
+import { scan } from "../core/detect/mod.ts";
+import { type CatalogueTool, isRecord } from "../core/mod.ts";
+import { isFieldPath } from "../core/policy/mod.ts";
+import { eachLeaf } from "../core/value/mod.ts";
 import { Catalogue } from "../policy-file/catalogue-checks.ts";
-import type { CatalogueTool } from "../core/tool-definition.ts";
-import { isFieldPath } from "../core/policy/field-path.ts";
-import { isRecord } from "../core/value/is-record.ts";
 import { fieldsOf } from "../policy-file/tool-fields.ts";
-import { eachLeaf } from "../core/value/leaves.ts";
 import { ARGUMENT_DETECTORS, OUTPUT_SCAN, PREAMBLE } from "../policy-file/starter.ts";
 
 type Effect = "reads" | "changes" | "destroys" | "injects";

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
 import { Writable } from "node:stream";
-import { DEFAULT_MCP_TIMEOUT_SECONDS } from "../core/policy/mcp-servers.ts";
-import { isName, nameRule } from "../core/inspect/subject.ts";
-import { DEFAULT_LIMITS } from "../core/value/limits.ts";
+import { DEFAULT_LIMITS, isName, nameRule } from "../core/mod.ts";
+import { DEFAULT_MCP_TIMEOUT_SECONDS } from "../core/policy/mod.ts";
 import { RemoteGate } from "../edge/client.ts";
 import { wireLimits } from "../adapters/mcp/json-rpc.ts";
 import { scansOutput } from "../adapters/mcp/screener.ts";

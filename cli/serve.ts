@@ -1,4 +1,4 @@
-import { Rulebook } from "../core/policy/rulebook.ts";
+import { Rulebook } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "../edge/mod.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
 import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";

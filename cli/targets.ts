@@ -1,5 +1,5 @@
 // What `tollgate build` writes for each platform.
-import type { PolicyDocument } from "../core/policy/document.ts";
+import type { PolicyDocument } from "../core/policy/mod.ts";
 
 export const COMPATIBILITY_DATE = "2026-12-01";
 

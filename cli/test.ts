@@ -1,4 +1,4 @@
-import type { TestResult } from "../core/policy/run-tests.ts";
+import type { TestResult } from "../core/policy/mod.ts";
 import { visible } from "../edge/console/visible.ts";
 import { diskCatalogues } from "../policy-file/catalogue-cache.ts";
 import { checkText } from "../policy-file/check.ts";

@@ -1,6 +1,6 @@
 // An agent key is `tgk_ID_SECRET_WORKSPACE`. The id finds its row, which holds only the digest of the whole.
 import { Buffer } from "node:buffer";
-import { sha256 } from "../core/digest.ts";
+import { sha256 } from "../core/mod.ts";
 import { isWorkspace } from "./workspace.ts";
 
 export function randomHex(bytes: number): string {

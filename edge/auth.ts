@@ -1,7 +1,6 @@
 import type { MiddlewareHandler } from "hono";
-import { sha256 } from "../core/digest.ts";
-import type { Store } from "../core/ledger/commands.ts";
-import type { AgentKey } from "../core/ledger/keys.ts";
+import type { AgentKey, Store } from "../core/ledger/mod.ts";
+import { sha256 } from "../core/mod.ts";
 import { isSameDigest, parseAgentKey } from "./agent-key.ts";
 import type { EdgeContext, EdgeEnv, Principal } from "./context.ts";
 import { Problem } from "./problem.ts";

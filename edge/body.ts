@@ -1,7 +1,5 @@
-import type { Limits } from "../core/value/limits.ts";
-import { parseJson } from "../core/value/parse-json.ts";
-import { readValue } from "../core/value/read.ts";
-import { stringifyJson } from "../core/value/stringify-json.ts";
+import { type Limits, parseJson, stringifyJson } from "../core/mod.ts";
+import { readValue } from "../core/value/mod.ts";
 import type { EdgeContext } from "./context.ts";
 import { Problem } from "./problem.ts";
 

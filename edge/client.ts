@@ -3,25 +3,27 @@
  *
  * @module
  */
-import { type AuditQuery, BaseGate } from "../core/base-gate.ts";
-import { splitOutcome } from "../core/outcome.ts";
-import type { KeyGrant } from "../core/ledger/keys.ts";
-import type {
-  Approval,
-  ApprovalAnswer,
-  AuditEntry,
-  Caller,
-  Completion,
-  GateState,
-  GovernanceDecision,
-  Outcome,
-  OutputSource,
-  ToolCall,
-  Turn,
-} from "../core/records.ts";
-import { undecided, unscanned } from "../core/undecided.ts";
-import { parseJson } from "../core/value/parse-json.ts";
-import { stringifyJson } from "../core/value/stringify-json.ts";
+import type { KeyGrant } from "../core/ledger/mod.ts";
+import {
+  type Approval,
+  type ApprovalAnswer,
+  type AuditEntry,
+  type AuditQuery,
+  BaseGate,
+  type Caller,
+  type Completion,
+  type GateState,
+  type GovernanceDecision,
+  type Outcome,
+  type OutputSource,
+  parseJson,
+  splitOutcome,
+  stringifyJson,
+  type ToolCall,
+  type Turn,
+  undecided,
+  unscanned,
+} from "../core/mod.ts";
 import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
 import { CLIENT_LIMITS, envelope, pack, type Payload, reviveError } from "./client/payload.ts";
 

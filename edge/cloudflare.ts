@@ -3,13 +3,11 @@
  *
  * @module
  */
-import type { PolicyDocument } from "../core/policy/document.ts";
-import { Rulebook } from "../core/policy/rulebook.ts";
+import { type PolicyDocument, Rulebook, warmUp } from "../core/policy/mod.ts";
 import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
 import { Problem } from "./problem.ts";
 import { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState } from "./stores/durable-object.ts";
-import { warmUp } from "../core/inspect/warm-up.ts";
 
 export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState };
 

@@ -1,10 +1,9 @@
 // What every route is given. A route names `authenticated` or `adminOnly` (auth.ts) first, and gets no gate without one.
 import type { Context } from "hono";
 import type { Gate } from "../core/gate.ts";
-import type { Store } from "../core/ledger/commands.ts";
-import type { AgentKey, KeyGrant } from "../core/ledger/keys.ts";
-import type { Rulebook } from "../core/policy/rulebook.ts";
-import type { Caller } from "../core/records.ts";
+import type { AgentKey, KeyGrant, Store } from "../core/ledger/mod.ts";
+import type { Caller } from "../core/mod.ts";
+import type { Rulebook } from "../core/policy/mod.ts";
 import { Problem } from "./problem.ts";
 
 /** The deployment's variables and secrets. */

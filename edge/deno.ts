@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { PolicyDocument } from "../core/policy/document.ts";
+import type { PolicyDocument } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "./mod.ts";
 import { whenUnlocked } from "./stores/kv-retry.ts";
 import { KvWorkspaces } from "./stores/kv-workspaces.ts";

@@ -1,6 +1,5 @@
 // The shapes of request bodies. A fault is a 400 that names the field, and never quotes its value.
-import { isName, MAX_NAME_LENGTH } from "../core/inspect/subject.ts";
-import { nearest } from "../core/policy/suggest.ts";
+import { isName, MAX_NAME_LENGTH, nearest } from "../core/mod.ts";
 import { Problem } from "./problem.ts";
 
 /** What one field may hold. */

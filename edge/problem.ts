@@ -1,4 +1,4 @@
-import { InputTooLarge, UnreadableInput } from "../core/value/limits.ts";
+import { InputTooLarge, UnreadableInput } from "../core/mod.ts";
 import { StoreUnavailable } from "./stores/store-unavailable.ts";
 
 const TITLES = {

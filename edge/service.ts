@@ -1,9 +1,7 @@
-import { sha256 } from "../core/digest.ts";
 import { Gate } from "../core/gate.ts";
-import type { Store } from "../core/ledger/commands.ts";
-import type { AgentKey } from "../core/ledger/keys.ts";
-import type { PolicyDocument } from "../core/policy/document.ts";
-import { Rulebook } from "../core/policy/rulebook.ts";
+import type { AgentKey, Store } from "../core/ledger/mod.ts";
+import { sha256 } from "../core/mod.ts";
+import { type PolicyDocument, Rulebook } from "../core/policy/mod.ts";
 import { isSameDigest } from "./agent-key.ts";
 import type { Environment, Service } from "./context.ts";
 import { Problem } from "./problem.ts";

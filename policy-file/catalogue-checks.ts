@@ -1,11 +1,7 @@
 // Holds the names in a policy against the tools that exist. No gate needs this, so each fault is a warning.
-import type { CatalogueTool } from "../core/tool-definition.ts";
-import type { Diagnostic } from "../core/policy/diagnostic.ts";
-import { isFieldPath, keysOf } from "../core/policy/field-path.ts";
-import { GlobSet, isLiteral } from "../core/policy/glob.ts";
+import { type CatalogueTool, nearest } from "../core/mod.ts";
+import { type Diagnostic, GlobSet, isFieldPath, isLiteral, keysOf, spelling } from "../core/policy/mod.ts";
 import type { Name } from "./names.ts";
-import { spelling } from "../core/policy/schema.ts";
-import { nearest } from "../core/policy/suggest.ts";
 import { fieldsOf, type ToolField } from "./tool-fields.ts";
 
 export const CATALOGUE_CODES = ["unknown-tool", "unknown-argument", "unknown-result-field", "type-mismatch"] as const;

@@ -1,5 +1,4 @@
-import type { CatalogueTool } from "../core/tool-definition.ts";
-import { isRecord } from "../core/value/is-record.ts";
+import { type CatalogueTool, isRecord } from "../core/mod.ts";
 import { readText } from "./read-text.ts";
 
 const MAX_CATALOGUE_BYTES = 16 * 2 ** 20;

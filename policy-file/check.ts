@@ -1,10 +1,15 @@
 // Everything that can be said about a file. `tollgate check` prints it, and the language server publishes it.
 import { Catalogue, CATALOGUE_CODES } from "./catalogue-checks.ts";
-import { type Diagnostic, SEVERITIES } from "../core/policy/diagnostic.ts";
-import { DOCUMENT_SCHEMA, type PolicyDocument } from "../core/policy/document.ts";
+import {
+  type Diagnostic,
+  DOCUMENT_SCHEMA,
+  type PolicyDocument,
+  runPolicyTests,
+  SEVERITIES,
+  type TestResult,
+  validatePolicy,
+} from "../core/policy/mod.ts";
 import { type Name, namesIn } from "./names.ts";
-import { runPolicyTests, type TestResult } from "../core/policy/run-tests.ts";
-import { validatePolicy } from "../core/policy/validate.ts";
 import type { CatalogueSource } from "./catalogue-cache.ts";
 import { findProblems } from "./find-problems.ts";
 import { formatOf, parsePolicy } from "./parse.ts";

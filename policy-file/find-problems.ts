@@ -1,5 +1,4 @@
-import type { Diagnostic } from "../core/policy/diagnostic.ts";
-import { validatePolicy } from "../core/policy/validate.ts";
+import { type Diagnostic, validatePolicy } from "../core/policy/mod.ts";
 import { inOrder, locate, type Parsed, type Problem } from "./problem.ts";
 import { schemaAt } from "./schema-at.ts";
 import { follow, holdsUnknown, OTHER_KEYS, type SourceNode, UNKNOWN } from "./source.ts";

@@ -1,5 +1,4 @@
-import { DOCUMENT_SCHEMA } from "../core/policy/document.ts";
-import type { Schema, StringSchema } from "../core/policy/schema.ts";
+import { DOCUMENT_SCHEMA, type Schema, type StringSchema } from "../core/policy/mod.ts";
 
 type Keywords = Record<string, unknown>;
 

@@ -1,6 +1,4 @@
-import { type Diagnostic, PolicyError } from "../core/policy/diagnostic.ts";
-import { DOCUMENT_SCHEMA, type PolicyDocument } from "../core/policy/document.ts";
-import { accept } from "../core/policy/validate.ts";
+import { accept, type Diagnostic, DOCUMENT_SCHEMA, type PolicyDocument, PolicyError } from "../core/policy/mod.ts";
 import { findProblems } from "./find-problems.ts";
 import { formatOf, MAX_POLICY_LENGTH, parsePolicy } from "./parse.ts";
 import { fileProblem, type Problem } from "./problem.ts";

@@ -1,6 +1,5 @@
-import type { Path } from "../core/policy/diagnostic.ts";
-import { type Role, type Schema, selectVariant } from "../core/policy/schema.ts";
-import { isRecord } from "../core/value/is-record.ts";
+import { isRecord } from "../core/mod.ts";
+import { type Path, type Role, type Schema, selectVariant } from "../core/policy/mod.ts";
 
 /** A string in a document that names something outside it: a tool, an argument, a file. */
 export interface Name {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../core/policy/diagnostic.ts";
+import type { Diagnostic } from "../core/policy/mod.ts";
 import { follow, type SourceNode, type Span } from "./source.ts";
 
 /** The codes of faults in a file's text, which come before any rule about policies. All are errors. */

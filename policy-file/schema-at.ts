@@ -1,6 +1,4 @@
-import type { Path } from "../core/policy/diagnostic.ts";
-import { DOCUMENT_SCHEMA } from "../core/policy/document.ts";
-import { type Schema, selectVariant } from "../core/policy/schema.ts";
+import { DOCUMENT_SCHEMA, type Path, type Schema, selectVariant } from "../core/policy/mod.ts";
 
 function partOf(schema: Schema, step: string | number): Schema | undefined {
   if (typeof step === "number") return schema.type === "list" ? schema.items : undefined;

@@ -1,5 +1,5 @@
 // A policy as it is written, whether in YAML, JSON or TypeScript: its values, and where each stands in the text.
-import type { Path } from "../core/policy/diagnostic.ts";
+import type { Path } from "../core/policy/mod.ts";
 
 /** UTF-16 offsets into the text. */
 export interface Span {

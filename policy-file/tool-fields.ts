@@ -1,5 +1,5 @@
 // What a tool's JSON Schema says about the fields of its arguments or its result.
-import { isRecord } from "../core/value/is-record.ts";
+import { isRecord } from "../core/mod.ts";
 
 /** Past this many, the rest of a schema counts as unknown. Shared `$ref`s can multiply without end. */
 const MAX_FIELDS = 2000;

@@ -14,6 +14,11 @@ const MAY_IMPORT: Record<string, string[]> = {
 };
 const PORTABLE = ["core", "adapters"];
 
+function sourcesIn(folder: string): string[] {
+  return readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.tsx?$/.test(name)).map((name) => join(ROOT, folder, name));
+}
+
 function importsOf(file: string): string[] {
   const statements = Deno.readTextFileSync(file).matchAll(
     /^(?:import|export|\}) ?(?:[^\n"]* from )?"([^"]+)";|\bimport\("([^"]+)"\)/gm,
@@ -23,10 +28,7 @@ function importsOf(file: string): string[] {
 
 for (const [folder, allowed] of Object.entries(MAY_IMPORT)) {
   Deno.test(`${folder} imports only ${allowed.join(", ")}`, () => {
-    const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).filter((name) =>
-      name.endsWith(".ts")
-    );
-    const targets = files.map((name) => join(ROOT, folder, name)).flatMap((file) =>
+    const targets = sourcesIn(folder).flatMap((file) =>
       importsOf(file).flatMap((specifier) => {
         if (!specifier.startsWith(".")) return PORTABLE.includes(folder) ? { file, target: specifier } : [];
         return { file, target: relative(ROOT, join(dirname(file), specifier)).split(sep)[0] };
@@ -39,4 +41,15 @@ for (const [folder, allowed] of Object.entries(MAY_IMPORT)) {
 
 Deno.test("the library's entry loads only core", () => {
   assert.deepEqual([...new Set(importsOf(join(ROOT, "mod.ts")).map((specifier) => specifier.split("/")[1]))], ["core"]);
+});
+
+const CORE_ENTRIES = ["mod", "gate", "policy/mod", "value/mod", "detect/mod", "ledger/mod", "audit/mod"];
+
+Deno.test("other folders reach core only through its entry modules", () => {
+  const entries = CORE_ENTRIES.map((name) => join("core", `${name}.ts`));
+  const reached = ["adapters", "cli", "edge", "policy-file", "vscode-extension"].flatMap(sourcesIn).flatMap((file) =>
+    importsOf(file).map((specifier) => ({ file, target: relative(ROOT, join(dirname(file), specifier)) }))
+  ).filter(({ target }) => target.startsWith(`core${sep}`));
+  assert.ok(reached.length > 0);
+  assert.deepEqual(reached.filter(({ target }) => !entries.includes(target)), []);
 });

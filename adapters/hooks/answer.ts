@@ -1,7 +1,6 @@
 // Translates one of Claude Code's hook events for a gate, and the gate's decision back.
 import type { Gate } from "../../core/gate.ts";
-import type { Caller, Completion, GovernanceDecision, Outcome } from "../../core/records.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
+import { type Caller, type Completion, type GovernanceDecision, type Outcome, stringifyJson } from "../../core/mod.ts";
 import { type HookAnswer, type HookEvent, permission, refuse, replaceOutput, stop } from "./protocol.ts";
 
 /** The other sources, such as a scheduled wake-up or a task's notification, carry text that a model wrote. */

@@ -1,5 +1,5 @@
 // Claude Code's hook events and answers. This needs no gate, so it can say no when there is none to ask.
-import { UnreadableInput } from "../../core/value/limits.ts";
+import { UnreadableInput } from "../../core/mod.ts";
 import { withheldOutput } from "./withheld-output.ts";
 
 export const HOOK_PATH = "/v1/hooks/claude-code";

@@ -1,6 +1,6 @@
 // Base64 content is opened before a scan and closed after it, so that a redacted file is still a file.
 import { Buffer, isUtf8 } from "node:buffer";
-import { isRecord } from "../../core/value/is-record.ts";
+import { isRecord } from "../../core/mod.ts";
 import type { Fields } from "./json-rpc.ts";
 
 /** What the gate reads in place of base64: a text file's text, or a binary file's strings and any doubtful base64. */

@@ -1,5 +1,4 @@
-import { isRecord } from "../../core/value/is-record.ts";
-import type { GovernanceDecision, Outcome, ToolCall } from "../../core/records.ts";
+import { type GovernanceDecision, isRecord, type Outcome, type ToolCall } from "../../core/mod.ts";
 import { ErrorCode, errorResponse, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
 import { type Pending, PendingRequests } from "./pending.ts";
 import { aroundTokens, listingOf, screenResult, treatmentOf } from "./results.ts";

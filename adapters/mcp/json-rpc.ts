@@ -1,7 +1,4 @@
-import { isRecord } from "../../core/value/is-record.ts";
-import { parseJson } from "../../core/value/parse-json.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
-import { InputTooLarge, type Limits, UnreadableInput } from "../../core/value/limits.ts";
+import { InputTooLarge, isRecord, type Limits, parseJson, stringifyJson, UnreadableInput } from "../../core/mod.ts";
 
 export type Id = string | number | bigint;
 export type Fields = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import type { GovernanceDecision, ToolCall } from "../../core/records.ts";
+import type { GovernanceDecision, ToolCall } from "../../core/mod.ts";
 import { type Id, type Message, metaOf } from "./json-rpc.ts";
 
 /** However lively the server, a request ends after this many timeouts. */

@@ -1,7 +1,5 @@
 // How each kind of result, other than a tool's, is shown to the gate.
-import type { CatalogueTool } from "../../core/tool-definition.ts";
-import { isRecord } from "../../core/value/is-record.ts";
-import type { OutputSource } from "../../core/records.ts";
+import { type CatalogueTool, isRecord, type OutputSource } from "../../core/mod.ts";
 import type { Fields } from "./json-rpc.ts";
 import { admitMarkers, dropRedactedLiterals } from "./schemas.ts";
 import type { Screened, Screener } from "./screener.ts";

@@ -1,7 +1,6 @@
 // Clients check results against a tool's JSON Schemas, so the schemas must agree with redaction.
-import { isRecord } from "../../core/value/is-record.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
-import { MARKER_PREFIX } from "../../core/value/redact-text.ts";
+import { isRecord, stringifyJson } from "../../core/mod.ts";
+import { MARKER_PREFIX } from "../../core/value/mod.ts";
 import type { Fields } from "./json-rpc.ts";
 
 const MARKER_PATTERN = `\\${MARKER_PREFIX}`;

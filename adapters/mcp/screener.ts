@@ -1,6 +1,5 @@
-import type { BaseGate } from "../../core/base-gate.ts";
-import type { PolicyDocument } from "../../core/policy/document.ts";
-import type { Caller, Completion, GovernanceDecision, Outcome, OutputSource } from "../../core/records.ts";
+import type { BaseGate, Caller, Completion, GovernanceDecision, Outcome, OutputSource } from "../../core/mod.ts";
+import type { PolicyDocument } from "../../core/policy/mod.ts";
 import { openBlobs } from "./blobs.ts";
 import type { Fields } from "./json-rpc.ts";
 import type { Sealer } from "./sealer.ts";

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { createCipheriv, createDecipheriv, createHmac } from "node:crypto";
-import { scan } from "../../core/detect/scanner.ts";
+import { scan } from "../../core/detect/mod.ts";
 
 const PREFIX = "sealed.";
 const NONCE_BYTES = 12;

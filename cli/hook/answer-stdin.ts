@@ -1,6 +1,4 @@
-import type { Limits } from "../../core/value/limits.ts";
-import { parseJson } from "../../core/value/parse-json.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
+import { type Limits, parseJson, stringifyJson } from "../../core/mod.ts";
 import { type HookAnswer, type HookEvent, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
 
 /** Well past a gate's own limits, so that it is the gate that refuses large input, with a record. */

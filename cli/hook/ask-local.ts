@@ -1,5 +1,5 @@
 import { Gate } from "../../core/gate.ts";
-import type { PolicyDocument } from "../../core/policy/document.ts";
+import type { PolicyDocument } from "../../core/policy/mod.ts";
 import { answerHook } from "../../adapters/hooks/answer.ts";
 import { DEFAULT_AGENT } from "../../adapters/hooks/protocol.ts";
 import { openLocalStore } from "../local-gate.ts";

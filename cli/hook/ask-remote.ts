@@ -1,4 +1,4 @@
-import { parseJson } from "../../core/value/parse-json.ts";
+import { parseJson } from "../../core/mod.ts";
 import { Connection } from "../../edge/client/connection.ts";
 import { HOOK_HEADER, type HookAnswer, hookPath, refuse } from "../../adapters/hooks/protocol.ts";
 import { type Ask, EVENT_LIMITS, isForAnyEvent } from "./answer-stdin.ts";

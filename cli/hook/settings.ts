@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { sha256 } from "../../core/digest.ts";
+import { sha256 } from "../../core/mod.ts";
 import { hookPath } from "../../adapters/hooks/protocol.ts";
 import { hookSettings } from "../../adapters/hooks/settings.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";

@@ -1,7 +1,6 @@
 import { renameSync, writeFileSync } from "node:fs";
-import type { CatalogueTool } from "../../core/tool-definition.ts";
-import { DEFAULT_LIMITS } from "../../core/value/limits.ts";
-import { maskSecrets } from "../../core/value/redact.ts";
+import { type CatalogueTool, DEFAULT_LIMITS } from "../../core/mod.ts";
+import { maskSecrets } from "../../core/value/mod.ts";
 import { type Fields, type Message, parsePacket, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 import { tooSlow } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";

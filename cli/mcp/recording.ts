@@ -1,10 +1,7 @@
 import { appendFileSync, openSync } from "node:fs";
-import { createScanner } from "../../core/detect/scanner.ts";
-import { parseJson } from "../../core/value/parse-json.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
-import { readValue } from "../../core/value/read.ts";
-import { redactValue } from "../../core/value/redact.ts";
-import { NO_LIMITS } from "../../core/value/walk.ts";
+import { createScanner } from "../../core/detect/mod.ts";
+import { parseJson, stringifyJson } from "../../core/mod.ts";
+import { NO_LIMITS, readValue, redactValue } from "../../core/value/mod.ts";
 import { withTextOfBlobs } from "../../adapters/mcp/blobs.ts";
 import type { FilterOptions } from "../../adapters/mcp/filter.ts";
 import { UserError } from "../command.ts";

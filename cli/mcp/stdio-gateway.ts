@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Limits, tooLarge } from "../../core/value/limits.ts";
+import { type Limits, tooLarge } from "../../core/mod.ts";
 import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/filter.ts";
 import {
   cancellation,

@@ -1,5 +1,5 @@
 // The two forms of a replay's output. Listed calls are printed as they come, so that memory stays flat.
-import type { Finding } from "../../core/records.ts";
+import type { Finding } from "../../core/mod.ts";
 import { visible } from "../../edge/console/visible.ts";
 import { columns } from "../command.ts";
 import { counted, grouped } from "../wording.ts";

@@ -1,9 +1,6 @@
 // Reads a recording: JSON Lines, each a call or a turn.
-import { isName, nameRule } from "../../core/inspect/subject.ts";
-import { isRecord } from "../../core/value/is-record.ts";
-import type { SessionEvent } from "../../core/policy/test-schema.ts";
-import { parseJson } from "../../core/value/parse-json.ts";
-import type { Limits } from "../../core/value/limits.ts";
+import { isName, isRecord, type Limits, nameRule, parseJson } from "../../core/mod.ts";
+import type { SessionEvent } from "../../core/policy/mod.ts";
 import { UserError } from "../command.ts";
 
 /** A line that is not blank, numbered from 1: an event, or why it is none. */

@@ -1,9 +1,7 @@
 import { Gate } from "../../core/gate.ts";
-import { MemoryStore } from "../../core/ledger/memory-store.ts";
-import type { PolicyDocument } from "../../core/policy/document.ts";
-import { playEvent } from "../../core/policy/run-tests.ts";
-import type { SessionEvent } from "../../core/policy/test-schema.ts";
-import type { Finding, GovernanceDecision, GovernanceMode } from "../../core/records.ts";
+import { MemoryStore } from "../../core/ledger/mod.ts";
+import type { Finding, GovernanceDecision, GovernanceMode } from "../../core/mod.ts";
+import { playEvent, type PolicyDocument, type SessionEvent } from "../../core/policy/mod.ts";
 
 /** What can become of a call, from the call's own decision to what the scan did with its result. */
 export const OUTCOMES = ["allowed", "flagged", "redacted", "withheld", "held", "denied"] as const;

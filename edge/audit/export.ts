@@ -1,5 +1,5 @@
 import type { RemoteGate } from "../client.ts";
-import { type Checkpoint, segmentEnd } from "../../core/audit/checkpoint.ts";
+import { type Checkpoint, segmentEnd } from "../../core/audit/mod.ts";
 
 /** How many segments are asked for ahead of the one being written, to hide the round trips. */
 const READ_AHEAD = 3;

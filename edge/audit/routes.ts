@@ -1,12 +1,12 @@
 // An export is read a segment at a time, since hosts bound the CPU time and the store calls of one request.
 import { Hono } from "hono";
-import type { AuditEntry } from "../../core/records.ts";
+import { SEGMENT_SIZE, segmentEnd } from "../../core/audit/mod.ts";
+import type { AuditEntry } from "../../core/mod.ts";
 import { adminOnly } from "../auth.ts";
 import { jsonText } from "../body.ts";
 import type { EdgeEnv } from "../context.ts";
 import { checkField, type Field } from "../fields.ts";
 import { Problem } from "../problem.ts";
-import { SEGMENT_SIZE, segmentEnd } from "../../core/audit/checkpoint.ts";
 import { signerOf } from "./signer.ts";
 
 function above(floor: number): Field<number> {

@@ -1,8 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { Store } from "../../core/ledger/commands.ts";
-import { FORMAT_VERSION } from "../../core/ledger/tables.ts";
+import type { Checkpoint } from "../../core/audit/mod.ts";
+import { FORMAT_VERSION, type Store } from "../../core/ledger/mod.ts";
 import { randomHex } from "../agent-key.ts";
-import type { Checkpoint } from "../../core/audit/checkpoint.ts";
 
 /** What wraps a 32-byte Ed25519 seed as PKCS #8 (RFC 8410), the only bare form of it that WebCrypto imports. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";

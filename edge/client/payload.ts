@@ -1,10 +1,7 @@
 // How arguments, results and errors cross the wire and come back.
-import type { Scanner } from "../../core/detect/types.ts";
-import { emptyLike, fill } from "../../core/value/containers.ts";
-import { InputTooLarge, type Limits } from "../../core/value/limits.ts";
-import { toJsonData } from "../../core/value/plain-data.ts";
-import { readValue } from "../../core/value/read.ts";
-import { stringifyJson } from "../../core/value/stringify-json.ts";
+import type { Scanner } from "../../core/detect/mod.ts";
+import { InputTooLarge, type Limits, stringifyJson } from "../../core/mod.ts";
+import { emptyLike, fill, readValue, toJsonData } from "../../core/value/mod.ts";
 
 /** The served policy sets the real limits. These only bound the client's own work. */
 export const CLIENT_LIMITS: Limits = { max_bytes: 256 * 1024 * 1024, max_values: 16_000_000, max_depth: 1024 };

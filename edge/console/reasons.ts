@@ -1,5 +1,5 @@
 // Reason codes and findings in words, for the console and the command line.
-import type { Finding } from "../../core/records.ts";
+import type { Finding } from "../../core/mod.ts";
 
 const PII_NAMES: Record<string, string> = {
   ssn: "a Social Security number",

@@ -1,4 +1,4 @@
-import { InputTooLarge, type Limits, UnreadableInput } from "../../core/value/limits.ts";
+import { InputTooLarge, type Limits, UnreadableInput } from "../../core/mod.ts";
 import { jsonText } from "../body.ts";
 import { type FilterOptions, McpFilter } from "../../adapters/mcp/filter.ts";
 import { headersToClient } from "./headers.ts";

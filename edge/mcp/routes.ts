@@ -1,6 +1,6 @@
 import { Hono } from "hono";
-import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "../../core/policy/mcp-servers.ts";
-import { InputTooLarge } from "../../core/value/limits.ts";
+import { InputTooLarge } from "../../core/mod.ts";
+import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "../../core/policy/mod.ts";
 import { authenticate, authenticated } from "../auth.ts";
 import { jsonText, readText } from "../body.ts";
 import { bindCaller, type EdgeContext, type EdgeEnv, type Environment } from "../context.ts";

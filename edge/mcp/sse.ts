@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { type Limits, tooLarge } from "../../core/value/limits.ts";
+import { type Limits, tooLarge } from "../../core/mod.ts";
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 
 /** An event, a reconnection delay, or a comment without its text. */

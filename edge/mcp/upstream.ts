@@ -1,4 +1,4 @@
-import { type Limits, tooLarge } from "../../core/value/limits.ts";
+import { type Limits, tooLarge } from "../../core/mod.ts";
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 
 /** How long a message that nobody waits for may take, and the end of a stream that has said everything. */

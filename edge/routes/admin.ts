@@ -1,6 +1,6 @@
 // What an operator asks: totals, the audit chain, the kill switch and approvals.
 import { Hono } from "hono";
-import { MAX_AUDIT_PAGE } from "../../core/base-gate.ts";
+import { MAX_AUDIT_PAGE } from "../../core/mod.ts";
 import { adminOnly } from "../auth.ts";
 import { json, jsonText, readJson } from "../body.ts";
 import type { EdgeContext, EdgeEnv } from "../context.ts";

@@ -1,8 +1,14 @@
 // What an agent's host asks: the three stages, and their variants for gateways and hooks.
 import { Hono } from "hono";
-import { SCREENED_ROLES } from "../../core/outcome.ts";
-import { type Completion, type GovernanceDecision, GovernanceMode, type Outcome } from "../../core/records.ts";
-import { InputTooLarge, UnreadableInput } from "../../core/value/limits.ts";
+import {
+  type Completion,
+  type GovernanceDecision,
+  GovernanceMode,
+  InputTooLarge,
+  type Outcome,
+  SCREENED_ROLES,
+  UnreadableInput,
+} from "../../core/mod.ts";
 import { authenticated, authenticatedInStep } from "../auth.ts";
 import { json, readJson } from "../body.ts";
 import { bindCaller, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import type { AgentKey, KeyGrant } from "../../core/ledger/keys.ts";
+import type { AgentKey, KeyGrant } from "../../core/ledger/mod.ts";
 import { makeAgentKey } from "../agent-key.ts";
 import { adminOnly } from "../auth.ts";
 import { json, readJson } from "../body.ts";

@@ -1,4 +1,4 @@
-import type { Command, Op, Reply } from "../../core/ledger/commands.ts";
+import type { Command, Op, Reply } from "../../core/ledger/mod.ts";
 import type { Run } from "./draft.ts";
 import type { GuardingStore } from "./key-guard.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";

@@ -1,7 +1,5 @@
 // What the durable stores share: several commands run against one overlay of rows, and commit as one.
-import type { Command, Reply } from "../../core/ledger/commands.ts";
-import { applyCommand } from "../../core/ledger/rules.ts";
-import type { Rows, Table, Tables } from "../../core/ledger/tables.ts";
+import { applyCommand, type Command, type Reply, type Rows, type Table, type Tables } from "../../core/ledger/mod.ts";
 import { type GuardedCommand, KEY_REVOKED } from "./key-guard.ts";
 
 /** The most characters in one stored value. Deno KV takes 64 KiB, and a character may take two bytes. */

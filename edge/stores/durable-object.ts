@@ -1,4 +1,4 @@
-import type { Command, Op, Reply } from "../../core/ledger/commands.ts";
+import type { Command, Op, Reply } from "../../core/ledger/mod.ts";
 import type { GuardingStore } from "./key-guard.ts";
 import { type SqlStorage, SqlStore } from "./sql-store.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";

@@ -1,5 +1,5 @@
 // Lets a command carry the check that its agent key still stands, which saves the request a second trip to the ledger.
-import type { Command, Store } from "../../core/ledger/commands.ts";
+import type { Command, Store } from "../../core/ledger/mod.ts";
 
 /** With `if_key`, the command is applied only if the agent key with that id exists. */
 export type GuardedCommand = Command & { if_key?: string };

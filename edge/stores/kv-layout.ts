@@ -1,5 +1,5 @@
 // Where a workspace lies in Deno KV, and how it is read and written.
-import type { Table } from "../../core/ledger/tables.ts";
+import type { Table } from "../../core/ledger/mod.ts";
 import { type Changes, idRange, MAX_PACK_LINES, unpack } from "./draft.ts";
 
 const ROOT = "tollgate";

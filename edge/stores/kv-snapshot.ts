@@ -1,5 +1,4 @@
-import type { Command } from "../../core/ledger/commands.ts";
-import type { Table } from "../../core/ledger/tables.ts";
+import type { Command, Table } from "../../core/ledger/mod.ts";
 import { type Changes, type Run, runBatch, type Source } from "./draft.ts";
 import type { KvLayout } from "./kv-layout.ts";
 import { RowCache } from "./row-cache.ts";

@@ -1,4 +1,4 @@
-import type { Command } from "../../core/ledger/commands.ts";
+import type { Command } from "../../core/ledger/mod.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../workspace.ts";
 import { BatchingStore } from "./batching-store.ts";
 import { isEmpty, type Run } from "./draft.ts";

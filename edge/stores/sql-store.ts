@@ -1,5 +1,4 @@
-import type { Command } from "../../core/ledger/commands.ts";
-import type { Head } from "../../core/ledger/tables.ts";
+import type { Command, Head } from "../../core/ledger/mod.ts";
 import { BatchingStore } from "./batching-store.ts";
 import { type Changes, idRange, isEmpty, type Pack, rowId, type Run, runBatch, type Source, unpack } from "./draft.ts";
 

@@ -1,4 +1,4 @@
-import type { Store } from "../../core/ledger/commands.ts";
+import type { Store } from "../../core/ledger/mod.ts";
 
 /** Clears away all that has expired, and resolves with when there is next something to clear. */
 export async function sweep(store: Store): Promise<number | null> {

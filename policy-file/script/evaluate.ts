@@ -1,7 +1,6 @@
 import type { ArrayExpression, CallExpression, Identifier, Node, ObjectExpression } from "@babel/types";
-import { construct, CONSTRUCTORS } from "../../core/policy/constructors.ts";
-import type { PolicyError } from "../../core/policy/diagnostic.ts";
-import { GovernanceMode, OutputAction } from "../../core/records.ts";
+import { GovernanceMode, OutputAction } from "../../core/mod.ts";
+import { construct, CONSTRUCTORS, type PolicyError } from "../../core/policy/mod.ts";
 import { MAX_POLICY_LENGTH } from "../parse.ts";
 import { locate, type Problem } from "../problem.ts";
 import {

@@ -1,6 +1,6 @@
 import { commands, type QuickPickItem, window } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { ToolCall } from "../../core/records.ts";
+import type { ToolCall } from "../../core/mod.ts";
 import type { Explained, ToolChoice } from "../service/decisions.ts";
 
 const TITLE = "Try a tool call";

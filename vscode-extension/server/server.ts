@@ -10,7 +10,7 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { ToolCall } from "../../core/records.ts";
+import type { ToolCall } from "../../core/mod.ts";
 import { diskCatalogues } from "../../policy-file/catalogue-cache.ts";
 import { REVEAL_COMMAND } from "../service/decisions.ts";
 import { LanguageService } from "../service/language-service.ts";

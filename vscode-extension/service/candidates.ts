@@ -1,7 +1,6 @@
 // What can be offered for a string: its schema's choices, or the things that its role names.
 import type { Owner } from "../../policy-file/catalogue-checks.ts";
-import { KINDS } from "../../core/policy/kinds/index.ts";
-import type { Schema } from "../../core/policy/schema.ts";
+import { KINDS, type Schema } from "../../core/policy/mod.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
 import { MARKER } from "./cursor.ts";
 import { describeField, describeTool, prose } from "./describe.ts";

@@ -1,5 +1,5 @@
 import { type CompletionItem, CompletionItemKind as Kind } from "vscode-languageserver";
-import type { ObjectSchema, VariantSchema } from "../../core/policy/schema.ts";
+import type { ObjectSchema, VariantSchema } from "../../core/policy/mod.ts";
 import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
 import { readNames, type WrittenPolicy } from "../../policy-file/check.ts";
 import { follow, lineAt } from "../../policy-file/source.ts";

@@ -1,5 +1,5 @@
 // Finds what may be typed at the cursor, by writing a marker there in each form that the text might be about to take.
-import type { Schema } from "../../core/policy/schema.ts";
+import type { Schema } from "../../core/policy/mod.ts";
 import { parsePolicy } from "../../policy-file/parse.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
 import { parseScript } from "../../policy-file/script/parse-script.ts";

@@ -1,10 +1,9 @@
 // Shows what the real gate decides: above each test, and for a call that the author tries.
 import type { CodeLens, Location } from "vscode-languageserver";
 import { Gate } from "../../core/gate.ts";
-import type { CatalogueTool } from "../../core/tool-definition.ts";
-import { isLiteral } from "../../core/policy/glob.ts";
+import type { CatalogueTool, GovernanceDecision, ToolCall } from "../../core/mod.ts";
+import { isLiteral } from "../../core/policy/mod.ts";
 import { fieldsOf } from "../../policy-file/tool-fields.ts";
-import type { GovernanceDecision, ToolCall } from "../../core/records.ts";
 import type { CheckedPolicy } from "../../policy-file/check.ts";
 import { follow, holdsUnknown, type SourceNode } from "../../policy-file/source.ts";
 import { type OpenFile, rangeOf } from "./open-file.ts";

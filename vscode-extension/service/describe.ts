@@ -1,7 +1,6 @@
 // The Markdown that hover and completion share.
-import type { CatalogueTool } from "../../core/tool-definition.ts";
-import { KINDS } from "../../core/policy/kinds/index.ts";
-import type { Schema } from "../../core/policy/schema.ts";
+import type { CatalogueTool } from "../../core/mod.ts";
+import { KINDS, type Schema } from "../../core/policy/mod.ts";
 import { fieldsOf, type ToolField } from "../../policy-file/tool-fields.ts";
 import { writeValue } from "./write-value.ts";
 

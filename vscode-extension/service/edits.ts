@@ -1,5 +1,5 @@
 // Turns core's fixes into the smallest edit of the text, so that comments and layout stay.
-import type { Fix } from "../../core/policy/diagnostic.ts";
+import type { Fix } from "../../core/policy/mod.ts";
 import { lineAt, type Place, type SourceNode, type Span } from "../../policy-file/source.ts";
 import type { OpenFile } from "./open-file.ts";
 import { quoteAt, writeKey, writeValue } from "./write-value.ts";

@@ -1,8 +1,5 @@
 import type { Hover } from "vscode-languageserver";
-import { Conformer } from "../../core/policy/conform.ts";
-import { isLiteral } from "../../core/policy/glob.ts";
-import { KINDS } from "../../core/policy/kinds/index.ts";
-import { type Schema, spelling } from "../../core/policy/schema.ts";
+import { Conformer, isLiteral, KINDS, type Schema, spelling } from "../../core/policy/mod.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
 import { follow } from "../../policy-file/source.ts";

@@ -9,7 +9,7 @@ import type {
   Range,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { ToolCall } from "../../core/records.ts";
+import type { ToolCall } from "../../core/mod.ts";
 import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
 import { type Checked, checkText } from "../../policy-file/check.ts";
 import { complete } from "./completion.ts";

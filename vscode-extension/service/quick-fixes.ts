@@ -1,5 +1,5 @@
 import type { CodeAction, Range } from "vscode-languageserver";
-import type { Diagnostic } from "../../core/policy/diagnostic.ts";
+import type { Diagnostic } from "../../core/policy/mod.ts";
 import type { Problem } from "../../policy-file/problem.ts";
 import { follow } from "../../policy-file/source.ts";
 import { toDiagnostic } from "./diagnostics.ts";

@@ -1,4 +1,4 @@
-import type { Path } from "../../core/policy/diagnostic.ts";
+import type { Path } from "../../core/policy/mod.ts";
 import type { SourceNode, Span } from "../../policy-file/source.ts";
 
 /** A key or a plain value, where it is written. */

@@ -1,6 +1,5 @@
-import { Conformer } from "../../core/policy/conform.ts";
-import type { ObjectSchema, Schema } from "../../core/policy/schema.ts";
-import { isRecord } from "../../core/value/is-record.ts";
+import { isRecord } from "../../core/mod.ts";
+import { Conformer, type ObjectSchema, type Schema } from "../../core/policy/mod.ts";
 import type { Syntax } from "./open-file.ts";
 import { writeKey, writeString } from "./write-value.ts";
 

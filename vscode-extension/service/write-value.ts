@@ -1,5 +1,5 @@
 // Writes values in a file's own syntax, each on one line.
-import { isRecord } from "../../core/value/is-record.ts";
+import { isRecord } from "../../core/mod.ts";
 import type { Syntax } from "./open-file.ts";
 
 const PLAIN_YAML = /^(?!(true|false|null)$)([a-z_]|\.\.?\/)([\w ./*@-]*[\w./*@-])?$/i;

@@ -1,5 +1,5 @@
-import type { KeyGrant } from "../../../core/ledger/keys.ts";
-import type { Approval, ApprovalAnswer, AuditEntry, GateState } from "../../../core/records.ts";
+import type { KeyGrant } from "../../../core/ledger/mod.ts";
+import type { Approval, ApprovalAnswer, AuditEntry, GateState } from "../../../core/mod.ts";
 import { WORKSPACE_HEADER } from "../../workspace.ts";
 
 const TIMEOUT_MS = 10_000;

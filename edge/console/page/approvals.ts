@@ -1,4 +1,4 @@
-import type { Approval, ApprovalAnswer } from "../../../core/records.ts";
+import type { Approval, ApprovalAnswer } from "../../../core/mod.ts";
 import { describeFinding, describeReason } from "../reasons.ts";
 import { visibleJson } from "../visible.ts";
 import { byId, element, KeyedList, setText } from "./dom.ts";

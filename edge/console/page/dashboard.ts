@@ -1,4 +1,4 @@
-import type { Approval } from "../../../core/records.ts";
+import type { Approval } from "../../../core/mod.ts";
 import { agentsPanel } from "./agents.ts";
 import type { Api } from "./api.ts";
 import { approvalsPanel } from "./approvals.ts";

@@ -1,4 +1,4 @@
-import type { GovernanceDecision } from "../../../core/records.ts";
+import type { GovernanceDecision } from "../../../core/mod.ts";
 import { describeFinding, describeReason } from "../reasons.ts";
 import { element } from "./dom.ts";
 import { formatAmount, formatTime } from "./format.ts";

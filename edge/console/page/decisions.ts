@@ -1,4 +1,4 @@
-import type { GovernanceDecision } from "../../../core/records.ts";
+import type { GovernanceDecision } from "../../../core/mod.ts";
 import { describeReason } from "../reasons.ts";
 import { decisionRow } from "./decision-row.ts";
 import { byId, element, KeyedList, onSubmit, setText } from "./dom.ts";

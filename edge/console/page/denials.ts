@@ -1,4 +1,4 @@
-import type { GateState } from "../../../core/records.ts";
+import type { GateState } from "../../../core/mod.ts";
 import { describeReason } from "../reasons.ts";
 import { visible } from "../visible.ts";
 import { byId, element, KeyedList, setText } from "./dom.ts";

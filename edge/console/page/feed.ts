@@ -1,4 +1,4 @@
-import type { AuditEntry, GateState, GovernanceDecision } from "../../../core/records.ts";
+import type { AuditEntry, GateState, GovernanceDecision } from "../../../core/mod.ts";
 
 const PAGE = 1000;
 const MOST_ENTRIES = 20_000;

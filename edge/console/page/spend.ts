@@ -1,4 +1,4 @@
-import type { GateState } from "../../../core/records.ts";
+import type { GateState } from "../../../core/mod.ts";
 import { byId, element, setText } from "./dom.ts";
 import { formatAmount, formatTime } from "./format.ts";
 

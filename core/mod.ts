@@ -1,0 +1,29 @@
+// What every door needs: records, the gate's interface, refusals and names. It loads no policy engine.
+export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release } from "./base-gate.ts";
+export { sha256 } from "./digest.ts";
+export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
+export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
+export { nearest } from "./policy/suggest.ts";
+export {
+  type Approval,
+  type ApprovalAnswer,
+  type AuditEntry,
+  type Caller,
+  type Completion,
+  type Finding,
+  type GateState,
+  type GovernanceDecision,
+  GovernanceMode,
+  type Outcome,
+  OutputAction,
+  type OutputSource,
+  type ToolCall,
+  type Turn,
+} from "./records.ts";
+export { GateRefusal } from "./refusal.ts";
+export type { CatalogueTool } from "./tool-definition.ts";
+export { undecided, unscanned } from "./undecided.ts";
+export { isRecord } from "./value/is-record.ts";
+export { DEFAULT_LIMITS, InputTooLarge, type Limits, tooLarge, UnreadableInput } from "./value/limits.ts";
+export { parseJson } from "./value/parse-json.ts";
+export { stringifyJson } from "./value/stringify-json.ts";
