@@ -17,7 +17,7 @@ function deno(args: string[], cwd: string, input = "") {
 function install(flags: string[] = [], cache = "50% #1/hook.mjs") {
   const folder = Deno.makeTempDirSync();
   const at = (path: string) => join(folder, path);
-  for (const part of ["cli", "core", "edge", "policy-file", "deno.json"]) {
+  for (const part of ["adapters", "cli", "core", "edge", "policy-file", "deno.json"]) {
     cpSync(join(ROOT, part), at(part), { recursive: true });
   }
   writeFileSync(at("tollgate.yaml"), blocking("Bash"));
