@@ -1,4 +1,6 @@
+// @ts-nocheck: tests are untyped
 // freeze, unfreeze, keys, approvals and audit, through a URL and on the data folder of a running server.
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";

@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

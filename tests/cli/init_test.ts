@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { draftPolicy } from "../../cli/draft-policy.ts";
 import { runPolicyTests } from "../../core/policy/run-tests.ts";

@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { readRecording } from "../../cli/replay/recording.ts";
 import { Simulation } from "../../cli/replay/simulation.ts";

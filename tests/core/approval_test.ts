@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { type Approval, Gate, GovernancePolicy as P } from "../../mod.ts";
 import { SECRET } from "../support/samples.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { Gate, type GovernanceMode, GovernancePolicy as P, OutputAction, type Policy } from "../../mod.ts";
 import { EMAIL, INJECTION, SECRET, SSN } from "../support/samples.ts";

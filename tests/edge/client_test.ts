@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { RemoteGate, type RemoteGateOptions } from "../../edge/client.ts";
 import { createHandler } from "../../edge/mod.ts";

@@ -1,4 +1,6 @@
+// @ts-nocheck: tests are untyped
 // What must hold under load, kills and a failing store, on the real runtimes.
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { bundle } from "../../cli/bundle.ts";

@@ -1,4 +1,6 @@
+// @ts-nocheck: tests are untyped
 // One HTTP suite for both runtimes.
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { GovernancePolicy as P } from "../../mod.ts";
 import { type Answer, onEachRuntime, RUNTIMES, startServer } from "../support/server.ts";

@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { makeAgentKey } from "../../edge/agent-key.ts";
 import { RemoteGate } from "../../edge/client.ts";

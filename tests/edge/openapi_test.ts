@@ -1,4 +1,6 @@
+// @ts-nocheck: tests are untyped
 // Holds docs/openapi.json and docs/http-api.md against the routes.
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { Ajv } from "ajv";
 import { createApp } from "../../edge/app.ts";

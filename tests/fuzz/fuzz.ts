@@ -1,11 +1,12 @@
 // The suite's runs are short and repeatable. To search further:
 //   FUZZ_SEED=7 FUZZ_SCALE=50 deno test -A --no-check tests/fuzz
+import process from "node:process";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { inTime } from "../support/in-time.ts";
 
-const SEED = Number(Deno.env.get("FUZZ_SEED") ?? 1);
-const SCALE = Number(Deno.env.get("FUZZ_SCALE") ?? 1);
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
+const SCALE = Number(process.env.FUZZ_SCALE ?? 1);
 /** Ends a case that waits for what will never come. */
 const TIMEOUT_MS = 30_000;
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { DOCUMENT_SCHEMA } from "../../core/policy/document.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 // Policy documents drawn from the schemas, most of them with a few faults.
 import * as fc from "fast-check";
 import { DOCUMENT_SCHEMA } from "../../core/policy/document.ts";

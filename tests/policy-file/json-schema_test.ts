@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { Ajv } from "ajv";
 import * as fc from "fast-check";

@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { runPolicyTests } from "../../core/policy/run-tests.ts";
 import { validatePolicy } from "../../mod.ts";

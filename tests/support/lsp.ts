@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";

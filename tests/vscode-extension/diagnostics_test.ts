@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import { IMPORT, JSON_FILE, marked, open, service, TS, YAML } from "./fixtures.ts";
 

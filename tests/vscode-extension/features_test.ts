@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import { IMPORT, marked, open, service, TS, withCursor, YAML } from "./fixtures.ts";
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { LanguageService } from "../../vscode-extension/service/language-service.ts";

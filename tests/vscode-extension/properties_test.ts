@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { stringify } from "yaml";

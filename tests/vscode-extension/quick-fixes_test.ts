@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { IMPORT, JSON_FILE, open, service, TS, YAML } from "./fixtures.ts";

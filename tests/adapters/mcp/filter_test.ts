@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 // deno-lint-ignore-file no-explicit-any -- tests read any part of a message
 import assert from "node:assert/strict";
 import { Gate } from "../../../core/gate.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import assert from "node:assert/strict";
 import { Gate } from "../../../core/gate.ts";

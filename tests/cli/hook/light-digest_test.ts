@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { sha256 as light } from "../../../cli/hook/light-digest.ts";
 import { sha256 } from "../../../core/digest.ts";

@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";

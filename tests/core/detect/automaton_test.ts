@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { MAX_STATES, MEMORY, START, step } from "../../../core/detect/automaton.ts";
 import { allRules } from "../../../core/detect/rules.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { INJECTION_PATTERNS } from "../../../core/detect/catalogue.ts";
 import { PHRASES } from "../../../core/detect/injection/phrases.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { PII_CATEGORIES } from "../../../core/detect/catalogue.ts";
 import { createScanner } from "../../../core/detect/scanner.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { INJECTION_PATTERNS, PII_CATEGORIES } from "../../../core/detect/catalogue.ts";

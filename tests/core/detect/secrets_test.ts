@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { SECRET_KINDS } from "../../../core/detect/catalogue.ts";
 import { createScanner, scan } from "../../../core/detect/scanner.ts";

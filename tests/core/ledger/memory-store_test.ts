@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { hashOf } from "../../../core/audit/chain.ts";
 import { Gate, MemoryStore } from "../../../mod.ts";

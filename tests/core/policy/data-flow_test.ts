@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { Gate, GovernancePolicy as P, MemoryStore, type Store } from "../../../mod.ts";
 import { SECRET } from "../../support/samples.ts";

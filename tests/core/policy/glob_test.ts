@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { GlobSet } from "../../../core/policy/glob.ts";

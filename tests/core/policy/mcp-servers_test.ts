@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { validatePolicy } from "../../../core/policy/validate.ts";
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { formatPath } from "../../../core/policy/diagnostic.ts";
 import { Gate, GovernancePolicy as P, PolicyError, runPolicyTests, validatePolicy } from "../../../mod.ts";

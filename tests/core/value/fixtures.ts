@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import { createScanner } from "../../../core/detect/scanner.ts";
 import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
 import { readValue } from "../../../core/value/read.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
 import { toJsonData } from "../../../core/value/plain-data.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import { DEFAULT_LIMITS, InputTooLarge, UnreadableInput } from "../../../core/value/limits.ts";

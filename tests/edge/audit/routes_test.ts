@@ -1,3 +1,5 @@
+// @ts-nocheck: tests are untyped
+import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash, createPublicKey, verify } from "node:crypto";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { KINDS } from "../../../core/policy/kinds/index.ts";
 import { describeFinding, describeReason } from "../../../edge/console/reasons.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { MemoryStore } from "../../../core/ledger/memory-store.ts";
 import { createApp } from "../../../edge/app.ts";

@@ -1,4 +1,6 @@
+// @ts-nocheck: tests are untyped
 // deno-lint-ignore-file no-explicit-any -- tests read any part of a message
+import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import {
