@@ -18,6 +18,8 @@ export interface Diagnostic {
   message: string;
   /** Set when the fault is in the key at `path`, not in its value. */
   on_key?: true;
+  /** For a fault in an expression, its start and end inside the string. */
+  span?: [start: number, end: number];
   /** The values or keys that may stand here. */
   allowed?: readonly string[];
   /** The nearest of them, if one is near. */
@@ -37,6 +39,9 @@ export const SEVERITIES = {
   "contradictory-bounds": "error",
   "invalid-regex": "error",
   "unsupported-regex": "error",
+  "invalid-expression": "error",
+  "unknown-name": "error",
+  "unknown-time-zone": "error",
   "invalid-path": "error",
   "invalid-host": "error",
   "invalid-url": "error",
@@ -55,7 +60,7 @@ export const SEVERITIES = {
   "regex-as-glob": "warning",
 } as const;
 
-export type Details = Pick<Diagnostic, "on_key" | "allowed" | "suggestion" | "fix">;
+export type Details = Pick<Diagnostic, "on_key" | "span" | "allowed" | "suggestion" | "fix">;
 
 /** Reports a fault at a path below the value that is being checked. */
 export type Report = (code: keyof typeof SEVERITIES, path: Path, message: string, details?: Details) => void;

@@ -21,3 +21,13 @@ export {
 } from "./schema.ts";
 export type { SessionEvent } from "./test-schema.ts";
 export { accept, validatePolicy } from "./validate.ts";
+export {
+  type Callable,
+  CALLABLES,
+  type ExpressionNode,
+  type ExpressionUse,
+  parseExpression,
+  parseTimestamp,
+  type Variable,
+  VARIABLES,
+} from "./expression/mod.ts";

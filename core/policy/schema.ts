@@ -1,5 +1,6 @@
 import { isRecord } from "../value/is-record.ts";
 import type { Report } from "./diagnostic.ts";
+import type { ExpressionUse } from "./expression/variables.ts";
 
 /**
  * What a string names, for editors and catalogue checks. An `argument-path` or `result-field` belongs to the nearest
@@ -12,6 +13,7 @@ export type Role =
   | "argument-type"
   | "result-field"
   | "reason-code"
+  | "expression"
   | "file";
 
 interface Annotated<Value> {
@@ -28,6 +30,8 @@ interface Annotated<Value> {
 export interface StringSchema extends Annotated<string> {
   type: "string";
   role?: Role;
+  /** With the role `expression`: what it must give, and the variables that it may name. */
+  expression?: ExpressionUse;
   /** The allowed values, each with its meaning. They are read in any letter case. */
   choices?: Readonly<Record<string, string>>;
 }

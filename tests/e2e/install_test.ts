@@ -125,7 +125,12 @@ function assertLibraryLoadsAlone(project: string) {
   const parts = new TextDecoder().decode(stderr).match(
     /(?<=node_modules\/)(@tollgate\/tollgate\/dist\/npm\/)?[^/\n]+/g,
   )!;
-  assert.deepEqual([...new Set(parts.map((part) => part.split("/").at(-1)))].sort(), ["core", "mod.js", "re2js"]);
+  assert.deepEqual([...new Set(parts.map((part) => part.split("/").at(-1)))].sort(), [
+    "@marcbachmann",
+    "core",
+    "mod.js",
+    "re2js",
+  ]);
 }
 
 Deno.test("the npm and Deno manifests agree", () => {

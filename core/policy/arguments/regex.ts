@@ -16,7 +16,7 @@ const MAX_COMPILED = 2000;
 const compiledPatterns = new Map<string, RE2JS>();
 
 /** Validation and then construction need each pattern, and an editor does both at every keystroke. */
-function compile(pattern: string): RE2JS {
+export function compileRegex(pattern: string): RE2JS {
   if (!compiledPatterns.has(pattern)) {
     if (compiledPatterns.size >= MAX_COMPILED) compiledPatterns.clear();
     compiledPatterns.set(pattern, RE2JS.compile(pattern));
@@ -28,7 +28,7 @@ export const REGEX: StringSchema = {
   type: "string",
   refine(pattern, report): void {
     try {
-      compile(pattern);
+      compileRegex(pattern);
     } catch (error) {
       const cause = (error as Error).message.replace("error parsing regexp: ", "");
       const advice = UNSUPPORTED.find(([fragment]) => fragment.test(cause))?.[1];
@@ -40,6 +40,6 @@ export const REGEX: StringSchema = {
 
 /** Tests whether any of the patterns matches somewhere in a text or, with `whole`, all of it. */
 export function matcherOf(patterns: readonly string[], whole: boolean): (text: string) => boolean {
-  const compiled = patterns.map((pattern) => compile(pattern));
+  const compiled = patterns.map((pattern) => compileRegex(pattern));
   return (text) => compiled.some((regex) => whole ? regex.testExact(text) : regex.test(text));
 }
