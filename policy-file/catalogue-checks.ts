@@ -31,7 +31,7 @@ function warn(code: typeof CATALOGUE_CODES[number], name: Name, message: string,
 }
 
 /** What a field belongs to. */
-export type Owner = Pick<Name, "role" | "tool"> & Partial<Pick<Name, "path">>;
+export type Owner = Pick<Name, "role" | "tool" | "servers"> & Partial<Pick<Name, "path">>;
 
 const isWaiver = ({ path }: Owner): boolean => path?.[2] === "except";
 /** A trusted field is named at any depth. Every other path starts at the top. */
@@ -69,22 +69,24 @@ function mayHold(field: ToolField, path: string, owner: Owner): boolean {
 /** The tools that an agent has. */
 export class Catalogue {
   readonly tools: readonly CatalogueTool[];
-  readonly #byName: Map<string, CatalogueTool>;
+  readonly #byName: Map<string, CatalogueTool[]> = new Map();
 
   constructor(tools: readonly CatalogueTool[]) {
-    this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
-    this.tools = [...this.#byName.values()];
+    this.tools = tools;
+    for (const tool of tools) this.#byName.set(tool.name, [...this.#byName.get(tool.name) ?? [], tool]);
   }
 
-  matching(glob: string): CatalogueTool[] {
-    if (isLiteral(glob)) return this.#byName.has(glob) ? [this.#byName.get(glob)!] : [];
-    const globs = new GlobSet([glob]);
-    return this.tools.filter(({ name }) => globs.matches(name));
+  /** The tools that `glob` matches, on the servers that `servers` match. A tool with no server is on them all. */
+  matching(glob: string, servers?: readonly string[]): CatalogueTool[] {
+    const globs = isLiteral(glob) ? undefined : new GlobSet([glob]);
+    const named = globs ? this.tools.filter(({ name }) => globs.matches(name)) : this.#byName.get(glob) ?? [];
+    const hosts = servers && new GlobSet(servers);
+    return named.filter(({ server }) => !hosts || typeof server !== "string" || hosts.matches(server));
   }
 
   /** The fields that may stand where a name does: the arguments of its tools, or those of their results. */
   fields(owner: Owner): ToolField[] {
-    return this.matching(owner.tool ?? "*").flatMap(({ inputSchema, outputSchema }) => {
+    return this.matching(owner.tool ?? "*", owner.servers).flatMap(({ inputSchema, outputSchema }) => {
       if (owner.role !== "result-field") return fieldsOf(inputSchema);
       return isWaiver(owner) ? withMcpFields(fieldsOf(outputSchema)) : fieldsOf(outputSchema);
     });
@@ -109,8 +111,11 @@ export class Catalogue {
 
   #checkTool(name: Name): Diagnostic | undefined {
     const glob = name.text;
-    if (glob === "" || this.matching(glob).length > 0) return undefined;
-    const names = [...this.#byName.keys()];
+    if (glob === "" || this.matching(glob, name.servers).length > 0) return undefined;
+    if (this.matching(glob).length > 0) {
+      return warn("unknown-tool", name, `"${glob}" is in the catalogue, but on none of this entry's servers.`);
+    }
+    const names = [...new Set(this.matching("*", name.servers).map((tool) => tool.name))];
     if (isLiteral(glob)) {
       return warn("unknown-tool", name, `The catalogue has no tool "${glob}".`, nearest(glob, names));
     }

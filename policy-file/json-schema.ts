@@ -10,14 +10,17 @@ function anyCase(words: string[]): string {
 }
 
 /** The `enum` is what editors offer; the pattern lets the other spellings pass. */
-function choice(meanings: [word: string, meaning?: string][]): Keywords {
+function choice(meanings: [word: string, meaning?: string][], isOpen = false): Keywords {
   const words = meanings.map(([word]) => word);
   const enumDescriptions = meanings.some(([, meaning]) => meaning) ? meanings.map(([, meaning]) => meaning) : undefined;
-  return { type: "string", anyOf: [{ enum: words, enumDescriptions }, { pattern: anyCase(words) }] };
+  return {
+    type: "string",
+    anyOf: [{ enum: words, enumDescriptions }, isOpen ? { minLength: 1 } : { pattern: anyCase(words) }],
+  };
 }
 
-function stringKeywords({ choices }: StringSchema): Keywords {
-  return choices ? choice(Object.entries(choices)) : { type: "string", minLength: 1 };
+function stringKeywords({ choices, open }: StringSchema): Keywords {
+  return choices ? choice(Object.entries(choices), open) : { type: "string", minLength: 1 };
 }
 
 function keywords(schema: Schema): Keywords {

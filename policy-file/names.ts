@@ -11,9 +11,11 @@ export interface Name {
   tool?: string;
   /** The argument that it belongs to. */
   argument?: string;
+  /** The globs of the servers that its entry is limited to. */
+  servers?: string[];
 }
 
-type Owners = Pick<Name, "tool" | "argument">;
+type Owners = Pick<Name, "tool" | "argument" | "servers">;
 
 /** Every string in `value` whose schema gives it a role. It reads as much of a faulty document as it can. */
 export function namesIn(declared: Schema, value: unknown, path: Path = [], owners: Owners = {}): Name[] {
@@ -25,7 +27,9 @@ export function namesIn(declared: Schema, value: unknown, path: Path = [], owner
     return value.flatMap((item, index) => namesIn(schema.items, item, [...path, index], owners));
   }
   if (schema.type === "object" && isRecord(value)) {
-    const inner = "tool" in schema.properties && typeof value.tool === "string" ? { tool: value.tool } : owners;
+    const inner = { ...owners };
+    if ("tool" in schema.properties && typeof value.tool === "string") inner.tool = value.tool;
+    if (Array.isArray(value.servers)) inner.servers = value.servers.filter((glob) => typeof glob === "string");
     return Object.keys(value).filter((key) => Object.hasOwn(schema.properties, key))
       .flatMap((key) => namesIn(schema.properties[key], value[key], [...path, key], inner));
   }
@@ -33,7 +37,7 @@ export function namesIn(declared: Schema, value: unknown, path: Path = [], owner
   const { role } = schema.keys;
   return Object.entries(value).flatMap(([key, part]) => {
     const inner = role === "tool-glob"
-      ? { tool: key }
+      ? { ...owners, tool: key }
       : role === "argument-path"
       ? { ...owners, argument: key }
       : owners;

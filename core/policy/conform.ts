@@ -111,8 +111,8 @@ export class Conformer {
     report("wrong-type", [], message, meant === undefined ? {} : { fix: { action: "replace", value: meant } });
   }
 
-  #string({ choices }: StringSchema, value: string, report: Report): string | void {
-    if (choices) {
+  #string({ choices, open }: StringSchema, value: string, report: Report): string | void {
+    if (choices && !open) {
       const allowed = Object.keys(choices);
       return spelling(value, allowed) ?? reportUnknown("unknown-value", [], "value", value, allowed, report);
     }

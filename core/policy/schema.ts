@@ -34,6 +34,8 @@ export interface StringSchema extends Annotated<string> {
   expression?: ExpressionUse;
   /** The allowed values, each with its meaning. They are read in any letter case. */
   choices?: Readonly<Record<string, string>>;
+  /** The choices are only offered and explained: any other string is valid too, and each stays as it is spelt. */
+  open?: true;
 }
 
 export interface NumberSchema extends Annotated<number> {
