@@ -179,13 +179,12 @@ export class Gate extends BaseGate {
     }
   }
 
-  async findOpen(
-    { agent, session, tool, id, args }: ToolCall & { id: string },
-  ): Promise<GovernanceDecision | undefined> {
+  async findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined> {
     const now = this.#clock();
     const subject = newSubject(this.#mode, now);
-    identify(subject, agent, session, tool);
-    return (await this.#apply({ op: "find_open", now, retry_digest: retryDigest(subject, id, args) })).decision;
+    identify(subject, call, call.tool);
+    return (await this.#apply({ op: "find_open", now, retry_digest: retryDigest(subject, call.id, call.args) }))
+      .decision;
   }
 
   runnableTools(tools: readonly string[], { agent }: Caller = {}): Promise<string[]> {

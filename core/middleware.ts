@@ -1,4 +1,5 @@
 import type { BaseGate } from "./base-gate.ts";
+import { callerOf } from "./caller.ts";
 import { Gate } from "./gate.ts";
 import { splitOutcome } from "./outcome.ts";
 import type { Caller, Outcome } from "./records.ts";
@@ -52,7 +53,8 @@ export class GateMiddleware {
   }
 
   #callerOf(context: Caller | undefined): Caller {
-    return { agent: context?.agent ?? this.#context?.agent, session: context?.session ?? this.#context?.session };
+    const given = Object.entries(callerOf(context ?? undefined)).filter(([, value]) => value != null);
+    return { ...callerOf(this.#context ?? undefined), ...Object.fromEntries(given) };
   }
 
   /** Stops a frozen agent's turn. The user's words are the event itself if it is a string, or else its `input`. */

@@ -1,5 +1,6 @@
 // What every door needs: records, the gate's interface, refusals and names. It loads no policy engine.
 export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release } from "./base-gate.ts";
+export { callerIn, callerOf, CONTEXT_RULE, isContext } from "./caller.ts";
 export { sha256 } from "./digest.ts";
 export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
 export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
@@ -8,6 +9,7 @@ export {
   type Approval,
   type ApprovalAnswer,
   type AuditEntry,
+  type CallContext,
   type Caller,
   type Completion,
   type Finding,

@@ -13,12 +13,30 @@ export type OutputAction = keyof typeof OutputAction;
 /** What the policy says of a call. Whether the caller may go on is `allowed`, which also depends on the mode. */
 export type DecisionAction = "ALLOW" | "DENY" | "HOLD";
 
-/** Who is acting. Both names come from the host program, never from the model. */
+/** Facts about a call that only the host knows, such as the user's role. Conditions read them, and no record does. */
+export type CallContext = Readonly<Record<string, string | number | boolean | readonly string[]>>;
+
+/** Who is acting. All of it comes from the host program, never from the model. */
 export interface Caller {
   /** Defaults to `unknown`. */
   agent?: string;
   /** Defaults to `default`. */
   session?: string;
+  /** The person for whom the agent acts. */
+  user?: string;
+  /** Where the tool lives, such as an MCP server's name. */
+  server?: string;
+  context?: CallContext;
+}
+
+/** Who did what, as records name it. */
+export interface Names {
+  agent_name: string;
+  session_id: string;
+  /** `*` for a turn. */
+  tool_name: string;
+  user_id?: string;
+  server_name?: string;
 }
 
 /** A tool call that an agent wants to make. */
@@ -57,6 +75,8 @@ export interface Finding {
   policy: string;
   /** The position in `policies`, from 0. */
   policy_index?: number;
+  /** The entry's `id`, if it has one. */
+  policy_id?: string;
   detector?: Detector;
   /** The PII category, secret format, `technique/pattern` or argument check. */
   kind?: string;
@@ -76,16 +96,12 @@ export interface Verdict {
 }
 
 /** The gate's answer about one call, turn or result. */
-export interface GovernanceDecision extends Verdict {
+export interface GovernanceDecision extends Verdict, Names {
   decision_id: string;
   action: DecisionAction;
   /** What the caller must do, once the mode is applied. */
   allowed: boolean;
   mode: GovernanceMode;
-  agent_name: string;
-  session_id: string;
-  /** `*` for a turn. */
-  tool_name: string;
   evaluation_time_ms: number;
   /** What this decision charged. */
   cost_tracked: number;
@@ -101,12 +117,9 @@ export interface GovernanceDecision extends Verdict {
 }
 
 /** The final outcome of one call. Each call gets exactly one. */
-export interface TEECReceipt {
+export interface TEECReceipt extends Names {
   receipt_id: string;
   decision_id: string;
-  agent_name: string;
-  session_id: string;
-  tool_name: string;
   action: DecisionAction;
   execution_outcome: "executed" | "blocked" | "error" | "abandoned";
   reason_codes: string[];
@@ -130,11 +143,8 @@ export interface Completion<Result = unknown> {
 }
 
 /** A held call that waits for a person. */
-export interface Approval {
+export interface Approval extends Names {
   approval_id: string;
-  agent_name: string;
-  session_id: string;
-  tool_name: string;
   reason_codes: string[];
   findings: Finding[];
   /** The arguments, with secrets masked. */

@@ -12,7 +12,7 @@ function denial(
   const now = Date.now();
   const subject = newSubject("ENFORCE", now);
   try {
-    identify(subject, call?.agent, call?.session, call?.tool);
+    identify(subject, call ?? {}, call?.tool);
   } catch {
     // The default names will do for a denial.
   }

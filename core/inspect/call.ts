@@ -2,24 +2,28 @@
 import { sha256 } from "../digest.ts";
 import type { Command, Step, Subject } from "../ledger/commands.ts";
 import { echoesOf } from "../policy/flow/tokens.ts";
+import type { ScannedCall } from "../policy/kind.ts";
 import type { Plan, Rulebook } from "../policy/rulebook.ts";
 import type { GovernanceMode, ToolCall } from "../records.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { UnreadableInput } from "../value/limits.ts";
 import { type Reading, readValue } from "../value/read.ts";
 import { holdRequest, LazyHoldRequest } from "./hold.ts";
-import { faultOf, identify, isName, nameRule, newSubject, stopClock } from "./subject.ts";
+import { faultOf, identify, isName, nameRule, newSubject, stopClock, viewOf } from "./subject.ts";
 
 /** An open call keeps this many hashes of its arguments at most. Past that, its result vouches for nothing. */
 const MAX_ECHOES = 800;
 
-export function retryDigest({ agent_name, session_id, tool_name }: Subject, id: unknown, args: unknown): string {
+export function retryDigest(subject: Subject, id: unknown, args: unknown): string {
   if (!isName(id)) throw new UnreadableInput(nameRule("id"));
-  return sha256(canonicalJson([agent_name, session_id, tool_name, id, args ?? {}]));
+  const { agent_name, session_id, tool_name, user_id = "", server_name = "" } = subject;
+  const more = user_id || server_name ? [user_id, server_name] : [];
+  return sha256(canonicalJson([agent_name, session_id, tool_name, id, args ?? {}, ...more]));
 }
 
-export function stepsOf({ before }: Plan, { value, hits }: Reading): Step[] {
-  const call = { args: value, hits };
+export function stepsOf({ before }: Plan, call: ScannedCall, { value, hits }: Reading): Step[] {
+  call.args = value;
+  call.hits = hits;
   const steps: Step[] = [];
   for (const say of before) {
     const step = typeof say === "function" ? say(call) : say;
@@ -63,22 +67,23 @@ export function inspectCall(
   try {
     if (typeof call !== "object" || call === null) throw new UnreadableInput("A call must be an object with a tool");
     try {
-      identify(subject, call.agent, call.session, call.tool);
+      identify(subject, call, call.tool);
     } finally {
       // Either may throw. The record still needs the names, and a mode that lets the call run needs the arguments.
       args = call.args;
     }
+    const view = viewOf(subject, call.context, now);
     const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
     command.price = plan.price;
     const isObserved = mode === "OBSERVE";
     const reading = readValue(args, isObserved ? undefined : plan.argumentScanner, rulebook.limits);
     if (!isObserved) {
       args = reading.value;
-      command.steps = stepsOf(plan, reading);
+      command.steps = stepsOf(plan, view, reading);
       if (mode === "ENFORCE" && mayHold(command.steps)) {
         command.hold = isAppliedAtOnce
-          ? new LazyHoldRequest(args, rulebook.limits)
-          : holdRequest(args, rulebook.limits);
+          ? new LazyHoldRequest(view, rulebook.limits)
+          : holdRequest(view, rulebook.limits);
       }
       if (plan.vouches) command.echoes = echoesOf(args, MAX_ECHOES);
     }

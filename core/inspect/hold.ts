@@ -1,5 +1,6 @@
 import { sha256 } from "../digest.ts";
 import type { HoldRequest } from "../ledger/commands.ts";
+import type { ScannedCall } from "../policy/kind.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import type { Limits } from "../value/limits.ts";
 import { maskSecrets } from "../value/redact.ts";
@@ -25,9 +26,12 @@ function displayOf(masked: unknown): HoldRequest["display"] {
 }
 
 /** What the ledger needs in order to hold a call: something to bind an approval to, and something to show. */
-export function holdRequest(args: unknown, limits: Limits): HoldRequest {
+export function holdRequest({ args, user, server, context }: ScannedCall, limits: Limits): HoldRequest {
   try {
-    return { args_digest: sha256(canonicalJson(args ?? {})), display: displayOf(maskSecrets(args ?? {}, limits)) };
+    return {
+      args_digest: sha256(canonicalJson([args ?? {}, user, server, context])),
+      display: displayOf(maskSecrets(args ?? {}, limits)),
+    };
   } catch {
     // A cycle has no digest. With nothing to show, such a call is denied if it comes to be held.
     return { args_digest: "" };
@@ -41,13 +45,13 @@ export function holdRequest(args: unknown, limits: Limits): HoldRequest {
 export class LazyHoldRequest implements HoldRequest {
   #request: HoldRequest | undefined;
 
-  constructor(private readonly args: unknown, private readonly limits: Limits) {}
+  constructor(private readonly call: ScannedCall, private readonly limits: Limits) {}
 
   get args_digest(): string {
-    return (this.#request ??= holdRequest(this.args, this.limits)).args_digest;
+    return (this.#request ??= holdRequest(this.call, this.limits)).args_digest;
   }
 
   get display(): HoldRequest["display"] {
-    return (this.#request ??= holdRequest(this.args, this.limits)).display;
+    return (this.#request ??= holdRequest(this.call, this.limits)).display;
   }
 }

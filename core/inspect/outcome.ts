@@ -1,4 +1,5 @@
 // From a tool's outcome to the command that releases it. Neither function throws: a fault withholds the outcome.
+import { callerIn } from "../caller.ts";
 import { copyOf, isModest } from "../ledger/claim.ts";
 import type { Command, Subject } from "../ledger/commands.ts";
 import { withholding } from "../ledger/decisions.ts";
@@ -40,7 +41,7 @@ export function inspectCompletion(
   const subject = newSubject(mode, now);
   try {
     const claimed = claimOf(decision);
-    identify(subject, claimed.agent_name, claimed.session_id, claimed.tool_name);
+    identify(subject, callerIn(claimed), claimed.tool_name);
     subject.mode = claimed.mode;
     const may_be_unknown = claimed.allowed === true && isFault(claimed) && mode !== "ENFORCE" && mode === claimed.mode;
     const { output, failed } = splitOutcome(outcome);
@@ -77,7 +78,7 @@ export function inspectScreened(
   const started = performance.now();
   const subject = newSubject(mode, now);
   try {
-    identify(subject, source.agent, source.session, source.tool);
+    identify(subject, source, source.tool);
     const role = SCREENED_ROLES.find((each) => each === source.as) ?? "data";
     const { output, failed } = splitOutcome(outcome);
     const { value, review, lessons } = inspectOutput(rulebook, subject, output, role);

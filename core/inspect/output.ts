@@ -10,7 +10,7 @@ import { UNREDACTABLE } from "../value/containers.ts";
 import { type Hit, type Reading, readValue } from "../value/read.ts";
 import { redactValue } from "../value/redact.ts";
 import { stepsOf } from "./call.ts";
-import { faultOf } from "./subject.ts";
+import { faultOf, viewOf } from "./subject.ts";
 
 const STRICTNESS: Record<OutputAction, number> = { FLAG: 1, REDACT: 2, BLOCK: 3 };
 
@@ -84,7 +84,7 @@ export type OutputRole = "result" | "data" | NonNullable<OutputSource["as"]>;
 function reviewAnswer(rulebook: Rulebook, subject: Subject, answer: unknown): InspectedOutput {
   const plan = rulebook.detectorPlan(subject.agent_name, subject.tool_name);
   const reading = readValue(answer, plan.argumentScanner, rulebook.limits);
-  const [step] = stepsOf(plan, reading);
+  const [step] = stepsOf(plan, viewOf(subject, undefined, 0), reading);
   return {
     value: reading.value,
     review: step?.kind === "deny" ? objection(subject, step.verdict) : undefined,

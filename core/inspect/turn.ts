@@ -13,7 +13,7 @@ export function inspectTurn(rulebook: Rulebook, mode: GovernanceMode, turn: Turn
   const command: Command<"turn"> = { op: "turn", now, subject, terms: rulebook.terms, vouchers: [] };
   subject.tool_name = "*";
   try {
-    identify(subject, turn.agent, turn.session, "*");
+    identify(subject, turn, "*");
     if (rulebook.tracksFlow && mode !== "OBSERVE") {
       const { value } = readValue(turn.input, undefined, rulebook.limits);
       command.vouchers = tokensIn(value, MAX_VOUCHERS, (_field, isKey) => !isKey).map(digestOf);

@@ -1,5 +1,6 @@
 import { sha256 } from "../digest.ts";
 import { stepsOf } from "./call.ts";
+import { viewOf } from "./subject.ts";
 import { inspectOutput } from "./output.ts";
 import type { Subject } from "../ledger/commands.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
@@ -33,7 +34,7 @@ export function warmUp(rulebook: Rulebook): void {
     for (const sample of [text, `${text} “Ｉｇｎｏｒｅ” 語`, "ssn 123-45-6789"]) {
       try {
         const value = parseJson(JSON.stringify({ text: sample, rows: [{ phone: 4155550132 }] }), rulebook.limits);
-        stepsOf(plan, readValue(value, plan.argumentScanner, rulebook.limits));
+        stepsOf(plan, viewOf(subject, undefined, 0), readValue(value, plan.argumentScanner, rulebook.limits));
         sha256(canonicalJson(value));
         inspectOutput(rulebook, subject, value, "result");
       } catch {

@@ -1,7 +1,7 @@
 import type { Approval, Verdict } from "../records.ts";
 import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
-import { ALLOWED, objection, type Ruling } from "./decisions.ts";
+import { addOptionalNames, ALLOWED, objection, type Ruling } from "./decisions.ts";
 import { APPROVAL_REJECTED, fault } from "./verdicts.ts";
 
 export const MAX_APPROVALS = 500;
@@ -78,6 +78,7 @@ export function resolveHold(
     requested_ms: books.now,
     expires_ms,
   };
+  addOptionalNames(approval, subject);
   if (stored === undefined) books.head.approval_count++;
   books.tables.put("approval", key, { epoch: books.head.epoch, expires_ms, approval });
   books.sweepBy(expires_ms);

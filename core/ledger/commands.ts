@@ -7,6 +7,7 @@ import type {
   GateState,
   GovernanceDecision,
   GovernanceMode,
+  Names,
   TEECReceipt,
   Verdict,
 } from "../records.ts";
@@ -50,12 +51,9 @@ export interface FlowStep {
 export type Step = { kind: "deny" | "hold"; verdict: Verdict } | BudgetStep | RateStep | FlowStep;
 
 /** The part of a decision that is known before the ledger is asked. */
-export interface Subject {
+export interface Subject extends Names {
   decision_id: string;
   mode: GovernanceMode;
-  agent_name: string;
-  session_id: string;
-  tool_name: string;
   evaluation_time_ms: number;
 }
 

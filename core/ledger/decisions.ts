@@ -1,6 +1,6 @@
 // How decisions and receipts are made and counted.
 import { fromUnits } from "../money.ts";
-import type { DecisionAction, GovernanceDecision, TEECReceipt, Verdict } from "../records.ts";
+import type { DecisionAction, GovernanceDecision, Names, TEECReceipt, Verdict } from "../records.ts";
 import { denialMessage } from "../refusal.ts";
 import type { Books } from "./books.ts";
 import type { Subject } from "./commands.ts";
@@ -33,6 +33,12 @@ export function objection({ mode }: Pick<Subject, "mode">, verdict: Verdict, act
   return { action: mode === "OBSERVE" ? "ALLOW" : action, allowed: mode !== "ENFORCE", verdict };
 }
 
+/** Gives a record the names that not every call has. Those that it lacks stay out of the record. */
+export function addOptionalNames(record: Names, { user_id, server_name }: Names): void {
+  if (user_id !== undefined) record.user_id = user_id;
+  if (server_name !== undefined) record.server_name = server_name;
+}
+
 export function decisionOf(subject: Subject, ruling: Ruling, now: number, charged = 0, spent = 0): GovernanceDecision {
   const { verdict } = ruling;
   const decision: GovernanceDecision = {
@@ -52,6 +58,7 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
     cumulative_cost: fromUnits(spent),
     timestamp_ms: now,
   };
+  addOptionalNames(decision, subject);
   if (ruling.approval_id !== undefined) decision.approval_id = ruling.approval_id;
   if (ruling.retry_after_ms !== undefined) decision.retry_after_ms = ruling.retry_after_ms;
   if (!ruling.allowed) decision.message = denialMessage(decision, ruling.of_result);
@@ -101,6 +108,7 @@ export function issueReceipt(
     policy_digest,
     timestamp_ms: books.now,
   };
+  addOptionalNames(receipt, call);
   books.record("receipt", receipt);
   return receipt;
 }

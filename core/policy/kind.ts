@@ -1,6 +1,6 @@
 import type { Selection } from "../detect/types.ts";
 import type { Step, Voucher } from "../ledger/commands.ts";
-import type { Finding, OutputAction, Verdict } from "../records.ts";
+import type { CallContext, Finding, OutputAction, Verdict } from "../records.ts";
 import type { Hit } from "../value/read.ts";
 import type { Report } from "./diagnostic.ts";
 import type { GlobSet } from "./glob.ts";
@@ -14,7 +14,15 @@ export interface Scoped {
 
 /** A call as a policy sees it: read within the limits, and scanned once for all policies. */
 export interface ScannedCall {
+  tool: string;
   args: unknown;
+  agent: string;
+  session: string;
+  /** `user` and `server` are empty where the call has none. */
+  user: string;
+  server: string;
+  context: CallContext;
+  now: number;
   hits: readonly Hit[];
 }
 
