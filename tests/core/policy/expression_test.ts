@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { Conformer } from "../../../core/policy/conform.ts";
 import { CALLABLES, compileExpression, expressionField } from "../../../core/policy/expression/mod.ts";
