@@ -1,8 +1,7 @@
-import { diskCatalogues } from "../policy-file/catalogue-cache.ts";
 import { checkText } from "../policy-file/check.ts";
 import { MAX_POLICY_LENGTH } from "../policy-file/parse.ts";
 import { fileProblem, type Problem } from "../policy-file/problem.ts";
-import { readText } from "../policy-file/read-text.ts";
+import { readBeside, readText } from "../policy-file/read-text.ts";
 import { formatProblems } from "../policy-file/report.ts";
 import { isScript } from "../policy-file/script/parse-script.ts";
 import { TextDocument } from "vscode-languageserver-textdocument";
@@ -19,12 +18,10 @@ interface CheckedFile {
   problems: Problem[];
 }
 
-const catalogues = diskCatalogues();
-
 async function checkFile(file: string): Promise<CheckedFile> {
   const read = readText(file, isScript(file) ? MAX_SCRIPT_BYTES : MAX_POLICY_LENGTH);
   if ("code" in read) return { file, text: "", problems: [fileProblem(read.code, read.message)] };
-  return { file, text: read.text, problems: (await checkText(read.text, file, catalogues)).problems };
+  return { file, text: read.text, problems: (await checkText(read.text, file, readBeside)).problems };
 }
 
 function asJson({ file, text, problems }: CheckedFile): unknown[] {

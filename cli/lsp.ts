@@ -1,5 +1,6 @@
 import { stdin, stdout } from "node:process";
 import { createConnection } from "vscode-languageserver/node";
+import { DISK } from "../vscode-extension/server/disk.ts";
 import { serve } from "../vscode-extension/server/server.ts";
 import { defineCommand } from "./command.ts";
 
@@ -12,6 +13,6 @@ export default defineCommand({
     clientProcessId: { value: "PID", description: "End when this process does" },
   },
   run(): void {
-    serve(createConnection(stdin, stdout), new URL("../docs/diagnostics.md", import.meta.url).href);
+    serve(createConnection(stdin, stdout), new URL("../docs/diagnostics.md", import.meta.url).href, DISK);
   },
 });

@@ -1,11 +1,10 @@
 import type { TestResult } from "../core/policy/mod.ts";
 import { visible } from "../edge/console/visible.ts";
-import { diskCatalogues } from "../policy-file/catalogue-cache.ts";
 import { checkText } from "../policy-file/check.ts";
 import { PolicyFileError } from "../policy-file/load.ts";
 import { MAX_POLICY_LENGTH } from "../policy-file/parse.ts";
 import { fileProblem, type Problem } from "../policy-file/problem.ts";
-import { readText } from "../policy-file/read-text.ts";
+import { readBeside, readText } from "../policy-file/read-text.ts";
 import { formatProblems } from "../policy-file/report.ts";
 import { defineCommand, FORMAT_OPTION, POLICY_OPTION, UserError } from "./command.ts";
 import { POLICY_ALIAS, policyFiles } from "./policy-operands.ts";
@@ -26,7 +25,7 @@ const hasPassed = ({ mismatches }: TestResult): boolean => mismatches.length ===
 async function testFile(file: string): Promise<TestedFile> {
   const read = readText(file, MAX_POLICY_LENGTH);
   if ("code" in read) throw new PolicyFileError(file, "", [fileProblem(read.code, read.message)]);
-  const { policies, problems } = await checkText(read.text, file, diskCatalogues());
+  const { policies, problems } = await checkText(read.text, file, readBeside);
   const errors = problems.filter(({ severity }) => severity === "error");
   if (errors.length > 0) throw new PolicyFileError(file, read.text, errors);
   // Passing on the others would hide that these never ran.

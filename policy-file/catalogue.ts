@@ -1,4 +1,6 @@
 import { type CatalogueTool, isRecord } from "../core/mod.ts";
+import { Catalogue } from "./catalogue-checks.ts";
+import type { ReadFile } from "./files.ts";
 import { readText } from "./read-text.ts";
 
 const MAX_CATALOGUE_BYTES = 16 * 2 ** 20;
@@ -35,4 +37,19 @@ export function loadCatalogue(path: string): CatalogueTool[] {
   const file = readText(path, MAX_CATALOGUE_BYTES);
   if ("code" in file) throw new CatalogueError(path, file.message);
   return parseCatalogue(file.text, path);
+}
+
+const parsed = new WeakMap<object, Catalogue | string>();
+
+/** The catalogue that the file at `from` names as `reference`, or why it cannot be read. */
+export function readCatalogue(reference: string, from: string, read: ReadFile): Catalogue | string {
+  const file = read(reference, from, MAX_CATALOGUE_BYTES);
+  if ("code" in file) return file.message;
+  try {
+    if (!parsed.has(file)) parsed.set(file, new Catalogue(parseCatalogue(file.text, file.path)));
+  } catch (error) {
+    if (!(error instanceof CatalogueError)) throw error;
+    parsed.set(file, error.reason);
+  }
+  return parsed.get(file)!;
 }

@@ -10,7 +10,8 @@ import {
   validatePolicy,
 } from "../core/policy/mod.ts";
 import { type Name, namesIn } from "./names.ts";
-import type { CatalogueSource } from "./catalogue-cache.ts";
+import { readCatalogue } from "./catalogue.ts";
+import type { ReadFile } from "./files.ts";
 import { findProblems } from "./find-problems.ts";
 import { formatOf, parsePolicy } from "./parse.ts";
 import { FILE_CODES, type Parsed, type Problem } from "./problem.ts";
@@ -53,12 +54,12 @@ function parseText(text: string, path: string): Parsed {
 export function readNames(
   root: SourceNode,
   path: string,
-  catalogues: CatalogueSource,
+  read: ReadFile,
 ): WrittenPolicy & { diagnose(): Diagnostic[] } {
   const names = namesIn(DOCUMENT_SCHEMA, root.value);
   const file = names.find(({ role, text }) => role === "file" && text !== "");
   if (!file) return { root, names, diagnose: () => [] };
-  const catalogue = catalogues(file.text, path);
+  const catalogue = readCatalogue(file.text, path, read);
   if (catalogue instanceof Catalogue) return { root, names, catalogue, diagnose: () => catalogue.check(names) };
   const message = `Cannot read the tool catalogue. ${catalogue}`;
   const unreadable: Diagnostic = { code: "unreadable-catalogue", severity: "warning", path: file.path, message };
@@ -78,12 +79,12 @@ function failures(tests: TestResult[]): Diagnostic[] {
 }
 
 /** Checks a policy file's or a script's text. `path` chooses the language, and is where `tools:` starts from. */
-export async function checkText(text: string, path: string, catalogues: CatalogueSource): Promise<Checked> {
+export async function checkText(text: string, path: string, read: ReadFile): Promise<Checked> {
   const parsed = parseText(text, path);
   const policies: CheckedPolicy[] = [];
   const diagnostics = new Map<SourceNode, Diagnostic[]>();
   for (const root of parsed.roots) {
-    const { diagnose, ...written } = readNames(root, path, catalogues);
+    const { diagnose, ...written } = readNames(root, path, read);
     const faults = validatePolicy(root.value);
     const isSound = parsed.problems.length === 0 && faults.every(({ severity }) => severity !== "error");
     const document = isSound && !holdsUnknown(root) ? root.value as PolicyDocument : undefined;

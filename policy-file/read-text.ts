@@ -1,4 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { FileText, ReadFile } from "./files.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "There is no such file.",
@@ -6,8 +8,6 @@ const REASONS: Record<string, string> = {
   EISDIR: "This is a folder, not a file.",
   EACCES: "There is no permission to read the file.",
 };
-
-export type FileText = { text: string } | { code: "too-large" | "unreadable-file"; message: string };
 
 /** A UTF-8 file's text, without its BOM, or why there is none. */
 export function readText(path: string, maxBytes: number): FileText {
@@ -23,5 +23,21 @@ export function readText(path: string, maxBytes: number): FileText {
     const { code = "", message } = error as Error & { code?: string };
     const reason = error instanceof TypeError ? "The file is not UTF-8 text. Save it as UTF-8." : REASONS[code];
     return { code: "unreadable-file", message: reason ?? message };
+  }
+}
+
+/** Reads from the disk, starting at the folder of the file that names it. */
+export const readBeside: ReadFile = (reference, from, maxBytes) => {
+  const path = resolve(dirname(from), reference);
+  // To read a pipe would be to wait.
+  if (isPipe(path)) return { path, code: "unreadable-file", message: "This is a pipe, not a file." };
+  return { ...readText(path, maxBytes), path };
+};
+
+function isPipe(path: string): boolean {
+  try {
+    return statSync(path).isFIFO();
+  } catch {
+    return false;
   }
 }

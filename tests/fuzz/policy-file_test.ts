@@ -3,12 +3,10 @@ import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { Gate, type PolicyDocument } from "../../mod.ts";
 import { CatalogueError, parseCatalogue } from "../../policy-file/catalogue.ts";
 import { loadPolicyText, PolicyFileError } from "../../policy-file/load.ts";
-import { LanguageService } from "../../vscode-extension/service/language-service.ts";
-import { IMPORT, JSON_FILE, open, service, TOOLS, TS, YAML } from "../vscode-extension/fixtures.ts";
+import { IMPORT, JSON_FILE, open, service, serviceWith, TOOLS, TS, YAML } from "../vscode-extension/fixtures.ts";
 import { AWKWARD, damaged, fuzz, mutated } from "./fuzz.ts";
 import { BLOCKED_TOOL } from "./planted.ts";
 
@@ -84,7 +82,7 @@ async function edit(service: LanguageService, name: string, text: string, at: nu
   const position = document.positionAt(at % (text.length + 1));
   const diagnostics = await service.diagnostics(document);
   for (const { range } of diagnostics.slice(0, 3)) await service.quickFixes(document, range);
-  service.complete(document, position);
+  await service.complete(document, position);
   await Promise.all([service.hover(document, position), service.outline(document), service.codeLenses(document)]);
   return diagnostics.some(({ severity }) => severity === 1);
 }
@@ -115,9 +113,9 @@ Deno.test("a damaged catalogue is refused with a reason, or serves the editor", 
   const catalogues = mutated([{ tools: TOOLS }, { jsonrpc: "2.0", id: 1, result: { tools: TOOLS.slice(2) } }]);
   await fuzz(fc.tuple(catalogues, offsets), { runs: 300, outcomes: ["refused", "read"] }, async ([text, at]) => {
     try {
-      const catalogue = new Catalogue(parseCatalogue(text, "tools.json"));
+      parseCatalogue(text, "tools.json");
       await edit(
-        new LanguageService({ catalogues: () => catalogue, manualUrl: "file:///manual.md" }),
+        serviceWith({ "tools.json": text }),
         YAML,
         POLICY,
         at,

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PolicyError } from "../../core/policy/diagnostic.ts";
 import { parseCatalogue } from "../../policy-file/catalogue.ts";
-import { diskCatalogues } from "../../policy-file/catalogue-cache.ts";
+import { readCatalogue } from "../../policy-file/catalogue.ts";
+import { readBeside } from "../../policy-file/read-text.ts";
 import { loadPolicyFile, loadPolicyText } from "../../policy-file/load.ts";
 
 async function inFolder(use) {
@@ -99,13 +100,12 @@ Deno.test("parseCatalogue: it reads each saved form, and names what is wrong wit
   assert.throws(() => parseCatalogue('[{ "name": "a" }, {}]', "t.json"), { reason: "tools[1] has no name." });
 });
 
-Deno.test("diskCatalogues: a catalogue is found beside the policy, and read again when it changes", () =>
+Deno.test("readCatalogue: a catalogue is found beside the policy, and read again when it changes", () =>
   inFolder((write, folder) => {
-    const catalogues = diskCatalogues();
-    const read = () => catalogues("./t.json", join(folder, "tollgate.yaml"));
+    const read = () => readCatalogue("./t.json", join(folder, "tollgate.yaml"), readBeside);
     assert.equal(read(), "There is no such file.");
     write("t.json", '\ufeff[{ "name": "a" }]');
-    assert.equal(read(), read());
+    assert.deepEqual(read().tools, [{ name: "a" }]);
     write("t.json", '[{ "name": "longer name" }]');
     assert.deepEqual(read().tools, [{ name: "longer name" }]);
     return Promise.resolve();

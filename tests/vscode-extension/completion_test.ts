@@ -64,9 +64,9 @@ const CASES = [
 ];
 
 for (const [name, text, labels, inserted] of CASES) {
-  Deno.test(`completion: ${name} ${JSON.stringify(text.slice(-60))}`, () => {
+  Deno.test(`completion: ${name} ${JSON.stringify(text.slice(-60))}`, async () => {
     const { document, position } = withCursor(name, text);
-    const items = service.complete(document, position);
+    const items = await service.complete(document, position);
     assert.deepEqual(items.map(({ label }) => label), labels);
     assert.equal(items[0]?.textEdit.newText, inserted);
   });
@@ -79,7 +79,7 @@ Deno.test("completion: every kind's snippet is a valid policy as it stands", asy
   ]];
   for (const [name, text] of places) {
     const { document, position } = withCursor(name, text.replace("\n¦", "\n- ¦"));
-    const items = service.complete(document, position, false);
+    const items = await service.complete(document, position, false);
     assert.equal(items.length, TYPES.length);
     for (const { textEdit } of items) {
       const completed = TextDocument.applyEdits(document, [textEdit]);

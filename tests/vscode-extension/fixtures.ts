@@ -1,7 +1,7 @@
 // @ts-nocheck: tests are untyped
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { Catalogue } from "../../policy-file/catalogue-checks.ts";
 import { LanguageService } from "../../vscode-extension/service/language-service.ts";
+import { WorkspaceFiles } from "../../vscode-extension/service/workspace-files.ts";
 
 export const TOOLS = [
   { name: "read_file", description: "Reads a file.", inputSchema: object({ path: { type: "string" } }, ["path"]) },
@@ -27,12 +27,17 @@ function object(properties, required?) {
   return { type: "object", properties, required };
 }
 
-const catalogue = new Catalogue(TOOLS);
+/** A service whose project holds `tools.json` and these files, by name. */
+export function serviceWith(texts = {}) {
+  const textOf = (uri) => ({ "tools.json": JSON.stringify(TOOLS), ...texts })[uri.replace("file:///project/", "")];
+  const files = new WorkspaceFiles({
+    version: (uri) => Promise.resolve(textOf(uri) ?? null),
+    read: (uri) => Promise.resolve({ text: textOf(uri) }),
+  });
+  return new LanguageService({ files, manualUrl: "file:///manual.md" });
+}
 
-export const service = new LanguageService({
-  catalogues: (reference) => reference === "./tools.json" ? catalogue : "There is no such file.",
-  manualUrl: "file:///manual.md",
-});
+export const service = serviceWith();
 
 export const YAML = "tollgate.yaml";
 export const JSON_FILE = "a.tollgate.json";

@@ -77,7 +77,7 @@ Deno.test("every feature answers anywhere in a half-typed file", async () => {
         assert.ok(isOrdered(range.start, range.end));
         await service.quickFixes(document, range);
       }
-      for (const { textEdit: { range } } of service.complete(document, position)) {
+      for (const { textEdit: { range } } of await service.complete(document, position)) {
         assert.ok(isOrdered(range.start, position, range.end));
       }
       for (

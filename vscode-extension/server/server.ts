@@ -1,7 +1,6 @@
 import {
   type ClientCapabilities,
   type Connection,
-  DidChangeWatchedFilesNotification,
   type Location,
   LSPErrorCodes,
   ResponseError,
@@ -11,9 +10,11 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { ToolCall } from "../../core/mod.ts";
-import { diskCatalogues } from "../../policy-file/catalogue-cache.ts";
 import { REVEAL_COMMAND } from "../service/decisions.ts";
 import { LanguageService } from "../service/language-service.ts";
+import { type FileHost, WorkspaceFiles } from "../service/workspace-files.ts";
+
+const POLL_MS = 1000;
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: TextDocumentSyncKind.Incremental,
@@ -43,8 +44,9 @@ function publisher(connection: Connection, documents: TextDocuments<TextDocument
 }
 
 /** Serves the language service on a connection. `manualUrl` is where `docs/diagnostics.md` can be opened. */
-export function serve(connection: Connection, manualUrl: string): void {
-  const service = new LanguageService({ catalogues: diskCatalogues(), manualUrl });
+export function serve(connection: Connection, manualUrl: string, host: FileHost): void {
+  const files = new WorkspaceFiles(host);
+  const service = new LanguageService({ files, manualUrl });
   const documents = new TextDocuments(TextDocument);
   const publishSoon = publisher(connection, documents, service);
   let client: ClientCapabilities = {};
@@ -61,13 +63,14 @@ export function serve(connection: Connection, manualUrl: string): void {
     client = capabilities;
     return { capabilities: CAPABILITIES, serverInfo: { name: "tollgate" } };
   });
-  connection.onInitialized(() => {
-    if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
-    connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*.json" }] });
-  });
-  connection.onDidChangeWatchedFiles(() => {
-    service.forget();
-    documents.all().forEach(publishSoon);
+  // Editors watch only the opened folders, and miss a folder's renaming, so the few files that matter are polled.
+  connection.onInitialized(async () => {
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      if (!await files.dropChanged()) continue;
+      service.forget();
+      documents.all().forEach(publishSoon);
+    }
   });
   documents.onDidChangeContent(({ document }) => publishSoon(document));
   documents.onDidClose(({ document }) => publishSoon(document));

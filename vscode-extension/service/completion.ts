@@ -1,6 +1,6 @@
 import { type CompletionItem, CompletionItemKind as Kind } from "vscode-languageserver";
 import type { ObjectSchema, VariantSchema } from "../../core/policy/mod.ts";
-import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
+import type { ReadFile } from "../../policy-file/files.ts";
 import { readNames, type WrittenPolicy } from "../../policy-file/check.ts";
 import { follow, lineAt } from "../../policy-file/source.ts";
 import { type Candidate, candidatesFor, fields } from "./candidates.ts";
@@ -110,13 +110,13 @@ class Offers {
 export function complete(
   file: OpenFile,
   offset: number,
-  catalogues: CatalogueSource,
+  read: ReadFile,
   hasSnippets: boolean,
 ): CompletionItem[] {
   const cursor = findCursor(file, offset);
   if (!cursor) return [];
   const { quote, form, span } = cursor;
-  const offers = new Offers(file, cursor, readNames(cursor.root, file.path, catalogues)).all();
+  const offers = new Offers(file, cursor, readNames(cursor.root, file.path, read)).all();
   const lead = file.text.slice(span.start, span.end) === "-" ? "-" : quote;
   return [...new Map(offers.map((offer) => [offer.label, offer])).values()].map((offer, index) => {
     const { label, kind, detail, documentation } = offer;

@@ -10,7 +10,6 @@ import type {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { ToolCall } from "../../core/mod.ts";
-import type { CatalogueSource } from "../../policy-file/catalogue-cache.ts";
 import { type Checked, checkText } from "../../policy-file/check.ts";
 import { complete } from "./completion.ts";
 import { codeLenses, type Explained, isWhole, type ToolChoice, toolChoices, tryCall } from "./decisions.ts";
@@ -19,10 +18,11 @@ import { hover } from "./hover.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 import { outline } from "./outline.ts";
 import { quickFixes } from "./quick-fixes.ts";
+import type { WorkspaceFiles } from "./workspace-files.ts";
 
 /** What the service needs from whoever runs it. */
 export interface ServiceHost {
-  catalogues: CatalogueSource;
+  files: WorkspaceFiles;
   /** Where `docs/diagnostics.md` can be opened. */
   manualUrl: string;
 }
@@ -51,9 +51,11 @@ export class LanguageService {
     return checked ? quickFixes(checked.file, checked.problems, range, this.#host.manualUrl) : [];
   }
 
-  complete(document: TextDocument, position: Position, hasSnippets = true): CompletionItem[] {
+  async complete(document: TextDocument, position: Position, hasSnippets = true): Promise<CompletionItem[]> {
     const file = openFile(document);
-    return file ? complete(file, document.offsetAt(position), this.#host.catalogues, hasSnippets) : [];
+    return file
+      ? await this.#host.files.using((read) => complete(file, document.offsetAt(position), read, hasSnippets))
+      : [];
   }
 
   async hover(document: TextDocument, position: Position): Promise<Hover | null> {
@@ -92,7 +94,10 @@ export class LanguageService {
     if (this.#checks.get(document)?.version !== version) {
       const file = openFile(document);
       if (!file) return undefined;
-      const result = checkText(file.text, file.path, this.#host.catalogues).then((checked) => ({ ...checked, file }));
+      const result = this.#host.files.using((read) => checkText(file.text, file.path, read)).then((checked) => ({
+        ...checked,
+        file,
+      }));
       this.#checks.set(document, { version, result });
     }
     return this.#checks.get(document)!.result;

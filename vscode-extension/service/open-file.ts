@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import type { Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { isPolicyFile } from "../../policy-file/file-name.ts";
@@ -12,21 +11,14 @@ export type Syntax = "yaml" | "json" | "script";
 export interface OpenFile {
   document: TextDocument;
   text: string;
+  /** Its URI, without a query. */
   path: string;
   syntax: Syntax;
 }
 
-function pathOf(uri: string): string {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return uri.replace(/^[\w+.-]+:(\/\/[^/]*)?|[?#].*/g, "");
-  }
-}
-
 /** Nothing for any other YAML or JSON file. */
 export function openFile(document: TextDocument): OpenFile | undefined {
-  const path = pathOf(document.uri);
+  const path = document.uri.replace(/[?#].*/, "");
   if (!isScript(path) && !isPolicyFile(path)) return undefined;
   return { document, text: document.getText(), path, syntax: isScript(path) ? "script" : formatOf(path) };
 }
