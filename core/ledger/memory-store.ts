@@ -15,22 +15,7 @@ export interface MemoryStoreOptions {
 const WINDOWS_PER_SESSION = 10;
 
 class MemoryTables implements Tables {
-  readonly #rows: { [Name in Table]: Map<string, Rows[Name]> } = {
-    head: new Map(),
-    frozen: new Map(),
-    session: new Map(),
-    voucher: new Map(),
-    open: new Map(),
-    retry: new Map(),
-    window: new Map(),
-    approval: new Map(),
-    history: new Map(),
-    answer: new Map(),
-    session_due: new Map(),
-    due: new Map(),
-    key: new Map(),
-    secret: new Map(),
-  };
+  readonly #rows: { [Name in Table]?: Map<string, Rows[Name]> } = {};
   /** A ring, by sequence number. */
   readonly #lines: string[] = [];
   #lastSeq = 0;
@@ -38,25 +23,25 @@ class MemoryTables implements Tables {
   constructor(private readonly maxLines: number, private readonly room: Partial<Record<Table, number>>) {}
 
   get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined {
-    return this.#rows[table].get(key);
+    return this.#rows[table]?.get(key);
   }
 
   put<Name extends Table>(table: Name, key: string, row: Rows[Name]): void {
-    this.#rows[table].set(key, row);
+    ((this.#rows[table] ??= new Map() as never) as Map<string, Rows[Name]>).set(key, row);
   }
 
   delete(table: Table, key: string): void {
-    this.#rows[table].delete(key);
+    this.#rows[table]?.delete(key);
   }
 
   keys(table: Table, limit: number): string[] {
     const keys: string[] = [];
-    for (const key of this.#rows[table].keys()) if (keys.push(key) >= limit) break;
+    for (const key of this.#rows[table]?.keys() ?? []) if (keys.push(key) >= limit) break;
     return keys;
   }
 
   hasRoom(table: Table): boolean {
-    return this.#rows[table].size < (this.room[table] ?? Infinity);
+    return (this.#rows[table]?.size ?? 0) < (this.room[table] ?? Infinity);
   }
 
   append(seq: number, line: string): void {

@@ -3,7 +3,7 @@ import { applyCommand, type Command, type Reply, type Rows, type Table, type Tab
 import { type GuardedCommand, KEY_REVOKED } from "./key-guard.ts";
 
 /** The most characters in one stored value. Deno KV takes 64 KiB, and a character may take two bytes. */
-const MAX_PACK_LENGTH = 32_000;
+export const MAX_PACK_LENGTH = 32_000;
 /** Each line holds two hashes of 64 characters. */
 export const MAX_PACK_LINES = MAX_PACK_LENGTH / 128;
 
@@ -25,6 +25,8 @@ export interface Source {
 /** What a batch wrote. A deleted row's JSON is `undefined`. */
 export interface Changes {
   rows: Map<string, string | undefined>;
+  /** The JSON that the batch found stored, of each row that it read or deleted. */
+  replaced: Map<string, string | undefined>;
   packs: Pack[];
 }
 
@@ -46,6 +48,7 @@ export function unpack({ last_seq, text }: Pack, after: number): string[] {
 class Draft implements Tables {
   readonly #source: Source;
   readonly #rows = new Map<string, unknown>();
+  readonly #found: Changes["replaced"] = new Map();
   readonly #written = new Set<string>();
   readonly #packs: Pack[] = [];
 
@@ -57,6 +60,7 @@ class Draft implements Tables {
     const id = rowId(table, key);
     if (!this.#rows.has(id)) {
       const json = this.#source.row(id);
+      this.#found.set(id, json);
       this.#rows.set(id, json === undefined ? undefined : JSON.parse(json));
     }
     return this.#rows.get(id) as Rows[Name] | undefined;
@@ -69,6 +73,8 @@ class Draft implements Tables {
   }
 
   delete(table: Table, key: string): void {
+    // A store may keep more for a row than its one value, and must know what to remove.
+    this.get(table, key);
     this.put(table, key, undefined);
   }
 
@@ -95,7 +101,7 @@ class Draft implements Tables {
   changes(): Changes {
     const rows: Changes["rows"] = new Map();
     for (const id of this.#written) rows.set(id, JSON.stringify(this.#rows.get(id)));
-    return { rows, packs: this.#packs };
+    return { rows, replaced: this.#found, packs: this.#packs };
   }
 }
 

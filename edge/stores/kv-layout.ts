@@ -1,6 +1,6 @@
 // Where a workspace lies in Deno KV, and how it is read and written.
 import type { Table } from "../../core/ledger/mod.ts";
-import { type Changes, idRange, MAX_PACK_LINES, unpack } from "./draft.ts";
+import { type Changes, idRange, MAX_PACK_LENGTH, MAX_PACK_LINES, unpack } from "./draft.ts";
 
 const ROOT = "tollgate";
 const MAX_GET_MANY = 10;
@@ -9,6 +9,11 @@ const MAX_LIST_BATCH = 500;
 const COMMIT_LIMITS = { mutations: 999, key_bytes: 80_000, bytes: 800_000 };
 /** The bytes of a key beside the workspace's name and the row's id. */
 const KEY_OVERHEAD = 32;
+/** A longer row is stored in parts, and its own key holds their number. */
+const PART_LENGTH = MAX_PACK_LENGTH;
+
+const partCount = (json: string | undefined) =>
+  json && json.length > PART_LENGTH ? Math.ceil(json.length / PART_LENGTH) : 0;
 
 export interface Version {
   /** Every commit changes it, so one check covers all that was read since. Null while the workspace is empty. */
@@ -41,6 +46,17 @@ export class KvLayout {
     return [ROOT, "row", this.#workspace, id];
   }
 
+  #partKey(id: string, part: number): Deno.KvKey {
+    return [ROOT, "part", this.#workspace, id, part];
+  }
+
+  /** A write between the two reads can tear a row, but then the version has moved, and nothing made of it counts. */
+  async #whole(id: string, value: string | number): Promise<string> {
+    if (typeof value === "string") return value;
+    const parts = this.#kv.list<string>({ start: this.#partKey(id, 0), end: this.#partKey(id, value) });
+    return (await Array.fromAsync(parts, (part) => part.value)).join("");
+  }
+
   #packKey(lastSeq: number): Deno.KvKey {
     return [ROOT, "audit", this.#workspace, lastSeq];
   }
@@ -53,18 +69,22 @@ export class KvLayout {
   async readRows(ids: string[]): Promise<(string | null)[]> {
     const reads = [];
     for (let at = 0; at < ids.length; at += MAX_GET_MANY) {
-      reads.push(this.#kv.getMany<string[]>(ids.slice(at, at + MAX_GET_MANY).map((id) => this.#rowKey(id))));
+      reads.push(this.#kv.getMany<(string | number)[]>(ids.slice(at, at + MAX_GET_MANY).map((id) => this.#rowKey(id))));
     }
-    return (await Promise.all(reads)).flat().map(({ value }) => value);
+    const entries = (await Promise.all(reads)).flat();
+    return Promise.all(entries.map(({ value }, at) => value === null ? null : this.#whole(ids[at], value)));
   }
 
   async readTable(table: Table, limit: number): Promise<[id: string, json: string][]> {
     const [start, end] = idRange(table).map((id) => this.#rowKey(id));
-    const entries = this.#kv.list<string>(
+    const entries = this.#kv.list<string | number>(
       { start, end },
       limit === Infinity ? { batchSize: MAX_LIST_BATCH } : { limit },
     );
-    return await Array.fromAsync(entries, ({ key, value }): [string, string] => [key[3] as string, value]);
+    return Promise.all((await Array.fromAsync(entries)).map(async ({ key, value }): Promise<[string, string]> => {
+      const id = key[3] as string;
+      return [id, await this.#whole(id, value)];
+    }));
   }
 
   async readLines(after: number, limit: number): Promise<string[]> {
@@ -78,12 +98,14 @@ export class KvLayout {
   }
 
   /** Whether one commit is sure to hold the changes. */
-  fits({ rows, packs }: Changes): boolean {
-    const mutations = rows.size + packs.length;
+  fits({ rows, replaced, packs }: Changes): boolean {
+    let mutations = rows.size + packs.length;
     let keyBytes = mutations * (KEY_OVERHEAD + this.#workspace.length);
     let valueLength = 0;
     for (const [id, json] of rows) {
-      keyBytes += id.length * 3;
+      const parts = Math.max(partCount(json), partCount(replaced.get(id)));
+      mutations += parts;
+      keyBytes += id.length * 3 + parts * (KEY_OVERHEAD + this.#workspace.length + id.length * 3);
       valueLength += json?.length ?? 0;
     }
     for (const { text } of packs) valueLength += text.length;
@@ -92,11 +114,16 @@ export class KvLayout {
   }
 
   /** Resolves with the new stamp, or with nothing if the version is no longer at `versionstamp`. */
-  async write(versionstamp: string | null, { rows, packs }: Changes): Promise<string | undefined> {
+  async write(versionstamp: string | null, { rows, replaced, packs }: Changes): Promise<string | undefined> {
     const commit = this.#kv.atomic().check({ key: this.#versionKey, versionstamp });
     for (const [id, json] of rows) {
+      const parts = partCount(json);
       if (json === undefined) commit.delete(this.#rowKey(id));
-      else commit.set(this.#rowKey(id), json);
+      else commit.set(this.#rowKey(id), parts || json);
+      for (let part = 0; part < parts; part++) {
+        commit.set(this.#partKey(id, part), json!.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH));
+      }
+      for (let part = parts; part < partCount(replaced.get(id)); part++) commit.delete(this.#partKey(id, part));
     }
     for (const { last_seq, text } of packs) commit.set(this.#packKey(last_seq), text);
     const result = await commit.set(this.#versionKey, 0).commit();
