@@ -5,6 +5,7 @@ const SUMMARIES: Record<string, string> = {
   init: "Write a policy to start from",
   check: "Report the faults in policy files",
   test: "Run a policy file's own tests",
+  policy: "Show a policy with all that it extends",
   replay: "Run recorded calls against a policy",
   serve: "Serve a policy over HTTP, with the console",
   build: "Write a folder to deploy on Cloudflare or Deno Deploy",

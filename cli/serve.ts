@@ -2,11 +2,11 @@ import { Rulebook } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "../edge/mod.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
 import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";
-import { loadPolicyFile } from "../policy-file/load.ts";
+import { TrackedPolicy } from "../policy-file/tracked-policy.ts";
 import { type LocalAdminKeys, localAdminKeys } from "./admin-key.ts";
 import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { openLocalKv } from "./local-gate.ts";
-import { fingerprint, watchFile } from "./watch-file.ts";
+import { watchPolicy } from "./watch-file.ts";
 
 /** How long requests under way may take to finish, once the server is told to stop. */
 const SHUTDOWN_MS = 2_000;
@@ -72,8 +72,8 @@ export default defineCommand({
   async run({ policy, port, host, data }, operands): Promise<void> {
     if (operands.length > 0) throw new UsageError(`Name the policy file with --policy ${operands[0]}.`);
     if (!/^\d{1,5}$/.test(port) || Number(port) > 65535) throw new UsageError("--port takes a number from 0 to 65535.");
-    const loaded = fingerprint(policy);
-    let rulebook = new Rulebook(await loadPolicyFile(policy));
+    const files = new TrackedPolicy(policy);
+    let rulebook = new Rulebook(await files.load());
     const workspaces = new KvWorkspaces(await openLocalKv(data));
     const env = Deno.env.toObject();
     // The port comes first, so that a run which cannot start does not use up the one showing of the key.
@@ -90,9 +90,9 @@ export default defineCommand({
     let handler = serving(rulebook);
     stopOnSignal(server);
     workspaces.keepSwept();
-    watchFile(policy, loaded, async () => {
+    watchPolicy(files, async () => {
       try {
-        const next = new Rulebook(await loadPolicyFile(policy));
+        const next = new Rulebook(await files.load());
         handler = serving(next);
         console.log(`Reloaded ${policy} (${summary(rulebook = next)}).`);
       } catch (error) {

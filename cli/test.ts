@@ -1,10 +1,9 @@
 import type { TestResult } from "../core/policy/mod.ts";
 import { visible } from "../edge/console/visible.ts";
 import { checkText } from "../policy-file/check.ts";
-import { PolicyFileError } from "../policy-file/load.ts";
-import { MAX_POLICY_LENGTH } from "../policy-file/parse.ts";
+import { PolicyFileError, readPolicyText } from "../policy-file/load.ts";
 import { fileProblem, type Problem } from "../policy-file/problem.ts";
-import { readBeside, readText } from "../policy-file/read-text.ts";
+import { readBeside } from "../policy-file/read-text.ts";
 import { formatProblems } from "../policy-file/report.ts";
 import { defineCommand, FORMAT_OPTION, POLICY_OPTION, UserError } from "./command.ts";
 import { POLICY_ALIAS, policyFiles } from "./policy-operands.ts";
@@ -23,18 +22,22 @@ const NOT_RUNNABLE = "These tests cannot run: part of their policy is known only
 const hasPassed = ({ mismatches }: TestResult): boolean => mismatches.length === 0;
 
 async function testFile(file: string): Promise<TestedFile> {
-  const read = readText(file, MAX_POLICY_LENGTH);
-  if ("code" in read) throw new PolicyFileError(file, "", [fileProblem(read.code, read.message)]);
-  const { policies, problems } = await checkText(read.text, file, readBeside);
+  const text = readPolicyText(file);
+  const { policies, problems } = await checkText(text, file, readBeside);
   const errors = problems.filter(({ severity }) => severity === "error");
-  if (errors.length > 0) throw new PolicyFileError(file, read.text, errors);
+  if (errors.length > 0) throw new PolicyFileError(file, text, errors);
   // Passing on the others would hide that these never ran.
   const unrun = policies.flatMap(({ root, tests }) => tests ? [] : root.entries ?? [])
     .flatMap(({ key, keySpan }) => key === "tests" ? [fileProblem("unreadable-file", NOT_RUNNABLE, keySpan)] : []);
-  if (unrun.length > 0) throw new PolicyFileError(file, read.text, unrun);
+  if (unrun.length > 0) throw new PolicyFileError(file, text, unrun);
   const failures = problems.filter(({ code }) => code === "failed-test")
     .map((problem): Problem => ({ ...problem, severity: "error" }));
-  return { file, text: read.text, tests: policies.flatMap(({ tests }) => tests ?? []), failures };
+  return {
+    file,
+    text,
+    tests: policies.flatMap(({ inheritedTests = [], tests = [] }) => [...inheritedTests, ...tests]),
+    failures,
+  };
 }
 
 function asText({ file, text, tests, failures }: TestedFile): string {

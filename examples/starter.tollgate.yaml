@@ -14,12 +14,15 @@ policies:
 
   # Keys, tokens and passwords do not leave in a tool's arguments.
   - type: secret_detection
+    id: secrets
 
   # Nor does text that tries to take over a model.
   - type: prompt_injection_block
+    id: injection
 
   # Nor do social security and card numbers. Agents need e-mail addresses and phone numbers, so those pass.
   - type: pii_block
+    id: pii
     categories: [ssn, credit_card]
 
   # Rules for one tool's arguments look like this:
@@ -35,6 +38,7 @@ policies:
   # Results and errors are scanned before the model reads them. REDACT replaces what is found, BLOCK withholds the
   # whole result, and FLAG only records it.
   - type: output_scan
+    id: results
     categories: [ssn, credit_card]
     pii_action: REDACT
     secret_action: BLOCK

@@ -18,7 +18,7 @@ try {
   rmSync(OUT, { recursive: true, force: true });
   mkdirSync(OUT, { recursive: true });
   const filter = (path: string): boolean => /\.(js|d\.ts)$/.test(path) || Deno.statSync(path).isDirectory;
-  for (const part of ["mod.js", "mod.d.ts", "core", "edge", "adapters"]) {
+  for (const part of ["mod.js", "mod.d.ts", "core", "edge", "adapters", "policy-file"]) {
     cpSync(join(scratch, "package", part), join(OUT, part), { recursive: true, filter });
   }
 } finally {

@@ -3,7 +3,10 @@ import { Catalogue, CATALOGUE_CODES } from "./catalogue-checks.ts";
 import {
   type Diagnostic,
   DOCUMENT_SCHEMA,
+  flattenPolicy,
+  type Origin,
   type PolicyDocument,
+  type PolicySource,
   runPolicyTests,
   SEVERITIES,
   type TestResult,
@@ -13,6 +16,7 @@ import { type Name, namesIn } from "./names.ts";
 import { readCatalogue } from "./catalogue.ts";
 import type { ReadFile } from "./files.ts";
 import { findProblems } from "./find-problems.ts";
+import { sourceOf } from "./parents.ts";
 import { formatOf, parsePolicy } from "./parse.ts";
 import { FILE_CODES, type Parsed, type Problem } from "./problem.ts";
 import { isScript, parseScript } from "./script/parse-script.ts";
@@ -35,10 +39,13 @@ export interface WrittenPolicy {
 }
 
 export interface CheckedPolicy extends WrittenPolicy {
-  /** Present when it is wholly known and a gate would take it. */
+  /** With all that it extends written into it. Present, as is the rest, when it is wholly known and has no errors. */
   document?: PolicyDocument;
-  /** Present with `document`. */
+  /** Where each entry of `document.policies` is written. */
+  origins?: Origin[];
+  /** Of its own tests, by position. */
   tests?: TestResult[];
+  inheritedTests?: (TestResult & Origin)[];
 }
 
 export interface Checked {
@@ -78,6 +85,24 @@ function failures(tests: TestResult[]): Diagnostic[] {
   );
 }
 
+function inheritedFailures(tests: (TestResult & Origin)[]): Diagnostic[] {
+  return tests.filter(({ mismatches }) => mismatches.length > 0).map(({ name, source, via, mismatches }) => ({
+    code: "failed-test",
+    severity: "warning",
+    path: ["extends", via!],
+    message: `The test ${JSON.stringify(name)} of ${source} fails under this policy. ${mismatches[0].message} ` +
+      "If that is meant, replace it with a test of the same name.",
+  }));
+}
+
+async function run(root: SourceNode, source: PolicySource): Promise<Omit<CheckedPolicy, keyof WrittenPolicy>> {
+  const { document, origins } = flattenPolicy(root.value, source);
+  const results = document.tests?.length ? await runPolicyTests(document) : [];
+  const placed = results.map((result, index) => ({ ...result, ...origins.tests[index] }));
+  const inheritedTests = placed.filter(({ via }) => via !== undefined);
+  return { document, origins: origins.policies, tests: results.slice(inheritedTests.length), inheritedTests };
+}
+
 /** Checks a policy file's or a script's text. `path` chooses the language, and is where `tools:` starts from. */
 export async function checkText(text: string, path: string, read: ReadFile): Promise<Checked> {
   const parsed = parseText(text, path);
@@ -85,15 +110,21 @@ export async function checkText(text: string, path: string, read: ReadFile): Pro
   const diagnostics = new Map<SourceNode, Diagnostic[]>();
   for (const root of parsed.roots) {
     const { diagnose, ...written } = readNames(root, path, read);
-    const faults = validatePolicy(root.value);
+    // A script's document goes to `new Gate`, which reads no files.
+    const source = isScript(path) ? { name: path } : sourceOf(path, read);
+    const faults = validatePolicy(root.value, source);
     const isSound = parsed.problems.length === 0 && faults.every(({ severity }) => severity !== "error");
-    const document = isSound && !holdsUnknown(root) ? root.value as PolicyDocument : undefined;
-    const tests = document?.tests?.length ? await runPolicyTests(document) : document && [];
+    const ran = isSound && !holdsUnknown(root) ? await run(root, source) : {};
     // One fault in a name is enough: a regex for a glob matches no tool, of course.
     const faulty = new Set(faults.map((fault) => JSON.stringify(fault.path)));
     const unknown = diagnose().filter((each) => !faulty.has(JSON.stringify(each.path)));
-    policies.push({ ...written, document, tests });
-    diagnostics.set(root, [...faults, ...unknown, ...failures(tests ?? [])]);
+    policies.push({ ...written, ...ran });
+    diagnostics.set(root, [
+      ...faults,
+      ...unknown,
+      ...failures(ran.tests ?? []),
+      ...inheritedFailures(ran.inheritedTests ?? []),
+    ]);
   }
   return { policies, problems: findProblems(parsed, (root) => diagnostics.get(root)!) };
 }

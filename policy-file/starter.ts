@@ -1,4 +1,5 @@
 // The policy that a new project starts from, and the parts that a drafted policy shares with it.
+import { PRESETS } from "../core/policy/mod.ts";
 
 export const PREAMBLE: string = `\
 # A Tollgate policy. "tollgate check FILE" validates it, and "tollgate test FILE" runs the tests at its end.
@@ -9,26 +10,27 @@ mode: ENFORCE
 # Each call that runs is charged this estimate. Add budget_limit to cap the total over all sessions.
 cost_per_call: 0.002`;
 
+/** An entry of the preset `tollgate:starter`, written out so that it can be edited. */
+function entry(id: string): string {
+  const fields = Object.entries(PRESETS["tollgate:starter"].document.policies!.find((each) => each.id === id)!);
+  const lines = fields.map(([key, value]) => `${key}: ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`);
+  return `  - ${lines.join("\n    ")}`;
+}
+
 export const ARGUMENT_DETECTORS: string = `\
   # Keys, tokens and passwords do not leave in a tool's arguments.
-  - type: secret_detection
+${entry("secrets")}
 
   # Nor does text that tries to take over a model.
-  - type: prompt_injection_block
+${entry("injection")}
 
   # Nor do social security and card numbers. Agents need e-mail addresses and phone numbers, so those pass.
-  - type: pii_block
-    categories: [ssn, credit_card]`;
+${entry("pii")}`;
 
 export const OUTPUT_SCAN: string = `\
   # Results and errors are scanned before the model reads them. REDACT replaces what is found, BLOCK withholds the
   # whole result, and FLAG only records it.
-  - type: output_scan
-    categories: [ssn, credit_card]
-    pii_action: REDACT
-    secret_action: BLOCK
-    scan_injection: true
-    injection_action: BLOCK`;
+${entry("results")}`;
 
 /** A test keeps `examples/starter.tollgate.yaml` equal to this. */
 export const STARTER_POLICY: string = `\

@@ -1,23 +1,16 @@
 // The two forms of a replay's output. Listed calls are printed as they come, so that memory stays flat.
 import type { Finding } from "../../core/mod.ts";
 import { visible } from "../../edge/console/visible.ts";
+import {
+  type EntryTally,
+  type Judgement,
+  type Listed,
+  OUTCOMES,
+  type Summary,
+  type Totals,
+} from "../../policy-file/replay/mod.ts";
 import { columns } from "../command.ts";
 import { counted, grouped } from "../wording.ts";
-import { type Judgement, OUTCOMES, type Summary } from "./simulation.ts";
-
-/** A call worth listing, with what the other policy made of it if there is one. */
-export interface Listed extends Judgement {
-  line: number;
-  tool: string;
-  against?: Judgement;
-}
-
-export interface Totals extends Summary {
-  bad_lines: number;
-  against?: Summary;
-  /** How many calls the two policies decide differently. */
-  changed?: number;
-}
 
 export interface Printer {
   call(listed: Listed): string;
@@ -35,8 +28,9 @@ const OUTCOME_LABELS: Record<Judgement["outcome"], string> = {
 
 const MAX_SOURCES = 3;
 
-function sourceOf({ policy, policy_index, path, detail, tainted_by }: Finding): string {
-  return (policy_index === undefined ? policy : `policies[${policy_index}] ${policy}`) + (path ? ` at ${path}` : "") +
+function sourceOf({ policy, policy_index, policy_id, path, detail, tainted_by }: Finding): string {
+  return (policy_id ?? (policy_index === undefined ? policy : `policies[${policy_index}] ${policy}`)) +
+    (path ? ` at ${path}` : "") +
     (tainted_by ? ` after ${tainted_by}` : "") + (detail ? `: ${detail}` : "");
 }
 
@@ -47,7 +41,19 @@ function describe({ outcome, reason_codes, findings }: Judgement): string {
   return visible(`${OUTCOME_LABELS[outcome]}, ${reason_codes.join(", ")}${shown && ` (${shown})`}`);
 }
 
-function summaryText({ policy, mode, calls, turns, outcomes, reason_codes, examples, total_cost }: Summary): string {
+function linesText(examples: number[], count: number): string {
+  return `${count === 1 ? "line" : "lines"} ${examples.join(", ")}${count > examples.length ? ", …" : ""}`;
+}
+
+function entryRow({ outcomes, examples, ...entry }: EntryTally): [string, string] {
+  const met = OUTCOMES.filter((outcome) => outcomes[outcome]);
+  const counts = met.map((outcome) => `${grouped(outcomes[outcome]!)} ${OUTCOME_LABELS[outcome]}`).join(", ");
+  const total = met.reduce((sum, outcome) => sum + outcomes[outcome]!, 0);
+  return [visible(sourceOf(entry)), total === 0 ? "never objected" : `${counts} (${linesText(examples, total)})`];
+}
+
+function summaryText(summary: Summary): string {
+  const { policy, mode, calls, turns, outcomes, reason_codes, examples, entries, total_cost } = summary;
   const width = grouped(calls).length;
   const number = (count: number) => grouped(count).padStart(width);
   const outcomeRows = OUTCOMES.filter((outcome) =>
@@ -56,12 +62,13 @@ function summaryText({ policy, mode, calls, turns, outcomes, reason_codes, examp
     .map((outcome): [string, string] => [number(outcomes[outcome]), OUTCOME_LABELS[outcome]]);
   const codeRows = Object.entries(reason_codes).map(([code, count]): [string, string] => [
     `${number(count)}  ${visible(code)}`,
-    `${count === 1 ? "line" : "lines"} ${examples[code].join(", ")}${count > examples[code].length ? ", …" : ""}`,
+    linesText(examples[code], count),
   ]);
   const events = counted(calls, "call") + (turns > 0 ? ` and ${counted(turns, "turn")}` : "");
   return [
     `${policy} (${mode}): ${events}, costing ${total_cost}\n${columns(outcomeRows)}`,
     ...codeRows.length > 0 ? [`By reason code:\n${columns(codeRows)}`] : [],
+    ...entries.length > 0 ? [`By entry:\n${columns(entries.map(entryRow))}`] : [],
   ].join("\n\n");
 }
 

@@ -1,5 +1,6 @@
 import type { GovernanceMode } from "../records.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
+import { EXTENDS } from "./extends/schema.ts";
 import { amount, globList, seconds, toolGlob } from "./fields.ts";
 import { GlobSet, isLiteral } from "./glob.ts";
 import type { PolicyKind } from "./kind.ts";
@@ -11,6 +12,8 @@ import { type PolicyTest, TESTS } from "./test-schema.ts";
 /** A whole policy: what a policy file holds, and what `new Gate` takes. */
 export interface PolicyDocument {
   $schema?: string;
+  /** Presets, and in a file other files, to start from. */
+  extends?: readonly string[];
   /** Defaults to `ENFORCE`. */
   mode?: GovernanceMode;
   /** What all sessions together may spend. Unlimited by default. */
@@ -47,6 +50,14 @@ function schemaOf({ type, description, options }: PolicyKind): ObjectSchema {
       type: { type: "string", description: "The kind of policy.", choices: { [type]: description } },
       ...options.properties,
       agents: globList("The agents that this policy applies to. Without it, all of them."),
+      id: {
+        type: "string",
+        description: "A name for the entry. In a policy that extends this one, an entry with the same id replaces it.",
+      },
+      locked: {
+        type: "boolean",
+        description: "A policy that extends this one can neither replace the entry nor loosen it.",
+      },
     },
     required: ["type", ...options.required ?? []],
   };
@@ -92,6 +103,7 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
   description: "A Tollgate policy.",
   properties: {
     $schema: { type: "string", description: "The JSON Schema, for editors without the language server." },
+    extends: EXTENDS,
     mode: {
       type: "string",
       description: "How far the gate goes.",

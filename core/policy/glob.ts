@@ -109,3 +109,11 @@ export class GlobSet {
     return first?.glob;
   }
 }
+
+/** Whether two globs can be told, from their literal ends, to share no name. */
+export function areDisjoint(a: string, b: string): boolean {
+  if (isLiteral(b)) return !new GlobSet([a]).matches(b);
+  const [startA, startB] = [a, b].map((glob) => glob.split(/[*?[]/)[0]);
+  const [endA, endB] = [a, b].map((glob) => glob.split(/[*?\]]/).at(-1)!);
+  return !(startA.startsWith(startB) || startB.startsWith(startA)) || !(endA.endsWith(endB) || endB.endsWith(endA));
+}

@@ -10,6 +10,10 @@ import type { ObjectSchema } from "./schema.ts";
 export interface Scoped {
   /** Globs of the agents that the policy applies to. Without it, all of them. */
   agents?: readonly string[];
+  /** A name for the entry, unique in its document. */
+  id?: string;
+  /** A policy that extends this one can neither replace the entry nor loosen it. */
+  locked?: boolean;
 }
 
 /** A call as a policy sees it: read within the limits, and scanned once for all policies. */

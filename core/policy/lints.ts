@@ -1,7 +1,7 @@
 // The warnings that need the whole document.
 import type { Conformer } from "./conform.ts";
-import type { PolicyDocument } from "./document.ts";
-import { GlobSet, isLiteral } from "./glob.ts";
+import type { FlatPolicy, Origin } from "./extends/flatten.ts";
+import { areDisjoint, GlobSet, isLiteral } from "./glob.ts";
 import type { LintContext } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 
@@ -12,20 +12,12 @@ function spans(other: Policy, agents: readonly string[] = ["*"]): boolean {
   return agents.every((agent) => globs.findCover(agent) !== undefined);
 }
 
-/** Whether two globs can be told, from their literal ends, to share no name. */
-function areDisjoint(a: string, b: string): boolean {
-  if (isLiteral(b)) return !new GlobSet([a]).matches(b);
-  const [startA, startB] = [a, b].map((glob) => glob.split(/[*?[]/)[0]);
-  const [endA, endB] = [a, b].map((glob) => glob.split(/[*?\]]/).at(-1)!);
-  return !(startA.startsWith(startB) || startB.startsWith(startA)) || !(endA.endsWith(endB) || endB.endsWith(endA));
-}
-
 /** The tool lists that bind all of some agents. */
 class ToolLists {
   readonly blocked: GlobSet;
   readonly #allowlists: { globs: GlobSet; allowed: readonly string[] }[];
 
-  constructor(policies: Policy[], agents: readonly string[] | undefined) {
+  constructor(policies: readonly Policy[], agents: readonly string[] | undefined) {
     const binding = policies.filter((policy) => policy.type.startsWith("tool_") && spans(policy, agents));
     this.blocked = new GlobSet(binding.flatMap((policy) => policy.type === "tool_blocklist" ? policy.blocked : []));
     this.#allowlists = binding.flatMap((policy) =>
@@ -44,21 +36,23 @@ class ToolLists {
   }
 }
 
-/** `document` is a conformed copy, in which a faulty part is `undefined`. */
-export function lintDocument(document: PolicyDocument, conformer: Conformer): void {
-  const policies = (document.policies ?? []).filter(Boolean);
+/** Lints a policy's own entries, in the light of those that it inherits. Faulty entries have been left out. */
+export function lintDocument({ document, origins }: FlatPolicy, conformer: Conformer): void {
+  const policies = document.policies ?? [];
   const listsByAgents = new Map<string, ToolLists>();
-  const firstIndexes = new Map<string, number>();
+  const firstOrigins = new Map<string, Origin>();
 
-  document.policies?.forEach((policy, index) => {
-    if (policy === undefined) return;
-    const report = conformer.reporterAt(["policies", index]);
+  policies.forEach((policy, position) => {
+    const origin = origins.policies[position];
     const text = JSON.stringify(policy);
-    if (firstIndexes.has(text)) {
-      report("duplicate-entry", [], `This policy repeats policies[${firstIndexes.get(text)}].`, {
-        fix: { action: "remove" },
-      });
-    } else firstIndexes.set(text, index);
+    const first = firstOrigins.get(text);
+    firstOrigins.set(text, first ?? origin);
+    if (origin.via !== undefined) return;
+    const report = conformer.reporterAt(["policies", origin.index]);
+    if (first) {
+      const place = `policies[${first.index}]${first.via === undefined ? "" : ` of ${first.source}`}`;
+      report("duplicate-entry", [], `This policy repeats ${place}.`, { fix: { action: "remove" } });
+    }
 
     const agents = JSON.stringify(policy.agents ?? null);
     if (!listsByAgents.has(agents)) listsByAgents.set(agents, new ToolLists(policies, policy.agents));

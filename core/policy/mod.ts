@@ -4,12 +4,16 @@ export { Conformer } from "./conform.ts";
 export { construct, CONSTRUCTORS } from "./constructors.ts";
 export { type Diagnostic, type Fix, type Path, PolicyError, SEVERITIES } from "./diagnostic.ts";
 export { DOCUMENT_SCHEMA, type PolicyDocument } from "./document.ts";
+export { readTime, TIME_RULE } from "./event-time.ts";
+export type { FlatPolicy, Origin } from "./extends/flatten.ts";
+export type { PolicySource } from "./extends/lineage.ts";
 export { isFieldPath, keysOf } from "./field-path.ts";
 export { GlobSet, isLiteral } from "./glob.ts";
 export { KINDS } from "./kinds/index.ts";
 export { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "./mcp-servers.ts";
+export { PRESETS } from "./presets/mod.ts";
 export { Rulebook } from "./rulebook.ts";
-export { playEvent, runPolicyTests, type TestResult } from "./run-tests.ts";
+export { playEvent, runPolicyTest, runPolicyTests, type TestResult } from "./run-tests.ts";
 export {
   type ObjectSchema,
   type Role,
@@ -20,14 +24,13 @@ export {
   type VariantSchema,
 } from "./schema.ts";
 export type { SessionEvent } from "./test-schema.ts";
-export { accept, validatePolicy } from "./validate.ts";
+export { accept, flattenPolicy, validatePolicy } from "./validate.ts";
 export {
   type Callable,
   CALLABLES,
   type ExpressionNode,
   type ExpressionUse,
   parseExpression,
-  parseTimestamp,
   type Variable,
   VARIABLES,
 } from "./expression/mod.ts";

@@ -5,11 +5,11 @@ import type { Price, Step, Terms } from "../ledger/commands.ts";
 import { toUnits } from "../money.ts";
 import type { Finding } from "../records.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
-import { DOCUMENT_DEFAULTS, DOCUMENT_SCHEMA, type PolicyDocument } from "./document.ts";
+import { DOCUMENT_DEFAULTS, type PolicyDocument } from "./document.ts";
 import { GlobSet } from "./glob.ts";
 import type { Check, CompiledPolicy, HitHandler, Trust } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
-import { accept } from "./validate.ts";
+import { flattenPolicy } from "./validate.ts";
 
 /** The model chooses tool names, so the plans that are kept must be bounded. */
 const MAX_PLANS = 10_000;
@@ -77,7 +77,7 @@ export class Rulebook {
    * @throws {PolicyError} with every error in the document.
    */
   constructor(document: PolicyDocument, defaultLimits: Partial<Limits> = {}) {
-    this.document = accept(DOCUMENT_SCHEMA, document);
+    this.document = flattenPolicy(document).document;
     const {
       budget_limit,
       cost_per_call,

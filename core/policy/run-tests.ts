@@ -1,9 +1,12 @@
 import type { BaseGate } from "../base-gate.ts";
+import { callerOf } from "../caller.ts";
 import { Gate } from "../gate.ts";
 import type { Completion, GovernanceDecision } from "../records.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { stringifyJson } from "../value/stringify-json.ts";
 import type { PolicyDocument } from "./document.ts";
+import { readTime } from "./event-time.ts";
+import { Rulebook } from "./rulebook.ts";
 import type { Expectation, PolicyTest, SessionEvent } from "./test-schema.ts";
 
 /** What became of one event. */
@@ -17,7 +20,7 @@ export interface Played {
 /** Puts one turn or call through a gate. An allowed call is completed, with no result if the event has none. */
 export async function playEvent(gate: BaseGate, event: SessionEvent): Promise<Played> {
   if (!("tool" in event)) return { decision: await gate.turn(event) };
-  const decision = await gate.check(event);
+  const decision = await gate.check({ tool: event.tool, args: event.args, ...callerOf(event) });
   if (!decision.allowed) return { decision };
   const outcome = event.error == null ? { result: event.result } : { error: event.error };
   return { decision, completion: await gate.complete(decision, outcome) };
@@ -38,16 +41,25 @@ export interface TestResult {
   mismatches: Mismatch[];
 }
 
-async function runTest(
-  gate: Gate,
+/** Runs one test, on a gate of its own. */
+export async function runPolicyTest(
+  rulebook: Rulebook,
   { name, before = [], call, result, error, expect }: PolicyTest,
 ): Promise<TestResult> {
-  await gate.reset();
-  for (const event of before) await playEvent(gate, event);
-  const { decision: first, completion } = await playEvent(gate, { ...call, result, error });
+  let now = readTime([...before, call].find(({ at }) => at !== undefined)?.at) ?? Date.now();
+  const gate = new Gate(rulebook, { clock: () => now });
+  gate.mode = "ENFORCE";
+  const play = ({ at, ...event }: SessionEvent & { at?: string }): Promise<Played> => {
+    now = readTime(at) ?? now;
+    return playEvent(gate, event);
+  };
+  for (const event of before) await play(event);
+  const { decision: first, completion } = await play({ ...call, result, error });
   const decision = completion?.decision ?? first;
+  const ids = decision.findings.flatMap(({ policy_id }) => policy_id ?? []);
   const outcome = {
     ...decision,
+    policy_id: ids.find((id) => id === expect.policy_id) ?? ids[0],
     result: completion?.result,
     error: completion?.allowed ? completion.error : undefined,
   };
@@ -69,10 +81,8 @@ async function runTest(
  * @throws {PolicyError} when the document has errors.
  */
 export async function runPolicyTests(document: PolicyDocument): Promise<TestResult[]> {
-  const now = Date.now();
-  const gate = new Gate(document, { clock: () => now });
-  gate.mode = "ENFORCE";
+  const rulebook = new Rulebook(document);
   const results: TestResult[] = [];
-  for (const test of gate.rulebook.document.tests ?? []) results.push(await runTest(gate, test));
+  for (const test of rulebook.document.tests ?? []) results.push(await runPolicyTest(rulebook, test));
   return results;
 }

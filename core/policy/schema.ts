@@ -14,6 +14,7 @@ export type Role =
   | "result-field"
   | "reason-code"
   | "expression"
+  | "parent"
   | "file";
 
 interface Annotated<Value> {

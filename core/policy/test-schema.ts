@@ -1,14 +1,24 @@
+import { CONTEXT_RULE, isContext } from "../caller.ts";
 import type { DecisionAction, ToolCall, Turn } from "../records.ts";
+import type { Report } from "./diagnostic.ts";
+import { readTime, TIME_RULE } from "./event-time.ts";
 import type { ListSchema, ObjectSchema, Schema } from "./schema.ts";
 
 /** Something that happened in a session: a call, with its result or error if it ran, or a turn. */
 export type SessionEvent = (ToolCall & { result?: unknown; error?: unknown }) | Turn;
+
+/** When an event of a test happens, as an ISO time. Without it, when the one before it did. */
+interface Timed {
+  at?: string;
+}
 
 /** What a test expects. Whatever it leaves out is not compared. */
 export interface Expectation {
   action?: DecisionAction;
   allowed?: boolean;
   reason_codes?: readonly string[];
+  /** The `id` of an entry that has a finding. */
+  policy_id?: string;
   result?: unknown;
   error?: unknown;
 }
@@ -16,8 +26,8 @@ export interface Expectation {
 /** One entry of a document's `tests`. */
 export interface PolicyTest {
   name: string;
-  before?: readonly SessionEvent[];
-  call: ToolCall;
+  before?: readonly (SessionEvent & Timed)[];
+  call: ToolCall & Timed;
   result?: unknown;
   error?: unknown;
   expect: Expectation;
@@ -30,6 +40,29 @@ const CALL: ObjectSchema["properties"] = {
   args: json("The arguments."),
   agent: { type: "string", description: "The agent's name.", default: "unknown" },
   session: { type: "string", description: "The session's name.", default: "default" },
+  user: { type: "string", description: "The person for whom the agent acts." },
+  server: { type: "string", description: "The server that the tool is on." },
+  context: {
+    type: "map",
+    description: "What the host says about the call, for conditions to read.",
+    keys: { type: "string" },
+    values: { type: "json" },
+    mayBeEmpty: true,
+    example: { role: "billing" },
+    refine(context, report): void {
+      if (!isContext(context)) report("invalid-test", [], `Expected ${CONTEXT_RULE}.`);
+    },
+  },
+  at: {
+    type: "string",
+    description: "When it happens, as an ISO time. Without it, when the event before it did, or now.",
+    example: "2030-01-31T09:00:00Z",
+    refine(at, report): void {
+      if (readTime(at) !== undefined) return;
+      const inUtc = `${at}Z`;
+      report("invalid-test", [], `${TIME_RULE}.`, readTime(inUtc) ? { fix: { action: "replace", value: inUtc } } : {});
+    },
+  },
 };
 
 const OUTCOME = { result: json("What the tool returns."), error: json("What the tool throws.") };
@@ -56,6 +89,16 @@ const EVENT: ObjectSchema = {
   },
 };
 
+function refuseTimeTravel({ before = [], call }: Partial<PolicyTest>, report: Report): void {
+  let latest = 0;
+  [...before, call].forEach((event, index) => {
+    const time = readTime(event?.at) ?? latest;
+    const path = index < before.length ? ["before", index, "at"] : ["call", "at"];
+    if (time < latest) report("invalid-test", path, "This is earlier than an event that comes before it.");
+    latest = time;
+  });
+}
+
 export const TESTS: ListSchema = {
   type: "list",
   description: "Calls with the decisions that they should get. Each runs on a fresh gate, in ENFORCE.",
@@ -63,7 +106,10 @@ export const TESTS: ListSchema = {
   items: {
     type: "object",
     required: ["name", "call", "expect"],
-    refine: refuseTwoOutcomes,
+    refine(test, report): void {
+      refuseTwoOutcomes(test, report);
+      refuseTimeTravel(test, report);
+    },
     properties: {
       name: { type: "string", description: "What the test shows.", example: "what it shows" },
       before: { type: "list", description: "Turns and calls that come first.", items: EVENT, mayBeEmpty: true },
@@ -92,6 +138,7 @@ export const TESTS: ListSchema = {
             description: "All of the decision's codes, in any order.",
             items: { type: "string", role: "reason-code" },
           },
+          policy_id: { type: "string", description: "The id of an entry that objects." },
           result: json("What the model should receive."),
           error: json("The error that the model should receive."),
         },

@@ -1,8 +1,8 @@
 // @ts-nocheck: tests are untyped
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
-import { readRecording } from "../../cli/replay/recording.ts";
-import { Simulation } from "../../cli/replay/simulation.ts";
+import { readRecording } from "../../policy-file/replay/recording.ts";
+import { Simulation } from "../../policy-file/replay/simulation.ts";
 import type { PolicyDocument } from "../../core/policy/document.ts";
 import { DEFAULT_LIMITS } from "../../core/value/limits.ts";
 import { STARTER_POLICY } from "../../policy-file/starter.ts";

@@ -2,8 +2,8 @@
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readRecording } from "../../cli/replay/recording.ts";
-import { Simulation } from "../../cli/replay/simulation.ts";
+import { readRecording } from "../../policy-file/replay/recording.ts";
+import { Simulation } from "../../policy-file/replay/simulation.ts";
 import { DEFAULT_LIMITS } from "../../core/value/limits.ts";
 import { chunked, chunkSizes, fuzz, mutated, tryJson } from "./fuzz.ts";
 import { BLOCKED_TOOL, holdsPlant, PLANT, POLICY } from "./planted.ts";
@@ -22,7 +22,7 @@ Deno.test("each line of a recording is named as bad, or judged as the gate would
   const simulation = new Simulation("policy", POLICY);
   const outcomes = ["bad", "allowed", "withheld", "denied"];
   await fuzz(fc.tuple(recordings, chunkSizes), { runs: 2500, outcomes }, async ([recording, sizes]) => {
-    const texts = recording.split("\n");
+    const texts = recording.split(/\r\n?|\n/);
     const entries = [...readRecording(chunked(recording, sizes), "calls.jsonl", DEFAULT_LIMITS)].flat();
     assert.deepEqual(entries.map(({ line }) => line), texts.flatMap((text, index) => text.trim() ? index + 1 : []));
     let outcome: string | undefined;

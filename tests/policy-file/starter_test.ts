@@ -2,7 +2,7 @@
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { runPolicyTests } from "../../core/policy/run-tests.ts";
-import { validatePolicy } from "../../mod.ts";
+import { Gate, validatePolicy } from "../../mod.ts";
 import { loadPolicyText } from "../../policy-file/load.ts";
 import { STARTER_POLICY } from "../../policy-file/starter.ts";
 
@@ -23,4 +23,9 @@ Deno.test("the starter policy's commented rules are valid", () => {
   const document = loadPolicyText(STARTER_POLICY.replace(/^ {2}# (?=- | {2})/gm, "  "), "tollgate.yaml");
   assert.equal(document.policies!.length, 7);
   assert.deepEqual(validatePolicy(document), []);
+});
+
+Deno.test("the starter policy's entries are those of the preset", () => {
+  const { policies } = new Gate({ extends: ["tollgate:starter"] }).rulebook.document;
+  assert.deepEqual(loadPolicyText(STARTER_POLICY, "tollgate.yaml").policies, policies);
 });

@@ -14,6 +14,15 @@ export interface Judgement {
   findings: Finding[];
 }
 
+/** What one entry of `policies` objected to. */
+export interface EntryTally extends Pick<Finding, "policy" | "policy_id"> {
+  policy_index: number;
+  /** How many calls it had a finding on, by what became of them. Empty if it never had one. */
+  outcomes: Partial<Summary["outcomes"]>;
+  /** The first few lines. */
+  examples: number[];
+}
+
 export interface Summary {
   policy: string;
   mode: GovernanceMode;
@@ -24,6 +33,8 @@ export interface Summary {
   reason_codes: Record<string, number>;
   /** The first few lines that got each code. */
   examples: Record<string, number[]>;
+  /** Every entry, in order. */
+  entries: EntryTally[];
   total_cost: number;
 }
 
@@ -47,10 +58,13 @@ export class Simulation {
   #turns = 0;
   readonly #outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Summary["outcomes"];
   readonly #codes = new Map<string, { count: number; lines: number[] }>();
+  readonly #entries: EntryTally[];
 
   constructor(readonly policy: string, document: PolicyDocument) {
     const store = new MemoryStore({ max_audit_entries: 1, max_sessions: Number.MAX_SAFE_INTEGER });
     this.gate = new Gate(document, { store, clock: () => this.#now });
+    this.#entries = (this.gate.rulebook.document.policies ?? [])
+      .map(({ type, id }, policy_index) => ({ policy: type, policy_index, policy_id: id, outcomes: {}, examples: [] }));
   }
 
   /** Plays one event, and judges it if it is a call. Time never runs backwards, and stands still without a timestamp. */
@@ -68,13 +82,19 @@ export class Simulation {
     return judgement;
   }
 
-  #count({ outcome, reason_codes }: Judgement, line: number): void {
+  #count({ outcome, reason_codes, findings }: Judgement, line: number): void {
     this.#calls++;
     this.#outcomes[outcome]++;
     for (const code of reason_codes) {
       if (!this.#codes.has(code)) this.#codes.set(code, { count: 0, lines: [] });
       const tally = this.#codes.get(code)!;
       if (tally.count++ < MAX_EXAMPLES) tally.lines.push(line);
+    }
+    for (const index of new Set(findings.map(({ policy_index }) => policy_index))) {
+      if (index === undefined) continue;
+      const { outcomes, examples } = this.#entries[index];
+      outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+      if (examples.length < MAX_EXAMPLES) examples.push(line);
     }
   }
 
@@ -88,6 +108,7 @@ export class Simulation {
       outcomes: this.#outcomes,
       reason_codes: Object.fromEntries(codes.map(([code, { count }]) => [code, count])),
       examples: Object.fromEntries(codes.map(([code, { lines }]) => [code, lines])),
+      entries: this.#entries,
       total_cost: await this.gate.totalCost(),
     };
   }

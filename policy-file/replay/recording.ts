@@ -1,7 +1,6 @@
 // Reads a recording: JSON Lines, each a call or a turn.
-import { isName, isRecord, type Limits, nameRule, parseJson } from "../../core/mod.ts";
-import type { SessionEvent } from "../../core/policy/mod.ts";
-import { UserError } from "../command.ts";
+import { CONTEXT_RULE, isContext, isName, isRecord, type Limits, nameRule, parseJson } from "../../core/mod.ts";
+import { readTime, type SessionEvent, TIME_RULE } from "../../core/policy/mod.ts";
 
 /** A line that is not blank, numbered from 1: an event, or why it is none. */
 export type Entry = { line: number } & ({ event: SessionEvent; timestamp_ms?: number } | { fault: string });
@@ -17,6 +16,9 @@ const OTHER_NAMES = Object.entries({
   result: ["output", "response", "tool_response", "Result"],
   agent: ["agent_name", "Agent"],
   session: ["session_id", "sessionId", "Session"],
+  user: ["user_id", "userId", "User"],
+  server: ["server_name", "Server"],
+  context: ["Context"],
 });
 
 /** A line holds both arguments and a result, and escapes, so the gate's own limits must be met first. */
@@ -41,9 +43,12 @@ function faultOf(fields: Record<string, unknown>): string | undefined {
   const isCall = "tool" in fields;
   if (!isCall && !("input" in fields)) return 'A line needs "tool" for a call, or "input" for a turn';
   if (isCall && !isName(fields.tool)) return nameRule("tool");
-  for (const name of ["agent", "session"]) {
+  for (const name of ["agent", "session", "user", "server"]) {
     if (fields[name] != null && fields[name] !== "" && !isName(fields[name])) return nameRule(name);
   }
+  if (fields.context != null && !isContext(fields.context)) return `"context" must be ${CONTEXT_RULE}`;
+  if (fields.at != null && readTime(fields.at) === undefined) return TIME_RULE;
+  if (fields.at != null && fields.timestamp_ms != null) return 'A line has "at" or "timestamp_ms", not both';
   if (fields.result != null && fields.error != null) return 'A call has "result" or "error", not both';
   const time = fields.timestamp_ms ?? 0;
   if (typeof time !== "number" || time < 0 || time > MAX_TIMESTAMP) {
@@ -67,7 +72,7 @@ function parseLine(text: string, line: number, limits: Limits): Entry {
   if (fault) return { line, fault };
   // A recorder's `id` may be a number, or repeat, and the gate would take a repeated one for a retry.
   delete fields.id;
-  return { line, event: fields, timestamp_ms: (fields.timestamp_ms ?? undefined) as number | undefined };
+  return { line, event: fields, timestamp_ms: (fields.timestamp_ms ?? readTime(fields.at)) as number | undefined };
 }
 
 /** The entries of a stream, in batches. Only one line is kept at a time, and of a line past the limits only its start. */
@@ -80,17 +85,20 @@ export function* readRecording(
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let line = 0;
   let unfinished = "";
+  let endedInReturn = false;
 
   function decode(chunk?: Uint8Array): string {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw new UserError(`${name} is not UTF-8 text, at or after line ${line + 1}. Save it as UTF-8.`);
+      throw new Error(`${name} is not UTF-8 text, at or after line ${line + 1}. Save it as UTF-8.`);
     }
   }
 
   function take(text: string): Entry[] {
-    const texts = text.split("\n");
+    // A CRLF may be split between two chunks.
+    const texts = (endedInReturn ? text.replace(/^\n/, "") : text).split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+    if (text !== "") endedInReturn = text.endsWith("\r");
     texts[0] = unfinished.length > limits.max_bytes ? unfinished : unfinished + texts[0];
     unfinished = texts.pop()!;
     const entries: Entry[] = [];
