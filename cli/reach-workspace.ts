@@ -57,6 +57,11 @@ async function localGate(folder: string, workspace: string): Promise<RemoteGate>
   const store = await openLocalStore(folder, workspace);
   const key = crypto.randomUUID();
   // No admin route consults the policy, or records its digest.
-  const app = createApp({ policy: { policies: [] }, storeOf: () => store, env: { [ADMIN_KEY_VARIABLE]: key } });
+  const app = createApp({
+    policy: { policies: [] },
+    is_stand_in: true,
+    storeOf: () => store,
+    env: { [ADMIN_KEY_VARIABLE]: key },
+  });
   return new RemoteGate({ url: "http://localhost", key, workspace, fetch: (url, init) => app.request(url, init) });
 }

@@ -6,6 +6,7 @@ import { inspectTurn } from "./inspect/turn.ts";
 import type { Command, Op, Reply, Store, Subject } from "./ledger/commands.ts";
 import { decisionOf, objection, type Ruling } from "./ledger/decisions.ts";
 import { MemoryStore } from "./ledger/memory-store.ts";
+import { UnmetPrecondition } from "./ledger/sender.ts";
 import { fault } from "./ledger/verdicts.ts";
 import { type Callbacks, Listeners } from "./listeners.ts";
 import { DOCUMENT_DEFAULTS, DOCUMENT_SCHEMA, type PolicyDocument } from "./policy/document.ts";
@@ -266,6 +267,7 @@ export class Gate extends BaseGate {
   }
 
   #storeFailed(error: unknown, subject: Subject, ruling: Ruling): GovernanceDecision {
+    if (error instanceof UnmetPrecondition) throw error;
     this.#listeners.error("the ledger's store", error);
     const decision = decisionOf(subject, ruling, this.#clock());
     this.#listeners.decision(decision);

@@ -182,18 +182,39 @@ export interface GateState {
   reset_seq: number;
 }
 
+/** The person behind an entry of the audit chain, where they acted through the service. */
+export interface Actor {
+  /** The name of their key. */
+  by: string;
+  /** The id of their key, or `admin`. */
+  by_key: string;
+}
+
 /** What each kind of audit entry records. */
 export interface AuditRecords {
   decision: GovernanceDecision;
   receipt: TEECReceipt;
   freeze: { agent_name: string; frozen: boolean; timestamp_ms: number };
   approval: { approval_id: string; agent_name: string; tool_name: string; timestamp_ms: number } & ApprovalAnswer;
-  key: { key_id: string; agent_name: string; change: "created" | "revoked"; timestamp_ms: number };
-  policy: { policy_digest: string; timestamp_ms: number };
+  key: {
+    key_id: string;
+    agent_name?: string;
+    role?: string;
+    name?: string;
+    change: "created" | "revoked";
+    timestamp_ms: number;
+  };
+  policy: { policy_digest: string; change?: "pushed" | "rolled_back" | "removed"; timestamp_ms: number };
   reset: { timestamp_ms: number };
 }
 
 /** One link of the audit chain. `hash` is the SHA-256 of the entry's compact JSON without `hash`. */
 export type AuditEntry = {
-  [Kind in keyof AuditRecords]: { seq: number; prev: string; kind: Kind; record: AuditRecords[Kind]; hash: string };
+  [Kind in keyof AuditRecords]: {
+    seq: number;
+    prev: string;
+    kind: Kind;
+    record: AuditRecords[Kind] & Partial<Actor>;
+    hash: string;
+  };
 }[keyof AuditRecords];

@@ -1,6 +1,7 @@
+import { Buffer } from "node:buffer";
 import { type Limits, parseJson, stringifyJson } from "../core/mod.ts";
 import { readValue } from "../core/value/mod.ts";
-import type { EdgeContext } from "./context.ts";
+import type { Body, EdgeContext } from "./context.ts";
 import { Problem } from "./problem.ts";
 
 /** What a request may hold around its arguments or result: names, a decision and its findings. */
@@ -22,33 +23,38 @@ function bodyLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
  * @throws {Problem} 413 past that.
  */
 export async function readText(c: EdgeContext): Promise<string> {
-  const { limits } = c.get("service").rulebook;
+  const { limits } = c.get("gate").rulebook;
   const { max_bytes } = bodyLimits(limits);
-  const tooLarge = () => new Problem(413, `The input has more than ${limits.max_bytes} bytes (max_bytes).`);
   const request = c.req.raw;
   const length = request.headers.get("content-length");
-  if (Number(length) > max_bytes) throw tooLarge();
-  let size = 0;
+  const body = c.get("body") ?? { chunks: [], size: Number(length) };
+  c.set("body", body);
   try {
-    if (length !== null || request.body === null) return await request.text();
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, controller): void {
-        size += chunk.length;
-        if (size > max_bytes) throw tooLarge();
-        controller.enqueue(chunk);
-      },
-    });
-    return await new Response(request.body.pipeThrough(counter)).text();
+    if (length !== null || request.body === null) {
+      if (body.size <= max_bytes) body.text ??= await request.text();
+    } else await readChunks(request.body, body, max_bytes);
   } catch {
-    throw size > max_bytes ? tooLarge() : new Problem(400, "The body ended early.");
+    throw new Problem(400, "The body ended early.");
+  }
+  if (body.size <= max_bytes) return body.text!;
+  throw new Problem(413, `The input has more than ${limits.max_bytes} bytes (max_bytes).`);
+}
+
+async function readChunks(stream: ReadableStream<Uint8Array>, body: Body, max_bytes: number): Promise<void> {
+  body.reader ??= stream.getReader();
+  while (body.text === undefined && body.size <= max_bytes) {
+    const { done, value } = await body.reader.read();
+    if (done) body.text = new TextDecoder().decode(Buffer.concat(body.chunks.splice(0)));
+    else body.chunks.push(value);
+    body.size += value?.length ?? 0;
   }
 }
 
-/** The request's JSON object. The app answers 400 or 413 to what this throws. */
+/** The request's JSON object, which is empty if the body is. The app answers 400 or 413 to what this throws. */
 export async function readJson(c: EdgeContext): Promise<Record<string, unknown>> {
-  const { limits } = c.get("service").rulebook;
+  const { limits } = c.get("gate").rulebook;
   const text = await readText(c);
-  if (text === "") throw new Problem(400, "The body is empty, and must be a JSON object.");
+  if (text === "") return {};
   const body = parseJson(text, bodyLimits(limits));
   if (typeof body !== "object" || body === null || Array.isArray(body)) {
     throw new Problem(400, "The body must be a JSON object.");
@@ -71,4 +77,8 @@ export function jsonText(text: string, status = 200): Response {
 /** Answers with JSON in which big integers keep their digits. */
 export function json(value: unknown, status = 200): Response {
   return jsonText(stringifyJson(value), status);
+}
+
+export function noContent(): Response {
+  return new Response(null, { status: 204 });
 }

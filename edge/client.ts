@@ -11,6 +11,8 @@ import {
   type AuditQuery,
   BaseGate,
   type Caller,
+  callerIn,
+  callerOf,
   type Completion,
   type GateState,
   type GovernanceDecision,
@@ -26,16 +28,25 @@ import {
 } from "../core/mod.ts";
 import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
 import { CLIENT_LIMITS, envelope, pack, type Payload, reviveError } from "./client/payload.ts";
+import type { Permission, Role } from "./permissions.ts";
 
 export { type KeyGrant, RemoteGateError, type RemoteGateOptions };
 
-/** What a new agent key may do. */
-export interface KeyRequest {
-  agent: string;
-  /** Pins the key to one session. */
-  session?: string;
-  /** False bars the key from sending turns. */
+/** What a new key may do: an agent's names its `agent`, and a person's has a `role` and a `name`. */
+export interface KeyRequest extends Omit<Caller, "server"> {
+  role?: Exclude<Role, "admin">;
+  name?: string;
+  /** Without it, the key lasts until it is revoked. */
+  expires_seconds?: number;
+  /** False bars an agent key from sending turns, and from supplying a `user` or `context` that it does not pin. */
   turns?: boolean;
+}
+
+/** What a key is told of itself. The admin key has no grant. */
+export interface KeyHolder extends Omit<Partial<KeyGrant>, "role"> {
+  role: Role;
+  workspace: string;
+  permissions: Permission[];
 }
 
 const NOT_A_GATE = "The answer did not come from a Tollgate service.";
@@ -68,10 +79,9 @@ export class RemoteGate extends BaseGate {
 
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     try {
-      const { tool, agent, session } = call;
       const args = pack(call.args);
       // With an id, a retry is charged once.
-      const fields = { tool, agent, session, id: call.id ?? crypto.randomUUID() };
+      const fields = { tool: call.tool, ...callerOf(call), id: call.id ?? crypto.randomUUID() };
       const { answer } = await this.#decide<GovernanceDecision>("/v1/check", fields, "args", args);
       return { decision: answer, args: args.value };
     } catch (error) {
@@ -80,17 +90,17 @@ export class RemoteGate extends BaseGate {
   }
 
   override complete<Result>(decision: GovernanceDecision, outcome: Outcome<Result>): Promise<Completion<Result>> {
-    const source = { tool: decision?.tool_name, agent: decision?.agent_name, session: decision?.session_id };
+    const source = { tool: decision?.tool_name, ...callerIn(decision ?? {}) };
     return this.#review("/v1/complete", { decision }, source, outcome);
   }
 
   override screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>> {
-    const fields = { tool: source?.tool, agent: source?.agent, session: source?.session, as: source?.as };
+    const fields = { tool: source?.tool, ...callerOf(source ?? {}), as: source?.as };
     return this.#review("/v1/screen", fields, fields, outcome);
   }
 
   override async turn(turn: Turn = {}): Promise<GovernanceDecision> {
-    const caller = { agent: turn?.agent, session: turn?.session };
+    const caller = callerOf(turn ?? {});
     try {
       return (await this.#decide<GovernanceDecision>("/v1/turn", caller, "input", pack(turn.input))).answer;
     } catch (error) {
@@ -99,15 +109,14 @@ export class RemoteGate extends BaseGate {
   }
 
   override async findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined> {
-    const { tool, agent, session, id } = call;
     const args = pack(call.args);
     if ("omitted" in args) return undefined;
-    const body = envelope({ tool, agent, session, id }, "args", args);
+    const body = envelope({ tool: call.tool, id: call.id, ...callerOf(call) }, "args", args);
     return (await this.#ask<{ decision?: GovernanceDecision }>("POST", "/v1/find-open", body)).decision;
   }
 
-  override async runnableTools(tools: readonly string[], { agent, session }: Caller = {}): Promise<string[]> {
-    const body = stringifyJson({ tools, agent, session });
+  override async runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]> {
+    const body = stringifyJson({ tools, ...callerOf(caller) });
     return (await this.#ask<{ tools: string[] }>("POST", "/v1/runnable-tools", body)).tools;
   }
 
@@ -139,19 +148,24 @@ export class RemoteGate extends BaseGate {
     return this.#change("POST", `/v1/approvals/${encodeURIComponent(approvalId)}`, stringifyJson({ approved, by }));
   }
 
-  /** Makes an agent key. The answer holds the only copy of it. */
+  /** Makes a key. The answer holds the only copy of it. */
   createKey(request: KeyRequest): Promise<KeyGrant & { key: string }> {
     return this.#ask("POST", "/v1/keys", stringifyJson(request), false);
   }
 
-  /** The workspace's agent keys, oldest first. */
+  /** The workspace's keys, oldest first. */
   async keys(): Promise<KeyGrant[]> {
     return (await this.#ask<{ keys: KeyGrant[] }>("GET", "/v1/keys")).keys;
   }
 
-  /** Revokes an agent key at once. Resolves with false if there is none with this id. */
+  /** Revokes a key at once. Resolves with false if there is none with this id. */
   revokeKey(keyId: string): Promise<boolean> {
     return this.#change("DELETE", `/v1/keys/${encodeURIComponent(keyId)}`);
+  }
+
+  /** This key's role, name and permissions. */
+  whoami(): Promise<KeyHolder> {
+    return this.#ask("GET", "/v1/whoami");
   }
 
   /** A successful response of any `GET` route, such as `/v1/audit/segment`. The timeout ends with its headers. */

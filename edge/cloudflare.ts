@@ -31,6 +31,7 @@ export function createWorker(policy: PolicyDocument): Worker {
   const rulebook = new Rulebook(policy, CLOUDFLARE_LIMITS);
   const app = createApp({
     policy: rulebook,
+    limits: CLOUDFLARE_LIMITS,
     storeOf: (workspace) => new DurableObjectStore(env.LEDGER as LedgerNamespace, workspace),
     get env(): Environment {
       return env;

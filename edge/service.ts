@@ -1,42 +1,40 @@
-import { Gate } from "../core/gate.ts";
-import type { AgentKey, Store } from "../core/ledger/mod.ts";
-import { sha256 } from "../core/mod.ts";
-import { type PolicyDocument, Rulebook } from "../core/policy/mod.ts";
+import type { Store } from "../core/ledger/mod.ts";
+import { type Limits, sha256 } from "../core/mod.ts";
+import type { PolicyDocument, Rulebook } from "../core/policy/mod.ts";
 import { isSameDigest } from "./agent-key.ts";
-import type { Environment, Service } from "./context.ts";
-import { Problem } from "./problem.ts";
-import { StoreUnavailable } from "./stores/store-unavailable.ts";
+import type { Environment, Principal } from "./context.ts";
+import { ServedPolicies } from "./policy/served-policies.ts";
+import { Recent } from "./recent.ts";
 
 export const ADMIN_KEY_VARIABLE = "TOLLGATE_ADMIN_KEY";
+const MAX_SEEN_KEYS = 10_000;
 
 /** What the service is made of. */
 export interface ServiceOptions {
+  /** The deployed policy. */
   policy: PolicyDocument | Rulebook;
   /** A workspace's store. It is asked on every request, with a valid name, and must store nothing by being asked. */
   storeOf(workspace: string): Store;
-  /** Holds `TOLLGATE_ADMIN_KEY`, and the credentials of MCP servers. */
+  /** Holds `TOLLGATE_ADMIN_KEY`, and the variables that the policy names. */
   env: Environment;
   /** The SHA-256, in hex, of each further admin key. */
   admin_key_digests?: readonly string[];
+  /** The limits that stand where a policy, deployed or pushed, sets none. */
+  limits?: Partial<Limits>;
+  /** The service only administers ledgers that another one serves, so its policy stays out of their history. */
+  is_stand_in?: boolean;
 }
 
-/** One line, since a failing store fails every request. A `Problem` is the caller's to hear of. */
-function logFailure({ message, cause }: Error): void {
-  if (!(cause instanceof Problem)) {
-    console.error(cause instanceof StoreUnavailable ? cause.message : `${message}: ${cause}`);
-  }
-}
-
-export class PolicyService implements Service {
-  readonly rulebook: Rulebook;
-  readonly seenKeys: Map<string, AgentKey> = new Map();
+/** What all requests share. */
+export class Service {
+  readonly policies: ServedPolicies;
+  /** The keys that have been valid, by digest. Any of them may have expired or been revoked since. */
+  readonly seenKeys: Recent<Principal> = new Recent(MAX_SEEN_KEYS);
   readonly #options: ServiceOptions;
-  readonly #gates = new WeakMap<Store, Gate>();
   #admin: { secret: unknown; digests: readonly string[] } | undefined;
 
   constructor(options: ServiceOptions) {
-    const { policy } = options;
-    this.rulebook = policy instanceof Rulebook ? policy : new Rulebook(policy);
+    this.policies = new ServedPolicies(options);
     this.#options = options;
   }
 
@@ -66,11 +64,5 @@ export class PolicyService implements Service {
 
   isAdminDigest(digest: string): boolean {
     return this.#adminDigests().some((known) => isSameDigest(known, digest));
-  }
-
-  gateOn(store: Store): Gate {
-    let gate = this.#gates.get(store);
-    if (!gate) this.#gates.set(store, gate = new Gate(this.rulebook, { store, onError: logFailure }));
-    return gate;
   }
 }

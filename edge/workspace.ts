@@ -3,8 +3,10 @@ export const WORKSPACE_HEADER = "Tollgate-Workspace";
 export const WORKSPACE_RULE =
   "1 to 64 letters, digits, dots, hyphens or underscores, and starts with a letter or digit";
 
+export const WORKSPACE_PATTERN = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
 export function isWorkspace(name: string): boolean {
-  return /^[A-Za-z0-9][\w.-]{0,63}$/.test(name);
+  return WORKSPACE_PATTERN.test(name);
 }
 
 export function checkWorkspace(name: string): string {

@@ -1,6 +1,7 @@
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../records.ts";
 import { GENESIS_HASH, link } from "../audit/chain.ts";
+import type { Sender } from "./sender.ts";
 import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Tables } from "./tables.ts";
 
 /** A memory store's queue is in order of insertion, so a far-off entry would hold up those behind it. */
@@ -27,6 +28,7 @@ function emptyHead(): Head {
 /** One workspace, as the rules see it during one command. */
 export class Books {
   readonly head: Head;
+  sender: Sender | undefined;
 
   constructor(readonly tables: Tables, readonly now: number) {
     this.head = tables.get("head", "") ?? emptyHead();
@@ -42,6 +44,9 @@ export class Books {
   /** Adds a record to the audit chain. */
   record<Kind extends keyof AuditRecords>(kind: Kind, record: AuditRecords[Kind]): void {
     const { head } = this;
+    const actor = this.sender?.actor;
+    // A receipt here is of a call that was found abandoned on the way, which is nobody's doing.
+    if (actor && kind !== "receipt") record = { ...record, ...actor, ...record };
     const { line, hash } = link(++head.seq, head.hash, kind, JSON.stringify(record));
     head.hash = hash;
     this.tables.append(head.seq, line);

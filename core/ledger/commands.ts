@@ -12,7 +12,10 @@ import type {
   Verdict,
 } from "../records.ts";
 import type { Ruling } from "./decisions.ts";
+import type { CursorCommands } from "./cursors.ts";
 import type { KeyCommands } from "./keys.ts";
+import type { PolicyCommands } from "./policies.ts";
+import type { Sender } from "./sender.ts";
 
 /** A limit on one session's spend, in money units. */
 export interface BudgetStep {
@@ -102,7 +105,7 @@ export interface Arrival {
 }
 
 /** Each command's fields, and its reply. */
-export interface Commands extends KeyCommands {
+export interface Commands extends KeyCommands, PolicyCommands, CursorCommands {
   admit: {
     command: {
       subject: Subject;
@@ -141,6 +144,8 @@ export interface Commands extends KeyCommands {
   reset: { command: object; reply: object };
   /** Does nothing itself, but like every command it first clears away what has expired. */
   sweep: { command: object; reply: { /** When there is next something to clear. */ next_ms: number | null } };
+  /** Does nothing but check its sender's preconditions. */
+  confirm: { command: object; reply: object };
   state: { command: object; reply: Omit<GateState, "mode" | "policy_digest" | "budget_limit"> };
   /** Each line is one entry's JSON. */
   audit: { command: { after: number; limit: number }; reply: { lines: string[] } };
@@ -152,7 +157,7 @@ export type Op = keyof Commands;
 
 /** A request to the ledger, with the time at which it is made. */
 export type Command<Name extends Op = Op> = {
-  [Each in Name]: { op: Each; now: number } & Commands[Each]["command"];
+  [Each in Name]: { op: Each; now: number; sender?: Sender } & Commands[Each]["command"];
 }[Name];
 
 /** The ledger's answer, with the receipts of any calls that it closed as abandoned on the way. */

@@ -1,39 +1,59 @@
-// Agent keys, and the secrets that a workspace makes for itself.
+// The keys of agents and people, and the secrets that a workspace makes for itself.
+import type { CallContext } from "../records.ts";
 import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
 
-/** An agent key, without the key itself. */
-export interface AgentKey {
+export const PERSON_ROLES = ["viewer", "approver", "operator", "deployer"] as const;
+/** What a person's key is for. */
+export type PersonRole = typeof PERSON_ROLES[number];
+
+/** What a key may do. It is all that is ever shown of one. */
+export interface KeyGrant {
   key_id: string;
-  /** The SHA-256 of the key. */
-  digest: string;
-  agent_name: string;
+  /** An agent key has none. */
+  role?: PersonRole;
+  /** Whose it is. A person's key signs with it. */
+  name?: string;
+  /** The only agent that an agent key can act as. */
+  agent_name?: string;
   /** The one session that it may use, if it is pinned. */
   session_id?: string;
-  /** Whether it may send turns, and so speak for the user. */
-  turns: boolean;
+  /** The one user that it may act for, if it is pinned. */
+  user_id?: string;
+  /** The entries of `context` that it pins. */
+  context?: CallContext;
+  /** Whether an agent key may speak for the user: send turns, and supply `user` and `context`. */
+  turns?: boolean;
   created_ms: number;
+  expires_ms?: number;
 }
 
-/** What an agent key may do. It is all that is ever shown of one. */
-export type KeyGrant = Omit<AgentKey, "digest">;
+export interface KeyRow extends KeyGrant {
+  /** The SHA-256 of the key. */
+  digest: string;
+}
+
+/** Whether a key exists, and has not expired. */
+export function keyStands(key: KeyRow | undefined, now: number): key is KeyRow {
+  return key !== undefined && now < (key.expires_ms ?? Infinity);
+}
 
 export interface KeyRows {
-  key: AgentKey;
+  key: KeyRow;
   secret: { value: string };
 }
 
 export interface KeyCommands {
-  create_key: { command: { key: Omit<AgentKey, "created_ms"> }; reply: { key: AgentKey } };
-  get_key: { command: { key_id: string }; reply: { key?: AgentKey } };
-  list_keys: { command: object; reply: { keys: AgentKey[] } };
+  create_key: { command: { key: Omit<KeyRow, "created_ms"> }; reply: { key: KeyRow } };
+  get_key: { command: { key_id: string }; reply: { key?: KeyRow } };
+  list_keys: { command: object; reply: { keys: KeyRow[] } };
   revoke_key: { command: { key_id: string }; reply: { revoked: boolean } };
   /** Gives the secret of this name, first storing `candidate` if there is none. */
   secret: { command: { name: string; candidate: string }; reply: { value: string } };
 }
 
-function recordChange(books: Books, { key_id, agent_name }: AgentKey, change: "created" | "revoked"): void {
-  books.record("key", { key_id, agent_name, change, timestamp_ms: books.now });
+function recordChange(books: Books, { key_id, agent_name, role, name }: KeyRow, change: "created" | "revoked"): void {
+  books.record("key", { key_id, agent_name, role, name, change, timestamp_ms: books.now });
 }
 
 export function createKey(books: Books, command: Command<"create_key">): Reply<"create_key"> {

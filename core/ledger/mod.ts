@@ -1,6 +1,8 @@
 // What a store needs: commands, tables, and the rules that it runs.
 export type { Command, Op, Reply, Store } from "./commands.ts";
-export type { AgentKey, KeyGrant } from "./keys.ts";
+export { type KeyGrant, type KeyRow, keyStands, PERSON_ROLES, type PersonRole } from "./keys.ts";
 export { MemoryStore } from "./memory-store.ts";
+export { type KeptPolicy, MAX_KEPT_POLICY_LENGTH } from "./policies.ts";
 export { applyCommand } from "./rules.ts";
+export { type Sender, type Unmet, UnmetPrecondition } from "./sender.ts";
 export { FORMAT_VERSION, type Head, type Rows, type Table, type Tables } from "./tables.ts";

@@ -2,7 +2,10 @@ import { admit, findOpen } from "./admit.ts";
 import { answer, listApprovals } from "./approvals.ts";
 import { Books } from "./books.ts";
 import type { Command, Op, Reply } from "./commands.ts";
+import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
+import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
+import { findUnmet } from "./sender.ts";
 import { screen, settle } from "./settle.ts";
 import { freeze, reset, state } from "./state.ts";
 import { sweep } from "./sweep.ts";
@@ -30,13 +33,26 @@ const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Nam
   list_keys: listKeys,
   revoke_key: revokeKey,
   secret,
+  confirm: () => ({}),
+  deploy,
+  change_policy: changePolicy,
+  get_policy: getPolicy,
+  policy_history: policyHistory,
+  cursors,
+  claim_cursor: claimCursor,
+  move_cursor: moveCursor,
+  keep_cursors: keepCursors,
 };
 
 /** The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. */
 export function applyCommand<Name extends Op>(tables: Tables, command: Command<Name> & { op: Name }): Reply<Name> {
   const books = new Books(tables, command.now);
+  const unmet = command.sender?.requires && findUnmet(books, command.sender.requires);
+  // Only a door sets preconditions, and its store takes this reply out.
+  if (unmet) return unmet as object as Reply<Name>;
   const sweepsItself = command.op === "sweep" || command.op === "reset";
   const swept = command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
+  books.sender = command.sender;
   const reply = RULES[command.op](books, command);
   if (swept?.abandoned.length) reply.abandoned = swept.abandoned;
   return reply;

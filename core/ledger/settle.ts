@@ -18,7 +18,8 @@ export function closeCall({ tables }: Books, decisionId: string, { retry_key }: 
 
 /** Records what the scan found and, if the output passes and `taints`, that the session has read it. */
 function receive(books: Books, arrival: Arrival, taints: boolean, echoes?: string[]): GovernanceDecision | undefined {
-  const { subject, terms, lessons } = arrival;
+  const { subject, terms } = arrival;
+  const lessons = books.sender?.is_hearsay ? [] : arrival.lessons;
   const name = subject.session_id;
   let { review } = arrival;
   if (taints && review?.allowed !== false) {

@@ -1,6 +1,8 @@
 // The stored form of a workspace. Every row is plain JSON, and under 32,000 characters of it.
 import type { Approval, GovernanceDecision } from "../records.ts";
+import type { CursorRows } from "./cursors.ts";
 import type { KeyRows } from "./keys.ts";
+import type { PolicyRows } from "./policies.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
 export const FORMAT_VERSION = 1;
@@ -59,7 +61,7 @@ export interface Due {
   at_ms: number;
 }
 
-export interface Rows extends KeyRows {
+export interface Rows extends KeyRows, PolicyRows, CursorRows {
   head: Head;
   frozen: { epoch: number };
   session: Session;

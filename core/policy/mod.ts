@@ -25,12 +25,3 @@ export {
 } from "./schema.ts";
 export type { SessionEvent } from "./test-schema.ts";
 export { accept, flattenPolicy, validatePolicy } from "./validate.ts";
-export {
-  type Callable,
-  CALLABLES,
-  type ExpressionNode,
-  type ExpressionUse,
-  parseExpression,
-  type Variable,
-  VARIABLES,
-} from "./expression/mod.ts";

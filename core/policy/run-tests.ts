@@ -22,8 +22,7 @@ export async function playEvent(gate: BaseGate, event: SessionEvent): Promise<Pl
   if (!("tool" in event)) return { decision: await gate.turn(event) };
   const decision = await gate.check({ tool: event.tool, args: event.args, ...callerOf(event) });
   if (!decision.allowed) return { decision };
-  const outcome = event.error == null ? { result: event.result } : { error: event.error };
-  return { decision, completion: await gate.complete(decision, outcome) };
+  return { decision, completion: await gate.complete(decision, { result: event.result, error: event.error }) };
 }
 
 /** One way in which a test's outcome is not what it expects. */

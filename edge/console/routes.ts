@@ -1,4 +1,4 @@
-import { Hono } from "hono";
+import { type Route, route } from "../route.ts";
 import { PAGE, SCRIPT_HASH, STYLE_HASH } from "./built-page.ts";
 
 const CONTENT_SECURITY_POLICY = [
@@ -15,13 +15,26 @@ const CONTENT_SECURITY_POLICY = [
 ].join("; ");
 
 /** The console's page. It holds no data: its script asks the API for that, with the admin key. */
-export const consoleRoutes: Hono = new Hono()
-  .get("/", (c) => c.redirect("console"))
-  .get("/console", (c) =>
-    c.html(PAGE, 200, {
-      "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-      "Cache-Control": "no-cache",
-      "Cross-Origin-Opener-Policy": "same-origin",
-      "Referrer-Policy": "no-referrer",
-      "X-Content-Type-Options": "nosniff",
-    }));
+export const consoleRoutes: Route[] = [
+  route("GET /", {
+    name: "home",
+    summary: "Go to the console",
+    permissions: [],
+    answers: [{ status: 302, description: "A redirect to `/console`." }],
+    handle: (c) => c.redirect("console"),
+  }),
+  route("GET /console", {
+    name: "console",
+    summary: "Load the console's page, which holds no data",
+    permissions: [],
+    answers: [{ description: "The page.", type: "string", media_type: "text/html" }],
+    handle: (c) =>
+      c.html(PAGE, 200, {
+        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+        "Cache-Control": "no-cache",
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+      }),
+  }),
+];

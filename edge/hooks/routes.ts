@@ -1,7 +1,8 @@
-import { Hono } from "hono";
-import { authenticated } from "../auth.ts";
 import { json, readJson } from "../body.ts";
-import { bindCaller, type EdgeContext, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";
+import { bindCaller, maySendTurns } from "../caller.ts";
+import type { EdgeContext } from "../context.ts";
+import { NAME, optional } from "../fields.ts";
+import { type Route, route } from "../route.ts";
 import { answerHook } from "../../adapters/hooks/answer.ts";
 import { DEFAULT_AGENT, HOOK_HEADER, HOOK_PATH, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
 
@@ -10,34 +11,40 @@ const MAX_UNAUTHENTICATED_BYTES = 65_536;
 
 const events = new WeakMap<Request, unknown>();
 
-export const hookRoutes: Hono<EdgeEnv> = new Hono<EdgeEnv>().post(HOOK_PATH, authenticated, async (c) => {
-  const body = await readJson(c);
-  events.set(c.req.raw, body);
-  const event = readEvent(body);
-  const principal = c.get("principal");
-  const isAdmin = principal.role === "admin";
-  const caller = bindCaller(c, {
-    agent: c.req.query("agent") ?? (isAdmin ? DEFAULT_AGENT : undefined),
-    // Claude Code chooses its own session ids, so a key's pinned session takes their place.
-    session: (isAdmin ? undefined : principal.session_id) ?? event.session_id,
-  });
-  return json(await answerHook(reportingGate(c), event, caller, maySendTurns(c)));
-});
+function answer(output: unknown): Response {
+  const response = json(output);
+  response.headers.set(HOOK_HEADER, "1");
+  return response;
+}
 
-/** Claude Code takes an HTTP error as leave to go on, so this turns each into a denial. It must come first. */
-export const denyHookFailures: Hono<EdgeEnv> = new Hono<EdgeEnv>().post(
-  HOOK_PATH,
-  async (c, next) => {
-    await next();
-    if (!c.res.ok) {
-      const { detail } = await c.res.json() as { detail: string };
-      // Otherwise Hono carries the problem's headers over.
-      c.res = undefined;
-      c.res = json(refuseUndecided(events.get(c.req.raw) ?? await smallUnreadBody(c), detail));
-    }
-    c.res.headers.set(HOOK_HEADER, "1");
-  },
-);
+export const hookRoutes: Route[] = [
+  route(`POST ${HOOK_PATH}`, {
+    name: "claudeCodeHook",
+    summary: "Answer a Claude Code hook",
+    permissions: ["call"],
+    query: { agent: optional(NAME, "Defaults to the key's agent, or `claude-code`.") },
+    foreign_body: "A hook's event.",
+    answers: [{
+      description: "The hook's output, where `{}` is no objection. A bad key or body gets a denial here too.",
+      type: "Record<string, unknown>",
+    }],
+    async handle(c, { query }) {
+      const body = await readJson(c);
+      events.set(c.req.raw, body);
+      const event = readEvent(body);
+      const { role, session_id } = c.get("principal");
+      const caller = bindCaller(c, {
+        agent: query.agent ?? (role === "admin" ? DEFAULT_AGENT : undefined),
+        // Claude Code chooses its own session ids, so a key's pinned session takes their place.
+        session: session_id ?? event.session_id,
+      });
+      return answer(await answerHook(c.get("gate"), event, caller, maySendTurns(c)));
+    },
+    // Claude Code takes an HTTP error as leave to go on.
+    refuse: async (c, { message }) =>
+      answer(refuseUndecided(events.get(c.req.raw) ?? await smallUnreadBody(c), message)),
+  }),
+];
 
 async function smallUnreadBody({ req: { raw } }: EdgeContext): Promise<unknown> {
   const isSmall = Number(raw.headers.get("content-length") ?? Infinity) <= MAX_UNAUTHENTICATED_BYTES;

@@ -1,11 +1,12 @@
-import { Hono } from "hono";
-import { InputTooLarge } from "../../core/mod.ts";
+import { type Caller, InputTooLarge } from "../../core/mod.ts";
 import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "../../core/policy/mod.ts";
-import { authenticate, authenticated } from "../auth.ts";
+import { keyStillStands } from "../auth.ts";
 import { jsonText, readText } from "../body.ts";
-import { bindCaller, type EdgeContext, type EdgeEnv, type Environment } from "../context.ts";
-import { checkField, NAME, optional } from "../fields.ts";
+import { bindCaller } from "../caller.ts";
+import type { EdgeContext, Environment } from "../context.ts";
+import { NAME, optional } from "../fields.ts";
 import { Problem } from "../problem.ts";
+import { type Route, route } from "../route.ts";
 import { ADMIN_KEY_VARIABLE } from "../service.ts";
 import { Exchange } from "./exchange.ts";
 import { headersToServer, isAcceptableOrigin, mismatchedHeader } from "./headers.ts";
@@ -52,7 +53,7 @@ async function readPacket(c: EdgeContext): Promise<Packet | Response> {
   const text = await readText(c);
   let packet: Packet;
   try {
-    packet = parsePacket(text, wireLimits(c.get("service").rulebook.limits));
+    packet = parsePacket(text, wireLimits(c.get("gate").rulebook.limits));
   } catch (error) {
     return reject(unreadableRequest(text, error as Error), error instanceof InputTooLarge ? 413 : 400);
   }
@@ -65,16 +66,16 @@ async function readPacket(c: EdgeContext): Promise<Packet | Response> {
   return packet;
 }
 
-async function front(c: EdgeContext): Promise<Response> {
-  const { rulebook: { document, limits }, env } = c.get("service");
+async function front(c: EdgeContext, name: string, claimed: Caller): Promise<Response> {
+  await c.get("store").confirm();
+  const { env, policies } = c.get("service");
+  const { document, limits } = c.get("gate").rulebook;
   const request = c.req.raw;
   if (!isAcceptableOrigin(request)) throw new Problem(403, "Pages of this origin may not use the gateway.", "Origin");
-  const { mcp_servers = {} } = document;
-  const name = c.req.param("name")!;
+  const { mcp_servers = {} } = policies.deployed.document;
   if (!Object.hasOwn(mcp_servers, name)) throw new Problem(404, "The policy's mcp_servers has no server of this name.");
   const server = mcp_servers[name];
-  const named = (header: string) => checkField(header, c.req.header(header), optional(NAME));
-  const caller = bindCaller(c, { agent: named("Tollgate-Agent"), session: named("Tollgate-Session") });
+  const caller = bindCaller(c, claimed);
   const sealer = sealerFor(env);
   const upstream = new Upstream(server.url, headersToServer(request.headers, sealer, tokenOf(server, env)));
 
@@ -90,7 +91,7 @@ async function front(c: EdgeContext): Promise<Response> {
     resumes: request.method === "GET" && request.headers.has("last-event-id"),
     upstream,
     limits: wireLimits(limits),
-    isAuthorised: () => authenticate(c).then(() => true, () => false),
+    isAuthorised: () => keyStillStands(c).catch(() => false),
     waitUntil,
   }).respond(request, packet);
   // A client that leaves while the gate decides must not leave its call open.
@@ -98,6 +99,31 @@ async function front(c: EdgeContext): Promise<Response> {
   return response;
 }
 
+const OPERATIONS = [
+  ["POST", "mcpSend", "Send MCP messages"],
+  ["GET", "mcpListen", "Open or resume an MCP stream"],
+  ["DELETE", "mcpEnd", "End an MCP session"],
+] as const;
+
 /** Streamable HTTP, for each server in the policy's `mcp_servers`. */
-export const mcpRoutes: Hono<EdgeEnv> = new Hono<EdgeEnv>()
-  .on(["POST", "GET", "DELETE"], "/mcp/:name", authenticated, front);
+export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
+  route(`${method} /mcp/{name}`, {
+    name,
+    summary,
+    permissions: ["call"],
+    is_gateway: true,
+    params: { name: NAME },
+    headers: {
+      "Tollgate-Agent": optional(NAME, "Defaults to the key's agent, or `unknown`."),
+      "Tollgate-Session": optional(NAME, "Defaults to the key's pinned session, or `default`."),
+    },
+    foreign_body: method === "POST" ? "JSON-RPC messages." : undefined,
+    answers: [
+      { description: "JSON-RPC messages. An error may come under the server's own status.", type: "unknown" },
+      { description: "The same, as a stream.", type: "string", media_type: "text/event-stream" },
+      { status: 202, description: "The notifications or responses were accepted." },
+    ],
+    handle: (c, { params, headers }) =>
+      front(c, params.name, { agent: headers["Tollgate-Agent"], session: headers["Tollgate-Session"] }),
+  })
+);

@@ -1,36 +1,34 @@
 // What an agent's host asks: the three stages, and their variants for gateways and hooks.
-import { Hono } from "hono";
 import {
+  callerIn,
   type Completion,
   type GovernanceDecision,
   GovernanceMode,
   InputTooLarge,
   type Outcome,
   SCREENED_ROLES,
+  splitOutcome,
   UnreadableInput,
 } from "../../core/mod.ts";
-import { authenticated, authenticatedInStep } from "../auth.ts";
-import { json, readJson } from "../body.ts";
-import { bindCaller, type EdgeEnv, maySendTurns, reportingGate } from "../context.ts";
-import { ANY, checkField, checkFields, type Field, NAME, oneOf, optional, STRINGS } from "../fields.ts";
+import { json } from "../body.ts";
+import { bindCaller, CALLER, maySendTurns } from "../caller.ts";
+import { ANY, checkField, described, listOf, NAME, OBJECT, oneOf, optional, STRING } from "../fields.ts";
 import { Problem } from "../problem.ts";
+import { type Route, route } from "../route.ts";
 
-const OBJECT: Field<Record<string, unknown>> = {
-  expected: "the object that /v1/check gave",
-  accepts: (value): value is Record<string, unknown> => typeof value === "object" && value !== null,
-};
 const MODE = oneOf(...Object.values(GovernanceMode));
-const OMITTED = optional(oneOf("too_large", "unreadable"));
-/** As in the library, an empty name is no name. */
-const CALLER_NAME = optional({ ...NAME, accepts: (value): value is string => value === "" || NAME.accepts(value) });
-const CALLER = { agent: CALLER_NAME, session: CALLER_NAME };
-const CALL = { tool: NAME, args: ANY, ...CALLER, id: optional(NAME), omitted: OMITTED };
-const OPEN_CALL = { tool: NAME, args: ANY, ...CALLER, id: NAME };
-const OUTCOME = { result: ANY, error: ANY, omitted: OMITTED };
-const COMPLETION = { decision: OBJECT, ...OUTCOME };
-const SCREENING = { tool: NAME, as: optional(oneOf(...SCREENED_ROLES)), ...CALLER, ...OUTCOME };
-const TURN = { ...CALLER, input: ANY, omitted: OMITTED };
-const TOOLS = { tools: STRINGS, ...CALLER };
+const OMITTED = optional(
+  oneOf("too_large", "unreadable"),
+  "Sent with null in place of a value that could not be sent. The gate records the fault and applies its mode.",
+);
+const CALL = { tool: NAME, args: described(ANY, "The call's arguments."), ...CALLER };
+const OUTCOME = {
+  result: described(ANY, "What the tool returned. Send this or `error`."),
+  error: described(ANY, "How the tool failed."),
+  omitted: OMITTED,
+};
+const DECISION = [{ description: "The decision, also for a denial.", type: "GovernanceDecision" }];
+const COMPLETION = [{ description: "What may reach the model.", type: "Completion" }];
 
 type Omitted = "too_large" | "unreadable" | undefined;
 
@@ -59,11 +57,11 @@ function completed(completion: Completion, omitted: Omitted): Response {
 }
 
 function outcomeOf({ result, error, omitted }: { result: unknown; error: unknown; omitted: Omitted }): Outcome {
+  const { output, failed } = splitOutcome(result === undefined ? { error } : { result, error });
+  if (output === undefined) throw new Problem(400, '"result" or "error" is missing.', "result");
   // Clients in typed languages write null for the field that they do not use.
-  const hasFailed = error !== undefined && (error !== null || result === undefined);
-  if (!hasFailed && result === undefined) throw new Problem(400, '"result" or "error" is missing.', "result");
-  if (hasFailed && (result ?? null) !== null) throw new Problem(400, 'Send "result" or "error", not both.', "error");
-  return hasFailed ? { error: payload(error, omitted) } : { result: payload(result, omitted) };
+  if (failed && result != null) throw new Problem(400, 'Send "result" or "error", not both.', "error");
+  return failed ? { error: payload(output, omitted) } : { result: payload(output, omitted) };
 }
 
 /** The ledger compares the whole copy with its own record. These are the parts that are used before it has. */
@@ -75,32 +73,76 @@ function decisionOf(copy: Record<string, unknown>): GovernanceDecision {
   return copy as unknown as GovernanceDecision;
 }
 
-export const callRoutes = new Hono<EdgeEnv>()
-  .post("/v1/check", authenticatedInStep, async (c) => {
-    const { tool, args, id, omitted, ...caller } = checkFields(await readJson(c), CALL);
-    return json(await c.get("gate").check({ tool, args: payload(args, omitted), id, ...bindCaller(c, caller) }));
-  })
-  .post("/v1/complete", authenticatedInStep, async (c) => {
-    const body = checkFields(await readJson(c), COMPLETION);
-    const decision = decisionOf(body.decision);
-    bindCaller(c, { agent: decision.agent_name, session: decision.session_id });
-    return completed(await reportingGate(c).complete(decision, outcomeOf(body)), body.omitted);
-  })
-  .post("/v1/turn", authenticatedInStep, async (c) => {
-    if (!maySendTurns(c)) throw new Problem(403, "This key may not send turns.");
-    const { input, omitted, ...caller } = checkFields(await readJson(c), TURN);
-    return json(await c.get("gate").turn({ input: payload(input, omitted), ...bindCaller(c, caller) }));
-  })
-  .post("/v1/screen", authenticatedInStep, async (c) => {
-    const body = checkFields(await readJson(c), SCREENING);
-    const source = { tool: body.tool, as: body.as, ...bindCaller(c, body) };
-    return completed(await c.get("gate").screen(source, outcomeOf(body)), body.omitted);
-  })
-  .post("/v1/find-open", authenticatedInStep, async (c) => {
-    const call = checkFields(await readJson(c), OPEN_CALL);
-    return json({ decision: await c.get("gate").findOpen({ ...call, ...bindCaller(c, call) }) });
-  })
-  .post("/v1/runnable-tools", authenticated, async (c) => {
-    const { tools, ...caller } = checkFields(await readJson(c), TOOLS);
-    return json({ tools: await c.get("gate").runnableTools(tools, bindCaller(c, caller)) });
-  });
+export const callRoutes: Route[] = [
+  route("POST /v1/check", {
+    name: "check",
+    summary: "Decide whether a call may run, and charge it if so",
+    permissions: ["call"],
+    body: {
+      ...CALL,
+      id: optional(NAME, "While the call is open, the same id and arguments get the same decision and one charge."),
+      omitted: OMITTED,
+    },
+    answers: DECISION,
+    async handle(c, { body }) {
+      const { tool, args, id, omitted } = body;
+      return json(await c.get("gate").check({ tool, args: payload(args, omitted), id, ...bindCaller(c, body) }));
+    },
+  }),
+  route("POST /v1/complete", {
+    name: "complete",
+    summary: "Scan what an open call's tool gave, and close the call",
+    permissions: ["call"],
+    body: { decision: described(OBJECT, "As `/v1/check` gave it."), ...OUTCOME },
+    answers: COMPLETION,
+    async handle(c, { body }) {
+      const decision = decisionOf(body.decision);
+      bindCaller(c, callerIn(decision));
+      return completed(await c.get("gate").complete(decision, outcomeOf(body)), body.omitted);
+    },
+  }),
+  route("POST /v1/turn", {
+    name: "turn",
+    summary: "Apply the kill switch to a turn, and note the user's words",
+    permissions: ["call"],
+    body: { ...CALLER, input: described(ANY, "The user's own words."), omitted: OMITTED },
+    answers: DECISION,
+    async handle(c, { body }) {
+      if (!maySendTurns(c)) throw new Problem(403, "This key may not send turns.");
+      return json(await c.get("gate").turn({ input: payload(body.input, body.omitted), ...bindCaller(c, body) }));
+    },
+  }),
+  route("POST /v1/screen", {
+    name: "screen",
+    summary: "Scan output that closes no call",
+    permissions: ["call"],
+    body: {
+      tool: NAME,
+      as: optional(oneOf(...SCREENED_ROLES), "What it is, if not a tool's data. None of these taints the session."),
+      ...CALLER,
+      ...OUTCOME,
+    },
+    answers: COMPLETION,
+    async handle(c, { body }) {
+      const source = { tool: body.tool, as: body.as, ...bindCaller(c, body) };
+      return completed(await c.get("gate").screen(source, outcomeOf(body)), body.omitted);
+    },
+  }),
+  route("POST /v1/find-open", {
+    name: "findOpen",
+    summary: "Find an open call's decision",
+    permissions: ["call"],
+    body: { ...CALL, id: NAME },
+    answers: [{ description: "The decision, if such a call is open.", type: "{ decision?: GovernanceDecision }" }],
+    handle: async (c, { body }) =>
+      json({ decision: await c.get("gate").findOpen({ ...body, ...bindCaller(c, body) }) }),
+  }),
+  route("POST /v1/runnable-tools", {
+    name: "runnableTools",
+    summary: "Leave out the tools that are denied whatever their arguments",
+    permissions: ["call"],
+    body: { tools: listOf(STRING), ...CALLER },
+    answers: [{ description: "The other tools.", type: "{ tools: string[] }" }],
+    handle: async (c, { body }) => json({ tools: await c.get("gate").runnableTools(body.tools, bindCaller(c, body)) }),
+  }),
+];

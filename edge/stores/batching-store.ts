@@ -1,6 +1,5 @@
-import type { Command, Op, Reply } from "../../core/ledger/mod.ts";
+import type { Command, Op, Reply, Store } from "../../core/ledger/mod.ts";
 import type { Run } from "./draft.ts";
-import type { GuardingStore } from "./key-guard.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";
 
 const MAX_BATCH = 256;
@@ -12,9 +11,7 @@ interface Waiter {
 }
 
 /** A store in which the commands that arrive together commit together. */
-export abstract class BatchingStore implements GuardingStore {
-  /** It honours `if_key`. */
-  readonly guardsKeys = true;
+export abstract class BatchingStore implements Store {
   readonly #queue: Waiter[] = [];
   #isDraining = false;
 

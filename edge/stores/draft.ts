@@ -1,6 +1,5 @@
 // What the durable stores share: several commands run against one overlay of rows, and commit as one.
 import { applyCommand, type Command, type Reply, type Rows, type Table, type Tables } from "../../core/ledger/mod.ts";
-import { type GuardedCommand, KEY_REVOKED } from "./key-guard.ts";
 
 /** The most characters in one stored value. Deno KV takes 64 KiB, and a character may take two bytes. */
 export const MAX_PACK_LENGTH = 32_000;
@@ -111,11 +110,6 @@ export interface Run {
   changes: Changes;
 }
 
-function applyGuarded(draft: Draft, command: GuardedCommand): Reply {
-  const isRevoked = command.if_key !== undefined && draft.get("key", command.if_key) === undefined;
-  return isRevoked ? KEY_REVOKED : applyCommand(draft, command);
-}
-
 /** Applies commands in order, and stores nothing. One that throws leaves no trace, and does not fail the others. */
 export function runBatch(source: Source, commands: Command[]): Run {
   const outcomes: Run["outcomes"] = [];
@@ -123,7 +117,7 @@ export function runBatch(source: Source, commands: Command[]): Run {
   for (let index = 0; index < commands.length; index++) {
     if (outcomes[index]?.status === "rejected") continue;
     try {
-      outcomes[index] = { status: "fulfilled", value: applyGuarded(draft, commands[index]) };
+      outcomes[index] = { status: "fulfilled", value: applyCommand(draft, commands[index]) };
     } catch (reason) {
       outcomes[index] = { status: "rejected", reason };
       // It may have changed rows half way, so the others start again without it.

@@ -1,5 +1,4 @@
-import type { Command, Op, Reply } from "../../core/ledger/mod.ts";
-import type { GuardingStore } from "./key-guard.ts";
+import type { Command, Op, Reply, Store } from "../../core/ledger/mod.ts";
 import { type SqlStorage, SqlStore } from "./sql-store.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";
 import { sweep } from "./sweep.ts";
@@ -42,9 +41,7 @@ export class Ledger {
 }
 
 /** A Worker's way to one workspace's `Ledger`. */
-export class DurableObjectStore implements GuardingStore {
-  /** It honours `if_key`. */
-  readonly guardsKeys = true;
+export class DurableObjectStore implements Store {
   readonly #namespace: LedgerNamespace;
   readonly #workspace: string;
 

@@ -100,7 +100,7 @@ onEachRuntime("HTTP", { policy }, {
   async "a malformed request gets a 400 that names the field, and changes nothing"({ request, gate }) {
     const decision = { decision_id: "d", agent_name: "a", session_id: "s", tool_name: "t", mode: "ENFORCE" };
     const faults: [string, unknown, string | undefined][] = [
-      ["POST /v1/check", "", undefined],
+      ["POST /v1/check", "", "tool"],
       ["POST /v1/check", "[]", undefined],
       ["POST /v1/check", `{"tool":"t","args":${SECRET}}`, undefined],
       ["POST /v1/check", `{"tool":"t","args":{"a":"${SECRET}","a":1}}`, undefined],
@@ -123,6 +123,9 @@ onEachRuntime("HTTP", { policy }, {
       ["POST /v1/keys", { agent: "a", turns: "no" }, "turns"],
       ["POST /v1/approvals/x", { approved: "yes", by: "ana" }, "approved"],
       ["GET /v1/audit?after=-1", undefined, "after"],
+      ["GET /v1/audit?agnet=x", undefined, "agnet"],
+      ["GET /v1/audit?after=1&after=2", undefined, "after"],
+      ["POST /v1/check", { tool: "t", context: { nested: {} } }, "context"],
       ["GET /v1/audit?limit=0", undefined, "limit"],
     ];
     for (const [route, body, field] of faults) {

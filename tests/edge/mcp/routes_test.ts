@@ -80,7 +80,8 @@ for (const runtime of RUNTIMES) {
         "mcp-param-region": "eu",
         "x-forwarded-host": "a.test",
       };
-      assert.deepEqual((await post(toolCall(1, "a"), headers, "up?url=elsewhere")).body, response(1, text("ok")));
+      assert.equal((await post(toolCall(1, "a"), headers, "up?url=elsewhere")).status, 400);
+      assert.deepEqual((await post(toolCall(1, "a"), headers)).body, response(1, text("ok")));
       await post(request(1, "ping"), {}, "open");
       assert.deepEqual(seen.map(({ headers }) => headers.get("authorization")), ["Bearer upstream-token", null]);
       assert.deepEqual(Object.keys(headers).filter((name) => seen[0].headers.has(name)), ["mcp-param-region"]);

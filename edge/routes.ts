@@ -1,0 +1,29 @@
+import { auditRoutes } from "./audit/routes.ts";
+import { json } from "./body.ts";
+import { consoleRoutes } from "./console/routes.ts";
+import { hookRoutes } from "./hooks/routes.ts";
+import { mcpRoutes } from "./mcp/routes.ts";
+import { type Route, route } from "./route.ts";
+import { adminRoutes } from "./routes/admin.ts";
+import { approvalRoutes } from "./routes/approvals.ts";
+import { callRoutes } from "./routes/calls.ts";
+import { keyRoutes } from "./routes/keys.ts";
+
+/** Every route of the service. After a change, run `deno task openapi`. */
+export const ROUTES: Route[] = [
+  ...callRoutes,
+  ...hookRoutes,
+  ...mcpRoutes,
+  ...adminRoutes,
+  ...approvalRoutes,
+  ...keyRoutes,
+  ...auditRoutes,
+  ...consoleRoutes,
+  route("GET /healthz", {
+    name: "health",
+    summary: "See whether the service is up, without asking the ledger",
+    permissions: [],
+    answers: [{ description: "It is up.", type: '{ status: "ok" }' }],
+    handle: () => json({ status: "ok" }),
+  }),
+];

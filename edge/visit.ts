@@ -1,0 +1,122 @@
+// A request's way from its key to the ledger. It acts on what this process remembers of the key and of the policy in
+// force, and its first command has the ledger check both, so a request makes one trip and is never out of date.
+import { Gate } from "../core/gate.ts";
+import {
+  type Command,
+  type Op,
+  type Reply,
+  type Sender,
+  type Store,
+  type Unmet,
+  UnmetPrecondition,
+} from "../core/ledger/mod.ts";
+import { identify, type Identity, keyRefusal } from "./auth.ts";
+import type { EdgeContext } from "./context.ts";
+import { ROLES, rolesWith } from "./permissions.ts";
+import { Problem } from "./problem.ts";
+import { type Route, run } from "./route.ts";
+import { StoreUnavailable } from "./stores/store-unavailable.ts";
+
+/** A new process may need two tries to learn of the policies, and a push may come between them. */
+const MAX_TRIES = 8;
+
+/** A workspace's store as one request sees it. */
+export class SendersStore implements Store {
+  /** Whether the ledger has been sent the preconditions. */
+  #hasAsked = false;
+  #unmet: UnmetPrecondition | undefined;
+
+  constructor(private readonly store: Store, private sender: Sender) {}
+
+  async apply<Name extends Op>(command: Command<Name> & { op: Name }): Promise<Reply<Name>> {
+    this.#hasAsked = true;
+    const { sender } = this;
+    const reply = await this.store.apply<Name>({ ...command, sender }) as Reply<Name> & Partial<Unmet>;
+    if (reply.unmet) throw this.#unmet = new UnmetPrecondition(reply.unmet);
+    // From here on the request may have had effects, so it ends under the policy with which it began.
+    if (sender.requires) this.sender = { ...sender, requires: undefined };
+    return reply;
+  }
+
+  /**
+   * Checks the preconditions, unless a command already has.
+   *
+   * @throws {UnmetPrecondition}
+   */
+  async confirm(): Promise<void> {
+    if (!this.#hasAsked) await this.apply({ op: "confirm", now: Date.now() });
+    if (this.#unmet) throw this.#unmet;
+  }
+}
+
+/** One line, since a failing store fails every request. */
+function logFailure({ message, cause }: Error): void {
+  console.error(cause instanceof StoreUnavailable ? cause.message : `${message}: ${cause}`);
+}
+
+function senderOf({ principal: { key_id, name, turns } }: Identity, route: Route): Sender {
+  if (!route.permissions.includes("call")) return { actor: { by: name ?? "admin", by_key: key_id ?? "admin" } };
+  // A gateway sees a result for itself. Any other route is only told of it.
+  return turns === false && !route.is_gateway ? { is_hearsay: true } : {};
+}
+
+/** One try, under the policy that was last known to be in force. */
+async function attempt(c: EdgeContext, route: Route, identity: Identity): Promise<Response> {
+  const { principal: { key_id, role }, workspace } = identity;
+  const { policies } = c.get("service");
+  const { rulebook, pushed, fault } = policies.inForce(workspace);
+  // A read must not bring a workspace into being.
+  const deployed = route.method === "GET" ? undefined : policies.toRecord;
+  const sender = senderOf(identity, route);
+  sender.requires = { key_id, pushed, deployed };
+  const store = new SendersStore(identity.store, sender);
+  c.set("store", store);
+  c.set("gate", new Gate(rulebook, { store, onError: logFailure }));
+  try {
+    if (!route.permissions.some((permission) => ROLES[role].includes(permission))) {
+      throw new Problem(
+        403,
+        `This key's role is ${role}. The route needs ${rolesWith(route.permissions).join(" or ")}.`,
+      );
+    }
+    if (fault && route.permissions.includes("call")) throw fault;
+    const response = await run(route, c);
+    await store.confirm();
+    return response;
+  } catch (error) {
+    // A refusal may be out of date too, but must leave no trace.
+    sender.requires.deployed = undefined;
+    await store.confirm();
+    throw error;
+  }
+}
+
+/**
+ * Serves a route that needs a key.
+ *
+ * @throws {Problem} when the key, its role or the request is refused.
+ */
+export async function visit(c: EdgeContext, route: Route): Promise<Response> {
+  const { policies } = c.get("service");
+  const identity = await identify(c);
+  const { principal, workspace, store } = identity;
+  c.set("principal", principal);
+  c.set("workspace", workspace);
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    try {
+      return await attempt(c, route, identity);
+    } catch (error) {
+      if (!(error instanceof UnmetPrecondition)) throw error;
+      if (error.unmet === "key_id") throw keyRefusal();
+      if (error.unmet === "pushed") await policies.refresh(workspace, store);
+      else await policies.record(workspace, store, trustedOrigin(c));
+    }
+  }
+  throw new Problem(503, "The policy kept changing. Try again.");
+}
+
+/** Where the service is reached. An agent could forge the Host header, unless a platform has routed the request by it. */
+function trustedOrigin(c: EdgeContext): string | undefined {
+  const { origin, protocol } = new URL(c.req.url);
+  return protocol === "https:" || c.get("principal").role !== "agent" ? origin : undefined;
+}
