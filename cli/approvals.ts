@@ -1,29 +1,13 @@
-import type { Approval } from "../core/mod.ts";
-import { describeFinding, describeReason } from "../edge/console/reasons.ts";
-import { visible, visibleJson } from "../edge/console/visible.ts";
 import { defineCommand, FORMAT_OPTION, UserError } from "./command.ts";
+import { describeApproval } from "./describe-approval.ts";
 import { readAction } from "./operands.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
-
-function describeApproval(approval: Approval): string {
-  const { approval_id, agent_name, tool_name, session_id, reason_codes, findings, args, shortened } = approval;
-  const [agent, tool, session] = [agent_name, tool_name, session_id].map((name) => JSON.stringify(name));
-  const minutes = Math.max(1, Math.round((approval.expires_ms - Date.now()) / 60_000));
-  const lines = [
-    `${agent} asks to call ${tool}, in session ${session}. Expires in ${minutes} min.`,
-    ...reason_codes.map((code) => `${describeReason(code)} (${code}).`),
-    ...findings.map(describeFinding),
-    ...visibleJson(args).split("\n"),
-    ...shortened ? ["Long values are cut short here."] : [],
-  ];
-  return [approval_id, ...lines.map(visible)].join("\n  ");
-}
 
 export default defineCommand({
   usage: ["[list] [OPTIONS]", "approve ID [--by NAME] [OPTIONS]", "reject ID [--by NAME] [OPTIONS]"],
   details: "An approval lets one retry of the same call through, if every other policy allows it.",
   options: {
-    by: { value: "NAME", description: "Who decides, for the audit chain (default: your user name)" },
+    by: { value: "NAME", description: "Who decides, unless the key has a name (default: your user name)" },
     format: FORMAT_OPTION,
     ...WORKSPACE_OPTIONS,
   },
@@ -37,6 +21,7 @@ export default defineCommand({
       const text = approvals.map(describeApproval).join("\n\n") || `No call waits for approval in ${place}.`;
       return console.log(format === "json" ? JSON.stringify(approvals) : text);
     }
+    by = (await gate.whoami()).name ?? by;
     by ??= Deno.env.get("USER") || Deno.env.get("USERNAME") || "command line";
     const answer = { approved: action === "approve", by };
     if (!await gate.answerApproval(approval_id, answer)) {

@@ -17,10 +17,13 @@ export interface Option {
   value?: string;
   default?: string;
   choices?: readonly string[];
+  /** It may be given more than once, and its value is a list. Any other option is refused the second time. */
+  multiple?: true;
 }
 
 type Values<Options extends Record<string, Option>> = {
-  [Name in keyof Options]: Options[Name] extends { default: string } ? string
+  [Name in keyof Options]: Options[Name] extends { multiple: true } ? string[] | undefined
+    : Options[Name] extends { default: string } ? string
     : Options[Name] extends { value: string } ? string | undefined
     : boolean | undefined;
 };
@@ -31,6 +34,8 @@ export interface Command<Options extends Record<string, Option> = Record<string,
   /** Shown below the usage. */
   details?: string;
   options: Options;
+  /** Each takes over, with options of its own, when the first argument names it. */
+  subcommands?: Record<string, { summary: string; load(): Promise<Command> | Command }>;
   /** Resolves with the exit code, or nothing for 0. `operands` includes whatever follows `--`. */
   run(options: Values<Options>, operands: string[]): Promise<number | void> | number | void;
 }
@@ -38,6 +43,19 @@ export interface Command<Options extends Record<string, Option> = Record<string,
 export function defineCommand<const Options extends Record<string, Option>>(command: Command<Options>): Command {
   // `runCommand` builds the values from these same options.
   return command as unknown as Command;
+}
+
+/** A command that is nothing but its subcommands. */
+export function defineGroup(subcommands: NonNullable<Command["subcommands"]>): Command {
+  const names = Object.keys(subcommands);
+  return {
+    usage: ["COMMAND [OPTIONS]"],
+    options: {},
+    subcommands,
+    run(_options, [name]): never {
+      throw new UsageError(`Name one of: ${names.join(", ")}.${name ? didYouMean(name, names) : ""}`);
+    },
+  };
 }
 
 export const POLICY_OPTION = { value: "FILE", default: "tollgate.yaml", description: "The policy file" } as const;
@@ -59,21 +77,32 @@ export function didYouMean(word: string, candidates: string[]): string {
   return meant === undefined ? "" : ` Did you mean ${meant}?`;
 }
 
-function help(name: string, summary: string, { usage, details, options }: Command): string {
+function help(name: string, summary: string, { usage, details, options, subcommands }: Command): string {
   const rows = Object.entries(options).map(([flag, option]): [string, string] => [
     `--${flag} ${option.choices?.join("|") ?? option.value ?? ""}`,
     option.description + (option.default === undefined ? "" : ` (default: ${option.default})`),
   ]);
   const forms = usage.map((form) => `  tollgate ${name} ${form}`.trimEnd()).join("\n");
   const flags = columns([...rows, ["--help", "Show this help"]]);
-  return [`${summary}.`, `Usage:\n${forms}`, details, `Options:\n${flags}`].filter(Boolean).join("\n\n");
+  const commands = subcommands &&
+    `Commands:\n${columns(Object.entries(subcommands).map(([name, { summary }]) => [name, summary]))}`;
+  return [`${summary}.`, `Usage:\n${forms}`, commands, details, `Options:\n${flags}`].filter(Boolean).join("\n\n");
 }
 
 export async function runCommand(name: string, summary: string, command: Command, args: string[]): Promise<number> {
+  const { subcommands = {} } = command;
+  if (Object.hasOwn(subcommands, args[0])) {
+    const { summary, load } = subcommands[args[0]];
+    return runCommand(`${name} ${args[0]}`, summary, await load(), args.slice(1));
+  }
   const options = Object.fromEntries(
     Object.entries(command.options).map(([flag, option]) => [
       flag,
-      { type: option.value ? "string" as const : "boolean" as const, default: option.default },
+      {
+        type: option.value ? "string" as const : "boolean" as const,
+        default: option.default,
+        multiple: option.multiple ?? false,
+      },
     ]),
   );
   const config = {
@@ -86,10 +115,13 @@ export async function runCommand(name: string, summary: string, command: Command
     console.log(help(name, summary, command));
     return 0;
   }
+  const given = new Set<string>();
   for (const { name: flag, rawName, value } of flags) {
     const known = Object.keys(options).map((each) => `--${each}`);
     if (!Object.hasOwn(options, flag)) throw new UsageError(`Unknown option ${rawName}.${didYouMean(rawName, known)}`);
-    const { choices } = command.options[flag];
+    const { choices, multiple } = command.options[flag];
+    if (given.has(flag) && !multiple) throw new UsageError(`${rawName} is given twice, and takes effect only once.`);
+    given.add(flag);
     if (choices && !choices.includes(value!)) throw new UsageError(`${rawName} takes one of: ${choices.join(", ")}.`);
   }
   let parsed;

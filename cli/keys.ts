@@ -1,41 +1,79 @@
+import { PERSON_ROLES } from "../core/ledger/mod.ts";
 import { parseAgentKey } from "../edge/agent-key.ts";
-import type { KeyGrant } from "../edge/client.ts";
+import type { KeyGrant, KeyRequest } from "../edge/client.ts";
 import { visible } from "../edge/console/visible.ts";
 import { columns, defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
+import { readContextOption } from "./context-option.ts";
 import { readAction } from "./operands.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+import { isoSeconds } from "./wording.ts";
 
-function describeGrant({ agent_name, session_id, turns }: KeyGrant): string {
-  const session = session_id === undefined ? "any session" : `session ${JSON.stringify(session_id)}`;
-  return visible(`agent ${JSON.stringify(agent_name)}, ${session}${turns ? "" : ", no turns"}`);
+const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
+
+function readDuration(text: string): number {
+  const [, count, unit] = text.match(/^([1-9]\d*)([smhd]?)$/i) ?? [];
+  if (count === undefined) throw new UsageError("--expires takes a time such as 90s, 15m, 8h or 30d.");
+  return Number(count) * UNIT_SECONDS[unit.toLowerCase()];
+}
+
+function describeGrant({ role, name, agent_name, session_id, user_id, context, turns, expires_ms }: KeyGrant): string {
+  const named = (label: string, value: unknown) => value !== undefined && `${label} ${JSON.stringify(value)}`;
+  const parts = role ? [named(role, name)] : [
+    named("agent", agent_name),
+    named("session", session_id) || "any session",
+    named("user", user_id),
+    named("context", context),
+    !turns && "no turns",
+    named("named", name),
+  ];
+  if (expires_ms) parts.push(`${expires_ms > Date.now() ? "expires" : "expired"} ${isoSeconds(expires_ms)}`);
+  return visible(parts.filter(Boolean).join(", "));
 }
 
 function describeKeys(grants: KeyGrant[]): string {
-  const created = ({ created_ms }: KeyGrant) => new Date(created_ms).toISOString().replace(/\.\d+/, "");
-  return columns(grants.map((grant) => [grant.key_id, `${created(grant)}  ${describeGrant(grant)}`]));
+  return columns(grants.map((grant) => [grant.key_id, `${isoSeconds(grant.created_ms)}  ${describeGrant(grant)}`]));
 }
 
 export default defineCommand({
-  usage: ["create --agent NAME [--session NAME] [--no-turns] [OPTIONS]", "list [OPTIONS]", "revoke KEY_ID [OPTIONS]"],
+  usage: [
+    "create --agent NAME [--session NAME] [--user NAME] [--context NAME=VALUE]... [--no-turns] [OPTIONS]",
+    "create --role ROLE --name NAME [OPTIONS]",
+    "list [OPTIONS]",
+    "revoke KEY_ID [OPTIONS]",
+  ],
   details: "A new key is printed alone on standard output, once. Only its digest is stored.",
   options: {
     agent: { value: "NAME", description: "The only agent that the new key can act as" },
-    session: { value: "NAME", description: "Pin the new key to one session" },
-    "no-turns": { description: "Bar the new key from sending turns, which speak for the user" },
+    session: { value: "NAME", description: "Pin an agent's key to one session" },
+    user: { value: "NAME", description: "Pin an agent's key to one user" },
+    context: { value: "NAME=VALUE", multiple: true, description: "Pin an entry of an agent's context" },
+    "no-turns": { description: "Bar an agent's key from sending turns, and from naming a user or context" },
+    role: { value: "ROLE", choices: PERSON_ROLES, description: "Make a person's key" },
+    name: { value: "NAME", description: "Whose key it is, for the audit chain" },
+    expires: { value: "TIME", description: "How long the key lasts, as in 8h or 30d" },
     format: FORMAT_OPTION,
     ...WORKSPACE_OPTIONS,
   },
-  async run({ agent, session, "no-turns": barsTurns, format, ...address }, operands) {
+  async run({ format, url, data, workspace, ...grant }, operands) {
     const [action, keyId] = readAction(operands, { create: null, list: null, revoke: "KEY_ID" });
-    if (action === "create" && !agent) throw new UsageError("Name the key's agent with --agent.");
-    if (action !== "create" && (agent ?? session ?? barsTurns) !== undefined) {
-      throw new UsageError("--agent, --session and --no-turns go only with create.");
+    const { "no-turns": barsTurns, expires, context, role, ...names } = grant;
+    const [given] = Object.keys(grant);
+    if (action !== "create" && given) throw new UsageError(`--${given} goes only with create.`);
+    if (action === "create" && !(role ? names.name : names.agent)) {
+      throw new UsageError("Name the key's agent with --agent, or its person with --role and --name.");
     }
-    const { gate, place } = await reachWorkspace(address);
+    const request: KeyRequest = {
+      ...names,
+      role: role as KeyRequest["role"],
+      context: readContextOption(context),
+      turns: barsTurns ? false : undefined,
+      expires_seconds: expires === undefined ? undefined : readDuration(expires),
+    };
+    const { gate, place } = await reachWorkspace({ url, data, workspace });
     const print = (data: unknown, text: string) => console.log(format === "json" ? JSON.stringify(data) : text);
 
     if (action === "create") {
-      const made = await gate.createKey({ agent: agent!, session, turns: !barsTurns });
+      const made = await gate.createKey(request);
       print(made, made.key);
       console.error(`Created the key ${made.key_id} in ${place}: ${describeGrant(made)}. It cannot be shown again.`);
     } else if (action === "list") {

@@ -14,7 +14,7 @@ const SUMMARIES: Record<string, string> = {
   freeze: "Stop an agent",
   unfreeze: "Let a frozen agent run again",
   approvals: "List, approve or reject held calls",
-  keys: "Create, list or revoke agent keys",
+  keys: "Create, list or revoke the keys of agents and people",
   audit: "Export or verify the audit chain",
   lsp: "Run the language server over stdio",
 };

@@ -2,26 +2,27 @@
 // each command is written once, as a client.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { parseAgentKey } from "../edge/agent-key.ts";
 import { RemoteGate } from "../edge/client.ts";
-import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
+import { ADMIN_KEY_VARIABLE, URL_VARIABLE } from "../edge/service.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../edge/workspace.ts";
 import { DATA_OPTION, UsageError, UserError } from "./command.ts";
 
-const URL_VARIABLE = "TOLLGATE_URL";
+const KEY_VARIABLE = "TOLLGATE_KEY";
 
 export const WORKSPACE_OPTIONS = {
   url: {
     value: "URL",
-    description: `A running service, with its key in ${ADMIN_KEY_VARIABLE} (default: ${URL_VARIABLE})`,
+    description: `A running service, with a key in ${ADMIN_KEY_VARIABLE} or ${KEY_VARIABLE} (default: ${URL_VARIABLE})`,
   },
   data: { value: "DIR", description: `With no URL, the folder of a local ledger (default: ${DATA_OPTION.default})` },
-  workspace: { value: "NAME", default: DEFAULT_WORKSPACE, description: "Which workspace" },
+  workspace: { value: "NAME", description: `Which workspace (default: the key's own, or ${DEFAULT_WORKSPACE})` },
 } as const;
 
 export interface WorkspaceAddress {
   url?: string;
   data?: string;
-  workspace: string;
+  workspace?: string;
 }
 
 export interface Reached {
@@ -31,15 +32,19 @@ export interface Reached {
 }
 
 export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress): Promise<Reached> {
-  checkWorkspace(workspace);
+  if (workspace !== undefined) checkWorkspace(workspace);
   if (url !== undefined && data !== undefined) throw new UsageError("Give --url or --data, not both.");
   if (data === undefined) url ??= Deno.env.get(URL_VARIABLE) || undefined;
   if (url === undefined) {
+    workspace ??= DEFAULT_WORKSPACE;
     const folder = resolve(data ?? DATA_OPTION.default);
     return { gate: await localGate(folder, workspace), place: `the workspace "${workspace}" of ${folder}` };
   }
-  const key = Deno.env.get(ADMIN_KEY_VARIABLE);
-  if (!key) throw new UserError(`Set ${ADMIN_KEY_VARIABLE} to the service's admin key.`);
+  const key = Deno.env.get(ADMIN_KEY_VARIABLE) || Deno.env.get(KEY_VARIABLE);
+  if (!key) {
+    throw new UserError(`Set ${ADMIN_KEY_VARIABLE} to the service's admin key, or ${KEY_VARIABLE} to your own.`);
+  }
+  workspace ??= parseAgentKey(key.trim())?.workspace ?? DEFAULT_WORKSPACE;
   const gate = new RemoteGate({ url, key, workspace });
   return { gate, place: `the workspace "${workspace}" of ${new URL(url).origin}` };
 }

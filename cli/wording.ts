@@ -7,3 +7,8 @@ export function counted(count: number, noun: string): string {
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
+
+/** As in `2027-01-02T11:30:00Z`. */
+export function isoSeconds(time_ms: number): string {
+  return new Date(time_ms).toISOString().replace(/\.\d+/, "");
+}

@@ -7,6 +7,8 @@ import { ServedPolicies } from "./policy/served-policies.ts";
 import { Recent } from "./recent.ts";
 
 export const ADMIN_KEY_VARIABLE = "TOLLGATE_ADMIN_KEY";
+/** Where the service is reached. */
+export const URL_VARIABLE = "TOLLGATE_URL";
 const MAX_SEEN_KEYS = 10_000;
 
 /** What the service is made of. */
