@@ -3,7 +3,7 @@
  *
  * @module
  */
-export { type AuditQuery, BaseGate } from "./core/base-gate.ts";
+export { type AuditQuery, BaseGate, type ResetOptions } from "./core/base-gate.ts";
 export {
   DEFAULT_INJECTION_CONFIDENCE_THRESHOLD,
   INJECTION_PATTERNS,

@@ -1,14 +1,18 @@
 import type {
   Approval,
   ApprovalAnswer,
+  ApprovalStatus,
   AuditEntry,
   AuditRecords,
+  BudgetState,
   Caller,
+  Charge,
   Completion,
   GateState,
   GovernanceDecision,
   Outcome,
   OutputSource,
+  Remembered,
   TEECReceipt,
   ToolCall,
   Turn,
@@ -22,6 +26,11 @@ export const MAX_AUDIT_PAGE = 1000;
 export interface AuditQuery {
   after?: number;
   limit?: number;
+}
+
+/** With `only: ["spend"]`, a reset renews the budgets and leaves all else. */
+export interface ResetOptions {
+  only?: readonly "spend"[];
 }
 
 /** What a completion lets through. It throws the tool's sanitised error, or a `GateRefusal` when withheld. */
@@ -51,10 +60,35 @@ export abstract class BaseGate {
    */
   abstract screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>>;
 
+  /**
+   * Whether a caller may go on at all, for what is no tool call, such as reading an MCP resource. It is refused when
+   * the agent is frozen, or when an entry with `servers` or a condition denies it every tool. It never rejects.
+   */
+  abstract reach(caller?: Caller): Promise<GovernanceDecision>;
+
+  /**
+   * Notes that a session has read output of `source.tool` that the gate did not see, such as that of a tool which the
+   * model's provider runs. `allowed` is false if that could not be noted. It never rejects.
+   */
+  abstract taint(source: Omit<OutputSource, "as">): Promise<Completion<never>>;
+
+  /**
+   * Records money that is already spent, against every budget that has no `tools` and no `amount`.
+   *
+   * ```ts ignore
+   * const { allowed } = await gate.charge({ agent: "support", model: "large", input_tokens: 900, output_tokens: 80 });
+   * ```
+   *
+   * @param charge A `cost`, or tokens for `model_costs` to price. A cost of 0 only asks.
+   * @returns Whether the agent may go on: not once such a budget is spent, or the agent is frozen. It rejects if the
+   * charge is malformed or its model has no price.
+   */
+  abstract charge(charge: Charge): Promise<GovernanceDecision>;
+
   /** The decision of the open call with this id, caller, tool and arguments, for a process that did not check it. */
   abstract findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined>;
 
-  /** Those of `tools` that the policy does not deny to this agent whatever the arguments. */
+  /** Those of `tools` that the policy does not deny to this caller whatever the call. */
   abstract runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]>;
 
   /** Stops every turn and call of the agent with exactly this name. */
@@ -64,7 +98,13 @@ export abstract class BaseGate {
   abstract unfreeze(agent: string): Promise<void>;
 
   /** Clears spend, counts, sessions and freezes. The audit chain and the keys stay. */
-  abstract reset(): Promise<void>;
+  abstract reset(options?: ResetOptions): Promise<void>;
+
+  /** Forgets a session: its taint, vouchers, prerequisites and spend. Resolves with false if nothing was known. */
+  abstract clearSession(session: string): Promise<boolean>;
+
+  /** What is left of each budget, and when it renews. */
+  abstract budgets(): Promise<BudgetState[]>;
 
   /** The mode, totals and freezes. */
   abstract state(): Promise<GateState>;
@@ -75,8 +115,17 @@ export abstract class BaseGate {
   /** The held calls that wait for a person, oldest first. */
   abstract approvals(): Promise<Approval[]>;
 
-  /** Approves or rejects a held call. Resolves with false if it is unknown, expired or already answered. */
+  /** Approves or rejects a held call. Resolves with false if it is unknown, expired, answered or stale. */
   abstract answerApproval(approvalId: string, answer: ApprovalAnswer): Promise<boolean>;
+
+  /** What has become of a hold. */
+  abstract approvalStatus(approvalId: string): Promise<ApprovalStatus>;
+
+  /** The destinations for which people have vouched, oldest first. */
+  abstract remembered(): Promise<Remembered[]>;
+
+  /** Withdraws a remembered destination. Resolves with false if there is none with this id. */
+  abstract forget(id: string): Promise<boolean>;
 
   /**
    * Checks a call, runs the tool if it may, and scans what comes back. Rejects with a `GateRefusal`, or with the tool's

@@ -10,14 +10,16 @@ const NO_CONTEXT: CallContext = Object.freeze({});
 export const CONTEXT_RULE: string = `a flat map of up to ${MAX_CONTEXT_ENTRIES} strings, numbers, booleans and lists ` +
   `of strings, of at most ${MAX_CONTEXT_LENGTH} characters in all`;
 
+const CALL_FIELDS = ["tool", "args", "id", ...Object.keys(callerOf())];
+
 /** The fields of a call, a turn or a request that say who is calling, and nothing else. */
-export function callerOf({ agent, session, user, server, context }: Caller = {}): Caller {
-  return { agent, session, user, server, context };
+export function callerOf({ agent, session, user, server, context, traceparent }: Caller = {}): Caller {
+  return { agent, session, user, server, context, traceparent };
 }
 
 /** The caller that a record names. No record has its `context`. */
-export function callerIn({ agent_name, session_id, user_id, server_name }: Partial<Names> = {}): Caller {
-  return { agent: agent_name, session: session_id, user: user_id, server: server_name };
+export function callerIn({ agent_name, session_id, user_id, server_name, traceparent }: Partial<Names> = {}): Caller {
+  return { agent: agent_name, session: session_id, user: user_id, server: server_name, traceparent };
 }
 
 function isContextValue(value: unknown): boolean {
@@ -39,4 +41,18 @@ export function readContext(given: unknown): CallContext {
   if (!isContext(given)) throw new UnreadableInput(`"context" must be ${CONTEXT_RULE}`);
   if (Object.values(given).every((value) => value != null)) return given;
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value != null));
+}
+
+/**
+ * For a call with no `args`. Arguments under another name, such as `input`, would reach the tool unscanned.
+ *
+ * @throws {UnreadableInput} naming the key.
+ */
+export function refuseStrayKey(call: object): void {
+  for (const [key, value] of Object.entries(call)) {
+    if (value === undefined || CALL_FIELDS.includes(key)) continue;
+    // Anything but a short name may be data.
+    const named = /^[a-z_]{1,24}$/i.test(key) ? `the unknown key "${key}"` : "an unknown key";
+    throw new UnreadableInput(`The call has no "args", and has ${named}. A tool's arguments go in "args"`);
+  }
 }

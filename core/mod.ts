@@ -1,6 +1,6 @@
 // What every door needs: records, the gate's interface, refusals and names. It loads no policy engine.
-export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release } from "./base-gate.ts";
-export { callerIn, callerOf, CONTEXT_RULE, isContext } from "./caller.ts";
+export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release, type ResetOptions } from "./base-gate.ts";
+export { callerIn, callerOf, CONTEXT_RULE, isContext, refuseStrayKey } from "./caller.ts";
 export { sha256 } from "./digest.ts";
 export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
 export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
@@ -8,9 +8,12 @@ export { nearest } from "./policy/suggest.ts";
 export {
   type Approval,
   type ApprovalAnswer,
+  type ApprovalStatus,
   type AuditEntry,
+  type BudgetState,
   type CallContext,
   type Caller,
+  type Charge,
   type Completion,
   type Finding,
   type GateState,
@@ -19,6 +22,7 @@ export {
   type Outcome,
   OutputAction,
   type OutputSource,
+  type Remembered,
   type ToolCall,
   type Turn,
 } from "./records.ts";

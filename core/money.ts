@@ -3,6 +3,8 @@ const UNITS_PER_WHOLE = 1e9;
 
 export const SMALLEST_AMOUNT = 1 / UNITS_PER_WHOLE;
 
+export const MAX_AMOUNT = 1e15;
+
 export function toUnits(amount: number): number {
   return Math.round(amount * UNITS_PER_WHOLE);
 }

@@ -27,6 +27,8 @@ export interface Caller {
   /** Where the tool lives, such as an MCP server's name. */
   server?: string;
   context?: CallContext;
+  /** The W3C `traceparent` of the caller's span, which exported spans join. A malformed one is dropped. */
+  traceparent?: string;
 }
 
 /** Who did what, as records name it. */
@@ -37,6 +39,7 @@ export interface Names {
   tool_name: string;
   user_id?: string;
   server_name?: string;
+  traceparent?: string;
 }
 
 /** A tool call that an agent wants to make. */
@@ -51,6 +54,16 @@ export interface ToolCall<Args = unknown> extends Caller {
 export interface Turn extends Caller {
   /** The user's own words, which vouch for destinations under `data_flow`. */
   input?: unknown;
+}
+
+/** Money that is already spent: a `cost`, or a model's tokens, which the policy's `model_costs` prices. */
+export interface Charge extends Caller {
+  cost?: number;
+  model?: string;
+  input_tokens?: number;
+  output_tokens?: number;
+  /** Where the policy has no `model_costs` at all, charges nothing instead of failing. */
+  if_priced?: boolean;
 }
 
 /** Where output that closes no call came from. */
@@ -84,8 +97,14 @@ export interface Finding {
   path?: string;
   /** The tool whose result tainted the session. */
   tainted_by?: string;
-  /** Why the gate could not decide. */
+  /** The tool in whose result the value at fault first appeared. */
+  source_tool?: string;
+  /** The gate's own words: why it could not decide, or what the call lacks. */
   detail?: string;
+  /** The entry's `message`. */
+  message?: string;
+  /** What `ENFORCE` would have done, where `MONITOR` did less and the decision's `action` does not say. */
+  would?: "DENY" | "HOLD";
 }
 
 /** An objection, before the mode is applied. */
@@ -110,8 +129,14 @@ export interface GovernanceDecision extends Verdict, Names {
   timestamp_ms: number;
   /** The approval that a held call waits for, or that a retry met. */
   approval_id?: string;
-  /** How long until a rate limit has room again. */
+  /** How long until a rate limit or a budget has room again. */
   retry_after_ms?: number;
+  /** It is about a result, not a call. */
+  of_result?: true;
+  /** The arguments that the policy's `audit_fields` chose, with secrets masked. */
+  audit_fields?: Record<string, unknown>;
+  /** Digests of the `output_scan` entries whose conditions excused this call. */
+  exempt_from?: string[];
   /** Text for the model to read, whenever `allowed` is false. */
   message?: string;
 }
@@ -124,7 +149,10 @@ export interface TEECReceipt extends Names {
   execution_outcome: "executed" | "blocked" | "error" | "abandoned";
   reason_codes: string[];
   risk_score: number;
+  /** The policy that scanned the result or, where there was none, that decided the call. */
   policy_digest: string;
+  /** The policy that admitted the call, if it was another. */
+  admitted_under?: string;
   timestamp_ms: number;
 }
 
@@ -151,6 +179,8 @@ export interface Approval extends Names {
   args: unknown;
   /** Whether long strings in `args` were shortened to fit. */
   shortened: boolean;
+  /** Under `data_flow`: each value that nothing vouches for, and the tool in whose result it first appeared. */
+  unvouched?: { path: string; value: string; source_tool?: string }[];
   requested_ms: number;
   expires_ms: number;
 }
@@ -160,6 +190,37 @@ export interface ApprovalAnswer {
   approved: boolean;
   /** Who decided, for the audit chain. */
   by: string;
+  /** Also vouches for the hold's `unvouched` values, in its session or everywhere. */
+  remember?: "session" | "always";
+}
+
+/** What has become of a hold. It is `stale` when its entry changed, and `unknown` once it has expired. */
+export interface ApprovalStatus {
+  status: "pending" | "approved" | "rejected" | "stale" | "unknown";
+  agent_name?: string;
+  session_id?: string;
+}
+
+/** A destination for which a person has vouched. */
+export interface Remembered {
+  id: string;
+  /** With secrets masked. */
+  value: string;
+  by: string;
+  timestamp_ms: number;
+  /** Both are absent when it is remembered always. */
+  session_id?: string;
+  expires_ms?: number;
+}
+
+/** A budget, named as findings name it, in its present period. */
+export interface BudgetState extends Finding {
+  per: "workspace" | "agent" | "user" | "session";
+  limit: number;
+  /** Null if it never renews. */
+  renews_ms: number | null;
+  /** For each agent, user or session that has spent anything, most first. The workspace's `owner` is empty. */
+  counts: { owner: string; spent: number; left: number }[];
 }
 
 /** A workspace at a glance. */
@@ -195,7 +256,20 @@ export interface AuditRecords {
   decision: GovernanceDecision;
   receipt: TEECReceipt;
   freeze: { agent_name: string; frozen: boolean; timestamp_ms: number };
-  approval: { approval_id: string; agent_name: string; tool_name: string; timestamp_ms: number } & ApprovalAnswer;
+  charge: Omit<Names, "tool_name"> & Pick<Charge, "model" | "input_tokens" | "output_tokens"> & {
+    cost: number;
+    timestamp_ms: number;
+  };
+  approval: ApprovalAnswer & {
+    approval_id: string;
+    agent_name: string;
+    session_id?: string;
+    tool_name: string;
+    timestamp_ms: number;
+  };
+  /** A remembered destination was withdrawn. */
+  forget: { id: string; timestamp_ms: number };
+  clear: { session_id: string; timestamp_ms: number };
   key: {
     key_id: string;
     agent_name?: string;
@@ -205,7 +279,7 @@ export interface AuditRecords {
     timestamp_ms: number;
   };
   policy: { policy_digest: string; change?: "pushed" | "rolled_back" | "removed"; timestamp_ms: number };
-  reset: { timestamp_ms: number };
+  reset: { only?: "spend"[]; timestamp_ms: number };
 }
 
 /** One link of the audit chain. `hash` is the SHA-256 of the entry's compact JSON without `hash`. */

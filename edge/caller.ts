@@ -1,7 +1,7 @@
 // Who a request says is calling, held against what its key allows.
 import { type CallContext, type Caller, callerOf, CONTEXT_RULE, isContext } from "../core/mod.ts";
 import type { EdgeContext } from "./context.ts";
-import { type Field, NAME, optional } from "./fields.ts";
+import { type Field, NAME, optional, STRING } from "./fields.ts";
 import { Problem } from "./problem.ts";
 
 /** As in the library, an empty name is no name. */
@@ -26,6 +26,7 @@ export const CALLER = {
   user: optional(CALLER_NAME, "Whom the agent acts for. Defaults to the key's pinned user."),
   server: optional(CALLER_NAME, "The server that has the tool."),
   context: optional(CONTEXT, "Facts for the policy's conditions, beside those that the key pins. Never recorded."),
+  traceparent: optional(STRING, "The W3C `traceparent` of the span that makes the call."),
 };
 
 /** Whether the key may speak for the user. */

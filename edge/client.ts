@@ -7,23 +7,30 @@ import type { KeyGrant } from "../core/ledger/mod.ts";
 import {
   type Approval,
   type ApprovalAnswer,
+  type ApprovalStatus,
   type AuditEntry,
   type AuditQuery,
   BaseGate,
+  type BudgetState,
   type Caller,
   callerIn,
   callerOf,
+  type Charge,
   type Completion,
   type GateState,
   type GovernanceDecision,
   type Outcome,
   type OutputSource,
   parseJson,
+  refuseStrayKey,
+  type Remembered,
+  type ResetOptions,
   splitOutcome,
   stringifyJson,
   type ToolCall,
   type Turn,
   undecided,
+  UnreadableInput,
   unscanned,
 } from "../core/mod.ts";
 import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
@@ -53,7 +60,9 @@ const NOT_A_GATE = "The answer did not come from a Tollgate service.";
 
 /** The cause of a failure, in words that quote no value. */
 function detailOf(error: unknown): string {
-  return error instanceof RemoteGateError ? error.message.replace(/\.$/, "") : "The request could not be made";
+  return error instanceof RemoteGateError || error instanceof UnreadableInput
+    ? error.message.replace(/\.$/, "")
+    : "The request could not be made";
 }
 
 function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer {
@@ -80,6 +89,7 @@ export class RemoteGate extends BaseGate {
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     try {
       const args = pack(call.args);
+      if (args.value == null) refuseStrayKey(call);
       // With an id, a retry is charged once.
       const fields = { tool: call.tool, ...callerOf(call), id: call.id ?? crypto.randomUUID() };
       const { answer } = await this.#decide<GovernanceDecision>("/v1/check", fields, "args", args);
@@ -108,6 +118,34 @@ export class RemoteGate extends BaseGate {
     }
   }
 
+  override async reach(caller: Caller = {}): Promise<GovernanceDecision> {
+    try {
+      return hasVerdict(await this.#ask<GovernanceDecision>("POST", "/v1/reach", stringifyJson(callerOf(caller))));
+    } catch (error) {
+      return undecided({ tool: "*", ...caller }, detailOf(error));
+    }
+  }
+
+  override async taint(source: Omit<OutputSource, "as">): Promise<Completion<never>> {
+    try {
+      const body = stringifyJson({ tool: source.tool, ...callerOf(source) });
+      return hasVerdict(await this.#ask<Completion<never>>("POST", "/v1/taint", body));
+    } catch (error) {
+      return unscanned(source, detailOf(error));
+    }
+  }
+
+  override async charge(charge: Charge): Promise<GovernanceDecision> {
+    const { cost, model, input_tokens, output_tokens, if_priced } = charge;
+    const body = stringifyJson({ ...callerOf(charge), cost, model, input_tokens, output_tokens, if_priced });
+    try {
+      return hasVerdict(await this.#ask<GovernanceDecision>("POST", "/v1/charge", body, false));
+    } catch (error) {
+      if ((error as RemoteGateError).status === 400) throw error;
+      return undecided({ tool: "*", ...callerOf(charge) }, detailOf(error));
+    }
+  }
+
   override async findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined> {
     const args = pack(call.args);
     if ("omitted" in args) return undefined;
@@ -128,8 +166,17 @@ export class RemoteGate extends BaseGate {
     return this.#setFrozen(agent, false);
   }
 
-  override async reset(): Promise<void> {
-    await this.#ask("POST", "/v1/reset", undefined, false);
+  override async reset({ only }: ResetOptions = {}): Promise<void> {
+    await this.#ask("POST", "/v1/reset", stringifyJson({ only }), false);
+  }
+
+  override async clearSession(session: string): Promise<boolean> {
+    return (await this.#ask<{ cleared: boolean }>("POST", "/v1/sessions/clear", stringifyJson({ session }), false))
+      .cleared;
+  }
+
+  override async budgets(): Promise<BudgetState[]> {
+    return (await this.#ask<{ budgets: BudgetState[] }>("GET", "/v1/budgets")).budgets;
   }
 
   override state(): Promise<GateState> {
@@ -144,8 +191,21 @@ export class RemoteGate extends BaseGate {
     return (await this.#ask<{ approvals: Approval[] }>("GET", "/v1/approvals")).approvals;
   }
 
-  override answerApproval(approvalId: string, { approved, by }: ApprovalAnswer): Promise<boolean> {
-    return this.#change("POST", `/v1/approvals/${encodeURIComponent(approvalId)}`, stringifyJson({ approved, by }));
+  override answerApproval(approvalId: string, { approved, by, remember }: ApprovalAnswer): Promise<boolean> {
+    const body = stringifyJson({ approved, by, remember });
+    return this.#change("POST", `/v1/approvals/${encodeURIComponent(approvalId)}`, body);
+  }
+
+  override approvalStatus(approvalId: string): Promise<ApprovalStatus> {
+    return this.#ask("GET", `/v1/approvals/${encodeURIComponent(approvalId)}`);
+  }
+
+  override async remembered(): Promise<Remembered[]> {
+    return (await this.#ask<{ destinations: Remembered[] }>("GET", "/v1/remembered")).destinations;
+  }
+
+  override forget(id: string): Promise<boolean> {
+    return this.#change("DELETE", `/v1/remembered/${encodeURIComponent(id)}`);
   }
 
   /** Makes a key. The answer holds the only copy of it. */

@@ -25,6 +25,12 @@ export const BOOLEAN: Field<boolean> = {
   accepts: (value) => typeof value === "boolean",
 };
 
+export const NUMBER: Field<number> = {
+  expected: "a number",
+  schema: { type: "number" },
+  accepts: (value) => typeof value === "number",
+};
+
 export const ANY: Field<unknown> = {
   expected: "JSON",
   schema: {},

@@ -71,7 +71,7 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
   sender.requires = { key_id, pushed, deployed };
   const store = new SendersStore(identity.store, sender);
   c.set("store", store);
-  c.set("gate", new Gate(rulebook, { store, onError: logFailure }));
+  c.set("gate", new Gate(rulebook, { store, onError: logFailure, may_wait: false }));
   try {
     if (!route.permissions.some((permission) => ROLES[role].includes(permission))) {
       throw new Problem(

@@ -1,15 +1,19 @@
 // The stateless half of a check: from a call to the steps that the ledger walks.
+import { refuseStrayKey } from "../caller.ts";
 import { sha256 } from "../digest.ts";
-import type { Command, Step, Subject } from "../ledger/commands.ts";
+import type { Command } from "../ledger/commands.ts";
+import { actionOf, isDenial, type Step, type Subject } from "../ledger/steps.ts";
 import { echoesOf } from "../policy/flow/tokens.ts";
 import type { ScannedCall } from "../policy/kind.ts";
-import type { Plan, Rulebook } from "../policy/rulebook.ts";
+import { exemptionsOf, type Plan, stepsOf } from "../policy/plan.ts";
+import type { Rulebook } from "../policy/rulebook.ts";
 import type { GovernanceMode, ToolCall } from "../records.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { UnreadableInput } from "../value/limits.ts";
-import { type Reading, readValue } from "../value/read.ts";
+import { readValue } from "../value/read.ts";
 import { holdRequest, LazyHoldRequest } from "./hold.ts";
-import { faultOf, identify, isName, nameRule, newSubject, stopClock, viewOf } from "./subject.ts";
+import { faultOf, identify, isName, nameRule, newSubject, stopClock } from "./subject.ts";
+import { viewOf } from "./view.ts";
 
 /** An open call keeps this many hashes of its arguments at most. Past that, its result vouches for nothing. */
 const MAX_ECHOES = 800;
@@ -21,23 +25,12 @@ export function retryDigest(subject: Subject, id: unknown, args: unknown): strin
   return sha256(canonicalJson([agent_name, session_id, tool_name, id, args ?? {}, ...more]));
 }
 
-export function stepsOf({ before }: Plan, call: ScannedCall, { value, hits }: Reading): Step[] {
-  call.args = value;
-  call.hits = hits;
-  const steps: Step[] = [];
-  for (const say of before) {
-    const step = typeof say === "function" ? say(call) : say;
-    if (step === undefined) continue;
-    steps.push(step);
-    if (step.kind === "deny") break;
-  }
-  return steps;
+/** The budgets that count a call which runs whatever the other entries say. */
+function budgetsOf(plan: Plan, call: ScannedCall): Step[] {
+  return plan.budgets.flatMap((say) => stepsOf([say], call)).filter(({ kind }) => kind === "budget");
 }
 
-function mayHold(steps: readonly Step[]): boolean {
-  return steps.at(-1)?.kind !== "deny" &&
-    steps.some((step) => step.kind === "hold" || (step.kind === "flow" && step.holds));
-}
+const mayHold = (step: Step): boolean => !step.is_trial && actionOf(step) === "HOLD";
 
 export interface InspectedCall {
   command: Command<"admit">;
@@ -55,14 +48,8 @@ export function inspectCall(
 ): InspectedCall {
   const started = performance.now();
   const subject = newSubject(mode, now);
-  const command: Command<"admit"> = {
-    op: "admit",
-    now,
-    subject,
-    terms: rulebook.terms,
-    price: rulebook.estimate,
-    steps: [],
-  };
+  const { terms, estimate, limits } = rulebook;
+  const command: Command<"admit"> = { op: "admit", now, subject, terms, price: estimate, steps: [] };
   let args: unknown;
   try {
     if (typeof call !== "object" || call === null) throw new UnreadableInput("A call must be an object with a tool");
@@ -72,24 +59,29 @@ export function inspectCall(
       // Either may throw. The record still needs the names, and a mode that lets the call run needs the arguments.
       args = call.args;
     }
-    const view = viewOf(subject, call.context, now);
-    const plan = rulebook.planFor(subject.agent_name, subject.tool_name);
+    const plan = rulebook.planFor(subject);
     command.price = plan.price;
-    const isObserved = mode === "OBSERVE";
-    const reading = readValue(args, isObserved ? undefined : plan.argumentScanner, rulebook.limits);
-    if (!isObserved) {
+    if (args == null) refuseStrayKey(call);
+    const view = viewOf(subject, call.context, now);
+    const reading = readValue(args, mode === "OBSERVE" ? undefined : plan.argumentScanner, limits);
+    view.args = reading.value;
+    view.hits = reading.hits;
+    if (plan.pickFields) subject.audit_fields = plan.pickFields(reading.value);
+    if (mode === "OBSERVE") command.steps = budgetsOf(plan, view);
+    else {
       args = reading.value;
-      command.steps = stepsOf(plan, view, reading);
-      if (mode === "ENFORCE" && mayHold(command.steps)) {
-        command.hold = isAppliedAtOnce
-          ? new LazyHoldRequest(view, rulebook.limits)
-          : holdRequest(view, rulebook.limits);
+      const steps = command.steps = stepsOf(plan.before, view);
+      if (steps.length > 0 && isDenial(steps[steps.length - 1])) steps.push(...budgetsOf(plan, view));
+      else if (mode === "ENFORCE" && steps.some(mayHold)) {
+        command.hold = isAppliedAtOnce ? new LazyHoldRequest(view, rulebook) : holdRequest(view, rulebook);
       }
+      subject.exempt_from = exemptionsOf(plan, view);
       if (plan.vouches) command.echoes = echoesOf(args, MAX_ECHOES);
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
   } catch (error) {
-    command.steps = [{ kind: "deny", verdict: faultOf(error) }];
+    const budgets = budgetsOf(rulebook.planFor(subject), viewOf(subject, undefined, now));
+    command.steps = [{ kind: "deny", verdict: faultOf(error) }, ...budgets];
   }
   stopClock(subject, started);
   return { command, args };

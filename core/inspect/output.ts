@@ -1,16 +1,17 @@
 // The stateless half of completing a call: what is in the output, and what may pass.
-import type { Lesson, Subject } from "../ledger/commands.ts";
-import { objection, type Ruling } from "../ledger/decisions.ts";
+import { objection } from "../ledger/decisions.ts";
+import type { Gleanings, Ruling, Subject } from "../ledger/steps.ts";
 import { findingsOf, mostConfident } from "../policy/hits.ts";
 import { OUTPUT_RISKS } from "../policy/kinds/output-scan.ts";
 import { categoriesHit } from "../policy/kinds/pii-block.ts";
-import type { Plan, Rulebook } from "../policy/rulebook.ts";
+import type { ScannedCall } from "../policy/kind.ts";
+import { type Plan, stepsOf } from "../policy/plan.ts";
+import type { Rulebook } from "../policy/rulebook.ts";
 import type { Finding, OutputAction, OutputSource, Verdict } from "../records.ts";
 import { UNREDACTABLE } from "../value/containers.ts";
 import { type Hit, type Reading, readValue } from "../value/read.ts";
 import { redactValue } from "../value/redact.ts";
-import { stepsOf } from "./call.ts";
-import { faultOf, viewOf } from "./subject.ts";
+import { faultOf } from "./subject.ts";
 
 const STRICTNESS: Record<OutputAction, number> = { FLAG: 1, REDACT: 2, BLOCK: 3 };
 
@@ -18,27 +19,34 @@ export interface InspectedOutput {
   /** What may pass, unless `review` withholds it. */
   value: unknown;
   review?: Ruling;
-  lessons: Lesson[];
+  /** Absent for output that does not taint. */
+  gleanings?: Gleanings;
 }
 
-/** The strictest say of any policy on a hit. */
-function strictest({ after }: Plan, hit: Hit): { action: OutputAction; source: Finding } | undefined {
-  let winner: { action: OutputAction; source: Finding } | undefined;
-  for (const { source, handle } of after) {
-    const action = handle(hit);
-    if (action && (!winner || STRICTNESS[action] > STRICTNESS[winner.action])) winner = { action, source };
+/** The strictest say of any entry on a hit. `MONITOR` redacts what it would block. */
+function strictest(
+  { after }: Plan,
+  hit: Hit,
+  isEnforced: boolean,
+): { action: OutputAction; source: Finding } | undefined {
+  let winner: Plan["after"][number] | undefined;
+  let action: OutputAction = "FLAG";
+  for (const entry of after) {
+    const said = entry.handle(hit);
+    if (said && (!winner || STRICTNESS[said] > STRICTNESS[action])) [winner, action] = [entry, said];
   }
-  return winner;
+  if (action !== "BLOCK" || (isEnforced && !winner!.isTrial)) return winner && { action, source: winner.source };
+  return { action: "REDACT", source: { ...winner!.source, would: "DENY" } };
 }
 
-function verdictOn(plan: Plan, hits: Hit[], ending?: string): Verdict {
+function verdictOn(plan: Plan, hits: Hit[], isEnforced: boolean, ending?: string): Verdict {
   const injections = hits.filter(({ detector }) => detector === "injection");
   const reason_codes = categoriesHit(plan.resultCategories, hits).map((category) => `OUTPUT_PII_DETECTED:${category}`);
   if (hits.some(({ detector }) => detector === "secret")) reason_codes.push("OUTPUT_SECRET_DETECTED");
   if (injections.length > 0) reason_codes.push(`OUTPUT_INJECTION_DETECTED:${mostConfident(injections)}`);
   if (ending) reason_codes.push(ending);
   const risk_score = hits.reduce((risk, { detector }) => Math.max(risk, OUTPUT_RISKS[detector]), 0);
-  return { reason_codes, risk_score, findings: findingsOf(hits, (hit) => strictest(plan, hit)!.source) };
+  return { reason_codes, risk_score, findings: findingsOf(hits, (hit) => strictest(plan, hit, isEnforced)!.source) };
 }
 
 /** What `MONITOR` passes on in place of output that is not safe to pass. An error stays an error. */
@@ -50,12 +58,12 @@ function placeholder(value: unknown): unknown {
   }
 }
 
-function review(plan: Plan, reading: Reading, isEnforced: boolean): Omit<InspectedOutput, "lessons"> {
+function review(plan: Plan, reading: Reading, isEnforced: boolean): InspectedOutput {
   const hits: Hit[] = [];
   const removed: Hit[] = [];
   let isBlocked = false;
   for (const hit of reading.hits) {
-    const action = strictest(plan, hit)?.action;
+    const action = strictest(plan, hit, isEnforced)?.action;
     if (action === undefined) continue;
     hits.push(hit);
     if (action !== "FLAG") removed.push(hit);
@@ -66,13 +74,13 @@ function review(plan: Plan, reading: Reading, isEnforced: boolean): Omit<Inspect
     review: {
       action: allowed ? "ALLOW" : "DENY",
       allowed,
-      verdict: verdictOn(plan, hits, ending),
+      verdict: verdictOn(plan, hits, isEnforced, ending),
       of_result: true,
     } as const,
   });
   if (hits.length === 0) return { value: reading.value };
   if (removed.length === 0) return end(true, reading.value);
-  if (isBlocked && isEnforced) return end(false, undefined, "OUTPUT_BLOCKED");
+  if (isBlocked) return end(false, undefined, "OUTPUT_BLOCKED");
   const { value, complete } = redactValue(reading, removed);
   if (complete) return end(true, value, "OUTPUT_REDACTED");
   return end(!isEnforced, placeholder(reading.value), "OUTPUT_REDACTION_INCOMPLETE");
@@ -81,14 +89,21 @@ function review(plan: Plan, reading: Reading, isEnforced: boolean): Omit<Inspect
 /** What an output is: a call's own result, which may vouch, any other data from a tool, or something else. */
 export type OutputRole = "result" | "data" | NonNullable<OutputSource["as"]>;
 
-function reviewAnswer(rulebook: Rulebook, subject: Subject, answer: unknown): InspectedOutput {
-  const plan = rulebook.detectorPlan(subject.agent_name, subject.tool_name);
-  const reading = readValue(answer, plan.argumentScanner, rulebook.limits);
-  const [step] = stepsOf(plan, viewOf(subject, undefined, 0), reading);
+function reviewAnswer(rulebook: Rulebook, subject: Subject, call: ScannedCall, answer: unknown): InspectedOutput {
+  const plan = rulebook.detectorPlan(subject);
+  const { value, hits } = readValue(answer, plan.argumentScanner, rulebook.limits);
+  // An answer is not the call's arguments, so no condition on those can excuse it.
+  const step = stepsOf(plan.before, { ...call, args: NaN, hits }).find(({ is_trial }) => !is_trial);
+  return { value, review: step && objection(subject, step.verdict) };
+}
+
+function planOf(rulebook: Rulebook, subject: Subject, role: OutputRole): Plan {
+  const plan = role === "description" ? rulebook.descriptionPlan(subject) : rulebook.planFor(subject);
+  const { exempt_from } = subject;
+  if (exempt_from === undefined) return plan;
   return {
-    value: reading.value,
-    review: step?.kind === "deny" ? objection(subject, step.verdict) : undefined,
-    lessons: [],
+    ...plan,
+    after: plan.after.filter(({ version, applies }) => !applies || !exempt_from.includes(version.digest)),
   };
 }
 
@@ -96,29 +111,29 @@ function reviewAnswer(rulebook: Rulebook, subject: Subject, answer: unknown): In
 export function inspectOutput(
   rulebook: Rulebook,
   subject: Subject,
+  call: ScannedCall,
   output: unknown,
   role: OutputRole,
 ): InspectedOutput {
-  const { mode, agent_name, tool_name } = subject;
-  if (mode === "OBSERVE") return { value: output, lessons: [] };
+  const gleanings: Gleanings | undefined = role === "result" || role === "data" ? { beliefs: [] } : undefined;
+  if (subject.mode === "OBSERVE") return { value: output, gleanings };
   try {
-    if (role === "answer") return reviewAnswer(rulebook, subject, output);
-    const plan = role === "description"
-      ? rulebook.descriptionPlan(agent_name, tool_name)
-      : rulebook.planFor(agent_name, tool_name);
+    if (role === "answer") return reviewAnswer(rulebook, subject, call, output);
+    const plan = planOf(rulebook, subject, role);
     const reading = readValue(output, plan.resultScanner, rulebook.limits);
-    const { value, review: ruling } = review(plan, reading, mode === "ENFORCE");
-    const lessons = plan.trusts.map(({ scope, whole, vouchers }) => ({
-      scope,
-      whole,
-      vouchers: role === "result" && vouchers && ruling?.allowed !== false ? vouchers(reading.value) : [],
-    }));
-    return { value, review: ruling, lessons };
+    const { value, review: ruling } = review(plan, reading, subject.mode === "ENFORCE");
+    if (gleanings && plan.gleaners.length > 0) {
+      const seen = {
+        ...call,
+        result: reading.value,
+        isResult: role === "result",
+        isWithheld: ruling?.allowed === false,
+      };
+      for (const glean of plan.gleaners) glean(seen, gleanings);
+    }
+    return { value, review: ruling, gleanings };
   } catch (error) {
-    return {
-      value: placeholder(output),
-      review: { ...objection(subject, faultOf(error)), of_result: true },
-      lessons: [],
-    };
+    const ruling = { ...objection(subject, faultOf(error)), of_result: true };
+    return { value: placeholder(output), review: ruling, gleanings: gleanings && { beliefs: [] } };
   }
 }

@@ -1,13 +1,11 @@
-import { readContext } from "../caller.ts";
-import type { Subject } from "../ledger/commands.ts";
+import type { Subject } from "../ledger/steps.ts";
 import { fault } from "../ledger/verdicts.ts";
-import type { ScannedCall } from "../policy/kind.ts";
 import type { Caller, GovernanceMode, Verdict } from "../records.ts";
 import { InputTooLarge, UnreadableInput } from "../value/limits.ts";
 
 export const MAX_NAME_LENGTH = 256;
 export const UNKNOWN_AGENT = "unknown";
-const NO_HITS: readonly never[] = [];
+const TRACEPARENT = /^00-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}$/;
 
 /** Names become keys in a store, where a lone surrogate would turn two of them into one. */
 export function isName(name: unknown): name is string {
@@ -49,27 +47,14 @@ export function newSubject(mode: GovernanceMode, now: number): Subject {
 }
 
 /** Fills in the names, and throws at the first that is not one. */
-export function identify(subject: Subject, { agent, session, user, server }: Caller, tool: unknown): void {
+export function identify(subject: Subject, caller: Caller, tool: unknown): void {
+  const { agent, session, user, server, traceparent } = caller;
   subject.agent_name = nameOf("agent", agent, subject.agent_name);
   subject.session_id = nameOf("session", session, subject.session_id);
   subject.tool_name = nameOf("tool", tool);
   if (user != null && user !== "") subject.user_id = nameOf("user", user);
   if (server != null && server !== "") subject.server_name = nameOf("server", server);
-}
-
-/** A call as conditions and checks see it. */
-export function viewOf(subject: Subject, context: unknown, now: number): ScannedCall {
-  return {
-    tool: subject.tool_name,
-    args: undefined,
-    agent: subject.agent_name,
-    session: subject.session_id,
-    user: subject.user_id ?? "",
-    server: subject.server_name ?? "",
-    context: readContext(context),
-    now,
-    hits: NO_HITS,
-  };
+  if (typeof traceparent === "string" && TRACEPARENT.test(traceparent)) subject.traceparent = traceparent;
 }
 
 /** Notes the time since `started`, to the microsecond. */

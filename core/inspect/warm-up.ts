@@ -1,8 +1,8 @@
 import { sha256 } from "../digest.ts";
-import { stepsOf } from "./call.ts";
-import { viewOf } from "./subject.ts";
+import { stepsOf } from "../policy/plan.ts";
+import { viewOf } from "./view.ts";
 import { inspectOutput } from "./output.ts";
-import type { Subject } from "../ledger/commands.ts";
+import type { Subject } from "../ledger/steps.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { parseJson } from "../value/parse-json.ts";
@@ -28,15 +28,20 @@ Authorization: Bearer ${token} ${btoa("The quick brown fox jumps over the lazy d
 export function warmUp(rulebook: Rulebook): void {
   const names = { agent_name: "unknown", session_id: "default", tool_name: "unknown" };
   const subject: Subject = { ...names, decision_id: "", mode: "ENFORCE", evaluation_time_ms: 0 };
-  const plan = rulebook.planFor(names.agent_name, names.tool_name);
+  const plan = rulebook.planFor(names);
+  const call = viewOf(subject, undefined, 0);
   const text = sampleText();
   for (let round = 0; round < ROUNDS; round++) {
     for (const sample of [text, `${text} “Ｉｇｎｏｒｅ” 語`, "ssn 123-45-6789"]) {
       try {
         const value = parseJson(JSON.stringify({ text: sample, rows: [{ phone: 4155550132 }] }), rulebook.limits);
-        stepsOf(plan, viewOf(subject, undefined, 0), readValue(value, plan.argumentScanner, rulebook.limits));
+        stepsOf(plan.before, {
+          ...call,
+          args: value,
+          hits: readValue(value, plan.argumentScanner, rulebook.limits).hits,
+        });
         sha256(canonicalJson(value));
-        inspectOutput(rulebook, subject, value, "result");
+        inspectOutput(rulebook, subject, call, value, "result");
       } catch {
         // The policy's limits may be too tight for a sample.
       }

@@ -1,15 +1,26 @@
+import { GENESIS_HASH, link } from "../audit/chain.ts";
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../records.ts";
-import { GENESIS_HASH, link } from "../audit/chain.ts";
 import type { Sender } from "./sender.ts";
-import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Tables } from "./tables.ts";
+import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Rows, type Tables } from "./tables.ts";
 
-/** A memory store's queue is in order of insertion, so a far-off entry would hold up those behind it. */
-const LONGEST_WAIT_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS: number = 24 * HOUR_MS;
+
+/** How long a row that lasts for days waits between the sweep's visits. Any other waits an hour at most. */
+const LATE_VISIT_MS = 30 * DAY_MS;
+
+const NEW_IN_FORMAT_2 = {
+  format: FORMAT_VERSION,
+  spend_round: 0,
+  next_approval_expiry_ms: 0,
+  inherits_until_ms: 0,
+  readers_until_ms: 0,
+};
 
 function emptyHead(): Head {
   return {
-    format: FORMAT_VERSION,
+    ...NEW_IN_FORMAT_2,
     hash_key: sha256(crypto.getRandomValues(new Uint8Array(32)).join()).slice(0, 32),
     seq: 0,
     hash: GENESIS_HASH,
@@ -25,16 +36,25 @@ function emptyHead(): Head {
   };
 }
 
+/** Format 1's other rows are read where they lie, so the migration is this one row. */
+function readHead(tables: Tables, now: number): Head {
+  const head = tables.get("head", "") ?? emptyHead();
+  if (head.format === FORMAT_VERSION) return head;
+  if (head.format !== 1) {
+    throw new Error(`The ledger is in format ${head.format}, and this release reads format ${FORMAT_VERSION}`);
+  }
+  const upgraded = { ...head, ...NEW_IN_FORMAT_2, upgraded_ms: now };
+  tables.put("head", "", upgraded);
+  return upgraded;
+}
+
 /** One workspace, as the rules see it during one command. */
 export class Books {
   readonly head: Head;
   sender: Sender | undefined;
 
   constructor(readonly tables: Tables, readonly now: number) {
-    this.head = tables.get("head", "") ?? emptyHead();
-    if (this.head.format !== FORMAT_VERSION) {
-      throw new Error(`The ledger is in format ${this.head.format}, and this release reads format ${FORMAT_VERSION}`);
-    }
+    this.head = readHead(tables, now);
   }
 
   saveHead(): void {
@@ -53,12 +73,6 @@ export class Books {
     this.saveHead();
   }
 
-  notePolicy(policy_digest: string): void {
-    if (policy_digest === this.head.policy_digest) return;
-    this.head.policy_digest = policy_digest;
-    this.record("policy", { policy_digest, timestamp_ms: this.now });
-  }
-
   /** A digest under this workspace's key, so that guessing the text does not confirm it. */
   keyed(digest: string): string {
     return sha256(this.head.hash_key + digest).slice(0, 24);
@@ -69,15 +83,24 @@ export class Books {
     return row !== undefined && row.epoch === this.head.epoch && row.expires_ms > this.now ? row : undefined;
   }
 
+  /** The row under this key, if it is live. */
+  find<Name extends LapsingTable>(table: Name, key: string): Rows[Name] | undefined {
+    return this.live(this.tables.get(table, key));
+  }
+
+  /** Stores a row, and sees to it that the sweep removes it once it has lapsed. */
+  keep<Name extends LapsingTable>(table: Name, key: string, row: Rows[Name]): void {
+    const stored = this.tables.get(table, key);
+    if (stored === undefined) this.enqueue(table, key, row.expires_ms);
+    this.tables.put(table, key, row);
+  }
+
   /** Asks the sweep to look at a row when it should have lapsed. */
   enqueue(table: LapsingTable, key: string, expires_ms: number): void {
-    const at_ms = Math.ceil(Math.min(expires_ms, this.now + LONGEST_WAIT_MS));
-    this.tables.put(table === "session" ? "session_due" : "due", `${String(at_ms).padStart(15, "0")}:${table}:${key}`, {
-      table,
-      key,
-      epoch: this.head.epoch,
-      at_ms,
-    });
+    const queue = table === "session" ? "session_due" : expires_ms > this.now + 2 * DAY_MS ? "late_due" : "due";
+    const at_ms = Math.ceil(queue === "late_due" ? this.now + LATE_VISIT_MS : Math.min(expires_ms, this.now + HOUR_MS));
+    const place = `${String(at_ms).padStart(15, "0")}:${table}:${key}`;
+    this.tables.put(queue, place, { table, key, epoch: this.head.epoch, at_ms });
     this.sweepBy(at_ms);
   }
 

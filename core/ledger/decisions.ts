@@ -3,22 +3,11 @@ import { fromUnits } from "../money.ts";
 import type { DecisionAction, GovernanceDecision, Names, TEECReceipt, Verdict } from "../records.ts";
 import { denialMessage } from "../refusal.ts";
 import type { Books } from "./books.ts";
-import type { Subject } from "./commands.ts";
+import type { Ruling, Subject } from "./steps.ts";
 import { OBSERVE_PASSTHROUGH, POLICY_ALLOW } from "./verdicts.ts";
 
 const MAX_COUNTED_CODES = 100;
 const MAX_CODE_LENGTH = 200;
-
-/** A verdict with the mode applied. */
-export interface Ruling {
-  action: DecisionAction;
-  allowed: boolean;
-  verdict: Verdict;
-  approval_id?: string;
-  retry_after_ms?: number;
-  /** Whether it is about a result, not a call. */
-  of_result?: boolean;
-}
 
 export const ALLOWED: Ruling = { action: "ALLOW", allowed: true, verdict: POLICY_ALLOW };
 export const OBSERVED: Ruling = { action: "ALLOW", allowed: true, verdict: OBSERVE_PASSTHROUGH };
@@ -34,7 +23,8 @@ export function objection({ mode }: Pick<Subject, "mode">, verdict: Verdict, act
 }
 
 /** Gives a record the names that not every call has. Those that it lacks stay out of the record. */
-export function addOptionalNames(record: Names, { user_id, server_name }: Names): void {
+export function addOptionalNames(record: Partial<Names>, { user_id, server_name, traceparent }: Names): void {
+  if (traceparent !== undefined) record.traceparent = traceparent;
   if (user_id !== undefined) record.user_id = user_id;
   if (server_name !== undefined) record.server_name = server_name;
 }
@@ -59,9 +49,12 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
     timestamp_ms: now,
   };
   addOptionalNames(decision, subject);
+  if (subject.audit_fields !== undefined) decision.audit_fields = subject.audit_fields;
+  if (ruling.of_result) decision.of_result = true;
+  else if (subject.exempt_from !== undefined) decision.exempt_from = subject.exempt_from;
   if (ruling.approval_id !== undefined) decision.approval_id = ruling.approval_id;
   if (ruling.retry_after_ms !== undefined) decision.retry_after_ms = ruling.retry_after_ms;
-  if (!ruling.allowed) decision.message = denialMessage(decision, ruling.of_result);
+  if (!ruling.allowed) decision.message = denialMessage(decision);
   return decision;
 }
 
@@ -85,13 +78,17 @@ export function decide(books: Books, subject: Subject, ruling: Ruling): Governan
   return decision;
 }
 
-/** Records a call's one receipt, which sums up its decision and its result's, if that had one. */
+/**
+ * Records a call's one receipt, which sums up its decision and its result's, if that had one. It names the policy
+ * that scanned the result and, if that was another, the one that admitted the call.
+ */
 export function issueReceipt(
   books: Books,
   call: GovernanceDecision,
   execution_outcome: TEECReceipt["execution_outcome"],
   policy_digest: string,
   result?: GovernanceDecision,
+  admitted_under: string = policy_digest,
 ): TEECReceipt {
   const receipt: TEECReceipt = {
     receipt_id: `receipt-${call.decision_id}`,
@@ -109,6 +106,7 @@ export function issueReceipt(
     timestamp_ms: books.now,
   };
   addOptionalNames(receipt, call);
+  if (admitted_under !== policy_digest) receipt.admitted_under = admitted_under;
   books.record("receipt", receipt);
   return receipt;
 }

@@ -1,77 +1,88 @@
 // What a session has read, and which destinations that leaves vouched for.
-import type { Verdict } from "../records.ts";
+import type { Finding } from "../records.ts";
 import type { Books } from "./books.ts";
-import type { Destination, FlowStep, Lesson, Voucher } from "./commands.ts";
-import { voucherKey } from "./sessions.ts";
-import type { Session } from "./tables.ts";
+import { isRemembered } from "./remembered.ts";
+import { taintOf } from "./sessions.ts";
+import { noteOn, shelve } from "./shelves.ts";
+import { sourceOf } from "./sources.ts";
+import type { Belief, Destination, FlowStep, Gleanings, Objection, Voucher } from "./steps.ts";
+import type { Session, Taint } from "./tables.ts";
 
-/** A session that holds this many vouches for nothing more. */
-export const MAX_VOUCHERS = 16_384;
+/** The note of the user's own words, which vouch under every entry. Format 1 shelved them with trusted values. */
+const SAID = "user";
 
-/** The user's words vouch under every policy. */
-export const USER_SCOPE = "user";
+/** A hold names this many values at most. */
+const MAX_UNVOUCHED = 100;
 
-/** Vouchers are spread over this many rows, so that a check reads a small one however long the session. */
-const BUCKET_COUNT = 64;
-
-const bucketOf = (hash: string): string => String(parseInt(hash.slice(0, 2), 16) % BUCKET_COUNT);
-
-/** The digests of the vouchers that are not made wholly of the call's own arguments. */
-export function unechoed(books: Books, vouchers: Voucher[], echoes: string[]): string[] {
-  const echoed = new Set(echoes);
-  const isEchoed = (atom: string): boolean => echoed.size > 0 && echoed.has(books.keyed(atom));
-  return vouchers.filter(({ atoms }) => !atoms.every(isEchoed)).map(({ digest }) => digest);
-}
-
-export function vouch(books: Books, name: string, session: Session, scope: string, digests: string[]): void {
-  for (const digest of digests) {
-    if (session.voucher_count >= MAX_VOUCHERS) return;
-    const hash = books.keyed(digest);
-    const bucket = bucketOf(hash);
-    const isUsed = session.buckets.includes(bucket);
-    const row = (isUsed && books.tables.get("voucher", voucherKey(bucket, name))) || {};
-    if (row[hash]?.includes(scope)) continue;
-    row[hash] = row[hash] ? `${row[hash]} ${scope}` : scope;
-    session.voucher_count++;
-    if (!isUsed) session.buckets.push(bucket);
-    books.tables.put("voucher", voucherKey(bucket, name), row);
-  }
+export function hearUser(books: Books, name: string, session: Session, digests: readonly string[]): void {
+  shelve(books, name, session, "said", digests, () => SAID);
 }
 
 /** Notes that a session has received a tool's output. */
-export function taint(session: Session, tool: string, lessons: Lesson[]): void {
+export function taint(session: Taint, tool: string, beliefs: readonly Belief[]): void {
   if (session.first_source === undefined) {
     session.first_source = tool;
-    if (lessons.length > 0) session.taint = Object.fromEntries(lessons.map(({ scope }) => [scope, null]));
+    if (beliefs.length > 0) session.taint = Object.fromEntries(beliefs.map(({ scopes }) => [scopes[0], null]));
   }
   for (const scope in session.taint) {
-    if (!lessons.some((lesson) => lesson.scope === scope && lesson.whole)) session.taint[scope] ??= tool;
+    if (!beliefs.some(({ scopes, whole }) => whole && scopes.includes(scope))) session.taint[scope] ??= tool;
   }
 }
 
-/** The objection to a call whose destinations are not all vouched for in a tainted session. */
-export function flowVerdict(
-  books: Books,
-  name: string,
-  session: Session | undefined,
-  step: FlowStep,
-): Verdict | undefined {
-  // A policy that was not there from the session's start cannot know what it has read, and assumes the worst.
-  const taintedBy = session?.taint && step.scope in session.taint ? session.taint[step.scope] : session?.first_source;
-  if (taintedBy == null) return undefined;
+/** Lets a result's trusted values and URLs vouch, but for those that are made wholly of the call's own arguments. */
+export function vouch(books: Books, name: string, session: Session, gleanings: Gleanings, echoes: string[]): void {
+  const echoed = new Set(echoes);
+  const isEchoed = (word: string): boolean => echoed.size > 0 && echoed.has(books.keyed(word));
+  const unechoed = (vouchers: Voucher[] = []): string[] =>
+    vouchers.filter(({ words }) => !words.every(isEchoed)).map(({ digest }) => digest);
+  for (const { scopes: [scope], vouchers } of gleanings.beliefs) {
+    const withScope = (note?: string): string => note?.includes(scope) ? note : note ? `${note} ${scope}` : scope;
+    shelve(books, name, session, "trusted", unechoed(vouchers), withScope);
+  }
+  shelve(books, name, session, "seen", unechoed(gleanings.links), () => "");
+}
 
-  const isVouched = (digest: string): boolean => {
+/** The tool that tainted a session. An entry that was not there from its start assumes the worst. */
+function taintedBy({ taint, first_source }: Taint = {}, scopes: string[]): string | undefined {
+  const scope = scopes.find((each) => taint && each in taint);
+  return scope === undefined ? first_source : taint![scope] ?? undefined;
+}
+
+/** The objection to a call whose destinations are not all vouched for in a tainted session. */
+export function unvouchedFlow(books: Books, { scopes, sinks, verdict }: FlowStep, name: string): Objection | undefined {
+  const tainted_by = taintedBy(taintOf(books, name), scopes);
+  if (tainted_by === undefined) return undefined;
+
+  const isVouched = ({ digest, verbatim }: Destination): boolean => {
     const hash = books.keyed(digest);
-    const scopes = books.tables.get("voucher", voucherKey(bucketOf(hash), name))?.[hash];
-    return scopes !== undefined && (scopes.includes(USER_SCOPE) || scopes.includes(step.scope));
+    if (noteOn(books, name, "said", hash) !== undefined) return true;
+    const note = noteOn(books, name, "trusted", hash);
+    if (note !== undefined && [SAID, ...scopes].some((scope) => note.includes(scope))) return true;
+    if (verbatim !== undefined && noteOn(books, name, "seen", books.keyed(verbatim)) !== undefined) return true;
+    return isRemembered(books, name, hash);
   };
-  const isKnown = ({ whole, parts }: Destination): boolean => isVouched(whole) || parts?.every(isVouched) === true;
-  const failed = step.sinks.filter(({ destinations }) => !destinations?.every(isKnown)).map(({ argument }) => argument);
-  if (failed.length === 0) return undefined;
-  const paths = [...new Set(failed)];
+  const atFault = (each: Destination): Destination[] => isVouched(each) ? [] : each.parts?.flatMap(atFault) ?? [each];
+
+  const findings = new Map<string, Finding>();
+  const unvouched = new Map<string, NonNullable<Objection["unvouched"]>[number]>();
+  let isVouchable = true;
+  for (const { argument: path, destinations } of sinks) {
+    const faults = destinations?.flatMap(atFault);
+    if (faults?.length === 0) continue;
+    const finding = findings.get(path) ?? { ...verdict.findings[0], path, tainted_by };
+    findings.set(path, finding);
+    isVouchable &&= faults !== undefined;
+    for (const { digest, marks } of faults?.slice(0, MAX_UNVOUCHED - unvouched.size) ?? []) {
+      const source_tool = sourceOf(books, name, marks);
+      unvouched.set(`${digest} ${path}`, { path, digest, source_tool });
+      if (source_tool !== undefined) finding.source_tool ??= source_tool;
+    }
+  }
+  if (findings.size === 0) return undefined;
+  const reason_codes = Array.from(findings.keys(), (path) => `DATA_FLOW:${path}`);
   return {
-    reason_codes: paths.map((path) => `DATA_FLOW:${path}`),
-    risk_score: step.risk_score,
-    findings: paths.map((path) => ({ ...step.source, path, tainted_by: taintedBy })),
+    verdict: { reason_codes, risk_score: verdict.risk_score, findings: [...findings.values()] },
+    unvouched: [...unvouched.values()],
+    is_vouchable: isVouchable && unvouched.size < MAX_UNVOUCHED,
   };
 }

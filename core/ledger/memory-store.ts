@@ -58,6 +58,7 @@ class MemoryTables implements Tables {
 
 /** A ledger in this process's memory, and a gate's default. It is lost when the process ends. */
 export class MemoryStore implements Store {
+  readonly appliesAtOnce = true;
   readonly #tables: Tables;
 
   constructor(
@@ -66,7 +67,7 @@ export class MemoryStore implements Store {
     for (const [name, value] of Object.entries({ max_audit_entries, max_sessions, max_open_calls })) {
       if (!Number.isInteger(value) || value < 1) throw new TypeError(`${name} must be a whole number of at least 1`);
     }
-    const room = { session: max_sessions, open: max_open_calls, window: max_sessions * WINDOWS_PER_SESSION };
+    const room = { session: max_sessions, open: max_open_calls, rate: max_sessions * WINDOWS_PER_SESSION };
     this.#tables = new MemoryTables(max_audit_entries, room);
   }
 

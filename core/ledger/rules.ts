@@ -1,13 +1,16 @@
 import { admit, findOpen } from "./admit.ts";
-import { answer, listApprovals } from "./approvals.ts";
+import { answer, approvalStatus, listApprovals } from "./answers.ts";
 import { Books } from "./books.ts";
+import { listBudgets } from "./budgets.ts";
 import type { Command, Op, Reply } from "./commands.ts";
 import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
 import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
+import { forget, listRemembered } from "./remembered.ts";
 import { findUnmet } from "./sender.ts";
-import { screen, settle } from "./settle.ts";
-import { freeze, reset, state } from "./state.ts";
+import { clearSession } from "./sessions.ts";
+import { receive, settle } from "./settle.ts";
+import { freeze, reset, resetSpend, state } from "./state.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
 import { turn } from "./turn.ts";
@@ -15,19 +18,25 @@ import { turn } from "./turn.ts";
 const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Name> } = {
   admit,
   settle,
-  screen,
+  screen: (books, arrival) => ({ decision: receive(books, arrival) }),
   turn,
   find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
   freeze,
-  reset(books) {
-    reset(books);
+  reset(books, { only_spend }) {
+    if (only_spend) resetSpend(books);
+    else reset(books);
     return sweep(books);
   },
+  clear_session: (books, { session_id }) => ({ cleared: clearSession(books, session_id) }),
+  budgets: (books, { steps }) => ({ budgets: listBudgets(books, steps) }),
   sweep,
   state,
   audit: ({ tables }, { after, limit }) => ({ lines: tables.lines(after, limit) }),
-  approvals: listApprovals,
-  answer,
+  approvals: (books) => ({ approvals: listApprovals(books) }),
+  approval_status: (books, { approval_id }) => approvalStatus(books, approval_id),
+  answer: (books, answering) => ({ answered: answer(books, answering) }),
+  remembered: (books) => ({ destinations: listRemembered(books) }),
+  forget: (books, { id }) => ({ forgotten: forget(books, id) }),
   create_key: createKey,
   get_key: getKey,
   list_keys: listKeys,

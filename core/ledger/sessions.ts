@@ -1,31 +1,89 @@
-import type { Books } from "./books.ts";
-import type { Terms } from "./commands.ts";
-import type { Session } from "./tables.ts";
+import { type Books, DAY_MS } from "./books.ts";
+import { forgetReader, mayHaveRead } from "./readers.ts";
+import { listRemembered } from "./remembered.ts";
+import type { Terms } from "./steps.ts";
+import type { Session, Taint } from "./tables.ts";
 
-export const voucherKey = (bucket: string, session: string): string => `${bucket}:${session}`;
+/** The session of calls that name none. Unrelated runs share it, so nothing of it outlives its idle time. */
+export const DEFAULT_SESSION = "default";
 
-export function liveSession(books: Books, name: string): Session | undefined {
-  return books.live(books.tables.get("session", name));
+const TAINT_LASTS_MS = 365 * DAY_MS;
+const REDACTION_LASTS_MS = 30 * DAY_MS;
+
+/** The key of a row that a session keeps beside its own. */
+export const sideKey = (part: string | number, session: string): string => `${part}:${session}`;
+
+/** The taint that outlives an idle session. `taint` is there only if a rule has asked what it read. */
+function lastingTaint(books: Books, name: string, session: Session | undefined): Taint | undefined {
+  if (session?.taint === undefined || session.epoch !== books.head.epoch || name === DEFAULT_SESSION) return undefined;
+  if (session.expires_ms + TAINT_LASTS_MS <= books.now) return undefined;
+  return { first_source: session.first_source, taint: { ...session.taint } };
+}
+
+/** What a session has read, whether or not it has been idle. */
+export function taintOf(books: Books, name: string): Taint | undefined {
+  const stored = books.tables.get("session", name);
+  return books.live(stored) ?? lastingTaint(books, name, stored) ?? books.find("taint", name) ??
+    (mayHaveRead(books, name) ? { first_source: "unknown" } : undefined);
+}
+
+/** Whether a rule, of this policy or another, has kept anything of a session. */
+export function isTracked({ tables }: Books, name: string): boolean {
+  return (tables.get("session", name) ?? tables.get("taint", name)) !== undefined;
 }
 
 export function hasRoomForSession({ tables }: Books, name: string): boolean {
   return tables.hasRoom("session") || tables.get("session", name) !== undefined;
 }
 
-/** Deletes what a session has stored beside its own row. */
-export function forgetVouchers({ tables }: Books, name: string, { buckets }: Session): void {
-  for (const bucket of buckets) tables.delete("voucher", voucherKey(bucket, name));
+/** Deletes what a session has stored beside its own row, and says how many rows that was. */
+function deleteSideRows({ tables }: Books, name: string, { buckets, source_pages = 0 }: Session): number {
+  for (const bucket of buckets) tables.delete("voucher", sideKey(bucket, name));
+  for (let page = 0; page < source_pages; page++) tables.delete("source", sideKey(page, name));
+  return buckets.length + source_pages;
 }
 
-/** The session, begun afresh if it has lapsed, with its idle time starting now. The caller changes and saves it. */
-export function resumeSession(books: Books, name: string, { session_idle_ms }: Terms): Session {
+/** Clears up after a session that has lapsed, and says how many rows went with it. */
+export function retireSession(books: Books, name: string, session: Session): number {
+  const taint = lastingTaint(books, name, session);
+  if (taint) books.keep("taint", name, { ...taint, epoch: session.epoch, expires_ms: books.now + TAINT_LASTS_MS });
+  return deleteSideRows(books, name, session);
+}
+
+/** The stored session, begun afresh if it has lapsed, with its idle time starting now. The caller may change it. */
+export function resumeSession(books: Books, name: string, { session_idle_ms, tracks_flow }: Terms): Session {
   const stored = books.tables.get("session", name);
-  const expires_ms = books.now + session_idle_ms;
-  if (stored === undefined) books.enqueue("session", name, expires_ms);
-  else if (books.live(stored) === undefined) forgetVouchers(books, name, stored);
-  else {
-    stored.expires_ms = expires_ms;
-    return stored;
+  let session = books.live(stored);
+  if (session === undefined) {
+    const { first_source, taint } = taintOf(books, name) ?? {};
+    session = { epoch: books.head.epoch, expires_ms: 0, buckets: [], first_source, taint: taint && { ...taint } };
+    if (stored) deleteSideRows(books, name, stored);
+    else books.enqueue("session", name, books.now + session_idle_ms);
   }
-  return { epoch: books.head.epoch, expires_ms, spent: 0, voucher_count: 0, buckets: [] };
+  session.expires_ms = books.now + session_idle_ms;
+  if (tracks_flow && session.first_source !== undefined) session.taint ??= {};
+  books.tables.put("session", name, session);
+  return session;
+}
+
+/** Notes that a marker has stood in for something that the session read. */
+export function noteRedaction(books: Books, name: string): void {
+  const expires_ms = books.now + REDACTION_LASTS_MS;
+  const known = books.find("redaction", name);
+  if (known && known.expires_ms > expires_ms - DAY_MS) return;
+  books.keep("redaction", name, { epoch: books.head.epoch, expires_ms });
+}
+
+/** Forgets all that the ledger knows of a session, and says whether there was anything. */
+export function clearSession(books: Books, name: string): boolean {
+  const { tables } = books;
+  const remembered = listRemembered(books).filter(({ session_id }) => session_id === name);
+  if (!taintOf(books, name) && !books.find("redaction", name) && remembered.length === 0) return false;
+  const session = tables.get("session", name);
+  if (session) deleteSideRows(books, name, session);
+  for (const table of ["session", "taint", "redaction"] as const) tables.delete(table, name);
+  for (const { id } of remembered) tables.delete("remembered", id);
+  forgetReader(books, name);
+  books.record("clear", { session_id: name, timestamp_ms: books.now });
+  return true;
 }

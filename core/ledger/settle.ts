@@ -1,13 +1,42 @@
 // After the tool: the caller's copy of the decision is held against the ledger's, and the call is closed.
-import type { GovernanceDecision } from "../records.ts";
+import type { GovernanceDecision, TEECReceipt } from "../records.ts";
 import type { Books } from "./books.ts";
-import { isSame } from "./claim.ts";
-import type { Arrival, Command, Reply } from "./commands.ts";
-import { decide, issueReceipt, type Ruling, withholding } from "./decisions.ts";
-import { taint, unechoed, vouch } from "./flow.ts";
-import { hasRoomForSession, resumeSession } from "./sessions.ts";
+import { contradicts, copyOf, hasSameBasis } from "./claim.ts";
+import { decide, issueReceipt, withholding } from "./decisions.ts";
+import { taint, vouch } from "./flow.ts";
+import { give, withdraw } from "./prerequisites.ts";
+import { noteReader } from "./readers.ts";
+import { hasRoomForSession, isTracked, noteRedaction, resumeSession } from "./sessions.ts";
+import { noteSource } from "./sources.ts";
+import type { Gleanings, Ruling, Subject, Terms } from "./steps.ts";
+import { notePolicy } from "./succession.ts";
 import type { OpenCall } from "./tables.ts";
 import { fault } from "./verdicts.ts";
+
+/** Output that has been inspected and waits to be released. */
+export interface Arrival {
+  subject: Subject;
+  terms: Terms;
+  /** What the scan came to, if it found anything. */
+  review?: Ruling;
+  /** Absent for output that does not taint. */
+  gleanings?: Gleanings;
+}
+
+export interface Settlement extends Arrival {
+  /** The caller's copy of the call's decision. */
+  claimed: Partial<GovernanceDecision> & { decision_id: string };
+  failed: boolean;
+  /** The gate does not enforce, and let this call run although the ledger may not have opened it. */
+  may_be_unknown: boolean;
+}
+
+export interface Settled {
+  decision?: GovernanceDecision;
+  receipt?: TEECReceipt;
+  /** The caller's copy lacked something that bears on the scan. Nothing has changed: scan again, under this one. */
+  rescan?: GovernanceDecision;
+}
 
 const withheld = (detail: string): Ruling => withholding(fault(detail));
 
@@ -16,48 +45,60 @@ export function closeCall({ tables }: Books, decisionId: string, { retry_key }: 
   if (retry_key && tables.get("retry", retry_key)?.decision_id === decisionId) tables.delete("retry", retry_key);
 }
 
-/** Records what the scan found and, if the output passes and `taints`, that the session has read it. */
-function receive(books: Books, arrival: Arrival, taints: boolean, echoes?: string[]): GovernanceDecision | undefined {
-  const { subject, terms } = arrival;
-  const lessons = books.sender?.is_hearsay ? [] : arrival.lessons;
+/** Notes what a session has read. Only the result of `call` can vouch or give. It gives false if there is no room. */
+function absorb(books: Books, { subject, terms }: Arrival, gleanings: Gleanings, call?: OpenCall): boolean {
+  const name = subject.session_id;
+  if (!terms.keeps_sessions && !isTracked(books, name)) {
+    noteReader(books, name);
+    return true;
+  }
+  if (!hasRoomForSession(books, name)) return false;
+  const session = resumeSession(books, name, terms);
+  const isBelieved = !books.sender?.is_hearsay;
+  taint(session, subject.tool_name, isBelieved ? gleanings.beliefs : []);
+  if (gleanings.marks) noteSource(books, name, session, subject.tool_name, gleanings.marks);
+  if (isBelieved && call?.echoes) vouch(books, name, session, gleanings, call.echoes);
+  if (isBelieved && call && gleanings.given) give(books, name, session, gleanings.given);
+  books.tables.put("session", name, session);
+  return true;
+}
+
+/** Records what the scan found and, if the output passes, that the session has read it. */
+export function receive(books: Books, arrival: Arrival, call?: OpenCall): GovernanceDecision | undefined {
+  const { subject, gleanings } = arrival;
   const name = subject.session_id;
   let { review } = arrival;
-  if (taints && review?.allowed !== false) {
-    if (hasRoomForSession(books, name)) {
-      const session = resumeSession(books, name, terms);
-      taint(session, subject.tool_name, lessons);
-      if (echoes) {
-        for (const { scope, vouchers } of lessons) {
-          vouch(books, name, session, scope, unechoed(books, vouchers, echoes));
-        }
-      }
-      books.tables.put("session", name, session);
-    } else if (subject.mode === "ENFORCE") review = withheld("The store is full of sessions");
+  if (
+    gleanings && review?.allowed !== false && !absorb(books, arrival, gleanings, call) && subject.mode === "ENFORCE"
+  ) {
+    review = withheld("The store is full of sessions");
   }
-  return review && decide(books, subject, review);
+  // Even a result that is withheld takes back what it shows to be no longer so.
+  const session = gleanings?.withdrawn && books.find("session", name);
+  if (session) withdraw(books, name, session, gleanings.withdrawn!);
+  if (review === undefined) return undefined;
+  if (review.allowed && review.verdict.reason_codes.some((code) => code.startsWith("OUTPUT_REDACT"))) {
+    noteRedaction(books, name);
+  }
+  return decide(books, subject, review);
 }
 
-export function settle(books: Books, command: Command<"settle">): Reply<"settle"> {
-  const { subject, claimed, failed, may_be_unknown } = command;
+export function settle(books: Books, settlement: Settlement): Settled {
+  const { subject, terms, claimed, failed, may_be_unknown } = settlement;
+  const refuse = (detail: string): Settled => ({ decision: decide(books, subject, withheld(detail)) });
   const call = books.tables.get("open", claimed.decision_id);
-  if (call === undefined && !may_be_unknown) {
-    return {
-      decision: decide(books, subject, withheld("The decision is unknown, was a denial, or is already completed")),
-    };
+  if (call === undefined) {
+    // The ledger believes only its own record, so a call that it never opened gets no receipt.
+    if (may_be_unknown) return { decision: receive(books, settlement) };
+    return refuse("The decision is unknown, was a denial, or is already completed");
   }
-  if (call !== undefined) {
-    if (!isSame(call.decision, claimed)) {
-      return { decision: decide(books, subject, withheld("The decision was altered")) };
-    }
-    closeCall(books, claimed.decision_id, call);
-  }
-  const decision = receive(books, command, true, call?.echoes);
-  // The ledger believes only its own record, so a call that it never opened gets no receipt.
-  if (call === undefined) return { decision };
-  const outcome = decision?.allowed === false ? "blocked" : failed ? "error" : "executed";
-  return { decision, receipt: issueReceipt(books, call.decision, outcome, call.policy_digest, decision) };
-}
+  if (contradicts(call.decision, claimed)) return refuse("The decision was altered");
+  if (!hasSameBasis(call.decision, subject)) return { rescan: copyOf(call.decision) };
 
-export function screen(books: Books, command: Command<"screen">): Reply<"screen"> {
-  return { decision: receive(books, command, command.taints) };
+  notePolicy(books, terms);
+  closeCall(books, claimed.decision_id, call);
+  const decision = receive(books, settlement, call);
+  const outcome = decision?.allowed === false ? "blocked" : failed ? "error" : "executed";
+  const receipt = issueReceipt(books, call.decision, outcome, terms.policy_digest, decision, call.policy_digest);
+  return { decision, receipt };
 }

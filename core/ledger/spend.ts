@@ -1,14 +1,8 @@
 import type { Books } from "./books.ts";
-import type { Price } from "./commands.ts";
 import type { Rows } from "./tables.ts";
 
 const MAX_SAMPLES = 360;
 const SHORTEST_SAMPLE_GAP_MS = 1000;
-
-/** Whether a budget refuses a call. An estimate may cross the limit once; an exact price may not. */
-export function exceeds(limit: number, spent: number, { units, exact }: Price): boolean {
-  return exact ? units > Math.max(0, limit - spent) : spent >= limit;
-}
 
 /** The spend over time, up to the latest charge. */
 export function spendSamples({ tables, head }: Books): Rows["history"]["samples"] {
@@ -18,7 +12,7 @@ export function spendSamples({ tables, head }: Books): Rows["history"]["samples"
 }
 
 /** Adds to the workspace's spend, and now and then to its history, which grows coarser instead of longer. */
-export function charge(books: Books, units: number): void {
+export function addToTotal(books: Books, units: number): void {
   const { head, now } = books;
   if (now >= head.next_sample_ms) {
     const kept = spendSamples(books);

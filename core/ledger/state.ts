@@ -1,13 +1,13 @@
 import { fromUnits } from "../money.ts";
+import type { GateState } from "../records.ts";
 import type { Books } from "./books.ts";
-import type { Command, Reply } from "./commands.ts";
 import { spendSamples } from "./spend.ts";
 
 export function isFrozen({ tables, head }: Books, agent: string): boolean {
   return tables.get("frozen", agent)?.epoch === head.epoch;
 }
 
-export function freeze(books: Books, { agent_name, frozen }: Command<"freeze">): Reply<"freeze"> {
+export function freeze(books: Books, { agent_name, frozen }: { agent_name: string; frozen: boolean }): object {
   if (isFrozen(books, agent_name) === frozen) return {};
   if (frozen) books.tables.put("frozen", agent_name, { epoch: books.head.epoch });
   else books.tables.delete("frozen", agent_name);
@@ -19,10 +19,19 @@ export function freeze(books: Books, { agent_name, frozen }: Command<"freeze">):
 export function reset(books: Books): void {
   const { head } = books;
   Object.assign(head, { epoch: head.seq + 1, spent: 0, deny_count: 0, denials: {}, next_sample_ms: 0 });
+  head.next_approval_expiry_ms = 0;
   books.record("reset", { timestamp_ms: books.now });
 }
 
-export function state(books: Books): Reply<"state"> {
+/** Renews every budget, and leaves freezes, rate limits, approvals and sessions as they are. */
+export function resetSpend(books: Books): void {
+  const { head } = books;
+  Object.assign(head, { spend_round: head.spend_round + 1, spent: 0, next_sample_ms: 0 });
+  books.tables.delete("history", "");
+  books.record("reset", { only: ["spend"], timestamp_ms: books.now });
+}
+
+export function state(books: Books): Omit<GateState, "mode" | "policy_digest" | "budget_limit"> {
   const { head, tables } = books;
   return {
     total_cost: fromUnits(head.spent),

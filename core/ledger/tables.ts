@@ -1,26 +1,40 @@
-// The stored form of a workspace. Every row is plain JSON, and under 32,000 characters of it.
-import type { Approval, GovernanceDecision } from "../records.ts";
+// The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
+import type { Approval, GovernanceDecision, Remembered } from "../records.ts";
 import type { CursorRows } from "./cursors.ts";
 import type { KeyRows } from "./keys.ts";
 import type { PolicyRows } from "./policies.ts";
+import type { Counter, EntryVersion } from "./steps.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
+
+/** The expiry of a row that only a reset ends. */
+export const NEVER: number = Number.MAX_SAFE_INTEGER;
 
 export interface Head {
   format: number;
+  /** When the workspace left format 1, if it was ever in it. */
+  upgraded_ms?: number;
   /** Keys every hash of user data, so that a stored hash says nothing outside this workspace. */
   hash_key: string;
   seq: number;
   hash: string;
+  /** The policy of the latest call. */
   policy_digest: string;
   /** The newest reset's sequence number. A row of an earlier epoch counts as absent, so a reset is one write. */
   epoch: number;
+  /** How often spend alone has been reset. A tally of an earlier round counts as nothing. */
+  spend_round: number;
   /** In money units. */
   spent: number;
   deny_count: number;
   denials: Record<string, number>;
+  /** The places that waiting approvals take up. */
   approval_count: number;
+  next_approval_expiry_ms: number;
+  /** Until these times, the `succession` row and the `readers` rows have something to say. */
+  inherits_until_ms: number;
+  readers_until_ms: number;
   next_sweep_ms: number;
   next_sample_ms: number;
   last_charge_ms: number;
@@ -32,26 +46,80 @@ export interface Lapsing {
   expires_ms: number;
 }
 
-export interface Session extends Lapsing {
-  spent: number;
+/** What one budget has counted for one owner. */
+export interface Tally {
+  units: number;
+  round: number;
+  /** The latest charge, which tells whether the tally belongs to the present period. */
+  last_ms: number;
+}
+
+/** What a session has read. */
+export interface Taint {
   /** The first tool whose output the session received. */
   first_source?: string;
   /** For each trust scope known at that moment: the tool that tainted it, or null while none has. */
   taint?: Record<string, string | null>;
-  voucher_count: number;
+}
+
+export interface Session extends Lapsing, Taint {
+  /** By counter. */
+  tallies?: Record<string, Tally>;
+  /** Format 1's one tally. */
+  spent?: number;
   /** The `voucher` rows that this session has written. */
   buckets: string[];
+  /** How many `source` rows it has written. */
+  source_pages?: number;
 }
 
 export interface OpenCall {
   decision: GovernanceDecision;
   policy_digest: string;
   retry_key?: string;
+  /** Keyed hashes of the words of the arguments. A result that only echoes them vouches for nothing. */
   echoes?: string[];
 }
 
-/** The tables whose rows the sweep removes once they lapse. */
-export type LapsingTable = "session" | "window" | "answer";
+/** A rate limit's log of admission times for one owner. Full pages move to rows of their own. */
+export interface RateLog extends Lapsing {
+  /** How many times it has taken since it began. */
+  count: number;
+  /** Those that are in no full page. */
+  times: number[];
+  /** The longest window of any limit that shares it. */
+  window_ms: number;
+  /** What the log adds to the clock, once that has stepped back. */
+  offset_ms: number;
+}
+
+export interface WaitingApproval extends Lapsing {
+  approval: Approval;
+  /** The entries that held it. Format 1 did not say. */
+  held_by?: EntryVersion[];
+  /** The chain's length when it was made. */
+  seq?: number;
+  places?: number;
+  /** The keyed hash of each of `approval.unvouched`. */
+  destinations?: string[];
+  /** Whether vouching for those would lift the hold. */
+  is_vouchable?: boolean;
+}
+
+export interface Answer extends Lapsing, Pick<WaitingApproval, "held_by"> {
+  approval_id: string;
+  approved: boolean;
+  /** It has let its call through, or was refused as stale, and stays only to be asked about. */
+  ended?: "used" | "stale";
+  agent_name?: string;
+  session_id?: string;
+}
+
+/** A counter that an edit removed, and until when each counter that the edit brought still reads it. */
+export interface Bequest {
+  from: Counter & { is_format_1?: true };
+  heirs: Record<string, number>;
+}
 
 /** A place in one of the sweep's queues, whose keys sort by `at_ms`. */
 export interface Due {
@@ -63,26 +131,47 @@ export interface Due {
 
 export interface Rows extends KeyRows, PolicyRows, CursorRows {
   head: Head;
+  /** Each policy that has decided anything, by its digest, with its chain entry. */
+  known_policy: { seq: number; counters: readonly Counter[] };
+  succession: { bequests: Bequest[] };
   frozen: { epoch: number };
   session: Session;
-  /** Keyed hashes, each with the scopes in which it vouches. */
+  /** What is left of a named session that has gone idle. */
+  taint: Lapsing & Taint;
+  /** A session that has had a redaction. */
+  redaction: Lapsing;
+  /** Short hashes of the names of sessions that read something while no rule asked. */
+  readers: Lapsing & { marks: number[] };
+  /** A session's keyed hashes, each with a note: the scopes in which it vouches, or when it was given. */
   voucher: Record<string, string>;
+  /** Short hashes of the words of a session's results, oldest first. */
+  source: { tool: string; marks: number[] }[];
+  remembered: Lapsing & { destination: Remembered };
   /** Keyed by decision id, which sorts by time. */
   open: OpenCall;
   retry: { decision_id: string };
-  /** One page of a rate limit's ring of admission times. Page 0 also holds the ring's position. */
+  tally: Lapsing & Tally;
+  rate: RateLog;
+  rate_page: Lapsing & { times: number[] };
+  /** One page of format 1's ring of admission times. Page 0 also holds the ring's position. */
   window: Lapsing & { times: number[]; next?: number };
   /** A held call that waits, by what its approval is bound to. */
-  approval: Lapsing & { approval: Approval };
-  /** A person's answer, by the same key, until the retry. */
-  answer: Lapsing & { approval_id: string; approved: boolean };
+  approval: WaitingApproval;
+  /** The places that one agent's waiting approvals take up. */
+  waiting: { places: number };
+  /** A person's answer, by the same key as the approval. */
+  answer: Answer;
   history: { epoch: number; samples: [timestamp_ms: number, spent: number][] };
-  /** Sessions queue apart, so that in a store which keeps insertion order no longer-lived row holds them up. */
+  /** The sweep's queues. They are apart so that, in a store which keeps insertion order, none holds another up. */
   session_due: Due;
   due: Due;
+  late_due: Due;
 }
 
 export type Table = keyof Rows;
+
+/** The tables whose rows the sweep can remove once they lapse. */
+export type LapsingTable = { [Name in Table]: Rows[Name] extends Lapsing ? Name : never }[Table];
 
 /**
  * A workspace's data during one atomic step. The rules may change a row that they got, and then always `put` it.

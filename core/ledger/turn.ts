@@ -1,29 +1,54 @@
+// What is asked of the ledger between calls: whether an agent may go on, with the user's words or with money spent.
+import { fromUnits } from "../money.ts";
+import type { AuditRecords, GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
-import type { Command, Reply } from "./commands.ts";
-import { ALLOWED, decide, decisionOf, objection, OBSERVED } from "./decisions.ts";
-import { USER_SCOPE, vouch } from "./flow.ts";
+import { addOptionalNames, decide, decisionOf, objection } from "./decisions.ts";
+import { hearUser } from "./flow.ts";
+import { type Case, count, judge, lackOfRoom, withTrials } from "./judge.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
-import { isFrozen } from "./state.ts";
-import { AGENT_FROZEN } from "./verdicts.ts";
+import type { Price } from "./steps.ts";
+import { notePolicy } from "./succession.ts";
+import { fault } from "./verdicts.ts";
 
-/** Applies the kill switch and notes the user's words. Only a turn that meets an objection is recorded. */
-export function turn(books: Books, { subject, terms, vouchers, fault }: Command<"turn">): Reply<"turn"> {
-  const isObserved = subject.mode === "OBSERVE";
-  const verdict = !isObserved && isFrozen(books, subject.agent_name) ? AGENT_FROZEN : fault;
-  const ruling = verdict && objection(subject, verdict);
+export interface Turning extends Case {
+  /** Digests of the user's words. */
+  said?: string[];
+  /** What the price paid for. The money is already spent, so it counts whatever the verdict. */
+  usage?: Pick<AuditRecords["charge"], "model" | "input_tokens" | "output_tokens">;
+}
+
+/** With this price a budget objects only once it is spent. */
+const NOTHING: Price = { units: 0, exact: false };
+
+function charge(books: Books, turning: Turning): void {
+  const { subject, price, usage } = turning;
+  count(books, turning, () => true);
+  const { agent_name, session_id } = subject;
+  const record = { agent_name, session_id, cost: fromUnits(price.units), ...usage, timestamp_ms: books.now };
+  addOptionalNames(record, subject);
+  books.record("charge", record);
+}
+
+/** Only a turn that meets an objection is recorded. */
+export function turn(books: Books, turning: Turning): { decision: GovernanceDecision; recorded: boolean } {
+  const { subject, terms, price, said = [] } = turning;
   const name = subject.session_id;
-  if (vouchers.length > 0 && ruling?.allowed !== false && hasRoomForSession(books, name)) {
+  const lack = price.units > 0 ? lackOfRoom(books, turning) : undefined;
+  const charged = lack ? 0 : price.units;
+  if (charged > 0 || turning.steps.length > 0) notePolicy(books, terms);
+  if (charged > 0) charge(books, turning);
+
+  const { ruling: judged, trials } = judge(books, { ...turning, price: NOTHING });
+  const ruling = lack ? objection(subject, fault(lack)) : withTrials(judged, trials);
+  if (said.length > 0 && ruling.allowed && hasRoomForSession(books, name)) {
     const session = resumeSession(books, name, terms);
-    vouch(books, name, session, USER_SCOPE, vouchers);
+    hearUser(books, name, session, said);
     books.tables.put("session", name, session);
     books.saveHead();
   }
-  if (ruling) {
-    books.notePolicy(terms.policy_digest);
-    return { decision: decide(books, subject, ruling), recorded: true };
+  if (ruling.verdict.findings.length === 0) {
+    return { decision: decisionOf(subject, ruling, books.now, charged, books.head.spent), recorded: false };
   }
-  return {
-    decision: decisionOf(subject, isObserved ? OBSERVED : ALLOWED, books.now, 0, books.head.spent),
-    recorded: false,
-  };
+  notePolicy(books, terms);
+  return { decision: decide(books, subject, ruling), recorded: true };
 }

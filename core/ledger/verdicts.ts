@@ -10,7 +10,6 @@ const verdict = (code: string, risk_score: number, policy?: string): Verdict => 
 export const POLICY_ALLOW: Verdict = verdict("POLICY_ALLOW", 0);
 export const OBSERVE_PASSTHROUGH: Verdict = verdict("OBSERVE_PASSTHROUGH", 0);
 export const AGENT_FROZEN: Verdict = verdict("AGENT_FROZEN", 100, "kill_switch");
-export const BUDGET_EXCEEDED: Verdict = verdict("BUDGET_EXCEEDED", 70, "budget_limit");
 export const APPROVAL_REJECTED: Verdict = verdict("APPROVAL_REJECTED", 50, "approval");
 
 /** Why the gate could not decide. */

@@ -34,6 +34,8 @@ export interface PolicyConstructors {
   promptInjectionBlock(options?: OptionsOf<"prompt_injection_block">): PolicyOf<"prompt_injection_block">;
   /** Redacts, withholds or flags what comes back. */
   outputScan(options?: OptionsOf<"output_scan">): PolicyOf<"output_scan">;
+  /** A ceiling on what is spent, or on the sum of an argument, for each period and owner. */
+  budget(options: OptionsOf<"budget">): PolicyOf<"budget">;
   /** A ceiling on each session's spend. */
   costLimit(options: OptionsOf<"cost_limit">): PolicyOf<"cost_limit">;
   /** At most so many calls in any stretch of time. */
@@ -43,6 +45,8 @@ export interface PolicyConstructors {
     globs: readonly string[],
     options?: OptionsOf<"require_approval", "tools">,
   ): PolicyOf<"require_approval">;
+  /** Some tools run only after another has, and only on what it gave. */
+  prerequisite(options: OptionsOf<"prerequisite">): PolicyOf<"prerequisite">;
   /** Destinations must come from where outsiders cannot write. */
   dataFlow(options: OptionsOf<"data_flow">): PolicyOf<"data_flow">;
 }
@@ -56,9 +60,11 @@ export const CONSTRUCTORS: Record<keyof PolicyConstructors, { type: Policy["type
   secretDetection: { type: "secret_detection", positional: [] },
   promptInjectionBlock: { type: "prompt_injection_block", positional: [] },
   outputScan: { type: "output_scan", positional: [] },
+  budget: { type: "budget", positional: [] },
   costLimit: { type: "cost_limit", positional: [] },
   rateLimit: { type: "rate_limit", positional: [] },
   requireApproval: { type: "require_approval", positional: ["tools"] },
+  prerequisite: { type: "prerequisite", positional: [] },
   dataFlow: { type: "data_flow", positional: [] },
 };
 

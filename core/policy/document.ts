@@ -1,12 +1,14 @@
 import type { GovernanceMode } from "../records.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
+import { AUDIT_FIELDS } from "./audit-fields.ts";
+import { entryOptions } from "./entry.ts";
 import { EXTENDS } from "./extends/schema.ts";
-import { amount, globList, seconds, toolGlob } from "./fields.ts";
-import { GlobSet, isLiteral } from "./glob.ts";
+import { amount, type ListsByTool, seconds } from "./fields.ts";
 import type { PolicyKind } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 import { MCP_SERVERS, type McpServer } from "./mcp-servers.ts";
-import type { MapSchema, NumberSchema, ObjectSchema } from "./schema.ts";
+import { MODEL_COSTS, type ModelCost, TOOL_COSTS } from "./prices.ts";
+import type { NumberSchema, ObjectSchema } from "./schema.ts";
 import { type PolicyTest, TESTS } from "./test-schema.ts";
 
 /** A whole policy: what a policy file holds, and what `new Gate` takes. */
@@ -22,6 +24,10 @@ export interface PolicyDocument {
   cost_per_call?: number;
   /** Exact prices, by tool glob. */
   tool_costs?: Readonly<Record<string, number>>;
+  /** What a million tokens cost, by model glob. */
+  model_costs?: Readonly<Record<string, ModelCost>>;
+  /** By tool glob: the arguments to put in each call's record, with secrets masked. */
+  audit_fields?: ListsByTool;
   /** How long an idle session keeps its spend and history. Defaults to a day. */
   session_idle_seconds?: number;
   /** How long a held call waits for an answer, and an answer for the retry. Defaults to an hour. */
@@ -41,7 +47,8 @@ export const DOCUMENT_DEFAULTS = {
   approval_ttl_seconds: 3600,
 } as const;
 
-function schemaOf({ type, description, options }: PolicyKind): ObjectSchema {
+function schemaOf(kind: PolicyKind): ObjectSchema {
+  const { type, description, options } = kind;
   return {
     ...options,
     type: "object",
@@ -49,15 +56,7 @@ function schemaOf({ type, description, options }: PolicyKind): ObjectSchema {
     properties: {
       type: { type: "string", description: "The kind of policy.", choices: { [type]: description } },
       ...options.properties,
-      agents: globList("The agents that this policy applies to. Without it, all of them."),
-      id: {
-        type: "string",
-        description: "A name for the entry. In a policy that extends this one, an entry with the same id replaces it.",
-      },
-      locked: {
-        type: "boolean",
-        description: "A policy that extends this one can neither replace the entry nor loosen it.",
-      },
+      ...entryOptions(kind),
     },
     required: ["type", ...options.required ?? []],
   };
@@ -68,27 +67,6 @@ export const POLICY_SCHEMA = {
   type: "variant",
   variants: Object.fromEntries(Object.values(KINDS).map((kind) => [kind.type, schemaOf(kind)])),
 } as const;
-
-const TOOL_COSTS: MapSchema = {
-  type: "map",
-  description: "Exact prices, by tool glob: a tool's own name wins, then the first glob that matches. " +
-    "A priced call that does not fit in what remains is denied.",
-  keys: toolGlob("A tool glob."),
-  values: amount("The price of one call."),
-  mayBeEmpty: true,
-  example: { tool_name: 0.01 },
-  refine(prices, report): void {
-    const names = Object.keys(prices);
-    const globs = new GlobSet(names);
-    for (const name of names.filter((name) => !isLiteral(name))) {
-      const wider = globs.findWider(name);
-      if (wider === undefined || names.indexOf(wider) > names.indexOf(name)) continue;
-      report("shadowed-entry", [name], `This price is never used: "${wider}" comes first and matches the same tools.`, {
-        on_key: true,
-      });
-    }
-  },
-};
 
 const limit = (name: keyof Limits, description: string, maximum: number): NumberSchema => ({
   type: "integer",
@@ -125,6 +103,8 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
       default: DOCUMENT_DEFAULTS.cost_per_call,
     },
     tool_costs: TOOL_COSTS,
+    model_costs: MODEL_COSTS,
+    audit_fields: AUDIT_FIELDS,
     session_idle_seconds: {
       ...seconds("How long an idle session keeps its spend and history."),
       default: DOCUMENT_DEFAULTS.session_idle_seconds,

@@ -1,9 +1,9 @@
 // The option schemas that several parts of the document share.
-import { SMALLEST_AMOUNT } from "../money.ts";
+import { MAX_AMOUNT, SMALLEST_AMOUNT } from "../money.ts";
 import type { Report } from "./diagnostic.ts";
 import { isFieldPath } from "./field-path.ts";
 import { GlobSet } from "./glob.ts";
-import type { ListSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
+import type { ListSchema, MapSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
 
 const STRAY = /\p{Cf}|^[\s“”‘’]|[\s“”‘’]$/u;
 
@@ -118,7 +118,7 @@ export function amount(description: string): NumberSchema {
     type: "number",
     description,
     minimum: 0,
-    maximum: 1e15,
+    maximum: MAX_AMOUNT,
     refine(value, report): void {
       if (value === 0 || value >= SMALLEST_AMOUNT) return;
       report("out-of-range", [], `Amounts are counted in steps of ${SMALLEST_AMOUNT}, so ${value} would count as 0.`);
@@ -133,4 +133,37 @@ export function seconds(description: string): NumberSchema {
 /** `choices` for names that need no further meaning. */
 export function named(names: readonly string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, ""]));
+}
+
+/** Whose calls a limit counts together. */
+export function perField(noun: string): StringSchema {
+  return {
+    type: "string",
+    description: "Whose calls are counted together.",
+    default: "workspace",
+    choices: {
+      workspace: `One ${noun} for everyone.`,
+      agent: `A ${noun} for each agent.`,
+      user: `A ${noun} for each user. Calls with no user share one.`,
+      session: `A ${noun} for each session.`,
+    },
+  };
+}
+
+export type ListsByTool = Readonly<Record<string, readonly string[]>>;
+
+export function listsByTool(
+  description: string,
+  items: StringSchema,
+  example: ListsByTool,
+  mayBeEmpty = false,
+): MapSchema {
+  const values = { ...stringList(description, items), mayBeEmpty };
+  return { type: "map", description, keys: toolGlob("A tool glob."), values, example };
+}
+
+/** Gives the lists of every glob that matches a tool. */
+export function listsFor(table: ListsByTool = {}): (tool: string) => (readonly string[])[] {
+  const entries = Object.entries(table).map(([glob, list]) => ({ globs: new GlobSet([glob]), list }));
+  return (tool) => entries.filter(({ globs }) => globs.matches(tool)).map(({ list }) => list);
 }

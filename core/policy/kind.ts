@@ -1,18 +1,31 @@
 import type { Selection } from "../detect/types.ts";
-import type { Step, Voucher } from "../ledger/commands.ts";
+import type { BudgetStep, Counter, Gleanings, Step } from "../ledger/steps.ts";
 import type { CallContext, Finding, OutputAction, Verdict } from "../records.ts";
 import type { Hit } from "../value/read.ts";
 import type { Report } from "./diagnostic.ts";
+import type { Scope } from "./expression/mod.ts";
 import type { GlobSet } from "./glob.ts";
 import type { ObjectSchema } from "./schema.ts";
 
-/** What every policy takes. */
+/** What every entry takes. */
 export interface Scoped {
-  /** Globs of the agents that the policy applies to. Without it, all of them. */
-  agents?: readonly string[];
-  /** A name for the entry, unique in its document. */
+  /** A name that findings carry, and with which the entry's counts stay through any edit. */
   id?: string;
-  /** A policy that extends this one can neither replace the entry nor loosen it. */
+  /** A CEL expression. The entry applies only if it holds, or cannot be evaluated. */
+  when?: string;
+  /** A CEL expression. The entry does not apply if it holds. */
+  unless?: string;
+  /** Globs of the agents that the entry applies to. Without it, all of them. */
+  agents?: readonly string[];
+  /** Globs of the servers whose tools it applies to. Without it, every tool. */
+  servers?: readonly string[];
+  /** What an objection before the tool does, in place of what the kind would do. */
+  action?: "DENY" | "HOLD";
+  /** Tries this entry alone: `MONITOR` only records its objection, and `OBSERVE` skips it. */
+  mode?: "MONITOR" | "OBSERVE";
+  /** Added to what the model and the approver read. */
+  message?: string;
+  /** A policy that extends this one cannot replace or loosen the entry. */
   locked?: boolean;
 }
 
@@ -28,6 +41,8 @@ export interface ScannedCall {
   context: CallContext;
   now: number;
   hits: readonly Hit[];
+  /** A check adds the text of each destination here, by its digest, for an approval to show. */
+  destinations?: Map<string, string>;
 }
 
 /** A policy's say on one call to a given tool: nothing, or a step for the ledger. */
@@ -36,14 +51,14 @@ export type Check = (call: ScannedCall) => Step | undefined;
 /** What a policy does about one thing found in a result, if anything. */
 export type HitHandler = (hit: Hit) => OutputAction | undefined;
 
-/** Which part of a tool's results a policy believes. */
-export interface Trust {
-  /** Tells this policy's idea of trust from another's, in the ledger. */
-  scope: string;
-  whole: boolean;
-  /** The values in a result that vouch for a destination. Absent when no field is trusted. */
-  vouchers?(result: unknown): Voucher[];
+/** Output as an entry sees it. `isResult` is false for an error, and for output that closes no call. */
+export interface SeenOutput extends Scope {
+  isResult: boolean;
+  isWithheld: boolean;
 }
+
+/** Adds what an entry wants a session to keep from some output. */
+export type Gleaner = (output: SeenOutput, gleanings: Gleanings) => void;
 
 /** A policy, ready to run. What depends only on the tool's name is worked out once for each tool. */
 export interface CompiledPolicy {
@@ -54,7 +69,19 @@ export interface CompiledPolicy {
   /** A fixed step, a check of the arguments, or nothing when the policy has no say on this tool. */
   beforeTool?(tool: string): Step | Check | undefined;
   afterTool?(tool: string): HitHandler;
-  trust?(tool: string): Trust;
+  /** `vouches` says that the tool's results may vouch for a destination. */
+  gleanFrom?(tool: string): { glean: Gleaner; vouches?: boolean } | undefined;
+  /** It remembers something about each session. */
+  keepsSessions?: boolean;
+  /** It asks what a session has read, and listens to the user's words. */
+  tracksFlow?: boolean;
+  /** It can make a call wait. */
+  waits?: boolean;
+  /** It denies every tool, whatever its name. */
+  barsAll?: boolean;
+  /** A budget's step at a given time, and whether charges count against it. */
+  budgetAt?(now: number): BudgetStep;
+  countsCharges?: boolean;
 }
 
 export interface CompileContext {
@@ -62,8 +89,10 @@ export interface CompileContext {
   source: Finding;
   /** The kind's own verdict, for one that does not depend on the call. */
   verdict: Verdict;
-  /** A name for this policy's state that survives edits to other policies. */
-  identity(): string;
+  /** A name for the entry's state: from its `id` or else from `meaning`, and in either case from `whatever`. */
+  identity(meaning: unknown, whatever: unknown): string;
+  /** Declares what the entry counts. `more` is whatever else tells this count from another, but never a number. */
+  counter(terms: Omit<Counter, "key" | "meaning">, more?: unknown): Counter;
 }
 
 /** What a lint may know about the rest of the document. Faulty policies are left out. */
@@ -83,7 +112,9 @@ export interface PolicyKind<Policy extends { type: string } = { type: string }> 
   /** With `{placeholders}` where it varies. */
   reasonCode: string;
   risk: number;
-  /** Its options, without `type` and `agents`. */
+  /** It judges results. It takes no `action`, and its conditions have no `args`. */
+  judgesResults?: boolean;
+  /** Its own options. */
   options: Pick<ObjectSchema, "properties" | "required" | "refine">;
   lint?(policy: Policy, context: LintContext): void;
   compile(policy: Policy, context: CompileContext): CompiledPolicy;

@@ -1,57 +1,51 @@
-import { createScanner } from "../detect/scanner.ts";
-import type { Scanner, Selection } from "../detect/types.ts";
 import { sha256 } from "../digest.ts";
-import type { Price, Step, Terms } from "../ledger/commands.ts";
+import type { BudgetStep, EntryVersion, Price, Terms } from "../ledger/steps.ts";
 import { toUnits } from "../money.ts";
-import type { Finding } from "../records.ts";
+import { canonicalJson } from "../value/canonical-json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
+import { fieldPicker } from "./audit-fields.ts";
 import { DOCUMENT_DEFAULTS, type PolicyDocument } from "./document.ts";
-import { GlobSet } from "./glob.ts";
-import type { Check, CompiledPolicy, HitHandler, Trust } from "./kind.ts";
+import { compileEntry, type Entry } from "./entry.ts";
+import { format1Digest } from "./format-1.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
+import { type Plan, Planner } from "./plan.ts";
+import { type ModelCost, priceList } from "./prices.ts";
 import { flattenPolicy } from "./validate.ts";
 
 /** The model chooses tool names, so the plans that are kept must be bounded. */
 const MAX_PLANS = 10_000;
 
-/** Everything that the policies say about one agent's use of one tool. */
-export interface Plan {
-  price: Price;
-  /** In list order, up to the first denial that needs no arguments. */
-  before: (Step | Check)[];
-  isBarred: boolean;
-  argumentScanner: Scanner | undefined;
-  after: { source: Finding; handle: HitHandler }[];
-  resultScanner: Scanner | undefined;
-  /** The PII categories of results, in the order that the policies name them. */
-  resultCategories: string[];
-  trusts: Trust[];
-  /** Whether any part of this tool's results may vouch for a destination. */
-  vouches: boolean;
+/** Whose call a plan is for. */
+export interface Addressee {
+  agent_name: string;
+  server_name?: string;
+  tool_name: string;
 }
 
-interface Entry extends CompiledPolicy {
-  source: Finding;
-  agents: GlobSet | undefined;
+function compile(policy: Policy, place: Entry["source"]): Entry {
+  return compileEntry(KINDS[policy.type], policy, place);
 }
 
-function compileAll(policies: readonly Policy[]): Entry[] {
-  const occurrences = new Map<string, number>();
-  return policies.map((policy, policy_index) => {
-    const kind = KINDS[policy.type];
-    const source = { policy: policy.type, policy_index };
-    const verdict = { reason_codes: [kind.reasonCode], risk_score: kind.risk, findings: [source] };
-    const identity = (): string => {
-      const text = JSON.stringify(policy);
-      occurrences.set(text, (occurrences.get(text) ?? 0) + 1);
-      return sha256(text + occurrences.get(text)).slice(0, 16);
-    };
-    return {
-      ...kind.compile(policy, { source, verdict, identity }),
-      source,
-      agents: policy.agents && new GlobSet(policy.agents),
-    };
-  });
+function entriesOf({ budget_limit, policies = [] }: PolicyDocument): Entry[] {
+  const listed = policies.flatMap((policy, policy_index) =>
+    policy.mode === "OBSERVE" ? [] : compile(policy, { policy: policy.type, policy_index })
+  );
+  if (budget_limit === undefined) return listed;
+  return [compile({ type: "budget", limit: budget_limit }, { policy: "budget_limit" }), ...listed];
+}
+
+/** Tests, editors' hints, addresses and the order of keys decide no call, so they are no part of a policy's digest. */
+function digestOf(document: PolicyDocument): string {
+  const { mode, budget_limit, cost_per_call, session_idle_seconds, approval_ttl_seconds, limits, audit_fields } = {
+    ...DOCUMENT_DEFAULTS,
+    ...document,
+  };
+  return sha256(canonicalJson({
+    ...{ mode, budget_limit, cost_per_call, session_idle_seconds, approval_ttl_seconds, limits, audit_fields },
+    // Here the order of keys does count: the first glob that matches wins.
+    prices: [document.tool_costs, document.model_costs].map((table) => Object.entries(table ?? {})),
+    policies: (document.policies ?? []).map(({ locked: _, ...enforced }) => enforced),
+  }));
 }
 
 /** A policy document, checked and compiled. It holds no state, so many gates can share one. */
@@ -62,14 +56,18 @@ export class Rulebook {
   readonly terms: Terms;
   /** What a call costs when its tool has no price. */
   readonly estimate: Price;
-  /** Whether any policy listens to the user's words. */
-  readonly tracksFlow: boolean;
+  /** A model's price, if it has one. */
+  readonly modelCost: (model: string) => ModelCost | undefined;
+  /** Whether any entry can make a call wait. */
+  readonly waits: boolean;
   readonly #entries: Entry[];
-  readonly #pricedTools: GlobSet;
+  readonly #toolCost: (tool: string) => number | undefined;
   readonly #variesByAgent: boolean;
+  readonly #variesByServer: boolean;
+  readonly #planner = new Planner();
   readonly #plans = new Map<string, Map<string, Plan>>();
-  readonly #scanners = new Map<string, Scanner>();
   #planCount = 0;
+  #format1Digest: string | undefined;
 
   /**
    * `defaultLimits` stand wherever the document sets none.
@@ -78,107 +76,84 @@ export class Rulebook {
    */
   constructor(document: PolicyDocument, defaultLimits: Partial<Limits> = {}) {
     this.document = flattenPolicy(document).document;
-    const {
-      budget_limit,
-      cost_per_call,
-      session_idle_seconds,
-      approval_ttl_seconds,
-      limits,
-      tool_costs = {},
-      policies = [],
-    } = {
-      ...DOCUMENT_DEFAULTS,
-      ...this.document,
-    };
-    this.limits = { ...DEFAULT_LIMITS, ...defaultLimits, ...limits };
+    const settings = { ...DOCUMENT_DEFAULTS, ...this.document };
+    const entries = this.#entries = entriesOf(this.document);
+    this.limits = { ...DEFAULT_LIMITS, ...defaultLimits, ...settings.limits };
     this.terms = {
-      policy_digest: sha256(JSON.stringify(this.document)),
-      budget_limit: budget_limit === undefined ? null : toUnits(budget_limit),
-      session_idle_ms: Math.round(session_idle_seconds * 1000),
-      approval_ttl_ms: Math.round(approval_ttl_seconds * 1000),
+      policy_digest: digestOf(this.document),
+      session_idle_ms: Math.round(settings.session_idle_seconds * 1000),
+      approval_ttl_ms: Math.round(settings.approval_ttl_seconds * 1000),
+      keeps_sessions: entries.some(({ keepsSessions }) => keepsSessions),
+      tracks_flow: entries.some(({ tracksFlow }) => tracksFlow),
+      counters: entries.flatMap(({ counters }) => counters),
     };
-    this.estimate = { units: toUnits(cost_per_call), exact: false };
-    this.#entries = compileAll(policies);
-    this.#pricedTools = new GlobSet(Object.keys(tool_costs));
-    this.#variesByAgent = this.#entries.some(({ agents }) => agents);
-    this.tracksFlow = this.#entries.some(({ trust }) => trust);
+    this.estimate = { units: toUnits(settings.cost_per_call), exact: false };
+    this.waits = entries.some(({ waits }) => waits);
+    this.modelCost = priceList(settings.model_costs);
+    this.#toolCost = priceList(settings.tool_costs);
+    this.#variesByAgent = entries.some(({ agents }) => agents);
+    this.#variesByServer = entries.some(({ servers }) => servers);
   }
 
-  /** What the policies say about this agent's use of this tool. It is worked out once, however many rules there are. */
-  planFor(agent: string, tool: string): Plan {
-    const group = this.#variesByAgent ? agent : "";
-    let plan = this.#plans.get(group)?.get(tool);
+  get format1Digest(): string {
+    return this.#format1Digest ??= format1Digest(this.document);
+  }
+
+  /** Each entry as it now stands. */
+  get versions(): EntryVersion[] {
+    return this.#entries.map(({ version }) => version);
+  }
+
+  /** Every budget, in its present period. */
+  budgetsAt(now: number): BudgetStep[] {
+    return this.#entries.flatMap(({ budgetAt }) => budgetAt?.(now) ?? []);
+  }
+
+  /** What the entries say about a caller's use of a tool. It is worked out once, however many rules there are. */
+  planFor(call: Addressee): Plan {
+    const { agent_name, server_name = "", tool_name } = call;
+    const agent = this.#variesByAgent ? agent_name : "";
+    const group = this.#variesByServer ? `${agent.length}:${agent}${server_name}` : agent;
+    let plan = this.#plans.get(group)?.get(tool_name);
     if (plan) return plan;
     if (++this.#planCount % MAX_PLANS === 0) this.#plans.clear();
     if (!this.#plans.has(group)) this.#plans.set(group, new Map());
-    this.#plans.get(group)!.set(tool, plan = this.#plan(this.#entriesFor(agent), tool));
+    this.#plans.get(group)!.set(tool_name, plan = this.#plan(this.entriesFor(call), tool_name));
     return plan;
   }
 
   /** The plan for a tool's description, which is always scanned for injection. */
-  descriptionPlan(agent: string, tool: string): Plan {
-    const entries = this.#entriesFor(agent);
-    if (entries.some(({ resultScan }) => resultScan?.injection?.length)) return this.planFor(agent, tool);
-    const [fallback] = compileAll([{
-      type: "output_scan",
-      scan_pii: false,
-      scan_secrets: false,
-      scan_injection: true,
-    }]);
-    return this.#plan([...entries, { ...fallback, source: { policy: "tool_description" } }], tool);
+  descriptionPlan(call: Addressee): Plan {
+    const entries = this.entriesFor(call);
+    if (entries.some(({ resultScan, applies, isTrial }) => resultScan?.injection?.length && !applies && !isTrial)) {
+      return this.planFor(call);
+    }
+    const fallback: Policy = { type: "output_scan", scan_pii: false, scan_secrets: false, scan_injection: true };
+    return this.#plan([...entries, compile(fallback, { policy: "tool_description" })], call.tool_name);
   }
 
   /** The plan of the argument detectors alone. */
-  detectorPlan(agent: string, tool: string): Plan {
-    return this.#plan(this.#entriesFor(agent).filter(({ argumentScan }) => argumentScan), tool);
+  detectorPlan(call: Addressee): Plan {
+    return this.#plan(this.entriesFor(call).filter(({ argumentScan }) => argumentScan), call.tool_name);
   }
 
-  #entriesFor(agent: string): Entry[] {
-    return this.#entries.filter(({ agents }) => agents?.matches(agent) ?? true);
+  /** The entries whose `agents` and `servers` take in a caller. */
+  entriesFor({ agent_name, server_name = "" }: Addressee): Entry[] {
+    return this.#entries.filter(({ agents, servers }) =>
+      (agents?.matches(agent_name) ?? true) && (servers?.matches(server_name) ?? true)
+    );
   }
 
   #plan(entries: Entry[], tool: string): Plan {
-    const before: Plan["before"] = [];
-    const argumentScans: (Partial<Selection> | undefined)[] = [];
-    const isBarred = entries.some(({ beforeTool, argumentScan }) => {
-      const say = beforeTool?.(tool);
-      if (say === undefined) return false;
-      before.push(say);
-      argumentScans.push(argumentScan);
-      return typeof say !== "function" && say.kind === "deny";
-    });
-    const resultScans = entries.map(({ resultScan }) => resultScan);
-    // Agents share a session, so what any of them reads can taint it, whichever agents a policy guards.
-    const trusts = this.#entries.flatMap(({ trust }) => trust?.(tool) ?? []);
+    const cost = this.#toolCost(tool);
+    // Agents share a session, so what any of them reads counts, whichever of them an entry guards.
+    const readers = this.#entries.flatMap(({ gleanFrom }) => gleanFrom?.(tool) ?? []);
     return {
-      price: this.#priceOf(tool),
-      before,
-      isBarred,
-      argumentScanner: this.#scannerFor(argumentScans),
-      after: entries.flatMap(({ source, afterTool }) => afterTool ? { source, handle: afterTool(tool) } : []),
-      resultScanner: this.#scannerFor(resultScans),
-      resultCategories: resultScans.flatMap((selection) => selection?.pii ?? []),
-      trusts,
-      vouches: trusts.some(({ vouchers }) => vouchers),
+      price: cost === undefined ? this.estimate : { units: toUnits(cost), exact: true },
+      pickFields: fieldPicker(this.document.audit_fields, tool, this.limits),
+      gleaners: readers.map(({ glean }) => glean),
+      vouches: readers.some(({ vouches }) => vouches),
+      ...this.#planner.plan(entries, tool),
     };
-  }
-
-  #priceOf(tool: string): Price {
-    const glob = this.#pricedTools.find(tool);
-    return glob === undefined ? this.estimate : { units: toUnits(this.document.tool_costs![glob]), exact: true };
-  }
-
-  /** One scanner for all of the selections, so that each string is scanned once. */
-  #scannerFor(wishes: (Partial<Selection> | undefined)[]): Scanner | undefined {
-    const selections = wishes.filter((selection) => selection !== undefined);
-    if (selections.length === 0) return undefined;
-    const selection: Selection = {
-      pii: [...new Set(selections.flatMap(({ pii }) => pii ?? []))],
-      secrets: selections.some(({ secrets }) => secrets),
-      injection: [...new Set(selections.flatMap(({ injection }) => injection ?? []))],
-    };
-    const key = JSON.stringify(selection);
-    if (!this.#scanners.has(key)) this.#scanners.set(key, createScanner(selection));
-    return this.#scanners.get(key);
   }
 }

@@ -46,7 +46,7 @@ export async function runPolicyTest(
   { name, before = [], call, result, error, expect }: PolicyTest,
 ): Promise<TestResult> {
   let now = readTime([...before, call].find(({ at }) => at !== undefined)?.at) ?? Date.now();
-  const gate = new Gate(rulebook, { clock: () => now });
+  const gate = new Gate(rulebook, { clock: () => now, may_wait: false });
   gate.mode = "ENFORCE";
   const play = ({ at, ...event }: SessionEvent & { at?: string }): Promise<Played> => {
     now = readTime(at) ?? now;

@@ -1,10 +1,17 @@
 // What an operator asks: totals, the kill switch and resets.
 import { json, noContent } from "../body.ts";
 import type { EdgeContext } from "../context.ts";
-import { BOOLEAN, NAME } from "../fields.ts";
+import { BOOLEAN, type Field, NAME, optional } from "../fields.ts";
+import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
 
 const FROZEN = [{ description: "It is in force.", type: "{ agent_name: string; frozen: boolean }" }];
+
+const SPEND: Field<"spend"[]> = {
+  expected: '["spend"]',
+  schema: { type: "array", items: { enum: ["spend"] }, minItems: 1 },
+  accepts: (value): value is "spend"[] => Array.isArray(value) && [...new Set(value)].join() === "spend",
+};
 
 async function setFrozen(c: EdgeContext, agent_name: string, frozen: boolean): Promise<Response> {
   await (frozen ? c.get("gate").freeze(agent_name) : c.get("gate").unfreeze(agent_name));
@@ -18,6 +25,21 @@ export const adminRoutes: Route[] = [
     permissions: ["read"],
     answers: [{ description: "The workspace at a glance.", type: "GateState" }],
     handle: async (c) => json(await c.get("gate").state()),
+  }),
+  route("GET /v1/budgets", {
+    name: "budgets",
+    summary: "Read what is left of each budget, and when it renews",
+    permissions: ["read"],
+    answers: [{ description: "In the policy's order.", type: "{ budgets: BudgetState[] }" }],
+    handle: async (c) => json({ budgets: await c.get("gate").budgets() }),
+  }),
+  route("POST /v1/sessions/clear", {
+    name: "clearSession",
+    summary: "Forget a session's taint, vouchers, prerequisites and spend",
+    permissions: ["operate"],
+    body: { session: NAME },
+    answers: [{ description: "Whether anything was known of it.", type: "{ cleared: boolean }" }],
+    handle: async (c, { body }) => json({ cleared: await c.get("gate").clearSession(body.session) }),
   }),
   route("PUT /v1/agents/{name}/frozen", {
     name: "freeze",
@@ -45,12 +67,15 @@ export const adminRoutes: Route[] = [
   }),
   route("POST /v1/reset", {
     name: "reset",
-    summary: "Clear spend, counts, sessions and freezes",
-    permissions: ["administer"],
-    body: {},
+    summary: "Clear spend, counts, sessions and freezes, or only spend",
+    permissions: ["operate"],
+    body: { only: optional(SPEND, "Renews the budgets alone. Without it, only the admin key may ask.") },
     answers: [{ status: 204, description: "Done. The audit chain and the keys stay." }],
-    async handle(c) {
-      await c.get("gate").reset();
+    async handle(c, { body }) {
+      if (!body.only && c.get("principal").role !== "admin") {
+        throw new Problem(403, 'Only the admin key may reset everything. Send {"only": ["spend"]}.', "only");
+      }
+      await c.get("gate").reset(body);
       return noContent();
     },
   }),

@@ -12,7 +12,20 @@ import {
 } from "../../core/mod.ts";
 import { json } from "../body.ts";
 import { bindCaller, CALLER, maySendTurns } from "../caller.ts";
-import { ANY, checkField, described, listOf, NAME, OBJECT, oneOf, optional, STRING } from "../fields.ts";
+import {
+  ANY,
+  BOOLEAN,
+  checkField,
+  described,
+  listOf,
+  NAME,
+  NUMBER,
+  OBJECT,
+  oneOf,
+  optional,
+  STRING,
+  wholeNumber,
+} from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
 
@@ -111,6 +124,37 @@ export const callRoutes: Route[] = [
       if (!maySendTurns(c)) throw new Problem(403, "This key may not send turns.");
       return json(await c.get("gate").turn({ input: payload(body.input, body.omitted), ...bindCaller(c, body) }));
     },
+  }),
+  route("POST /v1/reach", {
+    name: "reach",
+    summary: "Ask whether a caller may use a server at all, for what is no tool call",
+    permissions: ["call"],
+    body: CALLER,
+    answers: DECISION,
+    handle: async (c, { body }) => json(await c.get("gate").reach(bindCaller(c, body))),
+  }),
+  route("POST /v1/charge", {
+    name: "charge",
+    summary: "Record money that is already spent",
+    permissions: ["call"],
+    body: {
+      ...CALLER,
+      cost: optional(NUMBER, "Send this, or `model` with its tokens. With 0, it only asks."),
+      model: optional(NAME, "Priced by the policy's `model_costs`."),
+      input_tokens: optional(wholeNumber(0)),
+      output_tokens: optional(wholeNumber(0)),
+      if_priced: optional(BOOLEAN, "Where the policy has no `model_costs`, charges nothing instead of failing."),
+    },
+    answers: [{ description: "Whether the agent may go on.", type: "GovernanceDecision" }],
+    handle: async (c, { body }) => json(await c.get("gate").charge({ ...body, ...bindCaller(c, body) })),
+  }),
+  route("POST /v1/taint", {
+    name: "taint",
+    summary: "Note that a session has read a tool's output which the gate did not see",
+    permissions: ["call"],
+    body: { tool: NAME, ...CALLER },
+    answers: [{ description: "`allowed` says whether it was noted.", type: "Completion" }],
+    handle: async (c, { body }) => json(await c.get("gate").taint({ tool: body.tool, ...bindCaller(c, body) })),
   }),
   route("POST /v1/screen", {
     name: "screen",

@@ -62,7 +62,7 @@ export class Simulation {
 
   constructor(readonly policy: string, document: PolicyDocument) {
     const store = new MemoryStore({ max_audit_entries: 1, max_sessions: Number.MAX_SAFE_INTEGER });
-    this.gate = new Gate(document, { store, clock: () => this.#now });
+    this.gate = new Gate(document, { store, clock: () => this.#now, may_wait: false });
     this.#entries = (this.gate.rulebook.document.policies ?? [])
       .map(({ type, id }, policy_index) => ({ policy: type, policy_index, policy_id: id, outcomes: {}, examples: [] }));
   }

@@ -42,7 +42,7 @@ Deno.test("replay sums up by outcome and reason code, and prints no value", asyn
     folder.run("replay - --format json", CALLS),
   ]);
   assert.deepEqual([text.code, text.stderr], [0, ""]);
-  assert.match(text.stdout, /^line 3: search: denied, PII_DETECTED:ssn \(policies\[2\] pii_block at q\)\n/);
+  assert.match(text.stdout, /^line 3: search: denied, PII_DETECTED:ssn \(pii at q\)\n/);
   assert.match(text.stdout, /4 calls and 1 turn.*1 {2}PII_DETECTED:ssn +line 3\n/s);
   assert.ok(!text.stdout.includes(SSN));
   const { outcomes, reason_codes, total_cost } = JSON.parse(json.stdout);

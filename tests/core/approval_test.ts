@@ -54,7 +54,7 @@ Deno.test("long strings are shortened for show, and what cannot be shown is deni
   await gate.check({ tool: "pay", args: { body: "word ".repeat(20_000), to: "last" } });
   const [{ args, shortened }] = await gate.approvals();
   assert.deepEqual([shortened, (args as { to: string }).to], [true, "last"]);
-  assert.deepEqual((await gate.check({ tool: "pay", args: { list: Array(20_000).fill(1) } })).reason_codes, [
+  assert.deepEqual((await gate.check({ tool: "pay", args: { list: Array(100_000).fill(1) } })).reason_codes, [
     "INPUT_TOO_LARGE",
   ]);
 });
@@ -94,7 +94,7 @@ Deno.test("only calls that still wait count against the cap on approvals", async
   const gate = new Gate({ policies });
   const hold = (n: number) => gate.check({ tool: "pay", args: { n } });
   for (let n = 0; n < 500; n++) await hold(n);
-  assert.match((await hold(500)).message!, /GATE_ERROR.*500 others/);
+  assert.match((await hold(500)).message!, /GATE_ERROR.*too many of this agent's/);
   await gate.answerApproval((await hold(0)).approval_id!, { approved: false, by: "operator" });
   assert.equal((await hold(500)).action, "HOLD");
 });

@@ -86,11 +86,11 @@ Deno.test("construction throws a PolicyError exactly when validation gives an er
 });
 
 Deno.test("a policy that validates never fails when evaluated", async () => {
-  const policies = fc.array(
+  const policies = fc.uniqueArray(
     shaped(POLICY_SCHEMA).filter((policy) =>
       validatePolicy({ policies: [policy] }).every(({ severity }) => severity === "warning")
     ),
-    { maxLength: 4 },
+    { maxLength: 4, selector: (policy) => policy.id ?? policy },
   );
   const calls = fc.array(
     fc.record({ tool: fc.constantFrom("a", "b", "ab"), args: fc.oneof(fc.dictionary(word, data), data), result: data }),
@@ -98,7 +98,7 @@ Deno.test("a policy that validates never fails when evaluated", async () => {
   );
   await fc.assert(
     fc.asyncProperty(policies, calls, async (policies, calls) => {
-      const gate = new Gate({ policies: policies as never });
+      const gate = new Gate({ policies: policies as never }, { may_wait: false });
       for (const { result, ...call } of calls) await gate.run(call, () => result).catch(() => {});
       assert.deepEqual((await gate.decisions()).filter(({ reason_codes }) => reason_codes.includes("GATE_ERROR")), []);
       assert.equal((await gate.receipts()).length, calls.length);

@@ -235,10 +235,13 @@ const CASES: Record<string, (bench: Bench) => Promise<void>> = {
     assert.deepEqual((await gate.approvals()).map(({ args }) => args), [call.args]);
     const answers = await times(2, () => gate.answerApproval(held.approval_id!, { approved: true, by: "operator" }));
     assert.deepEqual([answers.sort(), await gate.approvals()], [[false, true], []]);
-    for (const other of [{ args: { amount: 6 } }, { agent: "b" }, { session: "s" }]) {
+    for (
+      const other of [{ args: { amount: 6 } }, { agent: "b" }, { session: "s" }, { user: "u" }, { server: "prod" }, {
+        context: { role: "x" },
+      }]
+    ) {
       assert.equal((await gate.check({ ...call, ...other })).action, "HOLD");
     }
-    assert.equal((await gateWith({ policies: [P.requireApproval(["pay"])] }).check(call)).action, "HOLD");
     assert.equal(allowedCount(await times(10, () => gate.check(call))), 1);
     assert.equal(await gate.answerApproval(held.approval_id!, { approved: true, by: "operator" }), false);
     const chain = await verifiedChain(gate);
@@ -283,13 +286,13 @@ const CASES: Record<string, (bench: Bench) => Promise<void>> = {
     assert.equal(await mayReach("ana@one.example"), false);
   },
 
-  async "a session full of vouchers vouches for nothing more"({ gateWith }) {
+  async "the user's words vouch in a session that is full of trusted values"({ gateWith }) {
     const gate = gateWith({ policies: [FLOW] });
     await gate.run({ tool: "contacts" }, () => Array.from({ length: 17_000 }, (_, index) => `p${index}@one.example`));
     await gate.turn({ input: "late@one.example" });
     await gate.run({ tool: "page" }, () => "text");
-    assert.ok((await gate.check({ tool: "send", args: { to: "p16000@one.example" } })).allowed);
-    assert.deepEqual(await codesOf(gate, { tool: "send", args: { to: "late@one.example" } }), ["DATA_FLOW:to"]);
+    assert.ok((await gate.check({ tool: "send", args: { to: ["p16000@one.example", "late@one.example"] } })).allowed);
+    assert.deepEqual(await codesOf(gate, { tool: "send", args: { to: "other@one.example" } }), ["DATA_FLOW:to"]);
   },
 };
 

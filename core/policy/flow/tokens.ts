@@ -1,13 +1,13 @@
 // How data-flow rules cut text into the values that they compare.
 import { sha256 } from "../../digest.ts";
-import type { Voucher } from "../../ledger/commands.ts";
+import type { Voucher } from "../../ledger/steps.ts";
 import { eachLeaf } from "../../value/leaves.ts";
 import { decodeEscapes } from "./escapes.ts";
 
 /** A longer text is no one destination, though its words may be. */
 const MAX_TOKEN_LENGTH = 2048;
-/** A voucher names this many of its atoms at most. Fewer can only make it count as an echo more readily. */
-const MAX_ATOMS = 8;
+/** A voucher names this many of its words at most. Fewer can only make it count as an echo more readily. */
+const MAX_WORDS = 8;
 
 /** What is compared: no letter case, URL scheme or final slash. */
 export function normalise(text: string): string {
@@ -20,13 +20,19 @@ export function digestOf(token: string): string {
   return sha256(token).slice(0, 32);
 }
 
-const WORDS = /[^\s<>"]+/g;
+/** The digest of a URL exactly as it is written. */
+export function verbatimDigest(url: string): string {
+  return digestOf(`verbatim ${url}`);
+}
+
+const SPACED = /[^\s<>"]+/g;
 const PIECES = /[^()[\]{},;|`*“”‘’«»—–、。，：；！？（）「」]+/g;
 const QUOTED = /"([^"\n]{1,256})"|(?<!\w)'([^'\n]{1,256})'|`([^`\n]{1,256})`|“([^”\n]{1,256})”|‘([^’\n]{1,256})’/g;
 /** An address or a URL that follows a label, or a script without spaces. */
 const ATTACHED =
   /(?<=^\p{L}{1,20}[:=])[^/:@]+@[^:]+$|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}])[!-~]+/gu;
-const ATOMS = /[\p{L}\p{N}]+/gu;
+/** For telling an echo, a word is a run of letters and digits. */
+const WORDS = /[\p{L}\p{N}]+/gu;
 const OPENERS = "([{'`*“‘«";
 const CLOSERS = ".,;:!?)]}'`*”’»。";
 
@@ -63,7 +69,7 @@ export function* partsOf(text: string): Generator<string> {
 function* tokensOf(text: string): Generator<string> {
   yield text;
   for (const quotation of text.matchAll(QUOTED)) yield quotation[0].slice(1, -1);
-  for (const [word] of text.matchAll(WORDS)) {
+  for (const [word] of text.matchAll(SPACED)) {
     yield unpunctuated(word).replace(/['’]s$/, "");
     for (const [piece] of word.matchAll(PIECES)) {
       yield unpunctuated(piece);
@@ -92,31 +98,38 @@ function gather(
   return pieces;
 }
 
-/** The normalised tokens of the wanted parts of a value. */
+/** Those of a text's tokens that look like an address, a path or an id. */
+function* likelyTokensOf(text: string): Generator<string> {
+  for (const token of tokensOf(text)) if (/[@./\d]/.test(token) && !/\s/.test(token)) yield token;
+}
+
+/** The normalised tokens of the wanted parts of a value. Where there are too many, likely destinations come first. */
 export function tokensIn(value: unknown, limit: number, isWanted: Wanted): string[] {
-  return [...gather(value, limit, tokensOf, isWanted)].filter((token) => token !== "");
+  let tokens = gather(value, limit, tokensOf, isWanted);
+  if (tokens.size >= limit) tokens = new Set([...gather(value, limit, likelyTokensOf, isWanted), ...tokens]);
+  return [...tokens].filter((token) => token !== "").slice(0, limit);
 }
 
-function* atomsOf(text: string): Generator<string> {
-  for (const [atom] of text.matchAll(ATOMS)) yield atom;
+function* wordsOf(text: string): Generator<string> {
+  for (const [word] of text.matchAll(WORDS)) yield word;
 }
 
-const atomDigest = (atom: string): string => digestOf(atom).slice(0, 12);
+const wordDigest = (word: string): string => digestOf(word).slice(0, 12);
 
 /**
  * Digests of the runs of letters and digits in a call's arguments, or nothing when there are `limit` or more. A token
  * of the result that is made of these alone is an echo, however the tool has quoted, joined or decoded them.
  */
 export function echoesOf(args: unknown, limit: number): string[] | undefined {
-  const atoms = gather(args, limit, (text) => atomsOf(`${text} ${decodeEscapes(text)}`));
-  return atoms.size < limit ? Array.from(atoms, atomDigest) : undefined;
+  const words = gather(args, limit, (text) => wordsOf(`${text} ${decodeEscapes(text)}`));
+  return words.size < limit ? Array.from(words, wordDigest) : undefined;
 }
 
-export function vouchersOf(tokens: string[]): Voucher[] {
+export function vouchersOf(tokens: string[], digest: (token: string) => string): Voucher[] {
   const digests = new Map<string, string>();
-  const remembered = (atom: string): string => digests.get(atom) ?? digests.set(atom, atomDigest(atom)).get(atom)!;
+  const remembered = (word: string): string => digests.get(word) ?? digests.set(word, wordDigest(word)).get(word)!;
   return tokens.map((token) => ({
-    digest: digestOf(token),
-    atoms: (token.match(ATOMS) ?? []).slice(0, MAX_ATOMS).map(remembered),
+    digest: digest(token),
+    words: (normalise(token).match(WORDS) ?? []).slice(0, MAX_WORDS).map(remembered),
   }));
 }

@@ -1,4 +1,4 @@
-import type { Step } from "../../ledger/commands.ts";
+import type { Step } from "../../ledger/steps.ts";
 import { ARGUMENT_CHECKS, type ArgumentCheck, type Constraint } from "../arguments/checks.ts";
 import { valuesAt } from "../field-path.ts";
 import { fieldPath, toolGlob } from "../fields.ts";

@@ -1,7 +1,6 @@
-import { BUDGET_EXCEEDED } from "../../ledger/verdicts.ts";
-import { toUnits } from "../../money.ts";
 import { amount } from "../fields.ts";
 import type { PolicyKind, Scoped } from "../kind.ts";
+import { budget } from "./budget.ts";
 
 /** A ceiling on each session's spend. */
 export interface CostLimitPolicy extends Scoped {
@@ -12,8 +11,8 @@ export interface CostLimitPolicy extends Scoped {
 export const costLimit: PolicyKind<CostLimitPolicy> = {
   type: "cost_limit",
   description: "Denies a session's calls once its spend has reached the limit.",
-  reasonCode: BUDGET_EXCEEDED.reason_codes[0],
-  risk: BUDGET_EXCEEDED.risk_score,
+  reasonCode: budget.reasonCode,
+  risk: budget.risk,
   options: {
     properties: { max_per_session: { ...amount("What one session may spend."), example: 5 } },
     required: ["max_per_session"],
@@ -26,7 +25,6 @@ export const costLimit: PolicyKind<CostLimitPolicy> = {
       `This limit never denies a call: budget_limit (${budgetLimit}) stops all sessions first.`,
     );
   },
-  compile: ({ max_per_session }, { verdict }) => ({
-    beforeTool: () => ({ kind: "budget", limit: toUnits(max_per_session), verdict }),
-  }),
+  compile: (policy, context) =>
+    budget.compile({ ...policy, type: "budget", per: "session", limit: policy.max_per_session }, context),
 };

@@ -1,120 +1,116 @@
-import { sha256 } from "../../digest.ts";
-import type { FlowStep } from "../../ledger/commands.ts";
-import { valuesAt } from "../field-path.ts";
-import { fieldPath, globList, stringList, toolGlob } from "../fields.ts";
-import { alwaysTest } from "../flow/always.ts";
-import { destinationsOf } from "../flow/destinations.ts";
-import { trustOf } from "../flow/trust.ts";
-import { GlobSet } from "../glob.ts";
-import type { PolicyKind, Scoped } from "../kind.ts";
-import type { MapSchema, Role } from "../schema.ts";
+import type { FlowStep } from "../../ledger/steps.ts";
 import { isRecord } from "../../value/is-record.ts";
-
-type ByTool = Readonly<Record<string, readonly string[]>>;
+import { unordered } from "../entry.ts";
+import { valuesAt } from "../field-path.ts";
+import { fieldPath, globList, type ListsByTool, listsByTool, listsFor } from "../fields.ts";
+import { alwaysTest } from "../flow/always.ts";
+import { destinationsOf, type SinkKind } from "../flow/destinations.ts";
+import { flowGleaner } from "../flow/trust.ts";
+import { format1Scope } from "../format-1.ts";
+import type { PolicyKind, Scoped } from "../kind.ts";
 
 /** Once a session has read what outsiders can write, destinations must come from somewhere that they cannot. */
 export interface DataFlowPolicy extends Scoped {
   type: "data_flow";
   /** By tool glob: the result fields, at any depth, that outsiders cannot write. `*` is the whole result. */
-  trusted?: ByTool;
+  trusted?: ListsByTool;
   /** By tool glob: the arguments that choose a destination. With none, nothing can vouch for the tool. */
-  sinks?: ByTool;
+  sinks?: ListsByTool;
   /** By tool glob: the arguments in which only URLs need vouching. */
-  links?: ByTool;
+  links?: ListsByTool;
+  /** By tool glob: sinks whose URL also passes if it stood, character for character, in an earlier result. */
+  seen?: ListsByTool;
   /** Globs of destinations that need no vouching. */
   always?: readonly string[];
-  /** Defaults to `HOLD`. */
-  action?: "HOLD" | "DENY";
 }
 
-function byTool(description: string, role: Role, example: ByTool, mayBeEmpty = false): MapSchema {
-  const values = { ...stringList(description, fieldPath(role)), mayBeEmpty };
-  return { type: "map", description, keys: toolGlob("A tool glob."), values, example };
-}
+const GUARDS = ["sinks", "links", "seen"] as const;
+const ARGUMENT = fieldPath("argument-path");
+const EXAMPLE = { tool_name: ["argument"] };
+const ANYWHERE: FlowStep["sinks"] = [{ argument: "*", destinations: null }];
 
-/** Gives the lists of every glob that matches a tool. */
-function listsFor(table: ByTool = {}): (tool: string) => (readonly string[])[] {
-  const entries = Object.entries(table).map(([glob, list]) => ({ globs: new GlobSet([glob]), list }));
-  return (tool) => entries.filter(({ globs }) => globs.matches(tool)).map(({ list }) => list);
+/** An entry's state is named by what it trusts alone, so that editing its sinks does not make sessions forget. */
+function scopesOf(trusted: ListsByTool): string[] {
+  const sorted = Object.keys(trusted).sort().map((glob) => [glob, unordered(trusted[glob])]);
+  return [...new Set([Object.fromEntries(sorted), trusted].map(format1Scope))];
 }
 
 export const dataFlow: PolicyKind<DataFlowPolicy> = {
   type: "data_flow",
-  description: "Once a session has received anything that outsiders can write, each destination must have come from " +
-    "the user's own words, a trusted field, or the always list.",
+  description: "Once a session has received anything that outsiders can write, holds a call unless each destination " +
+    "came from the user's own words, a trusted field, or the always list.",
   reasonCode: "DATA_FLOW:{argument}",
   risk: 90,
   options: {
     properties: {
       trusted: {
-        ...byTool(
+        ...listsByTool(
           'The result fields, at any depth, that outsiders cannot write. "*" is the whole result.',
-          "result-field",
-          {
-            tool_name: ["field_name"],
-          },
+          fieldPath("result-field"),
+          { tool_name: ["field_name"] },
         ),
         mayBeEmpty: true,
       },
-      sinks: byTool(
-        "The arguments that choose a destination. With [], nothing can vouch for the tool.",
-        "argument-path",
-        {
-          tool_name: ["argument"],
-        },
+      sinks: listsByTool(
+        "The arguments that choose a destination. An empty list guards the whole tool: nothing can vouch for it.",
+        ARGUMENT,
+        EXAMPLE,
         true,
       ),
-      links: byTool("The arguments in which only the URLs need vouching.", "argument-path", {
-        tool_name: ["argument"],
-      }),
+      links: listsByTool("The arguments in which only the URLs need vouching.", ARGUMENT, EXAMPLE),
+      seen: listsByTool(
+        "For fetches: sinks whose URL also passes if it stood, character for character, in an earlier result.",
+        ARGUMENT,
+        EXAMPLE,
+      ),
       always: { ...globList("Destinations that need no vouching, such as *@acme.example."), mayBeEmpty: true },
-      action: {
-        type: "string",
-        description: "What to do with a call whose destination nothing vouches for.",
-        default: "HOLD",
-        choices: { HOLD: "Waits for a person's approval.", DENY: "Denies it." },
-      },
     },
     refine(policy, report): void {
-      if ("sinks" in policy || "links" in policy) return;
-      report("missing-key", [], 'Missing the key "sinks" (or "links"), so this policy guards nothing.', {
-        fix: { action: "add", key: "sinks", value: { tool_name: ["argument"] } },
+      if (GUARDS.some((option) => option in policy)) return;
+      report("missing-key", [], 'Missing the key "sinks" (or "links" or "seen"), so this policy guards nothing.', {
+        fix: { action: "add", key: "sinks", value: EXAMPLE },
       });
     },
   },
   lint(policy, { requireRunnable }): void {
-    for (const option of ["sinks", "links"] as const) {
+    for (const option of GUARDS) {
       for (const glob of Object.keys(policy[option] ?? {})) requireRunnable(glob, [option, glob], true);
     }
   },
-  compile({ trusted = {}, sinks, links, always = [], action }, { source, verdict: { risk_score } }) {
-    // Named by what is trusted alone, so that editing the sinks does not make sessions forget.
-    const scope = sha256(JSON.stringify(trusted)).slice(0, 8);
-    const [trustedOf, sinksOf, linksIn] = [trusted, sinks, links].map(listsFor);
+  compile({ trusted = {}, sinks, links, seen, always = [] }, { verdict }) {
+    const scopes = scopesOf(trusted);
+    const [trustedOf, sinksOf, linksIn, seenIn] = [trusted, sinks, links, seen].map(listsFor);
     const isAlways = alwaysTest(always);
-    const step = (sinks: FlowStep["sinks"]): FlowStep => ({
-      kind: "flow",
-      scope,
-      holds: action !== "DENY",
-      source,
-      risk_score,
-      sinks,
-    });
+    const step = (sinks: FlowStep["sinks"]): FlowStep => ({ kind: "flow", action: "HOLD", scopes, sinks, verdict });
 
     return {
-      trust: (tool) => trustOf(scope, trustedOf(tool).flat()),
+      keepsSessions: true,
+      tracksFlow: true,
+      gleanFrom(tool) {
+        const fields = trustedOf(tool).flat();
+        return {
+          glean: flowGleaner(scopes, fields, seen !== undefined),
+          vouches: fields.length > 0 || seen !== undefined,
+        };
+      },
       beforeTool(tool) {
-        const lists = sinksOf(tool);
-        if (lists.some((list) => list.length === 0)) return step([{ argument: "*", destinations: null }]);
-        const guard = (onlyLinks: boolean) => (argument: string) => ({ argument, onlyLinks, read: valuesAt(argument) });
-        const guarded = [...lists.flat().map(guard(false)), ...linksIn(tool).flat().map(guard(true))];
+        const [lists, fetched] = [sinksOf(tool), seenIn(tool).flat()];
+        if (lists.some((list) => list.length === 0)) return step(ANYWHERE);
+        const guard = (kind: SinkKind) => (argument: string) => ({ argument, kind, read: valuesAt(argument) });
+        const unfetched = (lists: (readonly string[])[]) =>
+          lists.flat().filter((argument) => !fetched.includes(argument));
+        const guarded = [
+          ...unfetched(lists).map(guard("sinks")),
+          ...unfetched(linksIn(tool)).map(guard("links")),
+          ...fetched.map(guard("seen")),
+        ];
         if (guarded.length === 0) return undefined;
-        return ({ args }) => {
+        return (call) => {
           // Arguments with no names could hold a destination anywhere.
-          if (args != null && !isRecord(args)) return step([{ argument: "*", destinations: null }]);
+          if (call.args != null && !isRecord(call.args)) return step(ANYWHERE);
           const open: FlowStep["sinks"] = [];
-          for (const { argument, onlyLinks, read } of guarded) {
-            const destinations = destinationsOf(read(args), onlyLinks, isAlways);
+          for (const { argument, kind, read } of guarded) {
+            const destinations = destinationsOf(read(call.args), kind, isAlways, call.destinations ??= new Map());
             if (destinations?.length !== 0) open.push({ argument, destinations });
           }
           return open.length > 0 ? step(open) : undefined;

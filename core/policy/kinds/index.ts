@@ -1,9 +1,11 @@
 import type { PolicyKind } from "../kind.ts";
 import { argValidation, type ArgValidationPolicy } from "./arg-validation.ts";
+import { budget, type BudgetPolicy } from "./budget.ts";
 import { costLimit, type CostLimitPolicy } from "./cost-limit.ts";
 import { dataFlow, type DataFlowPolicy } from "./data-flow.ts";
 import { outputScan, type OutputScanPolicy } from "./output-scan.ts";
 import { piiBlock, type PiiBlockPolicy } from "./pii-block.ts";
+import { prerequisite, type PrerequisitePolicy } from "./prerequisite.ts";
 import { promptInjectionBlock, type PromptInjectionBlockPolicy } from "./prompt-injection-block.ts";
 import { rateLimit, type RateLimitPolicy } from "./rate-limit.ts";
 import { requireApproval, type RequireApprovalPolicy } from "./require-approval.ts";
@@ -20,9 +22,11 @@ export type Policy =
   | SecretDetectionPolicy
   | PromptInjectionBlockPolicy
   | OutputScanPolicy
+  | BudgetPolicy
   | CostLimitPolicy
   | RateLimitPolicy
   | RequireApprovalPolicy
+  | PrerequisitePolicy
   | DataFlowPolicy;
 
 /** Every kind of policy, by its `type`. */
@@ -34,8 +38,10 @@ export const KINDS: Readonly<Record<string, PolicyKind>> = Object.fromEntries([
   secretDetection,
   promptInjectionBlock,
   outputScan,
+  budget,
   costLimit,
   rateLimit,
   requireApproval,
+  prerequisite,
   dataFlow,
 ].map((kind) => [kind.type, kind]));

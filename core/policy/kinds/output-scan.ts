@@ -13,7 +13,7 @@ import { PII_CATEGORIES_OPTION } from "./pii-block.ts";
 import { SECRET_CATEGORIES } from "./secret-detection.ts";
 
 /** What may come back from a tool. */
-export interface OutputScanPolicy extends Scoped, Waivable {
+export interface OutputScanPolicy extends Omit<Scoped, "action">, Waivable {
   type: "output_scan";
   /** Defaults to true. */
   scan_pii?: boolean;
@@ -66,6 +66,7 @@ export const outputScan: PolicyKind<OutputScanPolicy> = {
     "Scans results and errors before the model sees them. Where policies disagree, the strictest action wins.",
   reasonCode: "OUTPUT_PII_DETECTED:{category}, OUTPUT_SECRET_DETECTED, OUTPUT_INJECTION_DETECTED:{technique}/{pattern}",
   risk: OUTPUT_RISKS.secret,
+  judgesResults: true,
   options: {
     properties: {
       scan_pii: scanOption("personal data", DEFAULTS.scan_pii),

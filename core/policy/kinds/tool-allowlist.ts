@@ -32,6 +32,9 @@ export const toolAllowlist: PolicyKind<ToolAllowlistPolicy> = {
   },
   compile({ allowed }, { verdict }) {
     const globs = new GlobSet(allowed);
-    return { beforeTool: (tool) => globs.matches(tool) ? undefined : { kind: "deny", verdict } };
+    return {
+      barsAll: allowed.length === 0,
+      beforeTool: (tool) => globs.matches(tool) ? undefined : { kind: "deny", verdict },
+    };
   },
 };

@@ -17,6 +17,9 @@ export const toolBlocklist: PolicyKind<ToolBlocklistPolicy> = {
   options: { properties: { blocked: toolGlobs("The tools that may not run.") }, required: ["blocked"] },
   compile({ blocked }, { verdict }) {
     const globs = new GlobSet(blocked);
-    return { beforeTool: (tool) => globs.matches(tool) ? { kind: "deny", verdict } : undefined };
+    return {
+      barsAll: globs.findCover("*") !== undefined,
+      beforeTool: (tool) => globs.matches(tool) ? { kind: "deny", verdict } : undefined,
+    };
   },
 };

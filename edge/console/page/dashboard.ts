@@ -50,7 +50,9 @@ export class Dashboard {
     this.#seenSeq = state.audit_seq;
     this.#approvals = approvals;
     for (const record of [...approvals, ...keys, ...fresh.map((entry) => entry.record).reverse()]) {
-      if ("agent_name" in record && this.#agents.size < MOST_AGENTS) this.#agents.add(record.agent_name);
+      if ("agent_name" in record && record.agent_name && this.#agents.size < MOST_AGENTS) {
+        this.#agents.add(record.agent_name);
+      }
     }
     for (const name of state.frozen_agents) this.#agents.add(name);
     const agents = [...this.#agents].sort(new Intl.Collator(undefined, { numeric: true }).compare);

@@ -21,7 +21,7 @@ Deno.test("memory store: keeps the newest entries, with exact totals and every r
 
 Deno.test("memory store: when full it refuses new sessions, and evicts none", async () => {
   let now = 0;
-  const gate = new Gate({ session_idle_seconds: 10 }, {
+  const gate = new Gate({ session_idle_seconds: 10, policies: [{ type: "cost_limit", max_per_session: 1 }] }, {
     store: new MemoryStore({ max_sessions: 2 }),
     clock: () => now,
   });
@@ -49,7 +49,10 @@ Deno.test("memory store: refuses a size that is not a positive whole number", ()
 
 Deno.test("memory store: a long rate window does not keep lapsed sessions in their places", async () => {
   let now = 0;
-  const policies = [{ type: "rate_limit", max_calls: 99, window_seconds: 3600 } as const];
+  const policies = [{ type: "rate_limit", max_calls: 99, window_seconds: 3600 }, {
+    type: "cost_limit",
+    max_per_session: 1,
+  }];
   const gate = new Gate({ session_idle_seconds: 10, policies }, {
     store: new MemoryStore({ max_sessions: 2 }),
     clock: () => now,

@@ -74,10 +74,13 @@ Deno.test("KvStore: a warm store sees what another has written, also when it onl
 
 Deno.test("KvStore: a command that no commit can hold fails alone", async () => {
   using db = await openKv();
-  const gate = gateOn(new KvStore(db.kv), { policies: [{ type: "data_flow", sinks: { send: ["to"] } }] });
+  const gate = gateOn(new KvStore(db.kv), {
+    policies: [{ type: "data_flow", trusted: { staff: ["*"] }, sinks: { send: ["to"] } }],
+  });
   const input = Array.from({ length: 2_000 }, (_, index) => `user${index}@example.com`).join(" ");
-  const decisions = await Promise.all([gate.turn({ session: "\x01".repeat(256), input }), gate.check({ tool: "t" })]);
-  assert.deepEqual(decisions.map(({ reason_codes }) => reason_codes), [["GATE_ERROR"], ["POLICY_ALLOW"]]);
+  const open = await gate.check({ tool: "staff", session: "\x01".repeat(256) });
+  const [{ decision }, other] = await Promise.all([gate.complete(open, { result: input }), gate.check({ tool: "t" })]);
+  assert.deepEqual([decision.reason_codes, other.reason_codes], [["GATE_ERROR"], ["POLICY_ALLOW"]]);
 });
 
 Deno.test("KvStore: a commit whose outcome is unknown is denied, and never applied twice", async () => {

@@ -1,0 +1,145 @@
+// The half of a gate that operators use, and the way to the ledger that both halves share.
+import { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, type ResetOptions } from "./base-gate.ts";
+import { isName, nameRule } from "./inspect/subject.ts";
+import type { Command, Op, Reply, Store } from "./ledger/commands.ts";
+import type { Listeners } from "./listeners.ts";
+import { DOCUMENT_DEFAULTS, DOCUMENT_SCHEMA } from "./policy/document.ts";
+import type { Rulebook } from "./policy/rulebook.ts";
+import { accept } from "./policy/validate.ts";
+import type {
+  Approval,
+  ApprovalAnswer,
+  ApprovalStatus,
+  AuditEntry,
+  BudgetState,
+  GateState,
+  GovernanceMode,
+  Remembered,
+} from "./records.ts";
+
+function checkName(field: string, name: string): string {
+  if (!isName(name)) throw new TypeError(nameRule(field));
+  return name;
+}
+
+/** A gate whose ledger is in reach of this process. */
+export abstract class LedgerGate extends BaseGate {
+  #mode: GovernanceMode;
+
+  /** @param rulebook The compiled policy. */
+  protected constructor(
+    readonly rulebook: Rulebook,
+    protected readonly store: Store,
+    protected readonly listeners: Listeners,
+    protected readonly clock: () => number,
+  ) {
+    super();
+    this.#mode = rulebook.document.mode ?? DOCUMENT_DEFAULTS.mode;
+  }
+
+  /** The mode of the calls checked from now on. An open call keeps the mode that admitted it. */
+  get mode(): GovernanceMode {
+    return this.#mode;
+  }
+
+  set mode(mode: GovernanceMode) {
+    this.#mode = accept(DOCUMENT_SCHEMA.properties.mode, mode);
+  }
+
+  async freeze(agent: string): Promise<void> {
+    await this.apply({ op: "freeze", now: this.clock(), agent_name: checkName("agent", agent), frozen: true });
+  }
+
+  async unfreeze(agent: string): Promise<void> {
+    await this.apply({ op: "freeze", now: this.clock(), agent_name: checkName("agent", agent), frozen: false });
+  }
+
+  async reset({ only }: ResetOptions = {}): Promise<void> {
+    if (only !== undefined && (only.length === 0 || only.some((part) => part !== "spend"))) {
+      throw new TypeError('"only" must be ["spend"]');
+    }
+    await this.apply({ op: "reset", now: this.clock(), only_spend: only !== undefined });
+  }
+
+  async clearSession(session: string): Promise<boolean> {
+    const session_id = checkName("session", session);
+    return (await this.apply({ op: "clear_session", now: this.clock(), session_id })).cleared;
+  }
+
+  /**
+   * Clears away what has expired, and resolves with the time at which there is next something to clear. Every other
+   * method does this too, so only a gate that may stand idle needs it on a timer.
+   */
+  async sweep(): Promise<number | null> {
+    return (await this.apply({ op: "sweep", now: this.clock() })).next_ms;
+  }
+
+  async state(): Promise<GateState> {
+    const { abandoned: _, ...totals } = await this.apply({ op: "state", now: this.clock() });
+    const { terms, document } = this.rulebook;
+    return {
+      mode: this.#mode,
+      policy_digest: terms.policy_digest,
+      budget_limit: document.budget_limit ?? null,
+      ...totals,
+    };
+  }
+
+  async budgets(): Promise<BudgetState[]> {
+    const now = this.clock();
+    return (await this.apply({ op: "budgets", now, steps: this.rulebook.budgetsAt(now) })).budgets;
+  }
+
+  async audit({ after = 0, limit = 100 }: AuditQuery = {}): Promise<AuditEntry[]> {
+    if (!Number.isSafeInteger(after) || after < 0) throw new TypeError('"after" must be a whole number of at least 0');
+    if (!Number.isInteger(limit) || limit < 1) throw new TypeError('"limit" must be a whole number of at least 1');
+    const { lines } = await this.apply({
+      op: "audit",
+      now: this.clock(),
+      after,
+      limit: Math.min(limit, MAX_AUDIT_PAGE),
+    });
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  async approvals(): Promise<Approval[]> {
+    return (await this.apply({ op: "approvals", now: this.clock() })).approvals;
+  }
+
+  async approvalStatus(approvalId: string): Promise<ApprovalStatus> {
+    const command = { op: "approval_status", now: this.clock(), approval_id: String(approvalId) } as const;
+    const { abandoned: _, ...status } = await this.apply(command);
+    return status;
+  }
+
+  async answerApproval(approvalId: string, { approved, by, remember }: ApprovalAnswer): Promise<boolean> {
+    if (typeof approved !== "boolean") throw new TypeError('"approved" must be true or false');
+    if (remember != null && remember !== "session" && remember !== "always") {
+      throw new TypeError('"remember" must be "session" or "always"');
+    }
+    const { terms, versions: entries } = this.rulebook;
+    const answer = { approval_id: String(approvalId), approved, by: checkName("by", by), remember };
+    return (await this.apply({ op: "answer", now: this.clock(), ...answer, terms, entries })).answered;
+  }
+
+  async remembered(): Promise<Remembered[]> {
+    return (await this.apply({ op: "remembered", now: this.clock() })).destinations;
+  }
+
+  async forget(id: string): Promise<boolean> {
+    return (await this.apply({ op: "forget", now: this.clock(), id: checkName("id", id) })).forgotten;
+  }
+
+  /** Stays synchronous over a synchronous store, which saves a good part of a check's time. */
+  protected apply<Name extends Op>(command: Command<Name> & { op: Name }): Reply<Name> | Promise<Reply<Name>> {
+    const pending = this.store.apply<Name>(command);
+    return "then" in pending
+      ? Promise.resolve(pending).then((reply) => this.#announce(reply))
+      : this.#announce(pending);
+  }
+
+  #announce<Name extends Op>(reply: Reply<Name>): Reply<Name> {
+    reply.abandoned?.forEach((receipt) => this.listeners.receipt(receipt));
+    return reply;
+  }
+}

@@ -1,0 +1,135 @@
+// Walks a call's steps against the ledger, and then applies those of a call that runs.
+import type { Finding, Verdict } from "../records.ts";
+import type { Books } from "./books.ts";
+import { overBudget, spend } from "./budgets.ts";
+import { ALLOWED, objection, OBSERVED } from "./decisions.ts";
+import { unvouchedFlow } from "./flow.ts";
+import { lacksPrerequisite, withdraw } from "./prerequisites.ts";
+import { hasRoomForSlot, overRate, takeSlot } from "./rates.ts";
+import { hasRoomForSession, resumeSession } from "./sessions.ts";
+import { addToTotal } from "./spend.ts";
+import { isFrozen } from "./state.ts";
+import { actionOf, type Objection, type Price, type Ruling, type Step, type Subject, type Terms } from "./steps.ts";
+import { AGENT_FROZEN, isFault } from "./verdicts.ts";
+
+/** A call, or a turn, as the ledger is asked about it. */
+export interface Case {
+  subject: Subject;
+  terms: Terms;
+  price: Price;
+  steps: readonly Step[];
+}
+
+/** A step that objected. */
+export interface Objector extends Objection {
+  step: Step;
+}
+
+export interface Judgement {
+  /** What the enforced entries say. */
+  ruling: Ruling;
+  /** Those behind a denial or a hold, and those of entries in `MONITOR`. */
+  objectors: readonly Objector[];
+  trials: readonly Objector[];
+}
+
+const NOBODY: readonly Objector[] = [];
+
+function objectionOf(books: Books, { subject, price }: Case, step: Step): Objection | undefined {
+  switch (step.kind) {
+    case "deny":
+    case "hold":
+      return { verdict: step.verdict };
+    case "after_redaction":
+      return books.find("redaction", subject.session_id) && { verdict: step.verdict };
+    case "budget":
+      return overBudget(books, step, subject, price);
+    case "rate":
+      return overRate(books, step, subject);
+    case "flow":
+      return unvouchedFlow(books, step, subject.session_id);
+    case "prerequisite":
+      return lacksPrerequisite(books, step, subject.session_id);
+  }
+}
+
+function merged(verdicts: Verdict[]): Verdict {
+  return verdicts.length === 1 ? verdicts[0] : {
+    reason_codes: [...new Set(verdicts.flatMap(({ reason_codes }) => reason_codes))],
+    risk_score: Math.max(...verdicts.map(({ risk_score }) => risk_score)),
+    findings: verdicts.flatMap(({ findings }) => findings),
+  };
+}
+
+/** The kill switch, then each step in order. It counts nothing. */
+export function judge(books: Books, call: Case): Judgement {
+  const { subject, steps } = call;
+  let [holds, trials, allowed] = [NOBODY, NOBODY, ALLOWED];
+  if (subject.mode === "OBSERVE") {
+    const fault = steps.find(({ verdict }) => isFault(verdict));
+    return { ruling: fault ? objection(subject, fault.verdict) : OBSERVED, objectors: NOBODY, trials };
+  }
+  if (isFrozen(books, subject.agent_name)) {
+    return { ruling: objection(subject, AGENT_FROZEN), objectors: NOBODY, trials };
+  }
+  for (const step of steps) {
+    if (step.kind === "note" && !step.is_trial) allowed = { ...ALLOWED, verdict: step.verdict };
+    const found = objectionOf(books, call, step);
+    if (found === undefined) continue;
+    const objector = { ...found, step };
+    if (step.is_trial) trials = [...trials, objector];
+    // A hold does not end the walk, so that nobody is asked to approve what a later entry denies.
+    else if (actionOf(step) === "HOLD") holds = [...holds, objector];
+    else {
+      const ruling = { ...objection(subject, found.verdict), retry_after_ms: found.retry_after_ms };
+      return { ruling, objectors: [objector], trials };
+    }
+  }
+  const ruling = holds.length > 0 ? objection(subject, merged(holds.map(({ verdict }) => verdict)), "HOLD") : allowed;
+  return { ruling, objectors: holds, trials };
+}
+
+/** Adds what entries in `MONITOR` found. They change the action only of a call to which nothing else objects. */
+export function withTrials(ruling: Ruling, trials: readonly Objector[]): Ruling {
+  if (trials.length === 0) return ruling;
+  const findings = trials.flatMap(({ step, verdict }) =>
+    verdict.findings.map((finding): Finding => ({ ...finding, would: actionOf(step) }))
+  );
+  if (ruling.action !== "ALLOW") {
+    return { ...ruling, verdict: { ...ruling.verdict, findings: [...ruling.verdict.findings, ...findings] } };
+  }
+  const action = findings.some(({ would }) => would === "DENY") ? "DENY" : "HOLD";
+  return { ...ruling, action, verdict: { ...merged(trials.map(({ verdict }) => verdict)), findings } };
+}
+
+/** What a bounded store lacks for a call to be counted, if anything. */
+export function lackOfRoom(books: Books, { subject, terms, steps }: Case): string | undefined {
+  if (terms.keeps_sessions && !hasRoomForSession(books, subject.session_id)) return "The store is full of sessions";
+  for (const step of steps) {
+    if (step.kind === "rate" && !hasRoomForSlot(books, step, subject)) return "The store is full of rate-limit windows";
+  }
+}
+
+/**
+ * Counts a call that runs. It is always charged. The steps for which `isExcused` holds take no slot and use nothing
+ * up, so that what `MONITOR` denies is what `ENFORCE` would.
+ */
+export function count(books: Books, call: Case, isExcused: (step: Step) => boolean): void {
+  const { subject, terms, price, steps } = call;
+  const session = terms.keeps_sessions ? resumeSession(books, subject.session_id, terms) : undefined;
+  // Entries that mean the same share a counter.
+  const counted: string[] = [];
+  for (const step of steps) {
+    if (step.kind === "budget") {
+      if (!counted.includes(step.counter.key)) spend(books, step, subject, price, session);
+      counted.push(step.counter.key);
+    } else if (step.kind === "rate" && !isExcused(step)) {
+      takeSlot(books, step, subject, counted.includes(step.counter.key));
+      counted.push(step.counter.key);
+    } else if (step.kind === "prerequisite" && step.once && !isExcused(step)) {
+      withdraw(books, subject.session_id, session!, step.needs);
+    }
+  }
+  if (session) books.tables.put("session", subject.session_id, session);
+  addToTotal(books, price.units);
+}
