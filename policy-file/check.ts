@@ -17,9 +17,10 @@ import { readCatalogue } from "./catalogue.ts";
 import type { ReadFile } from "./files.ts";
 import { findProblems } from "./find-problems.ts";
 import { sourceOf } from "./parents.ts";
-import { formatOf, parsePolicy } from "./parse.ts";
+import { formatOf } from "./parse.ts";
 import { FILE_CODES, type Parsed, type Problem } from "./problem.ts";
 import { isScript, parseScript } from "./script/parse-script.ts";
+import { readPastSlip } from "./slips/read-past.ts";
 import { holdsUnknown, type SourceNode } from "./source.ts";
 
 /** Every code that a check can give. */
@@ -54,7 +55,7 @@ export interface Checked {
 }
 
 function parseText(text: string, path: string): Parsed {
-  return isScript(path) ? parseScript(text, path) : parsePolicy(text, formatOf(path));
+  return isScript(path) ? parseScript(text, path) : readPastSlip(text, formatOf(path));
 }
 
 /** A document's names and its catalogue, and what is wrong between them. */

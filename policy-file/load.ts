@@ -11,10 +11,11 @@ import {
 import type { ReadFile } from "./files.ts";
 import { findProblems } from "./find-problems.ts";
 import { sourceOf } from "./parents.ts";
-import { formatOf, MAX_POLICY_LENGTH, parsePolicy } from "./parse.ts";
+import { formatOf, MAX_POLICY_LENGTH } from "./parse.ts";
 import { fileProblem, type Problem } from "./problem.ts";
 import { readBeside, readText } from "./read-text.ts";
 import { formatProblems } from "./report.ts";
+import { readPastSlip } from "./slips/read-past.ts";
 
 /** A policy file was refused. The message is the report that `tollgate check` prints. */
 export class PolicyFileError extends PolicyError {
@@ -31,7 +32,7 @@ export class PolicyFileError extends PolicyError {
 }
 
 function flattenText(text: string, path: string, read: ReadFile): FlatPolicy {
-  const parsed = parsePolicy(text, formatOf(path));
+  const parsed = readPastSlip(text, formatOf(path));
   const source = sourceOf(resolve(path), read);
   try {
     if (parsed.problems.length === 0) return flattenPolicy(parsed.roots[0].value, source);

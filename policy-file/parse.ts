@@ -9,8 +9,8 @@ import {
   type Scalar,
   type YAMLMap,
 } from "yaml";
-import { fileProblem, type Parsed, type Problem } from "./problem.ts";
-import { type Entry, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
+import { fileProblem, type Parsed, type Problem, sureRepair } from "./problem.ts";
+import { type Entry, insertion, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
 import { describeYamlError, findNoBreakSpace, findNonJson } from "./syntax-errors.ts";
 
 /** The longest policy, in characters, with each alias counted as what it stands for. */
@@ -83,8 +83,10 @@ class TreeReader {
     const anchor = this.#anchors.get(source);
     if (!anchor) {
       const message = `YAML reads *${source} as an alias, and no anchor has that name. Put a glob in quotes.`;
-      const repair = { ...span, title: "Put it in quotes", text: JSON.stringify(`*${source}`) };
-      this.problems.push({ ...fileProblem("syntax-error", message, span), repair });
+      const repairs = sureRepair("Put it in quotes", { ...span, text: JSON.stringify(`*${source}`) });
+      // With its opening mark lost, a quoted glob ends in the closing one.
+      if (/["']$/.test(source)) repairs[0].edits = [insertion(span.start, source.at(-1)!)];
+      this.problems.push({ ...fileProblem("syntax-error", message, span), repairs });
       return { ...span, value: `*${source}` };
     }
     this.#expandedLength += anchor.length;

@@ -1,13 +1,24 @@
 import type { Diagnostic } from "../core/policy/mod.ts";
-import { follow, type SourceNode, type Span } from "./source.ts";
+import { type Edit, follow, type SourceNode, type Span } from "./source.ts";
 
 /** The codes of faults in a file's text, which come before any rule about policies. All are errors. */
 export const FILE_CODES = ["syntax-error", "duplicate-key", "too-large", "unreadable-file"] as const;
 
+/** One way to mend a fault. */
+export interface Repair {
+  title: string;
+  edits: Edit[];
+  /** Whether it is safe to apply unseen. */
+  isSure?: boolean;
+}
+
+/** The one way to mend a fault. */
+export const sureRepair = (title: string, edit: Edit): Repair[] => [{ title, edits: [edit], isSure: true }];
+
 /** A diagnostic with its place in the text. */
 export interface Problem extends Span, Pick<Diagnostic, "code" | "severity" | "message"> {
-  /** A repair for a fault in the text itself. */
-  repair?: Span & { title: string; text: string };
+  /** For a fault in the text itself. */
+  repairs?: Repair[];
   /** What core said, and the document that its path starts from. */
   origin?: { diagnostic: Diagnostic; root: SourceNode };
 }

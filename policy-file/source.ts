@@ -81,3 +81,16 @@ export function objectNode(span: Span, entries: Entry[]): SourceNode {
 export function listNode(span: Span, items: SourceNode[]): SourceNode {
   return { start: span.start, end: span.end, value: items.map((item) => item.value), items };
 }
+
+/** Text to stand in place of a span. */
+export interface Edit extends Span {
+  text: string;
+}
+
+export const insertion = (at: number, text: string): Edit => ({ start: at, end: at, text });
+
+/** `edits` are in order, and do not overlap. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  const parts = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
+  return parts.join("") + text.slice(edits.at(-1)?.end ?? 0);
+}

@@ -1,5 +1,5 @@
 import type { YAMLError } from "yaml";
-import { fileProblem, type Problem } from "./problem.ts";
+import { fileProblem, type Problem, sureRepair } from "./problem.ts";
 
 const JSON_TOKEN = /\s+|"(?:[^"\\\n]|\\.)*"?|(,)(?=\s*[\]}])|[,:[\]{}]|(\/[/*].*|#.*)|([^\s,:[\]{}"]+)/g;
 const JSON_LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$/;
@@ -11,7 +11,7 @@ export function findNonJson(text: string): Problem | undefined {
     if (comment) return fileProblem("syntax-error", "JSON has no comments. A YAML policy can have them.", span);
     if (comma) {
       const problem = fileProblem("syntax-error", "JSON has no comma after the last entry.", span);
-      return { ...problem, repair: { ...span, title: "Remove the comma", text: "" } };
+      return { ...problem, repairs: sureRepair("Remove the comma", { ...span, text: "" }) };
     }
     if (word && !JSON_LITERAL.test(word)) {
       return fileProblem("syntax-error", "This is not JSON. Strings and keys go in double quotes.", span);
@@ -47,6 +47,8 @@ const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
   BAD_DQ_ESCAPE: "In double quotes a backslash starts an escape. Double it, or use single quotes.",
   BLOCK_AS_IMPLICIT_KEY: "A key cannot start here. Check the indentation, or quote a value that holds a colon.",
   MULTILINE_IMPLICIT_KEY: NO_COLON,
+  BAD_INDENT: "This line does not line up with those above it, or a bracket above it is not closed.",
+  UNEXPECTED_TOKEN: "This cannot stand here. Check the brackets, quotes and indentation, or put the value in quotes.",
   RESOURCE_EXHAUSTION: "The file is nested too deeply.",
 };
 
@@ -57,5 +59,5 @@ export function describeYamlError(text: string, { code, message, pos: [from, to]
   const plain = message.startsWith("Implicit map keys") ? NO_COLON : PLAIN_WORDS[code];
   const problem = fileProblem("syntax-error", plain ?? message.replace(/\.?$/, "."), { start, end });
   if (code !== "BAD_DQ_ESCAPE") return problem;
-  return { ...problem, repair: { start, end: start, title: "Double the backslash", text: "\\" } };
+  return { ...problem, repairs: sureRepair("Double the backslash", { start, end: start, text: "\\" }) };
 }

@@ -1,3 +1,4 @@
+import { coerce, isJson } from "./coerce.ts";
 import { type Details, type Diagnostic, type Path, type Report, SEVERITIES } from "./diagnostic.ts";
 import {
   type ListSchema,
@@ -10,10 +11,10 @@ import {
   type StringSchema,
 } from "./schema.ts";
 import { isRecord } from "../value/is-record.ts";
-import { nearest } from "./suggest.ts";
+import { listed, reportMissingType, reportUnknownKeys, reportUnknownValue } from "./unknown-words.ts";
 
-const MAX_JSON_DEPTH = 64;
-const MAX_LISTED_CHOICES = 24;
+/** Past this many errors, no more effort goes into guessing what was meant. */
+const MAX_GUESSED = 50;
 
 const EXPECTED: Record<Schema["type"], string> = {
   string: "a string",
@@ -33,35 +34,6 @@ function describe(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   if (typeof value !== "object") return `a ${typeof value}`;
   return isRecord(value) ? "an object" : `a ${value.constructor?.name}`;
-}
-
-/** What an author who wrote `value` in the wrong type most likely meant. */
-function coerce(schema: Schema, value: unknown): unknown {
-  if (schema.type === "list") {
-    const isItem = schema.items.type === "string" ? typeof value === "string" : isRecord(value) && isJson(value);
-    return isItem ? [value] : undefined;
-  }
-  if (schema.type === "variant") {
-    const type = spelling(value, Object.keys(schema.variants));
-    return type && { type };
-  }
-  if (schema.type === "string") return typeof value === "number" && !schema.choices ? String(value) : undefined;
-  if (typeof value !== "string") return undefined;
-  if (schema.type === "boolean") {
-    return /^(true|yes|on)$/i.test(value) || (/^(false|no|off)$/i.test(value) ? false : undefined);
-  }
-  if (schema.type === "number" || schema.type === "integer") {
-    return /^\$?\d+(\.\d+)?$/.test(value) ? Number(value.replace("$", "")) : undefined;
-  }
-}
-
-function isJson(value: unknown, ancestors: unknown[] = []): boolean {
-  if (value === null || typeof value === "string" || typeof value === "boolean") return true;
-  if (typeof value === "number") return Number.isFinite(value);
-  if (!Array.isArray(value) && !isRecord(value)) return false;
-  if (ancestors.length >= MAX_JSON_DEPTH || ancestors.includes(value)) return false;
-  const lineage = [...ancestors, value];
-  return Object.values(value).every((part) => isJson(part, lineage));
 }
 
 /** Holds values against schemas, and gathers every fault. */
@@ -94,6 +66,15 @@ export class Conformer {
     return declared.type === "variant" && this.errorCount > errorsBefore ? undefined : copy;
   }
 
+  /** Whether `value` is right for `schema`, as it is or once its type is mended. */
+  #fits(schema: Schema, value: unknown): boolean {
+    if (this.errorCount >= MAX_GUESSED) return false;
+    // Starting at the limit keeps a trial from making trials of its own.
+    const trial = Object.assign(new Conformer(), { errorCount: MAX_GUESSED });
+    trial.conform(schema, schema.type === "list" && coerce(schema, value) || value, []);
+    return trial.errorCount === MAX_GUESSED;
+  }
+
   #copy(schema: Schema, value: unknown, path: Path, report: Report): unknown {
     if (schema.type === "string" && typeof value === "string") return this.#string(schema, value, report);
     if (schema.type === "number" && typeof value === "number") return this.#number(schema, value, report);
@@ -114,7 +95,7 @@ export class Conformer {
   #string({ choices, open }: StringSchema, value: string, report: Report): string | void {
     if (choices && !open) {
       const allowed = Object.keys(choices);
-      return spelling(value, allowed) ?? reportUnknown("unknown-value", [], "value", value, allowed, report);
+      return spelling(value, allowed) ?? reportUnknownValue("unknown-value", [], value, allowed, report);
     }
     return value === "" ? report("empty-value", [], "This string must not be empty.") : value;
   }
@@ -133,7 +114,10 @@ export class Conformer {
   #list({ items, mayBeEmpty }: ListSchema, value: unknown[], path: Path, report: Report): unknown[] | void {
     if (value.length === 0 && !mayBeEmpty) {
       const allowed = items.type === "string" && items.choices ? Object.keys(items.choices) : undefined;
-      return report("empty-value", [], `This list needs at least one entry.${listed(allowed)}`, allowed && { allowed });
+      return report("empty-value", [], `This list needs at least one entry.${listed(allowed)}`, {
+        ...(allowed && { allowed }),
+        fix: { action: "remove" },
+      });
     }
     return Array.from(value, (item, index) => this.conform(items, item, [...path, index]));
   }
@@ -144,16 +128,12 @@ export class Conformer {
     if (given.length === 0 && schema.needsAKey) {
       return report("empty-value", [], `This object needs at least one key.${listed(allowed)}`, { allowed });
     }
-    const unused = allowed.filter((key) => !given.includes(key));
-    const misspelt = given.filter((key) => !allowed.includes(key)).map((key) => {
-      const suggestion = nearest(key, unused);
-      report("unknown-key", [key], `Unknown key ${JSON.stringify(key)}.${hint(suggestion, allowed)}`, {
-        on_key: true,
-        allowed,
-        ...(suggestion ? { suggestion, fix: { action: "rename", key: suggestion } } : { fix: { action: "remove" } }),
-      });
-      return suggestion;
-    });
+    const misspelt = given.every((key) => Object.hasOwn(schema.properties, key)) ? [] : reportUnknownKeys(
+      schema,
+      new Map(given.map((key) => [key, value[key]])),
+      (key, part) => this.#fits(schema.properties[key], part),
+      report,
+    );
     for (const key of schema.required ?? []) {
       // A misspelt key is one fault, not two.
       if (given.includes(key) || misspelt.includes(key)) continue;
@@ -183,35 +163,11 @@ export class Conformer {
   }
 }
 
-function listed(allowed: readonly string[] | undefined): string {
-  if (!allowed) return "";
-  const more = allowed.length > MAX_LISTED_CHOICES ? `, and ${allowed.length - MAX_LISTED_CHOICES} more` : "";
-  return ` Allowed: ${allowed.slice(0, MAX_LISTED_CHOICES).join(", ")}${more}.`;
-}
-
-function hint(suggestion: string | undefined, allowed: readonly string[]): string {
-  return (suggestion ? ` Did you mean "${suggestion}"?` : "") + listed(allowed);
-}
-
-function reportUnknown(
-  code: "unknown-value" | "unknown-policy-type",
-  path: Path,
-  noun: string,
-  word: string,
-  allowed: string[],
-  report: Report,
-): void {
-  const suggestion = nearest(word, allowed);
-  report(code, path, `Unknown ${noun} ${JSON.stringify(word)}.${hint(suggestion, allowed)}`, {
-    allowed,
-    ...(suggestion && { suggestion, fix: { action: "replace", value: suggestion } }),
-  });
-}
-
-function unknownVariant(allowed: string[], { type }: Record<string, unknown>, report: Report): void {
+function unknownVariant(allowed: string[], entry: Record<string, unknown>, report: Report): void {
+  const { type } = entry;
   if (typeof type === "string") {
-    return reportUnknown("unknown-policy-type", ["type"], "policy type", type, allowed, report);
+    return reportUnknownValue("unknown-policy-type", ["type"], type, allowed, report);
   }
-  if (type === undefined) return report("missing-key", [], `Missing the key "type".${listed(allowed)}`, { allowed });
+  if (type === undefined) return reportMissingType(entry, allowed, report);
   report("wrong-type", ["type"], `Expected a policy type, but found ${describe(type)}.${listed(allowed)}`, { allowed });
 }

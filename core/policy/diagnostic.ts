@@ -4,6 +4,8 @@ export type Path = readonly (string | number)[];
 /** The obvious repair for a diagnostic, applied at its path. */
 export type Fix =
   | { action: "replace"; value: unknown }
+  /** Puts several entries of a list in place of one. */
+  | { action: "split"; values: string[] }
   | { action: "rename"; key: string }
   | { action: "add"; key: string; value: unknown }
   | { action: "remove" };
@@ -25,6 +27,8 @@ export interface Diagnostic {
   /** The nearest of them, if one is near. */
   suggestion?: string;
   fix?: Fix;
+  /** Repairs that may be what was meant, for the author to choose from. */
+  alternatives?: Fix[];
 }
 
 /** Every code that `validatePolicy` can give. */
@@ -63,9 +67,11 @@ export const SEVERITIES = {
   "technique-without-pattern": "warning",
   "tool-never-runs": "warning",
   "regex-as-glob": "warning",
+  "regex-slip": "warning",
+  "joined-names": "warning",
 } as const;
 
-export type Details = Pick<Diagnostic, "on_key" | "span" | "allowed" | "suggestion" | "fix">;
+export type Details = Pick<Diagnostic, "on_key" | "span" | "allowed" | "suggestion" | "fix" | "alternatives">;
 
 /** Reports a fault at a path below the value that is being checked. */
 export type Report = (code: keyof typeof SEVERITIES, path: Path, message: string, details?: Details) => void;

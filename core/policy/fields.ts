@@ -1,11 +1,12 @@
 // The option schemas that several parts of the document share.
 import { MAX_AMOUNT, SMALLEST_AMOUNT } from "../money.ts";
+import { entriesIn } from "./coerce.ts";
 import type { Report } from "./diagnostic.ts";
 import { isFieldPath } from "./field-path.ts";
 import { GlobSet } from "./glob.ts";
 import type { ListSchema, MapSchema, NumberSchema, Role, StringSchema } from "./schema.ts";
 
-const STRAY = /\p{Cf}|^[\s“”‘’]|[\s“”‘’]$/u;
+const STRAY = /\p{Cf}|^[\s“”‘’"]|[\s“”‘’"]$/u;
 
 function strayIn(name: string): string | undefined {
   return name.match(STRAY)?.[0] ?? (name === name.normalize() ? undefined : name.match(/\p{M}/u)?.[0]);
@@ -15,7 +16,7 @@ function strayIn(name: string): string | undefined {
 function refuseStrays(name: string, report: Report): void {
   const stray = strayIn(name);
   if (stray === undefined) return;
-  const meant = name.normalize().replace(/\p{Cf}/gu, "").replace(/[“”‘’]/g, "").trim();
+  const meant = name.normalize().replace(/\p{Cf}/gu, "").replace(/[“”‘’"]/g, "").trim();
   const point = stray.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
   report(
     "stray-character",
@@ -36,6 +37,16 @@ function lintRegexAsGlob(glob: string, report: Report): void {
       (fixable ? ` Did you mean "${meant}"?` : ""),
     fixable ? { suggestion: meant, fix: { action: "replace", value: meant } } : {},
   );
+}
+
+/** A lost dash, quote or comma joins two names into one that matches neither. An agent's name may hold spaces. */
+function lintJoined(entries: unknown[], role: Role | undefined, report: Report): void {
+  entries.forEach((entry, index) => {
+    const values = typeof entry === "string" && /[\s,]/.test(entry) ? entriesIn(entry, role === "tool-glob") : [];
+    if (values.length < 2) return;
+    const message = `"${entry}" is read as one name. Did you mean ${values.length} entries?`;
+    report("joined-names", [index], message, { fix: { action: "split", values } });
+  });
 }
 
 function lintDuplicates(entries: unknown[], report: Report): void {
@@ -87,6 +98,7 @@ export function globList(description: string, role?: Role): ListSchema {
     refine(entries, report): void {
       lintDuplicates(entries, report);
       lintShadowed(entries, report);
+      lintJoined(entries, role, report);
     },
   };
 }

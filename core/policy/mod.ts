@@ -1,7 +1,7 @@
 // Policy documents: their schema, validation and compiled form.
 export { warmUp } from "../inspect/warm-up.ts";
 export { Conformer } from "./conform.ts";
-export { construct, CONSTRUCTORS } from "./constructors.ts";
+export { construct, CONSTRUCTORS, GovernancePolicy } from "./constructors.ts";
 export { type Diagnostic, type Fix, type Path, PolicyError, SEVERITIES } from "./diagnostic.ts";
 export { DOCUMENT_SCHEMA, type PolicyDocument } from "./document.ts";
 export { readTime, TIME_RULE } from "./event-time.ts";

@@ -13,7 +13,20 @@ function editDistance(a: string, b: string): number {
   return above[b.length];
 }
 
-const bare = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "");
+const bare = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "").replace(/ies$/, "ys");
+
+const OPPOSITES = [[/allow|permit|white/i, /block|den[yi]|forbid|black|disallow/i], [/^min/i, /^max/i], [
+  /within|inside/i,
+  /outside/i,
+]];
+
+/** Whether two words pull in opposite ways. To mend `blocked_values` into `allowed_values` would turn a rule around. */
+export function isOpposite(a: string, b: string): boolean {
+  return OPPOSITES.some((sides) => {
+    const [first, second] = [a, b].map((word) => sides.findLastIndex((side) => side.test(word)));
+    return first + second === 1;
+  });
+}
 
 /** The candidate that `word` was most likely meant to be, if any is near. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
@@ -24,7 +37,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
     const meant = bare(candidate);
     if (Math.abs(meant.length - typed.length) >= bestDistance) continue;
     const distance = editDistance(typed, meant);
-    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+    if (distance < bestDistance && !isOpposite(word, candidate)) [best, bestDistance] = [candidate, distance];
   }
   if (best !== undefined || typed.length < 3) return best;
   // `string` for `str`, `allowlist` for `tool_allowlist`.

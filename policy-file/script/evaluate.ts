@@ -1,6 +1,6 @@
 import type { ArrayExpression, CallExpression, Identifier, Node, ObjectExpression } from "@babel/types";
 import { GovernanceMode, OutputAction } from "../../core/mod.ts";
-import { construct, CONSTRUCTORS, type PolicyError } from "../../core/policy/mod.ts";
+import { construct, CONSTRUCTORS, GovernancePolicy, type PolicyError } from "../../core/policy/mod.ts";
 import { MAX_POLICY_LENGTH } from "../parse.ts";
 import { locate, type Problem } from "../problem.ts";
 import {
@@ -17,14 +17,26 @@ import { libraryPath, unwrap } from "./library.ts";
 import { globalMethod, mayChange } from "./mutation.ts";
 import { type Binding, fixedKey, type Scopes } from "./scopes.ts";
 
-const ENUMS: Record<string, Record<string, string>> = { GovernanceMode, OutputAction };
+const MEMBERS: Record<string, Record<string, unknown>> = {
+  GovernanceMode,
+  OutputAction,
+  GovernancePolicy: { ...GovernancePolicy },
+};
 const GLOBALS = new Map<string, unknown>([["undefined", undefined], ["NaN", NaN], ["Infinity", Infinity]]);
-const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "/": (a, b) => a / b,
   "**": (a, b) => a ** b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+  "==": (a, b) => a === b,
+  "===": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+  "!==": (a, b) => a !== b,
 };
 
 const spanOf = (node: Node): Span => ({ start: node.start!, end: node.end! });
@@ -106,21 +118,26 @@ export class Evaluator {
         return this.#template(node, node.quasi.quasis.map(({ value }) => value.raw), node.quasi.expressions);
       case "UnaryExpression": {
         const { value } = this.evaluate(node.argument);
+        if (node.operator === "!" && value !== UNKNOWN) return scalar(node, !value);
         return scalar(node, node.operator === "-" && typeof value === "number" ? -value : UNKNOWN);
       }
       case "BinaryExpression": {
         const [a, b] = [node.left, node.right].map((side) => this.evaluate(side).value);
-        if (typeof a === "number" && typeof b === "number") return scalar(node, ARITHMETIC[node.operator]?.(a, b));
+        if (typeof a === "number" && typeof b === "number") return scalar(node, OPERATORS[node.operator]?.(a, b));
         return scalar(node, node.operator === "+" && isText(a) && isText(b) ? `${a}${b}` : UNKNOWN);
+      }
+      case "ConditionalExpression": {
+        const { value } = this.evaluate(node.test);
+        return value === UNKNOWN ? scalar(node) : this.evaluate(value ? node.consequent : node.alternate);
       }
       case "ArrayExpression":
         return this.#list(node);
       case "ObjectExpression":
         return this.#object(node);
       case "Identifier":
-        return this.#enumMember(node) ?? this.#constant(node);
+        return this.#libraryMember(node) ?? this.#constant(node);
       case "MemberExpression":
-        return this.#enumMember(node) ??
+        return this.#libraryMember(node) ??
           this.#part(node, this.evaluate(node.object), [fixedKey(node.property, node.computed) ?? OTHER_KEYS]);
       case "CallExpression":
         if (globalMethod(node.callee, this.#scopes) !== "Object.freeze" || !node.arguments[0]) {
@@ -156,9 +173,9 @@ export class Evaluator {
     return combine(spanOf(node), entries);
   }
 
-  #enumMember(node: Node): SourceNode | undefined {
+  #libraryMember(node: Node): SourceNode | undefined {
     const path = libraryPath(node, this.#scopes);
-    return path && scalar(node, path.length === 2 ? ENUMS[path[0]]?.[path[1]] : UNKNOWN);
+    return path && scalar(node, path.length === 2 ? MEMBERS[path[0]]?.[path[1]] : UNKNOWN);
   }
 
   #constant(name: Identifier): SourceNode {
@@ -172,6 +189,10 @@ export class Evaluator {
   }
 
   #part(expression: Node, whole: SourceNode, keys: string[]): SourceNode {
+    // An unknown item may be a spread, of any length.
+    if (keys[0] === "length" && whole.items?.every(({ value }) => value !== UNKNOWN)) {
+      return scalar(expression, whole.items.length);
+    }
     const { node, isExact } = follow(whole, keys);
     return isExact && node.value !== UNKNOWN ? node : scalar(expression);
   }

@@ -1,11 +1,14 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import type { Program } from "@babel/types";
+import { nearest } from "../../core/mod.ts";
+import { CONSTRUCTORS } from "../../core/policy/mod.ts";
 import { MAX_POLICY_LENGTH } from "../parse.ts";
-import { fileProblem, type Parsed } from "../problem.ts";
+import { fileProblem, type Parsed, type Problem, sureRepair } from "../problem.ts";
 import { lineAt, listNode, objectNode, type SourceNode, type Span } from "../source.ts";
 import { Evaluator } from "./evaluate.ts";
 import { libraryPath } from "./library.ts";
-import { Scopes } from "./scopes.ts";
+import { mayRun } from "./reachable.ts";
+import { type Call, Scopes } from "./scopes.ts";
 
 const OPTIONS = {
   sourceType: "unambiguous",
@@ -34,19 +37,35 @@ function parseProgram(text: string, path: string): Program | SyntaxError & { pos
   }
 }
 
+/** A call of a constructor that does not exist, which JavaScript lets pass until it runs. */
+function misnamed({ callee }: Call, scopes: Scopes): Problem[] {
+  const [owner, name, more] = libraryPath(callee, scopes)!;
+  if (owner !== "GovernancePolicy" || name === undefined || more !== undefined || name in CONSTRUCTORS) return [];
+  const written = callee.type === "MemberExpression" && !callee.computed ? callee.property : callee;
+  const span = { start: written.start!, end: written.end! };
+  const meant = nearest(name, Object.keys(CONSTRUCTORS));
+  const message = `GovernancePolicy has no "${name}".${meant ? ` Did you mean "${meant}"?` : ""}`;
+  const repairs = meant && written !== callee ? sureRepair(`Rename to "${meant}"`, { ...span, text: meant }) : [];
+  return [{ ...span, code: "unknown-policy-type", severity: "error", message, repairs }];
+}
+
 /** The documents that are given to `new Gate`, then one around each call of a constructor. */
 function readDocuments(program: Program): Parsed {
   const scopes = new Scopes(program);
   const evaluator = new Evaluator(scopes);
-  const documents = scopes.calls.flatMap((call) => {
+  const calls = scopes.calls.filter((call) => libraryPath(call.callee, scopes) && mayRun(call, scopes, evaluator));
+  const documents = calls.flatMap((call) => {
     const isGate = call.type === "NewExpression" && libraryPath(call.callee, scopes)?.join() === "Gate";
     return isGate && call.arguments[0] ? evaluator.evaluate(call.arguments[0]) : [];
   });
-  const alone = scopes.calls.filter((call) => evaluator.constructorOf(call)).map((call): SourceNode => {
+  const alone = calls.filter((call) => evaluator.constructorOf(call)).map((call): SourceNode => {
     const policy = evaluator.evaluate(call);
     return objectNode(policy, [{ key: "policies", node: listNode(policy, [policy]) }]);
   });
-  return { roots: [...documents, ...alone], problems: evaluator.problems };
+  return {
+    roots: [...documents, ...alone],
+    problems: [...evaluator.problems, ...calls.flatMap((call) => misnamed(call, scopes))],
+  };
 }
 
 /** The text as it may parse again: without the line being typed, or with its brackets closed. Offsets are kept. */

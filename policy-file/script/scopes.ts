@@ -1,4 +1,6 @@
-import type { Identifier, ImportDeclaration, Node, Program } from "@babel/types";
+import type { CallExpression, Identifier, ImportDeclaration, NewExpression, Node, Program } from "@babel/types";
+
+export type Call = CallExpression | NewExpression;
 
 /** What a name stands for, where that is fixed: an import, or the part at `keys` of a constant's initial value. */
 export interface Binding {
@@ -22,7 +24,7 @@ export function fixedKey(key: Node, computed?: boolean | null): string | undefin
 
 /** A program's names, each with its declaration and its uses, and each node's parent. */
 export class Scopes {
-  readonly calls: Node[] = [];
+  readonly calls: Call[] = [];
   readonly #parents = new Map<Node, Node>();
   readonly #bindings = new Map<Node, Map<string, Binding>>();
 

@@ -71,6 +71,21 @@ table(YAML, {
     "error syntax-error: Expected `key: value`. Check for a missing colon, or a missing space after it.",
     EMPTY_LIST,
   ],
+  "a bracket that is left open, and a fault further on": [
+    `${POLICY}tool_blocklist\n    blocked: [a, «b»\n\n  # more\n  - type: tool_blocklist\n    blocked: «[]»`,
+    "error syntax-error: The closing ] is missing after b.",
+    EMPTY_LIST,
+  ],
+  "a string that is left open": [
+    `${POLICY}tool_blocklist\n    blocked: [«"a*»]\n  - type: pii_block\n  - type: tool_blocklist\n    blocked: ["b"]\nmode: «ENFORC»`,
+    `error syntax-error: The quotation mark (") is missing after "a*.`,
+    BAD_MODE,
+  ],
+  "a line that is too deep": [
+    `${POLICY}tool_blocklist\n      «blocked: [a]» # why\nmode: «ENFORC»`,
+    "error syntax-error: This line is indented 2 spaces too far.",
+    BAD_MODE,
+  ],
   "a number that would be rounded": [
     `${SQL}limit: { allowed_values: [9007199254740992, «9007199254740993»] }`,
     "error too-large: This number has too many digits to be kept exactly. If it is an id, put it in quotes.",
@@ -122,7 +137,10 @@ table(JSON_FILE, {
     "error syntax-error: JSON has no comments. A YAML policy can have them.",
   ],
   "YAML": ["«mode»: ENFORCE", "error syntax-error: This is not JSON. Strings and keys go in double quotes."],
-  "a missing comma": ['{ "policies": [1 «2»] }', "error syntax-error: Expected ',' or ']' after array element."],
+  "a missing comma": [
+    '{ "policies": [{ "type": "pii_block" «}» { "type": "output_scan" }] }',
+    "error syntax-error: The comma is missing after }.",
+  ],
 });
 
 table("compose.yaml", { "it is left alone": ["mode: [\n"] });
@@ -161,6 +179,20 @@ table(TS, {
     "GovernancePolicy.toolBlocklist(«[]»);\nconst next = «;»\n",
     EMPTY_LIST,
     "error syntax-error: Unexpected token.",
+  ],
+  "a branch that never runs": [
+    "const list = [];\nnew Gate({ policies: list.length ? [GovernancePolicy.toolBlocklist(list)] : [] });\n" +
+    "if (list.length > 0) GovernancePolicy.toolBlocklist(list);\nlist.length && GovernancePolicy.toolBlocklist(list);\n" +
+    "function f() { if (!list.length) return; GovernancePolicy.toolBlocklist(list); }",
+  ],
+  "a branch that may run": ["if (isLive) GovernancePolicy.toolBlocklist(«[]»);", EMPTY_LIST],
+  "a constructor that does not exist": [
+    'GovernancePolicy.«toolAllowList»(["a"]);',
+    'error unknown-policy-type: GovernancePolicy has no "toolAllowList". Did you mean "toolAllowlist"?',
+  ],
+  "a constructor that is not called": [
+    "new Gate({ policies: [«GovernancePolicy.secretDetection»] });",
+    "error wrong-type: Expected an object with a `type`, but found a function.",
   ],
   "unknown values": ["GovernancePolicy.argValidation(tool, { q: { allowed_values: [{ a: b }], max_length: n } });"],
   "unknown spreads": ["GovernancePolicy.costLimit({ ...limits });\nGovernancePolicy.toolBlocklist([...names]);"],

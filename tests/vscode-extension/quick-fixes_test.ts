@@ -10,7 +10,65 @@ const TEST = "tests:\n- name: a\n  call: { tool: a }\n  expect:\n    reason_code
 const PATTERN = "policies:\n  - type: arg_validation\n    tool: a\n    constraints: { q: { blocked_patterns:";
 const WAIVER = "tools: ./tools.json\npolicies:\n  - type: output_scan\n    except: [{ tool: sql_query, fields:";
 
+const RULE = "policies:\n  - type: arg_validation\n    tool: a\n    constraints:\n      q:\n";
+const PII = "policies:\n  - type: pii_block\n";
+
 const CASES = [
+  [YAML, `policy:\n${SECRETS}`, 'Rename to "policies"', `policies:\n${SECRETS}`],
+  [YAML, `rules: # ours\n${SECRETS}`, 'Rename to "policies"', `policies: # ours\n${SECRETS}`],
+  [YAML, `${PII}    category: [ssn]`, 'Rename to "categories"', `${PII}    categories: [ssn]`],
+  [YAML, "policies:\n  - type: tool_blocklist\n    deny: [a]", 'Rename to "blocked"', `${BLOCK} [a]`],
+  [YAML, "policies:\n  - tpye: pii_block\n", 'Rename to "type"', PII],
+  [YAML, `${PII}categories: [ssn]`, 'Move "categories: [ssn]" 4 spaces to the right', `${PII}    categories: [ssn]`],
+  [
+    YAML,
+    `${PII}      categories: [ssn]`,
+    'Move "categories: [ssn]" 2 spaces to the left',
+    `${PII}    categories: [ssn]`,
+  ],
+  [YAML, `${PII}   categories: [ssn]`, 'Move "categories: [ssn]" 1 space to the right', `${PII}    categories: [ssn]`],
+  [YAML, `${BLOCK} shell, bash`, 'Change to ["shell", "bash"]', `${BLOCK} [shell, bash]`],
+  [YAML, `${BLOCK} ["shell, bash"]`, "Split into 2 entries", `${BLOCK} ["shell", "bash"]`],
+  [
+    YAML,
+    `${BLOCK} [shell, bash # why\n${SECRETS}`,
+    "Add the closing ] after bash",
+    `${BLOCK} [shell, bash] # why\n${SECRETS}`,
+  ],
+  [YAML, `${BLOCK} ["rm_*]\n${SECRETS}`, 'Add the quotation mark (") after "rm_*', `${BLOCK} ["rm_*"]\n${SECRETS}`],
+  [
+    YAML,
+    "policies:\n  type: tool_blocklist # why\n  # these\n  blocked: [a]",
+    'Add a dash before "type: tool_blocklist"',
+    "policies:\n  - type: tool_blocklist # why\n  # these\n    blocked: [a]",
+  ],
+  [
+    YAML,
+    `${PATTERN} ["\\bdrop\\b"] } }`,
+    String.raw`Change to "\\bdrop\\b"`,
+    String.raw`${PATTERN} ["\\bdrop\\b"] } }`,
+  ],
+  [YAML, `${PATTERN} ['/delete/i'] } }`, 'Change to "(?i)delete"', `${PATTERN} ['(?i)delete'] } }`],
+  [YAML, `${PATTERN} ['drop('] } }`, String.raw`Change to "drop\\("`, `${PATTERN} ['drop\\('] } }`],
+  [
+    YAML,
+    `${RULE}        blocked_patterns: [\\d{1,3}]`,
+    "Put it in quotes",
+    `${RULE}        blocked_patterns: ['\\d{1,3}']`,
+  ],
+  [YAML, `${BLOCK} []\n${SECRETS}`, "Remove this tool_blocklist entry and all its 2 lines", `policies:\n${SECRETS}`],
+  [
+    JSON_FILE,
+    '{ "policies": { "type": "pii_block" } }',
+    'Change to [{ "type": "pii_block" }]',
+    '{ "policies": [{ "type": "pii_block" }] }',
+  ],
+  [
+    JSON_FILE,
+    '{ "policies": [{ "type": "pii_block" } }',
+    "Add the closing ] after }",
+    '{ "policies": [{ "type": "pii_block" }] }',
+  ],
   [YAML, "mode: ENFORC # why", 'Change to "ENFORCE"', "mode: ENFORCE # why"],
   [YAML, "mode: 'ENFORC'", 'Change to "ENFORCE"', "mode: 'ENFORCE'"],
   [YAML, "mdoe: ENFORCE", 'Rename to "mode"', "mode: ENFORCE"],
@@ -20,18 +78,23 @@ const CASES = [
   [YAML, `${BLOCK} [007]`, 'Change to "007"', `${BLOCK} ["007"]`],
   [YAML, `${BLOCK} [*_rm]`, "Put it in quotes", `${BLOCK} ["*_rm"]`],
   [YAML, `${PATTERN} ["a\\w"] } }`, "Double the backslash", `${PATTERN} ["a\\\\w"] } }`],
-  [YAML, `${BLOCK} [a, a, b]`, "Remove this entry", `${BLOCK} [a, b]`],
-  [YAML, `${BLOCK} [a, b, a]`, "Remove this entry", `${BLOCK} [a, b]`],
+  [YAML, `${BLOCK} [a, a, b]`, 'Remove "a"', `${BLOCK} [a, b]`],
+  [YAML, `${BLOCK} [a, b, a]`, 'Remove "a"', `${BLOCK} [a, b]`],
   [
     YAML,
     `${BLOCK}\n    - a\n    - a # again\n    # last\n    - b`,
-    "Remove this entry",
+    'Remove "a"',
     `${BLOCK}\n    - a\n    # last\n    - b`,
   ],
-  [YAML, `policies:\n${SECRETS}${SECRETS}mode: ENFORCE`, "Remove this entry", `policies:\n${SECRETS}mode: ENFORCE`],
-  [YAML, "zzz:\n  a: 1\nmode: ENFORCE", 'Remove "zzz"', "mode: ENFORCE"],
-  [YAML, "zzz: 1\n", 'Remove "zzz"', "{}\n"],
-  [YAML, "policies:\n  - zzz: 1\n    type: secret_detection\n", 'Remove "zzz"', `policies:\n${SECRETS}`],
+  [
+    YAML,
+    `policies:\n${SECRETS}${SECRETS}mode: ENFORCE`,
+    "Remove this secret_detection entry",
+    `policies:\n${SECRETS}mode: ENFORCE`,
+  ],
+  [YAML, "zzz:\n  a: 1\nmode: ENFORCE", 'Remove "zzz" and all its 2 lines', "mode: ENFORCE"],
+  [YAML, "zzz: 1\n", 'Remove "zzz": 1', "{}\n"],
+  [YAML, "policies:\n  - zzz: 1\n    type: secret_detection\n", 'Remove "zzz": 1', `policies:\n${SECRETS}`],
   [
     YAML,
     `policies:\n  - type: tool_blocklist # why\n${SECRETS}`,
@@ -48,8 +111,8 @@ const CASES = [
   [YAML, `${WAIVER} [mial] }]`, 'Change to "rows[].mail"', `${WAIVER} ["rows[].mail"] }]`],
   [JSON_FILE, '{ "mdoe": "ENFORCE" }', 'Rename to "mode"', '{ "mode": "ENFORCE" }'],
   [JSON_FILE, '{ "mode": "ENFORCE", }', "Remove the comma", '{ "mode": "ENFORCE" }'],
-  [JSON_FILE, '{\n  "mode": "ENFORCE",\n  "zzz": 1\n}', 'Remove "zzz"', '{\n  "mode": "ENFORCE"\n}'],
-  [JSON_FILE, '{\n  "zzz": 1,\n  "mode": "ENFORCE"\n}', 'Remove "zzz"', '{\n  "mode": "ENFORCE"\n}'],
+  [JSON_FILE, '{\n  "mode": "ENFORCE",\n  "zzz": 1\n}', 'Remove "zzz": 1', '{\n  "mode": "ENFORCE"\n}'],
+  [JSON_FILE, '{\n  "zzz": 1,\n  "mode": "ENFORCE"\n}', 'Remove "zzz": 1', '{\n  "mode": "ENFORCE"\n}'],
   [
     JSON_FILE,
     '{ "policies": [{\n\t"type": "tool_blocklist"\n}] }',
@@ -66,13 +129,13 @@ const CASES = [
   [
     TS,
     'const a = "a"; GovernancePolicy.toolBlocklist(["a", a]);',
-    "Remove this entry",
+    'Remove "a"',
     'const a = "a"; GovernancePolicy.toolBlocklist(["a"]);',
   ],
   [
     TS,
     'GovernancePolicy.toolBlocklist(["a", ("a"), "b"]);',
-    "Remove this entry",
+    'Remove "a"',
     'GovernancePolicy.toolBlocklist(["a", "b"]);',
   ],
   [
@@ -93,9 +156,12 @@ for (const [name, before, title, after] of CASES) {
       const whole = (text) => ((name === TS ? IMPORT : "") + text).replaceAll("\n", lineBreak);
       const document = open(name, whole(before));
       const fixes = await fixesOf(document);
-      assert.deepEqual(fixes.map((fix) => fix.title), [title]);
-      assert.deepEqual(fixes[0].diagnostics, await service.diagnostics(document));
-      assert.equal(TextDocument.applyEdits(document, fixes[0].edit.changes[document.uri]), whole(after));
+      const fix = fixes.find((each) => each.title === title);
+      assert.ok(fix, fixes.map((each) => each.title).join("\n"));
+      const isGuess = /^(Remove (?!the comma)|Add "|Expect)/.test(title);
+      assert.deepEqual(fixes.filter((each) => each.isPreferred), isGuess ? [] : [fix]);
+      assert.deepEqual(fix.diagnostics, await service.diagnostics(document));
+      assert.equal(TextDocument.applyEdits(document, fix.edit.changes[document.uri]), whole(after));
       assert.deepEqual(await service.diagnostics(open(name, whole(after))), []);
     }
   });
@@ -111,4 +177,20 @@ Deno.test("quick fix: a key is not renamed to one that is there already", async 
   const document = open(YAML, "tools: ./tools.json\ntool_costs: { read_file: 1, read_fiel: 2 }");
   assert.equal((await service.diagnostics(document)).length, 1);
   assert.deepEqual(await fixesOf(document), []);
+});
+
+Deno.test("quick fix: where the meaning is open, the choices are offered and none is preferred", async () => {
+  const cases = [
+    [`${RULE}        pattern: [x]`, 'Rename to "blocked_patterns"', 'Rename to "allowed_patterns"'],
+    [`${RULE}        mix: 1`, 'Rename to "min"', 'Rename to "max"'],
+    [`${RULE}        blocked_values: [x, 1]`, 'Remove "blocked_values": ["x", 1]'],
+    [`${RULE}        blocked_patterns: ['(a|b']`, 'Change to "(a|b)"', String.raw`Change to "\\(a\\|b"`],
+    [`${PII}    categories: [passport]`, 'Change to "ssn"', 'Change to "iban"'],
+    ["policies:\n  - type: tool_allowlist\n    blocked: [rm]", 'Remove "blocked": ["rm"]'],
+  ];
+  for (const [text, ...titles] of cases) {
+    const fixes = await fixesOf(open(YAML, text));
+    assert.deepEqual(titles.filter((title) => !fixes.some((fix) => fix.title === title)), [], text);
+    assert.deepEqual(fixes.filter(({ isPreferred }) => isPreferred), [], text);
+  }
 });

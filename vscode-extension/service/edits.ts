@@ -1,16 +1,12 @@
 // Turns core's fixes into the smallest edit of the text, so that comments and layout stay.
 import type { Fix } from "../../core/policy/mod.ts";
-import { lineAt, type Place, type SourceNode, type Span } from "../../policy-file/source.ts";
+import { type Edit, insertion, lineAt, type Place, type SourceNode, type Span } from "../../policy-file/source.ts";
 import type { OpenFile } from "./open-file.ts";
 import { quoteAt, writeKey, writeValue } from "./write-value.ts";
 
-export interface Edit extends Span {
-  text: string;
-}
-
+export const lineBreakOf = (text: string): string => text.includes("\r\n") ? "\r\n" : "\n";
 const siteOf = (node: SourceNode): Span => node.reference ?? node;
 const encloses = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
 
 function replace({ text, syntax }: OpenFile, { node, entry }: Place, value: unknown): Edit {
   const written = writeValue(value, syntax, quoteAt(text, node.start));
@@ -30,14 +26,17 @@ function rename({ text, syntax }: OpenFile, { node, parent, entry }: Place, key:
 function add({ text, syntax }: OpenFile, { node }: Place, key: string, value: unknown): Edit | undefined {
   const written = `${writeKey(key, syntax)}: ${writeValue(value, syntax)}`;
   const newLine = (under: number) =>
-    (text.includes("\r\n") ? "\r\n" : "\n") + text.slice(lineAt(text, under).start, under).replace(/\S/g, " ");
-  if (node.isBlock) return insert(lineAt(text, node.end).end, newLine(node.start) + written);
+    lineBreakOf(text) + text.slice(lineAt(text, under).start, under).replace(/\S/g, " ");
+  if (node.isBlock) return insertion(lineAt(text, node.end).end, newLine(node.start) + written);
   const braces = node.literal ?? node;
   if (text[braces.start] !== "{") return undefined;
   const last = node.entries?.findLast(({ keySpan }) => keySpan && encloses(braces, keySpan));
-  if (!last) return insert(braces.start + 1, ` ${written}${braces.end - braces.start > 2 ? "," : " "}`);
+  if (!last) return insertion(braces.start + 1, ` ${written}${braces.end - braces.start > 2 ? "," : " "}`);
   const { start } = last.keySpan!;
-  return insert(siteOf(last.node).end, `,${lineAt(text, start).start > braces.start ? newLine(start) : " "}${written}`);
+  return insertion(
+    siteOf(last.node).end,
+    `,${lineAt(text, start).start > braces.start ? newLine(start) : " "}${written}`,
+  );
 }
 
 /** Takes in the whole of the lines that `span` is on, if nothing but a comment shares them. */
@@ -68,23 +67,43 @@ function remove({ text }: OpenFile, { node, parent, entry }: Place): Edit | unde
   const span = { start: (entry?.keySpan ?? siteOf(node)).start, end: siteOf(node).end };
   // What a spread or a merge brought in has other users.
   if (!encloses(parent.literal ?? parent, span)) return undefined;
+  // A constructor's call that stands alone is in no list.
+  if (!parent.isBlock && parent.start === node.start) return undefined;
   if (!parent.isBlock) return { ...flowRemoval(text, span), text: "" };
   const isLast = (parent.items ?? parent.entries!).length === 1;
   if (isLast) return { start: parent.start, end: parent.end, text: parent.items ? " []" : "{}" };
   return { ...blockRemoval(text, span, !entry), text: "" };
 }
 
-/** Nothing where the fix has no one place in the text. */
-export function editFor(file: OpenFile, place: Place, fix: Fix): Edit | undefined {
-  if (!place.isExact) return undefined;
+/** Brackets go around an object as it stands, which keeps its comments. One in a block needs a dash instead. */
+function wrap({ node }: Place): Edit[] {
+  const { start, end } = siteOf(node);
+  return node.isBlock ? [] : [insertion(start, "["), insertion(end, "]")];
+}
+
+function split({ text, syntax }: OpenFile, { node, parent }: Place, values: string[]): Edit[] {
+  const dash = text.slice(lineAt(text, node.start).start, node.start).replace(/-(?=.*-)/g, " ");
+  const written = values.map((value) => writeValue(value, syntax, quoteAt(text, node.start)));
+  const separator = parent?.isBlock ? lineBreakOf(text) + dash : ", ";
+  return node.reference || !parent?.items ? [] : [{ start: node.start, end: node.end, text: written.join(separator) }];
+}
+
+/** None where the fix has no one place in the text. */
+export function editsFor(file: OpenFile, place: Place, fix: Fix): Edit[] {
+  if (!place.isExact) return [];
+  const listed = (edit?: Edit) => edit ? [edit] : [];
   switch (fix.action) {
-    case "replace":
-      return replace(file, place, fix.value);
+    case "replace": {
+      const isWrapped = place.node.entries && Array.isArray(fix.value) && fix.value[0] === place.node.value;
+      return isWrapped ? wrap(place) : [replace(file, place, fix.value)];
+    }
+    case "split":
+      return split(file, place, fix.values);
     case "rename":
-      return rename(file, place, fix.key);
+      return listed(rename(file, place, fix.key));
     case "add":
-      return add(file, place, fix.key, fix.value);
+      return listed(add(file, place, fix.key, fix.value));
     case "remove":
-      return remove(file, place);
+      return listed(remove(file, place));
   }
 }

@@ -6,7 +6,9 @@ const PLAIN_YAML = /^(?!(true|false|null)$)([a-z_]|\.\.?\/)([\w ./*@-]*[\w./*@-]
 
 /** `quote` is the mark that the author used there, if any. */
 export function writeString(text: string, syntax: Syntax, quote = ""): string {
-  if (quote === "'" && syntax !== "json" && !/['\\\p{Cc}]/u.test(text)) return `'${text}'`;
+  // In YAML's single quotes, a backslash is only a backslash.
+  const needsEscapes = syntax === "yaml" ? /['\p{Cc}]/u : /['\\\p{Cc}]/u;
+  if (quote === "'" && syntax !== "json" && !needsEscapes.test(text)) return `'${text}'`;
   return syntax === "yaml" && quote === "" && PLAIN_YAML.test(text) ? text : JSON.stringify(text);
 }
 

@@ -1,4 +1,5 @@
 import { RE2JS } from "re2js";
+import { lintRegex, regexFixes } from "../regex-slips.ts";
 import type { StringSchema } from "../schema.ts";
 
 /** What RE2 leaves out in order to run in linear time, found by the fragment that its parser stops at. */
@@ -24,16 +25,25 @@ export function compileRegex(pattern: string): RE2JS {
   return compiledPatterns.get(pattern)!;
 }
 
+function compiles(pattern: string): boolean {
+  try {
+    return Boolean(compileRegex(pattern));
+  } catch {
+    return false;
+  }
+}
+
 export const REGEX: StringSchema = {
   type: "string",
   refine(pattern, report): void {
     try {
       compileRegex(pattern);
+      lintRegex(pattern, report);
     } catch (error) {
       const cause = (error as Error).message.replace("error parsing regexp: ", "");
       const advice = UNSUPPORTED.find(([fragment]) => fragment.test(cause))?.[1];
-      if (advice) report("unsupported-regex", [], advice);
-      else report("invalid-regex", [], `This regular expression does not compile: ${cause}.`);
+      if (advice) return report("unsupported-regex", [], advice);
+      report("invalid-regex", [], `This regular expression does not compile: ${cause}.`, regexFixes(pattern, compiles));
     }
   },
 };
