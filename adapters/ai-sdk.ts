@@ -3,28 +3,32 @@
  *
  * @module
  */
-import { type BaseGate, type Caller, type Outcome, release, type ToolCall } from "../core/mod.ts";
+import { type BaseGate, callerOf, type Outcome, release, type ToolCall } from "../core/mod.ts";
+import { meterStep, type PastStep } from "./ai-sdk-model.ts";
 import {
   type AgentOptions,
   assumeRead,
+  barredProviderTools,
+  callerFor,
   enforce,
   isDelegated,
   type Message,
   newestWords,
   runAsTool,
-  sessionOf,
+  using,
 } from "./caller.ts";
 
 export type { AgentOptions, Message };
 
 /** Who is running the tools. */
-export interface GovernOptions extends AgentOptions {
-  /** The conversation. A sub-agent's defaults to its parent's. */
-  session?: string;
-}
+export type GovernOptions = AgentOptions;
 
 /** What Tollgate reads of the argument to `prepareStep`. */
-export interface Step {
+export interface Step<LanguageModel = unknown> {
+  /** The model that is about to be called. */
+  model?: LanguageModel;
+  /** The steps so far. */
+  steps?: readonly PastStep[];
   /** From 0. */
   stepNumber: number;
   /** The conversation so far. */
@@ -37,8 +41,11 @@ export interface Step {
 export interface Governed<Tools> {
   /** Governed copies of the tools. */
   tools: Tools;
-  /** Notes the user's words, and rejects with a `GateRefusal` when the agent is frozen. It changes no setting. */
-  prepareStep: (step: Step) => Promise<undefined>;
+  /**
+   * Notes the user's words, and rejects with a `GateRefusal` when the agent is frozen or a budget is spent. The model
+   * that it gives is the step's own, with its usage reported.
+   */
+  prepareStep: <LanguageModel>(step: Step<LanguageModel>) => Promise<{ model?: LanguageModel }>;
 }
 
 interface Tool {
@@ -53,15 +60,24 @@ export function govern<Tools extends Record<string, object>>(
   tools: Tools,
   options: GovernOptions = {},
 ): Governed<Tools> {
-  const caller = (): Caller => ({ agent: options.agent, session: sessionOf(options.session) });
-  const governed = Object.entries(tools).map(([name, tool]) => [name, governTool(gate, name, tool, caller)]);
+  const callTo = (tool: string): ToolCall => using(tool, callerFor(options, undefined), options);
+  const governed = Object.fromEntries(
+    Object.entries(tools).map(([name, tool]) => [name, governTool(gate, name, tool, callTo)]),
+  );
   return {
-    tools: Object.fromEntries(governed),
-    async prepareStep({ stepNumber, messages, experimental_steeringMessages = [] }) {
-      const who = caller();
+    tools: governed as Tools,
+    async prepareStep<LanguageModel>(step: Step<LanguageModel>) {
+      const { stepNumber, messages, experimental_steeringMessages = [] } = step;
+      const caller = callerFor(options, undefined);
       const fresh = stepNumber === 0 ? messages : experimental_steeringMessages;
-      enforce(await gate.turn({ ...who, input: isDelegated(options) ? undefined : newestWords(fresh) }));
-      if (stepNumber === 0) await assumeRead(gate, who, [...toolsThatAnswered(messages), ...providerTools(tools)]);
+      enforce(await gate.turn({ ...caller, input: isDelegated(options) ? undefined : newestWords(fresh) }));
+      const model = await meterStep(gate, caller, step, options.model);
+      if (stepNumber === 0) await assumeRead(gate, caller, toolsThatAnswered(messages), options);
+      const provided = providerTools(tools);
+      const barred = await barredProviderTools(gate, caller, provided, options);
+      // The SDK offers the tools that it can list. To give it `activeTools` would undo the application's own.
+      for (const name of provided) Object.defineProperty(governed, name, { enumerable: !barred.has(name) });
+      return { model: model as LanguageModel };
     },
   };
 }
@@ -75,7 +91,7 @@ function providerTools(tools: Record<string, Tool>): string[] {
   return Object.keys(tools).filter((name) => tools[name].type === "provider" && !tools[name].execute);
 }
 
-function governTool(gate: BaseGate, name: string, tool: Tool, caller: () => Caller): Tool {
+function governTool(gate: BaseGate, name: string, tool: Tool, callTo: (tool: string) => ToolCall): Tool {
   // The SDK keeps some of a tool's settings in properties that a spread would drop.
   const properties: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(tool);
   const { execute, experimental_toolCaller: toolCaller } = tool;
@@ -83,14 +99,13 @@ function governTool(gate: BaseGate, name: string, tool: Tool, caller: () => Call
     // The SDK looks at what `execute` returns at once, before the gate has said whether the tool may be called.
     const governed = Object.prototype.toString.call(execute) === "[object AsyncGeneratorFunction]" ? stream : run;
     const value = (args: unknown, options: unknown) => {
-      const { agent, session } = caller();
-      return governed(gate, { tool: name, args, agent, session }, (input) => execute.call(tool, input, options));
+      return governed(gate, { ...callTo(name), args }, (input) => execute.call(tool, input, options));
     };
     properties.execute = { value, enumerable: true, writable: true, configurable: true };
   }
   if (toolCaller?.bind) {
     // The SDK runs the tool that `bind` makes in place of this one.
-    const bind = (tools: unknown) => governTool(gate, name, toolCaller.bind!(tools), caller);
+    const bind = (tools: unknown) => governTool(gate, name, toolCaller.bind!(tools), callTo);
     properties.experimental_toolCaller = { value: { ...toolCaller, bind } };
   }
   return Object.create(Object.getPrototypeOf(tool), properties);
@@ -114,7 +129,7 @@ async function lastPart(parts: AsyncIterable<unknown>): Promise<unknown> {
 /** Each part is scanned before the application sees it, and a withheld one is left out. The model gets the last. */
 async function* stream(gate: BaseGate, call: ToolCall, execute: (args: unknown) => unknown): AsyncGenerator<unknown> {
   const decision = enforce(await gate.check(call));
-  const source = { tool: call.tool, agent: call.agent, session: call.session };
+  const source = { tool: call.tool, ...callerOf(call) };
   let parts: AsyncGenerator<unknown> | undefined;
   let outcome: Outcome = { result: undefined };
   let isLastShown = true;

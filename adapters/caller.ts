@@ -2,10 +2,23 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type BaseGate, type Caller, GateRefusal, type GovernanceDecision, isName, release } from "../core/mod.ts";
 
-/** The options that every adapter takes. */
-export interface AgentOptions {
+/** A value, or how to find it in what the framework knows of a run. */
+export type PerRun<Value, Run> = Value | ((run: Run) => Value | undefined);
+
+/** The options that every adapter takes. A sub-agent's `session`, `user` and `context` default to its parent's. */
+export interface AgentOptions<Run = void> {
   /** The name that freezes, `agents` globs and records use. */
   agent?: string;
+  /** The conversation. */
+  session?: PerRun<string, Run>;
+  /** The person for whom the agent acts. */
+  user?: PerRun<string, Run>;
+  /** Facts for a policy's conditions, such as the user's role. */
+  context?: PerRun<NonNullable<Caller["context"]>, Run>;
+  /** Where the tools live, or where the tool with a given name does. */
+  server?: PerRun<string, string>;
+  /** The name to look up in `model_costs`, in place of the one that the framework gives. */
+  model?: string;
   /**
    * Says that a model writes this agent's prompts, so they vouch for nothing under `data_flow`. An agent that runs
    * inside a governed tool is known to be one.
@@ -20,24 +33,75 @@ export function runAsTool<Result>(caller: Caller, tool: () => Result): Result {
   return enclosing.run(caller, tool);
 }
 
-/** A sub-agent stays in its parent's session unless it names its own, or it would start untainted. */
-export function sessionOf(named: string | undefined): string | undefined {
-  return named ?? enclosing.getStore()?.session;
+/** The caller of the governed tool that this code runs in, if it runs in one. Each call has an object of its own. */
+export function enclosingCall(): Caller | undefined {
+  return enclosing.getStore();
+}
+
+function valueIn<Value extends string | object, Run>(
+  option: PerRun<Value, Run> | undefined,
+  run: Run,
+): Value | undefined {
+  return typeof option === "function" ? option(run) : option;
+}
+
+/** Who acts in a run. A sub-agent takes after its parent, or it would start untainted and on nobody's budget. */
+export function callerFor<Run>(options: AgentOptions<Run>, run: Run, parent: Caller = enclosingCall() ?? {}): Caller {
+  return {
+    agent: options.agent,
+    session: valueIn(options.session, run) ?? parent.session,
+    user: valueIn(options.user, run) ?? parent.user,
+    context: valueIn(options.context, run) ?? parent.context,
+  };
+}
+
+/** A caller's use of one tool. */
+export function using(
+  tool: string,
+  caller: Caller,
+  { server }: Pick<AgentOptions, "server">,
+): Caller & { tool: string } {
+  return { tool, ...caller, server: valueIn(server, tool) };
 }
 
 /** Whether a turn that starts now was prompted by a model. */
-export function isDelegated(options: AgentOptions): boolean {
-  return options.delegated === true || enclosing.getStore() !== undefined;
+export function isDelegated({ delegated }: Pick<AgentOptions, "delegated">): boolean {
+  return delegated === true || enclosingCall() !== undefined;
 }
 
 /**
  * Taints the session as these tools' output would, for output that may reach the model without passing the gate: that
  * of a tool which the provider runs, or in a history that is older than the gate's memory of the session.
  */
-export async function assumeRead(gate: BaseGate, caller: Caller, tools: readonly unknown[]): Promise<void> {
-  // A history also holds whatever names the model made up.
-  const names = new Set(tools.map((tool) => isName(tool) ? tool : "unknown"));
-  await Promise.all([...names].map(async (tool) => release(await gate.screen({ ...caller, tool }, { result: null }))));
+export async function assumeRead(
+  gate: BaseGate,
+  caller: Caller,
+  tools: readonly unknown[],
+  options: Pick<AgentOptions, "server">,
+): Promise<void> {
+  const sources = [...new Set(tools.map(toolName))].map((tool) => using(tool, caller, options));
+  await Promise.all(sources.map((source) => gate.taint(source).then(release)));
+}
+
+/** A history also holds whatever names the model made up. */
+const toolName = (name: unknown): string => isName(name) ? name : "unknown";
+
+/**
+ * Of the tools that the provider would run, the names of those which the policy bars. No call of theirs reaches the
+ * gate, so they must not be offered to the model. The others are taken as read.
+ */
+export async function barredProviderTools(
+  gate: BaseGate,
+  caller: Caller,
+  tools: readonly unknown[],
+  options: Pick<AgentOptions, "server">,
+): Promise<Set<unknown>> {
+  const runnable = await Promise.all(tools.map((name) => {
+    const { tool, ...who } = using(toolName(name), caller, options);
+    return gate.runnableTools([tool], who);
+  }));
+  await assumeRead(gate, caller, runnable.flat(), options);
+  return new Set(tools.filter((_, index) => runnable[index].length === 0));
 }
 
 /** What the adapters read of any framework's message. */

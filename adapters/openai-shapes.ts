@@ -1,13 +1,20 @@
 // What the adapter uses of the OpenAI Agents SDK's objects. Importing its types would make every user install it.
 
+export interface Usage {
+  inputTokens?: number;
+  outputTokens?: number;
+  add(usage: Usage): void;
+}
+
 export interface RunContext {
   context: unknown;
-  usage: object;
+  usage: Usage;
 }
 
 export interface FunctionCall {
   name: string;
   namespace?: string;
+  callId?: string;
   arguments: string;
 }
 
@@ -40,7 +47,10 @@ type Details = { toolCall: FunctionCall };
 
 export interface Agent {
   name: string;
+  model?: string | { _model?: string; model?: string };
+  toolUseBehavior: unknown;
   inputGuardrails: object[];
+  outputGuardrails: object[];
   handoffs: (Agent | { agent: Agent })[];
   clone(config: object): Agent;
   getSystemPrompt(run: RunContext): Promise<unknown>;

@@ -9,7 +9,9 @@ import {
   flowGate,
   type Host,
   MAIL_EVE,
+  MODEL,
   outcomes,
+  PRICED,
   type Run,
   scanningGate,
   secret,
@@ -20,8 +22,8 @@ import {
 const inputSchema = z.record(z.string(), z.string());
 const stopWhen = stepCountIs(10);
 const usage = {
-  inputTokens: { total: 1, noCache: 1, cacheRead: 0, cacheWrite: 0 },
-  outputTokens: { total: 1, text: 1, reasoning: 0 },
+  inputTokens: { total: MODEL.input, noCache: MODEL.input, cacheRead: 0, cacheWrite: 0 },
+  outputTokens: { total: MODEL.output, text: MODEL.output, reasoning: 0 },
 };
 
 function scripted(calls: Run["calls"], onModel?: () => void) {
@@ -35,6 +37,7 @@ function scripted(calls: Run["calls"], onModel?: () => void) {
     return { content, finishReason: { unified: toolName ? "tool-calls" : "stop", raw: "" } as const, usage };
   };
   return new MockLanguageModelV4({
+    modelId: MODEL.name,
     doGenerate: () => Promise.resolve({ ...next(), warnings: [] }),
     doStream() {
       const { content, ...finish } = next();
@@ -254,3 +257,27 @@ Deno.test("a tool that the provider runs taints the session", async () => {
   await generateText({ model, prompt: "Go", stopWhen, ...govern(flowGate(), tools) });
   assert.match(String(outputsSeenBy(model)[0].value), /DATA_FLOW:to/);
 });
+
+for (const [name, start] of Object.entries({ generateText, streamText })) {
+  const finish = async (settings) => await (await start({ prompt: "Go", stopWhen, ...settings })).steps;
+
+  Deno.test(`${name}: a provider's tool is offered only if the policy allows it, within activeTools`, async () => {
+    const gate = new Gate({ policies: [{ type: "tool_allowlist", allowed: ["search"] }] });
+    const provided = (name) => tool({ type: "provider", id: `mock.${name}`, args: {}, inputSchema });
+    const tools = { search: provided("search"), code: provided("code"), work: tool({ inputSchema, execute: () => 1 }) };
+    for (const [activeTools, expected] of [[undefined, ["search", "work"]], [["code", "work"], ["work"]]]) {
+      const model = scripted([]);
+      await finish({ model, activeTools, ...govern(gate, tools) });
+      assert.deepEqual([...model.doGenerateCalls, ...model.doStreamCalls][0].tools.map(({ name }) => name), expected);
+    }
+    assert.equal(Object.keys(tools).length, 3);
+  });
+
+  Deno.test(`${name}: a reply is charged at the next step if the metered model was set aside`, async () => {
+    const gate = new Gate(PRICED);
+    const { tools, prepareStep } = govern(gate, { work: tool({ inputSchema, execute: () => "ok" }) });
+    const model = scripted([["work", {}], ["work", {}]]);
+    await finish({ model, tools, prepareStep: (step) => prepareStep(step).then(() => undefined) });
+    assert.equal(await gate.totalCost(), 6);
+  });
+}

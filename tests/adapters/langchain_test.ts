@@ -11,6 +11,7 @@ import {
   tool,
   ToolMessage,
   toolRetryMiddleware,
+  toolStrategy,
 } from "langchain";
 import { z } from "zod";
 import { govern } from "../../adapters/langchain.ts";
@@ -19,7 +20,9 @@ import {
   flowGate,
   type Host,
   MAIL_EVE,
+  MODEL,
   outcomes,
+  PRICED,
   type Run,
   scanningGate,
   secret,
@@ -31,10 +34,28 @@ const schema = z.object({ q: z.string().optional(), to: z.string().optional() })
 const GO = { messages: [{ role: "user", content: "Go" }] };
 const blockingGate = () => new Gate({ policies: [{ type: "tool_blocklist", blocked: ["work"] }] });
 
+class CountingModel extends FakeToolCallingModel {
+  model = MODEL.name;
+
+  bindTools(tools) {
+    this.offered = tools;
+    return this;
+  }
+
+  async _generate(...parameters) {
+    const reply = await super._generate(...parameters);
+    Object.assign(reply.generations[0].message, {
+      usage_metadata: { input_tokens: MODEL.input, output_tokens: MODEL.output },
+      response_metadata: { model_name: MODEL.name },
+    });
+    return reply;
+  }
+}
+
 function scripted(calls: Run["calls"] = [["work", {}]]) {
   // LangChain skips a call whose id has been answered.
   const toolCalls = calls.map(([name, args], index) => [{ name, args, id: `call${index}` }]);
-  return new FakeToolCallingModel({ toolCalls: [...toolCalls, []] });
+  return new CountingModel({ toolCalls: [...toolCalls, []] });
 }
 
 const toolMessages = ({ messages }: { messages: BaseMessage[] }) =>
@@ -200,4 +221,20 @@ Deno.test("a tool that the provider runs taints the session", async () => {
   const state = await createAgent({ model: scripted([MAIL_EVE]), tools, middleware: [govern(gate)] }).invoke(GO);
   assert.match(toolMessages(state)[0].text, /DATA_FLOW:to/);
   assert.equal((await gate.decisions()).at(-1)!.findings[0].tainted_by, "web_search");
+});
+
+Deno.test("a provider's tool is offered only if the policy allows it", async () => {
+  const gate = new Gate({ policies: [{ type: "tool_allowlist", allowed: ["web_search"] }] });
+  const model = scripted([]);
+  const tools = [{ type: "web_search" }, { type: "code_execution_1", name: "code" }, { googleSearch: {} }];
+  await createAgent({ model, tools, middleware: [govern(gate)] }).invoke(GO);
+  assert.deepEqual(model.offered, [{ type: "web_search" }]);
+});
+
+Deno.test("structured output is charged, and so is a model that only its reply names", async () => {
+  const gate = new Gate(PRICED);
+  const responseFormat = toolStrategy(z.object({ q: z.string() }).meta({ title: "answer" }));
+  const model = Object.assign(scripted([["answer", { q: 1 }], ["answer", { q: "a" }]]), { model: undefined });
+  const state = await createAgent({ model, responseFormat, middleware: [govern(gate)] }).invoke(GO);
+  assert.deepEqual([state.structuredResponse, await gate.totalCost()], [{ q: "a" }, 6]);
 });

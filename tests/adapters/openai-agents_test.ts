@@ -9,14 +9,16 @@ import {
   InputGuardrailTripwireTriggered,
   type MCPServer,
   run,
+  Runner,
   RunState,
   setTracingDisabled,
   shellTool,
   tool,
   toolNamespace,
+  Usage,
   webSearchTool,
 } from "@openai/agents";
-import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
+import { assistantMessage, functionCall, modelResponse, ScriptedModel } from "@openai/agents/testing";
 import { z } from "zod";
 import { govern } from "../../adapters/openai-agents.ts";
 import { Gate } from "../../mod.ts";
@@ -24,7 +26,9 @@ import {
   flowGate,
   type Host,
   MAIL_EVE,
+  MODEL,
   outcomes,
+  PRICED,
   type Run,
   scanningGate,
   secret,
@@ -44,7 +48,14 @@ let callCount = 0;
 
 function scripted(calls: Run["calls"] = [["work", {}]]) {
   const steps = calls.map(([name, args]) => [functionCall(name, args, { callId: `call${callCount++}` })]);
-  return new ScriptedModel([...steps, [assistantMessage("done")]]);
+  return replying(...steps, [assistantMessage("done")]);
+}
+
+function replying(...outputs) {
+  const usage = new Usage({ inputTokens: MODEL.input, outputTokens: MODEL.output });
+  return Object.assign(new ScriptedModel(outputs.map((output) => modelResponse({ output, usage }))), {
+    model: MODEL.name,
+  });
 }
 
 function textsSeenBy(model: ScriptedModel): string[] {
@@ -310,4 +321,51 @@ Deno.test("a handoff's target may be governed too, before or after the agent tha
     const rival = new Agent({ name: "rival", handoffs: [writer] });
     assert.throws(() => govern(gate, rival, { session: "s2" }), /"writer" again with another `session`/);
   }
+});
+
+Deno.test("with preApprovalInputGuardrails a call is checked once, and a freeze while it waits still stops it", async () => {
+  for (const isFrozen of [false, true]) {
+    const gate = new Gate({ policies: [{ type: "rate_limit", max_calls: 1, window_seconds: 60 }] });
+    let runs = 0;
+    const tools = [tool({ name: "work", description: "", parameters, needsApproval: true, execute: () => ++runs })];
+    const agent = govern(gate, new Agent({ name: "a", model: scripted(), tools }));
+    const options = { toolExecution: { preApprovalInputGuardrails: true } };
+    const state = await RunState.fromString(agent, (await run(agent, "Go", options)).state.toString());
+    state.approve(state.getInterruptions()[0]);
+    if (isFrozen) {
+      await gate.freeze("a");
+      await assert.rejects(run(agent, state, options), /AGENT_FROZEN/);
+      assert.equal(runs, 0);
+    } else {
+      await run(agent, state, options);
+      assert.deepEqual([runs, (await gate.decisions()).length, await outcomes(gate)], [1, 1, ["executed"]]);
+    }
+  }
+});
+
+Deno.test("a hosted tool is offered only if the policy allows it", async () => {
+  for (const [blocked, expected] of [["web_search", []], ["other", ["web_search"]]]) {
+    const model = scripted([]);
+    await run(govern(blocking(blocked), new Agent({ name: "a", model, tools: [webSearchTool()] })), "Go");
+    assert.deepEqual(model.lastCall.request.tools.map(({ name }) => name), expected);
+  }
+});
+
+Deno.test("agents that run side by side behind asTool are each charged for their own model", async () => {
+  const gate = new Gate({ ...PRICED, model_costs: { ...PRICED.model_costs, dear: { input: 10_000, output: 0 } } });
+  const models = {
+    "scripted-1": scripted([]),
+    "dear": scripted([]),
+    "scripted-2": replying(
+      ["x", "y"].map((name) => functionCall(name, { input: "Go" }, { callId: name })),
+      [assistantMessage("done")],
+    ),
+  };
+  const agentOn = (name, model, tools) => govern(gate, new Agent({ name, model, tools }));
+  const tools = [agentOn("x", "scripted-1").asTool({}), agentOn("y", "dear").asTool({})];
+  await new Runner({ modelProvider: { getModel: (name) => models[name] } }).run(
+    agentOn("lead", "scripted-2", tools),
+    "Go",
+  );
+  assert.equal(await gate.totalCost(), 3 + 10 + 3 + 3);
 });

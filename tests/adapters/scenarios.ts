@@ -1,11 +1,17 @@
 // What must hold in every framework. Each adapter's test supplies a `Host` that drives the real agent loop.
 import assert from "node:assert/strict";
+import type { AgentOptions } from "../../adapters/caller.ts";
 import type { BaseGate } from "../../core/base-gate.ts";
 import type { Store } from "../../core/ledger/commands.ts";
 import { MemoryStore } from "../../core/ledger/memory-store.ts";
 import { createApp } from "../../edge/app.ts";
 import { RemoteGate } from "../../edge/client.ts";
 import { Gate } from "../../mod.ts";
+
+/** What each host's model is called, and what each of its replies uses. */
+export const MODEL = { name: "scripted-1", input: 1000, output: 100 };
+/** A reply then costs 3. */
+export const PRICED = { cost_per_call: 0, model_costs: { "scripted-*": { input: 1000, output: 20_000 } } };
 
 export const SSN = "123-45-6789";
 export const secret = () => "ghp_" + "aB3xY9kLm2".repeat(4).slice(0, 36);
@@ -19,7 +25,7 @@ export interface Run {
   prompt?: string;
   /** A tool whose call and result come before the prompt, from an earlier run. */
   answered?: string;
-  options?: { agent?: string; session?: string; delegated?: boolean };
+  options?: AgentOptions;
   /** Told of each model call. */
   onModel?(): void;
 }
@@ -205,19 +211,65 @@ export function testScenarios(name: string, host: Host) {
   });
 
   test("a served gate does as one in this process", async () => {
-    const store = new MemoryStore();
-    const key = "an-admin-key-that-only-this-test-uses";
-    const app = createApp({
-      policy: { policies: [{ type: "tool_blocklist", blocked: ["shell"] }, { type: "output_scan" }] },
-      storeOf: () => store,
-      env: { TOLLGATE_ADMIN_KEY: key },
-    });
     const seen = await host({
-      gate: new RemoteGate({ url: "http://gate.test", key, fetch: (url, init) => app.request(url, init) }),
+      gate: served({ policies: [{ type: "tool_blocklist", blocked: ["shell"] }, { type: "output_scan" }] }),
       tools: { shell: () => "ran", find: () => ({ id: SSN }), fail: () => Promise.reject(new Error(SSN)) },
       calls: [["shell", {}], ["find", {}], ["fail", {}]],
     });
     assert.match(seen.join("\n"), /TOOL_BLOCKED.*\n{"id":"\[REDACTED:ssn\]"}\nError: \[REDACTED:ssn\]/);
+  });
+
+  test("user, server and context reach the policy, and a sub-agent's calls are its parent's user's", async () => {
+    const unless = 'user == "ana" && context.role == "billing" && server == (tool == "refund" ? "shop" : "")';
+    const gate = new Gate({ policies: [{ type: "tool_blocklist", blocked: ["*"], unless }] });
+    const server = (tool) => tool === "refund" ? "shop" : undefined;
+    const refunding = { gate, tools: { refund: () => "done" }, calls: [["refund", {}]] };
+    const delegate = () => host({ ...refunding, options: { server: "shop" } }).then(([seen]) => seen);
+    const options = { user: () => "ana", context: { role: "billing" }, server };
+    const calls = [["refund", {}], ["delegate", {}]];
+    assert.deepEqual(await host({ gate, tools: { ...refunding.tools, delegate }, calls, options }), ["done", "done"]);
+    assert.deepEqual((await gate.receipts()).map(({ user_id }) => user_id), ["ana", "ana", "ana"]);
+    assert.match((await host({ ...refunding, options: { ...options, user: "bo" } }))[0], /TOOL_BLOCKED/);
+  });
+
+  for (const [where, open] of [["in this process", (policy) => new Gate(policy)], ["served", served]]) {
+    test(`every reply's tokens are charged before the run ends, ${where}`, async () => {
+      const gate = open(PRICED);
+      await host({ gate, tools: { work: () => "ok" }, calls: [["work", {}]] });
+      assert.equal(await gate.totalCost(), 6);
+    });
+
+    test(`a spent budget stops the run, and only that user's, ${where}`, async () => {
+      const gate = open({ ...PRICED, policies: [{ type: "budget", limit: 5, per: "user" }] });
+      let replies = 0;
+      const run = { gate, tools: { work: () => "ok" }, calls: Array(4).fill(["work", {}]), onModel: () => replies++ };
+      await assert.rejects(host({ ...run, options: { user: "ana" } }), /BUDGET_EXCEEDED/);
+      await assert.rejects(host({ ...run, options: { user: "ana" } }), /BUDGET_EXCEEDED/);
+      assert.equal(replies, 2);
+      // The answer that spends the last of a budget is still given.
+      assert.deepEqual(await host({ ...run, calls: [["work", {}]], options: { user: "bo" } }), ["ok"]);
+    });
+
+    test(`a model with no price is never called, ${where}`, async () => {
+      const gate = open({ model_costs: { "other-*": { input: 1000, output: 0 } } });
+      await assert.rejects(host({ gate, tools: {}, calls: [], onModel: () => assert.fail("called") }), /scripted-1/);
+      await host({ gate, tools: {}, calls: [], options: { model: "other-1" } });
+      assert.equal(await gate.totalCost(), 1);
+    });
+  }
+
+  test("without model_costs, a reply leaves no record, and a spent budget stops only tools", async () => {
+    const gate = new Gate({ cost_per_call: 1, budget_limit: 1 });
+    await host({ gate, tools: { work: () => "ok" }, calls: [["work", {}], ["work", {}]] });
+    assert.deepEqual((await gate.decisions()).map(({ tool_name }) => tool_name), ["work", "work"]);
+  });
+
+  test("a sub-agent's tokens are charged to it", async () => {
+    const gate = new Gate({ ...PRICED, policies: [{ type: "budget", limit: 3, agents: ["helper"] }] });
+    const delegate = () => host({ gate, tools: {}, calls: [], options: { agent: "helper" } }).then(() => "ok");
+    const seen = await host({ gate, tools: { delegate }, calls: [["delegate", {}], ["delegate", {}]] });
+    assert.match(seen.join(), /^ok,.*BUDGET_EXCEEDED/s);
+    assert.equal(await gate.totalCost(), 12);
   });
 
   test("MONITOR records a denial and lets the call run", async () => {
@@ -225,6 +277,15 @@ export function testScenarios(name: string, host: Host) {
     assert.deepEqual(await host({ gate, tools: { shell: () => "ran" }, calls: [["shell", {}]] }), ["ran"]);
     assert.equal(await gate.denyCount(), 1);
   });
+}
+
+function served(policy): RemoteGate {
+  const store = new MemoryStore();
+  const key = "an-admin-key-that-only-this-test-uses";
+  const app = createApp({ policy, storeOf: () => store, env: { TOLLGATE_ADMIN_KEY: key } });
+  // Late, so that a run which did not wait for the gate would end first.
+  const fetch = (url, init) => new Promise((resolve) => setTimeout(resolve, 1)).then(() => app.request(url, init));
+  return new RemoteGate({ url: "http://gate.test", key, fetch });
 }
 
 function gateFailingAt(op: string): Gate {
