@@ -6,6 +6,8 @@ export type Fix =
   | { action: "replace"; value: unknown }
   /** Puts several entries of a list in place of one. */
   | { action: "split"; values: string[] }
+  /** Puts a new entry of a list after this one. */
+  | { action: "insert"; value: unknown }
   | { action: "rename"; key: string }
   | { action: "add"; key: string; value: unknown }
   | { action: "remove" };
@@ -61,6 +63,7 @@ export const SEVERITIES = {
   "allowed-but-blocked": "warning",
   "duplicate-entry": "warning",
   "shadowed-entry": "warning",
+  "allowlist-scope": "warning",
   "allows-nothing": "warning",
   "allows-everything": "warning",
   "unreachable-cost-limit": "warning",

@@ -117,3 +117,17 @@ export function areDisjoint(a: string, b: string): boolean {
   const [endA, endB] = [a, b].map((glob) => glob.split(/[*?\]]/).at(-1)!);
   return !(startA.startsWith(startB) || startB.startsWith(startA)) || !(endA.endsWith(endB) || endB.endsWith(endA));
 }
+
+function tokenRegex(token: Token): string {
+  if (token === STAR) return ".*";
+  if (token === ANY) return ".";
+  if (typeof token === "string") return token.replace(/[\\^$.|+(){}[\]]/, "\\$&");
+  const point = (code: number): string => `\\x{${code.toString(16)}}`;
+  const ranges = token.ranges.filter(([low, high]) => low <= high).map((range) => range.map(point).join("-"));
+  return ranges.length === 0 ? (token.negated ? "." : "\\b\\B") : `[${token.negated ? "^" : ""}${ranges.join("")}]`;
+}
+
+/** An RE2 pattern for the names that a glob matches. */
+export function regexOf(glob: string): string {
+  return `^${tokenize(glob).map(tokenRegex).join("")}$`;
+}

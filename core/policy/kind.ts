@@ -98,6 +98,8 @@ export interface CompileContext {
 /** What a lint may know about the rest of the document. Faulty policies are left out. */
 export interface LintContext {
   budgetLimit: number | undefined;
+  /** Whether the entry denies what it objects to in every call of its agents, with no condition. */
+  isAbsolute: boolean;
   /** Every blocklist entry that applies to all of this policy's agents. */
   blocked: GlobSet;
   /** Warns at `path` if no tool that `glob` matches can ever run. */

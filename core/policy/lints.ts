@@ -1,8 +1,9 @@
 // The warnings that need the whole document.
 import type { Conformer } from "./conform.ts";
+import type { Report } from "./diagnostic.ts";
 import type { FlatPolicy, Origin } from "./extends/flatten.ts";
-import { areDisjoint, GlobSet, isLiteral } from "./glob.ts";
-import type { LintContext } from "./kind.ts";
+import { areDisjoint, GlobSet, isLiteral, regexOf } from "./glob.ts";
+import type { LintContext, Scoped } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 
 /** Whether `other` applies to every agent that `agents` names. */
@@ -12,13 +13,20 @@ function spans(other: Policy, agents: readonly string[] = ["*"]): boolean {
   return agents.every((agent) => globs.findCover(agent) !== undefined);
 }
 
+/** Whether an entry denies what it objects to in every call of its agents. */
+function isAbsolute({ when, unless, servers, mode, action }: Scoped): boolean {
+  return [when, unless, servers, mode].every((key) => key === undefined) && action !== "HOLD";
+}
+
 /** The tool lists that bind all of some agents. */
 class ToolLists {
   readonly blocked: GlobSet;
   readonly #allowlists: { globs: GlobSet; allowed: readonly string[] }[];
 
   constructor(policies: readonly Policy[], agents: readonly string[] | undefined) {
-    const binding = policies.filter((policy) => policy.type.startsWith("tool_") && spans(policy, agents));
+    const binding = policies.filter((policy) =>
+      policy.type.startsWith("tool_") && isAbsolute(policy) && spans(policy, agents)
+    );
     this.blocked = new GlobSet(binding.flatMap((policy) => policy.type === "tool_blocklist" ? policy.blocked : []));
     this.#allowlists = binding.flatMap((policy) =>
       policy.type === "tool_allowlist" ? { globs: new GlobSet(policy.allowed), allowed: policy.allowed } : []
@@ -36,12 +44,35 @@ class ToolLists {
   }
 }
 
+/** A test of `agent` in CEL that holds for the names that the globs match. */
+function agentTest(globs: string[]): string {
+  const names = globs.filter(isLiteral).map((name) => JSON.stringify(name));
+  const patterns = globs.filter((glob) => !isLiteral(glob)).map((glob) =>
+    `agent.matches(${JSON.stringify(regexOf(glob))})`
+  );
+  return [...names.length > 0 ? [`agent in [${names.join(", ")}]`] : [], ...patterns].join(" || ");
+}
+
+/** Allowlists that each name their agents leave any other agent with every tool. */
+function lintAllowlistScope(policies: readonly Policy[], origins: Origin[], report: Report): void {
+  const lists = policies.filter(({ type }) => type === "tool_allowlist");
+  const closers = policies.filter((policy) => policy.type === "tool_blocklist" && policy.blocked.includes("*"));
+  const own = origins.findLast(({ via }, position) => via === undefined && lists.includes(policies[position]));
+  if (own === undefined || [...lists, ...closers].some((policy) => spans(policy))) return;
+  const unless = agentTest([...new Set(lists.flatMap(({ agents }) => agents!))]);
+  const message = "Every allowlist names its agents, so an agent with any other name, or none, can use every tool.";
+  report("allowlist-scope", ["policies", own.index], message, {
+    fix: { action: "insert", value: { type: "tool_allowlist", allowed: [], unless } },
+  });
+}
+
 /** Lints a policy's own entries, in the light of those that it inherits. Faulty entries have been left out. */
 export function lintDocument({ document, origins }: FlatPolicy, conformer: Conformer): void {
   const policies = document.policies ?? [];
   const listsByAgents = new Map<string, ToolLists>();
   const firstOrigins = new Map<string, Origin>();
 
+  lintAllowlistScope(policies, origins.policies, conformer.reporterAt([]));
   policies.forEach((policy, position) => {
     const origin = origins.policies[position];
     const text = JSON.stringify(policy);
@@ -64,6 +95,7 @@ export function lintDocument({ document, origins }: FlatPolicy, conformer: Confo
     };
     KINDS[policy.type].lint?.(policy, {
       budgetLimit: document.budget_limit,
+      isAbsolute: isAbsolute(policy),
       blocked: lists.blocked,
       requireRunnable,
       report,

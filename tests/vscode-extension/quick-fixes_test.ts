@@ -194,3 +194,18 @@ Deno.test("quick fix: where the meaning is open, the choices are offered and non
     assert.deepEqual(fixes.filter(({ isPreferred }) => isPreferred), [], text);
   }
 });
+
+Deno.test("quick fix: an allowlist for every other agent is added after the last one", async () => {
+  const entry = '{ type: "tool_allowlist", agents: ["a"], allowed: ["b"] }';
+  const documents = [
+    open(YAML, "policies:\r\n- type: tool_allowlist\r\n  agents: [a]\r\n  allowed: [b] # ours\r\nmode: ENFORCE"),
+    open(YAML, `policies: [${entry}]`),
+    open(TS, `import { Gate } from "@tollgate/tollgate";\nnew Gate({ policies: [${entry},] });`),
+  ];
+  for (const [index, document] of documents.entries()) {
+    const [fix] = await fixesOf(document);
+    const mended = TextDocument.applyEdits(document, fix.edit.changes[document.uri]);
+    assert.match(mended, /agent in/);
+    assert.deepEqual([fix.isPreferred, await service.diagnostics(open(index < 2 ? YAML : TS, mended))], [false, []]);
+  }
+});

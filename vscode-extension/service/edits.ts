@@ -88,6 +88,14 @@ function split({ text, syntax }: OpenFile, { node, parent }: Place, values: stri
   return node.reference || !parent?.items ? [] : [{ start: node.start, end: node.end, text: written.join(separator) }];
 }
 
+function insert({ text, syntax }: OpenFile, { node, parent }: Place, value: unknown): Edit[] {
+  const { end } = siteOf(node);
+  const written = writeValue(value, syntax);
+  if (!parent?.isBlock) return [insertion(end, `, ${written}`)];
+  const indent = text.slice(lineAt(text, parent.start).start, parent.start).replace(/\S/g, " ");
+  return [insertion(lineAt(text, end).end, `${lineBreakOf(text)}${indent}- ${written}`)];
+}
+
 /** None where the fix has no one place in the text. */
 export function editsFor(file: OpenFile, place: Place, fix: Fix): Edit[] {
   if (!place.isExact) return [];
@@ -99,6 +107,8 @@ export function editsFor(file: OpenFile, place: Place, fix: Fix): Edit[] {
     }
     case "split":
       return split(file, place, fix.values);
+    case "insert":
+      return insert(file, place, fix.value);
     case "rename":
       return listed(rename(file, place, fix.key));
     case "add":

@@ -54,6 +54,8 @@ function titleOf(file: OpenFile, code: string, fix: Fix, place: Place): string {
       return `${code === "failed-test" ? "Expect" : "Change to"} ${writeValue(fix.value, "json")}`;
     case "split":
       return `Split into ${fix.values.length} entries`;
+    case "insert":
+      return `Add ${writeValue(fix.value, "yaml")}`;
     case "rename":
       return `Rename to "${fix.key}"`;
     case "add":
@@ -77,7 +79,7 @@ function proposals(file: OpenFile, { origin }: Problem): Repair[] {
   const fixes = [...alternatives, ...choices.map((value): Fix => ({ action: "replace", value })), ...fix ? [fix] : []];
   return fixes.flatMap((each) => {
     // An added value is only an example, and when a test fails it is as likely that the policy is wrong.
-    const isSure = each === fix && each.action !== "remove" && each.action !== "add" && code !== "failed-test";
+    const isSure = each === fix && !["remove", "add", "insert"].includes(each.action) && code !== "failed-test";
     const place = follow(root, each.action === "remove" ? removable(root, path) : path);
     const { value, start, end } = place.node;
     // Core saw 7 where the author wrote 007.

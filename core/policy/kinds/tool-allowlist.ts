@@ -18,8 +18,10 @@ export const toolAllowlist: PolicyKind<ToolAllowlistPolicy> = {
     properties: { allowed: { ...toolGlobs("The tools that may run."), mayBeEmpty: true } },
     required: ["allowed"],
   },
-  lint({ allowed }, { blocked, report }): void {
-    if (allowed.length === 0) report("allows-nothing", ["allowed"], "This allowlist is empty, so no tool can run.");
+  lint({ allowed }, { blocked, isAbsolute, report }): void {
+    if (allowed.length === 0 && isAbsolute) {
+      report("allows-nothing", ["allowed"], "This allowlist is empty, so no tool can run.");
+    }
     allowed.forEach((glob, index) => {
       if (/^\*+$/.test(glob)) {
         report("allows-everything", ["allowed", index], `"${glob}" matches every tool, so this allowlist denies none.`);
