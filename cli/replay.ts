@@ -68,9 +68,11 @@ async function report(replay: Replay, input: Input, { lists, printer, terminal }
 
 export default defineCommand({
   usage: ["[--policy FILE] CALLS.jsonl [--list]", "[--policy FILE] --against OTHER CALLS.jsonl"],
-  details: `Each line of CALLS.jsonl (or - for standard input) is a call or a turn. No tool runs, and nothing is stored.
+  details:
+    `Each line of CALLS.jsonl (or - for standard input) is a call, a turn or a charge. No tool runs, and nothing is stored.
   {"tool": "search", "args": {"q": "tides"}, "result": "High at 6:10"}
   {"input": "When is high tide?"}
+  {"model": "small", "input_tokens": 900, "output_tokens": 40}
 A call may have "result" or "error". Any line may have "agent", "session", "user", "server", "context", and a
 time: "at" (ISO) or "timestamp_ms".
 The exit code is 1 if a line cannot be read; the other lines are still replayed.`,

@@ -17,28 +17,30 @@ export interface Printer {
   end(totals: Totals): string;
 }
 
-const OUTCOME_LABELS: Record<Judgement["outcome"], string> = {
+const OUTCOME_LABELS: Record<keyof EntryTally["outcomes"], string> = {
   allowed: "allowed",
   flagged: "result flagged",
   redacted: "result redacted",
   withheld: "result withheld",
   held: "held",
   denied: "denied",
+  would_deny: "it would deny",
+  would_hold: "it would hold",
 };
 
 const MAX_SOURCES = 3;
 
-function sourceOf({ policy, policy_index, policy_id, path, detail, tainted_by }: Finding): string {
+function sourceOf({ policy, policy_index, policy_id, path, detail, tainted_by, would }: Finding): string {
   return (policy_id ?? (policy_index === undefined ? policy : `policies[${policy_index}] ${policy}`)) +
-    (path ? ` at ${path}` : "") +
+    (would ? ` would ${would.toLowerCase()}` : "") + (path ? ` at ${path}` : "") +
     (tainted_by ? ` after ${tainted_by}` : "") + (detail ? `: ${detail}` : "");
 }
 
 function describe({ outcome, reason_codes, findings }: Judgement): string {
-  if (outcome === "allowed") return outcome;
+  if (outcome === "allowed" && findings.length === 0) return outcome;
   const sources = [...new Set(findings.map(sourceOf))];
   const shown = sources.slice(0, MAX_SOURCES).join(", ") + (sources.length > MAX_SOURCES ? ", …" : "");
-  return visible(`${OUTCOME_LABELS[outcome]}, ${reason_codes.join(", ")}${shown && ` (${shown})`}`);
+  return visible(`${[OUTCOME_LABELS[outcome], ...reason_codes].join(", ")}${shown && ` (${shown})`}`);
 }
 
 function linesText(examples: number[], count: number): string {
@@ -46,7 +48,7 @@ function linesText(examples: number[], count: number): string {
 }
 
 function entryRow({ outcomes, examples, ...entry }: EntryTally): [string, string] {
-  const met = OUTCOMES.filter((outcome) => outcomes[outcome]);
+  const met = Object.keys(outcomes) as (keyof typeof outcomes)[];
   const counts = met.map((outcome) => `${grouped(outcomes[outcome]!)} ${OUTCOME_LABELS[outcome]}`).join(", ");
   const total = met.reduce((sum, outcome) => sum + outcomes[outcome]!, 0);
   return [visible(sourceOf(entry)), total === 0 ? "never objected" : `${counts} (${linesText(examples, total)})`];

@@ -16,5 +16,5 @@ export function lacksPrerequisite(books: Books, step: PrerequisiteStep, name: st
   const { needs, within_ms = Infinity, verdict } = step;
   const isGiven = (digest: string): boolean =>
     books.now - Number(noteOn(books, name, "given", books.keyed(digest))) <= within_ms;
-  return needs.every(isGiven) ? undefined : { verdict };
+  return (step.any ? needs.some(isGiven) : needs.every(isGiven)) ? undefined : { verdict };
 }

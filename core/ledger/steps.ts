@@ -115,6 +115,8 @@ export interface PrerequisiteStep extends Say {
   kind: "prerequisite";
   /** The digests of what earlier results must have given. */
   needs: string[];
+  /** One of them is enough. */
+  any?: boolean;
   once?: boolean;
   within_ms?: number;
 }

@@ -23,5 +23,5 @@ export {
   type StringSchema,
   type VariantSchema,
 } from "./schema.ts";
-export type { SessionEvent } from "./test-schema.ts";
+export { isCharge, type SessionEvent } from "./test-schema.ts";
 export { accept, flattenPolicy, validatePolicy } from "./validate.ts";

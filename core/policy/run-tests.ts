@@ -7,7 +7,7 @@ import { stringifyJson } from "../value/stringify-json.ts";
 import type { PolicyDocument } from "./document.ts";
 import { readTime } from "./event-time.ts";
 import { Rulebook } from "./rulebook.ts";
-import type { Expectation, PolicyTest, SessionEvent } from "./test-schema.ts";
+import { type Expectation, isCharge, type PolicyTest, type SessionEvent } from "./test-schema.ts";
 
 /** What became of one event. */
 export interface Played {
@@ -17,8 +17,12 @@ export interface Played {
   completion?: Completion;
 }
 
-/** Puts one turn or call through a gate. An allowed call is completed, with no result if the event has none. */
+/**
+ * Puts one event through a gate. An allowed call is completed, with no result if the event has none. It rejects only
+ * for a charge that cannot be priced.
+ */
 export async function playEvent(gate: BaseGate, event: SessionEvent): Promise<Played> {
+  if (!("tool" in event) && isCharge(event)) return { decision: await gate.charge(event) };
   if (!("tool" in event)) return { decision: await gate.turn(event) };
   const decision = await gate.check({ tool: event.tool, args: event.args, ...callerOf(event) });
   if (!decision.allowed) return { decision };
@@ -52,7 +56,8 @@ export async function runPolicyTest(
     now = readTime(at) ?? now;
     return playEvent(gate, event);
   };
-  for (const event of before) await play(event);
+  let unplayed: Error | undefined;
+  for (const event of before) await play(event).catch((error) => unplayed ??= error);
   const { decision: first, completion } = await play({ ...call, result, error });
   const decision = completion?.decision ?? first;
   const ids = decision.findings.flatMap(({ policy_id }) => policy_id ?? []);
@@ -63,6 +68,9 @@ export async function runPolicyTest(
     error: completion?.allowed ? completion.error : undefined,
   };
   const mismatches = (Object.keys(expect) as (keyof Expectation)[]).flatMap((key) => {
+    if (unplayed) {
+      return { key, actual: undefined, message: `A charge before the call was refused: ${unplayed.message}.` };
+    }
     const [expected, actual] = [expect[key], outcome[key]];
     const comparable = (value: unknown): string =>
       canonicalJson(key === "reason_codes" ? (value as string[]).toSorted() : value);

@@ -1,11 +1,17 @@
 import { CONTEXT_RULE, isContext } from "../caller.ts";
-import type { DecisionAction, ToolCall, Turn } from "../records.ts";
+import type { Charge, DecisionAction, ToolCall, Turn } from "../records.ts";
 import type { Report } from "./diagnostic.ts";
 import { readTime, TIME_RULE } from "./event-time.ts";
+import { amount } from "./fields.ts";
 import type { ListSchema, ObjectSchema, Schema } from "./schema.ts";
 
-/** Something that happened in a session: a call, with its result or error if it ran, or a turn. */
-export type SessionEvent = (ToolCall & { result?: unknown; error?: unknown }) | Turn;
+/** Something that happened in a session: a call, with its result or error if it ran; a turn; or a charge. */
+export type SessionEvent = (ToolCall & { result?: unknown; error?: unknown }) | Turn | Charge;
+
+/** Whether an event says that money was spent, as on a model's reply. */
+export function isCharge(event: object): event is Charge {
+  return !("tool" in event || "input" in event) && ("cost" in event || "model" in event);
+}
 
 /** When an event of a test happens, as an ISO time. Without it, when the one before it did. */
 interface Timed {
@@ -67,6 +73,15 @@ const CALL: ObjectSchema["properties"] = {
 
 const OUTCOME = { result: json("What the tool returns."), error: json("What the tool throws.") };
 
+const tokens = (description: string): Schema => ({ type: "integer", description, minimum: 0 });
+
+const CHARGE: ObjectSchema["properties"] = {
+  cost: amount("Money already spent, which makes this entry a charge."),
+  model: { type: "string", description: "A model whose reply is charged, at its price in model_costs." },
+  input_tokens: tokens("The tokens that the model read."),
+  output_tokens: tokens("The tokens that the model wrote."),
+};
+
 const refuseTwoOutcomes: NonNullable<ObjectSchema["refine"]> = (event, report) => {
   if (!("result" in event && "error" in event)) return;
   report("conflicting-keys", ["error"], "A tool gives a result or an error, not both.", {
@@ -77,14 +92,13 @@ const refuseTwoOutcomes: NonNullable<ObjectSchema["refine"]> = (event, report) =
 
 const EVENT: ObjectSchema = {
   type: "object",
-  properties: { ...CALL, ...OUTCOME, input: json("The user's words, which make this entry a turn.") },
+  properties: { ...CALL, ...OUTCOME, ...CHARGE, input: json("The user's words, which make this entry a turn.") },
   refine(event, report): void {
     refuseTwoOutcomes(event, report);
-    if (!("tool" in event || "input" in event)) {
-      report("missing-key", [], 'Missing "tool" for a call, or "input" for a turn.');
-    }
-    if ("tool" in event && "input" in event) {
-      report("conflicting-keys", ["input"], "An entry is a call or a turn, not both.", { on_key: true });
+    const [first, second] = ["tool", "input", "cost", "model"].filter((key) => key in event);
+    if (!first) report("missing-key", [], 'Missing "tool" for a call, "input" for a turn, or "cost" for a charge.');
+    if (second) {
+      report("conflicting-keys", [second], `An entry has "${first}" or "${second}", not both.`, { on_key: true });
     }
   },
 };
@@ -112,7 +126,12 @@ export const TESTS: ListSchema = {
     },
     properties: {
       name: { type: "string", description: "What the test shows.", example: "what it shows" },
-      before: { type: "list", description: "Turns and calls that come first.", items: EVENT, mayBeEmpty: true },
+      before: {
+        type: "list",
+        description: "Turns, calls and charges that come first.",
+        items: EVENT,
+        mayBeEmpty: true,
+      },
       call: {
         type: "object",
         description: "The call to decide.",

@@ -35,6 +35,8 @@ export interface Totals extends Summary {
   changed?: number;
 }
 
+const isPlain = ({ outcome, findings }: Judgement): boolean => outcome === "allowed" && findings.length === 0;
+
 /** A denial for another reason is a change too: it shows which rule now does the work. */
 function differ(first: Judgement, second: Judgement): boolean {
   const codes = ({ reason_codes }: Judgement) => reason_codes.toSorted().join("\n");
@@ -89,11 +91,14 @@ export class Replay {
         }
         const { event, line, timestamp_ms } = entry;
         this.#isTimed ||= timestamp_ms !== undefined;
-        const judgement = await simulation.play(event, line, timestamp_ms);
-        const against = other && await other.play(event, line, timestamp_ms);
-        if (!judgement || !("tool" in event)) continue;
-        const isNotable = against ? differ(judgement, against) : judgement.outcome !== "allowed";
-        if (isNotable) batch.listed.push({ line, tool: event.tool, ...judgement, against });
+        try {
+          const judgement = await simulation.play(event, line, timestamp_ms);
+          const against = other && await other.play(event, line, timestamp_ms);
+          const isNotable = judgement && (against ? differ(judgement, against) : !isPlain(judgement));
+          if (isNotable && "tool" in event) batch.listed.push({ line, tool: event.tool, ...judgement, against });
+        } catch (error) {
+          batch.faults.push({ line, fault: (error as Error).message });
+        }
       }
       this.lines += entries.length;
       this.#badLines += batch.faults.length;

@@ -1,6 +1,6 @@
-// Reads a recording: JSON Lines, each a call or a turn.
+// Reads a recording: JSON Lines, each a call, a turn or a charge.
 import { CONTEXT_RULE, isContext, isName, isRecord, type Limits, nameRule, parseJson } from "../../core/mod.ts";
-import { readTime, type SessionEvent, TIME_RULE } from "../../core/policy/mod.ts";
+import { isCharge, readTime, type SessionEvent, TIME_RULE } from "../../core/policy/mod.ts";
 
 /** A line that is not blank, numbered from 1: an event, or why it is none. */
 export type Entry = { line: number } & ({ event: SessionEvent; timestamp_ms?: number } | { fault: string });
@@ -41,7 +41,9 @@ function misnamedField(fields: Record<string, unknown>): string | undefined {
 
 function faultOf(fields: Record<string, unknown>): string | undefined {
   const isCall = "tool" in fields;
-  if (!isCall && !("input" in fields)) return 'A line needs "tool" for a call, or "input" for a turn';
+  if (!isCall && !("input" in fields) && !isCharge(fields)) {
+    return 'A line needs "tool" for a call, "input" for a turn, or "cost" or "model" for a charge';
+  }
   if (isCall && !isName(fields.tool)) return nameRule("tool");
   for (const name of ["agent", "session", "user", "server"]) {
     if (fields[name] != null && fields[name] !== "" && !isName(fields[name])) return nameRule(name);

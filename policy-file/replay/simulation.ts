@@ -1,7 +1,7 @@
 import { Gate } from "../../core/gate.ts";
 import { MemoryStore } from "../../core/ledger/mod.ts";
 import type { Finding, GovernanceDecision, GovernanceMode } from "../../core/mod.ts";
-import { playEvent, type PolicyDocument, type SessionEvent } from "../../core/policy/mod.ts";
+import { isCharge, playEvent, type PolicyDocument, type SessionEvent } from "../../core/policy/mod.ts";
 
 /** What can become of a call, from the call's own decision to what the scan did with its result. */
 export const OUTCOMES = ["allowed", "flagged", "redacted", "withheld", "held", "denied"] as const;
@@ -17,8 +17,8 @@ export interface Judgement {
 /** What one entry of `policies` objected to. */
 export interface EntryTally extends Pick<Finding, "policy" | "policy_id"> {
   policy_index: number;
-  /** How many calls it had a finding on, by what became of them. Empty if it never had one. */
-  outcomes: Partial<Summary["outcomes"]>;
+  /** How many calls it had a finding on, by what became of them or, in `MONITOR`, would have. */
+  outcomes: Partial<Record<Judgement["outcome"] | `would_${"deny" | "hold"}`, number>>;
   /** The first few lines. */
   examples: number[];
 }
@@ -43,11 +43,15 @@ const ALLOWED: Judgement = { outcome: "allowed", reason_codes: [], findings: [] 
 
 function judge(call: GovernanceDecision, result: GovernanceDecision | undefined): Judgement {
   const { reason_codes, findings } = call;
-  if (call.action !== "ALLOW") return { outcome: call.action === "HOLD" ? "held" : "denied", reason_codes, findings };
-  if (result === undefined) return ALLOWED;
+  const trials = findings.filter(({ would }) => would);
+  const isOnlyTried = call.allowed && trials.length === findings.length;
+  if (call.action !== "ALLOW" && !isOnlyTried) {
+    return { outcome: call.action === "HOLD" ? "held" : "denied", reason_codes, findings };
+  }
+  if (result === undefined) return trials.length === 0 ? ALLOWED : { ...ALLOWED, findings: trials };
   const isRedacted = result.reason_codes.some((code) => code.startsWith("OUTPUT_REDACT"));
   const outcome = !result.allowed ? "withheld" : isRedacted ? "redacted" : "flagged";
-  return { outcome, reason_codes: result.reason_codes, findings: result.findings };
+  return { outcome, reason_codes: result.reason_codes, findings: [...trials, ...result.findings] };
 }
 
 /** A recording played through one policy, on a gate of its own whose clock is the recording's. */
@@ -70,8 +74,12 @@ export class Simulation {
   /** Plays one event, and judges it if it is a call. Time never runs backwards, and stands still without a timestamp. */
   async play(event: SessionEvent, line: number, timestamp_ms = 0): Promise<Judgement | undefined> {
     this.#now = Math.max(this.#now, timestamp_ms);
-    const { decision, completion } = await playEvent(this.gate, event);
-    if (!("tool" in event)) return void this.#turns++;
+    // A recording's tokens cost nothing under a policy that prices none.
+    const { decision, completion } = await playEvent(
+      this.gate,
+      "model" in event ? { ...event, if_priced: true } : event,
+    );
+    if (!("tool" in event)) return void (this.#turns += isCharge(event) ? 0 : 1);
     if (decision.action === "HOLD" && decision.approval_id) {
       // Later lines take the call as having run, and unanswered holds would fill the queue.
       await this.gate.answerApproval(decision.approval_id, { approved: true, by: "replay" });
@@ -90,10 +98,11 @@ export class Simulation {
       const tally = this.#codes.get(code)!;
       if (tally.count++ < MAX_EXAMPLES) tally.lines.push(line);
     }
-    for (const index of new Set(findings.map(({ policy_index }) => policy_index))) {
+    for (const [index, would] of new Map(findings.map(({ policy_index, would }) => [policy_index, would]))) {
       if (index === undefined) continue;
       const { outcomes, examples } = this.#entries[index];
-      outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+      const key = would === undefined ? outcome : would === "DENY" ? "would_deny" : "would_hold";
+      outcomes[key] = (outcomes[key] ?? 0) + 1;
       if (examples.length < MAX_EXAMPLES) examples.push(line);
     }
   }

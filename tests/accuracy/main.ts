@@ -1,6 +1,7 @@
 // Measures accuracy on a folder of labelled data. docs/accuracy.md describes the files and the method.
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { reportAirline } from "./airline.ts";
 import { reportDataFlow } from "./data-flow.ts";
 import { reportDetectors } from "./detectors.ts";
 
@@ -19,6 +20,7 @@ try {
     const met = [reportDetectors(folder, values.hits)];
     if (existsSync(`${folder}/traces.jsonl`)) met.push(await reportDataFlow(folder));
     else console.log("\nData flow is not measured: there is no traces.jsonl.");
+    if (existsSync(`${folder}/airline.jsonl`)) met.push(await reportAirline(folder, values.hits));
     if (met.includes(false)) Deno.exitCode = 1;
   }
 } catch (error) {

@@ -67,6 +67,38 @@ Deno.test("replay --against lists the calls whose decision changes, and the poli
   assert.deepEqual(JSON.parse(same.stdout).changes, []);
 });
 
+Deno.test("replay counts by entry, reads the caller, the time and charges, and takes CR for a line end", async () => {
+  const policy = `model_costs: { small: { input: 1000000, output: 0 } }
+policies:
+  - { id: trial, type: tool_blocklist, blocked: [export], mode: MONITOR }
+  - { id: billing, type: tool_blocklist, blocked: [refund], servers: [shop], unless: context.role == "billing" }
+  - { id: daily, type: budget, limit: 5, per: user, period: day }
+  - { type: secret_detection }`;
+  const calls = jsonl([
+    { tool: "export", at: "2030-01-01T10:00+01:00" },
+    { tool: "refund", server: "shop", context: { role: "billing" } },
+    { tool: "refund", server: "shop" },
+    { model: "small", input_tokens: 5, output_tokens: 0, user: "ana" },
+    { tool: "search", user: "ana" },
+    { tool: "search", user: "ana", at: "2030-01-02" },
+    { model: "large", input_tokens: 5, output_tokens: 0 },
+    { tool: "search", at: "2030-01-02T10:00:00" },
+  ]);
+  using folder = project({ "tollgate.yaml": policy, "calls.jsonl": calls.replaceAll("\n", "\r") });
+  const [text, json] = await Promise.all(
+    ["--list", "--format json"].map((rest) => folder.run(`replay calls.jsonl ${rest}`)),
+  );
+  assert.match(text.stdout, /^line 1: export: allowed \(trial would deny\)/);
+  assert.match(text.stdout, /billing +1 denied \(line 3\)\n.*\n +policies\[3\] secret_detection +never objected/);
+  assert.match(text.stderr, /:7: .*large.*\n.*:8: "at" must be an ISO time/);
+  assert.deepEqual(JSON.parse(json.stdout).entries.map(({ outcomes, examples }) => [outcomes, examples]), [
+    [{ would_deny: 1 }, [1]],
+    [{ denied: 1 }, [3]],
+    [{ denied: 1 }, [5]],
+    [{}, []],
+  ]);
+});
+
 Deno.test("replay names a bad line by its number, replays the rest, and exits with 1", async () => {
   using folder = project({
     "tollgate.yaml": "mode: ENFORCE\n",

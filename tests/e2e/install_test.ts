@@ -52,7 +52,9 @@ function installInto(folder: string, source: string): string {
 const PROGRAM = `
 import { Gate, GovernancePolicy } from "@tollgate/tollgate";
 ${
-  ["client", "edge", "ai-sdk", "openai-agents", "langchain"].map((name) => `import "@tollgate/tollgate/${name}";`).join(
+  ["file", "testing", "client", "edge", "ai-sdk", "openai-agents", "langchain"].map((name) =>
+    `import "@tollgate/tollgate/${name}";`
+  ).join(
     "\n",
   )
 }
@@ -99,6 +101,27 @@ async function assertWorks(project: string, env: Env) {
     assert.equal(JSON.parse(run(project, ["sh", "-c", curl])).action, "ALLOW");
   } finally {
     assert.equal((await server.kill("SIGTERM")).code, 0);
+  }
+}
+
+const TEAM_POLICY = `extends: [./tollgate.yaml]
+policies: [{ type: require_approval, tools: [refund], when: args.amount > 200 }]
+tests: [{ name: a large refund is held, call: { tool: refund, args: { amount: 201 } }, expect: { action: HOLD } }]`;
+
+const POLICY_TEST = `import { Gate } from "@tollgate/tollgate";
+import { loadPolicy } from "@tollgate/tollgate/file";
+import { testPolicy } from "@tollgate/tollgate/testing";
+new Gate(await loadPolicy(new URL("team.yaml", import.meta.url)));
+testPolicy("team.yaml");`;
+
+/** `assertWorks` has written the starter, which this extends. */
+function assertTestsPolicies(project: string) {
+  Deno.writeTextFileSync(join(project, "policy.test.js"), POLICY_TEST);
+  for (const runner of [["node", "--test"], [Deno.execPath(), "test", "--allow-read", "--allow-env"]]) {
+    Deno.writeTextFileSync(join(project, "team.yaml"), TEAM_POLICY);
+    assert.match(run(project, [...runner, "policy.test.js"]), /a secret does not leave[^]*a large refund is held/);
+    Deno.writeTextFileSync(join(project, "team.yaml"), TEAM_POLICY.replace("201", "200"));
+    assert.throws(() => run(project, [...runner, "policy.test.js"]), { status: 1, stdout: /Expected action "HOLD"/ });
   }
 }
 
@@ -151,6 +174,7 @@ Deno.test("the tarball gives a typed library and a command, with Deno on PATH", 
   const project = installInto(folder.path, join(repository, tarball));
   await assertWorks(project, { PATH: join(Deno.execPath(), "..") + delimiter + Deno.env.get("PATH") });
   assertLibraryLoadsAlone(project);
+  assertTestsPolicies(project);
   assertTyped(project);
 });
 

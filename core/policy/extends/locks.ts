@@ -6,10 +6,7 @@ import type { Policy } from "../kinds/index.ts";
 import { type Layer, reportIn } from "./lineage.ts";
 import { mergeSettings } from "./settings.ts";
 
-type Settings =
-  & PolicyDocument
-  & Required<Pick<PolicyDocument, keyof typeof DOCUMENT_DEFAULTS>>
-  & { model_costs?: Readonly<Record<string, { input: number; output: number }>> };
+type Settings = PolicyDocument & Required<Pick<PolicyDocument, keyof typeof DOCUMENT_DEFAULTS>>;
 
 interface Guard {
   /** Whether the entry's verdicts rest on the setting. */

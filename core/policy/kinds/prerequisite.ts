@@ -22,6 +22,8 @@ export interface PrerequisitePolicy extends Scoped {
   gives?: string;
   /** An expression for the values in `args` that must each have been given. */
   needs?: string;
+  /** One of the values of `needs` is enough. */
+  any?: boolean;
   /** Admitting a call uses up what it needed. */
   once?: boolean;
   within_seconds?: number;
@@ -57,6 +59,7 @@ export const prerequisite: PolicyKind<PrerequisitePolicy> = {
         gives: "values",
         sees: CALL_VARIABLES,
       }),
+      any: { type: "boolean", description: "One of the values of needs is enough.", default: false },
       once: { type: "boolean", description: "Admitting a call uses up what it needed.", default: false },
       within_seconds: { ...seconds("How long what a result gives stays good."), example: 600 },
     },
@@ -74,7 +77,7 @@ export const prerequisite: PolicyKind<PrerequisitePolicy> = {
       policy[option].forEach((glob, index) => requireRunnable(glob, [option, index]));
     }
   },
-  compile({ tools, after, provided, gives, needs, once, within_seconds }, { identity, source, verdict: bare }) {
+  compile({ tools, after, provided, gives, needs, any, once, within_seconds }, { identity, source, verdict: bare }) {
     // What was given under other terms is not given under these, whatever the entry is called.
     const key = identity(unordered(tools), [unordered(after), provided ?? null, gives ?? null]);
     const digestsOf = (values: string[]): string[] => values.map((value) => digestOf(`${key}:${value}`));
@@ -86,7 +89,7 @@ export const prerequisite: PolicyKind<PrerequisitePolicy> = {
     }`;
     const verdict = { ...bare, findings: [{ ...source, detail }] };
     const within_ms = within_seconds && Math.round(within_seconds * 1000);
-    const plain: Step = { kind: "prerequisite", needs: hasRun, once, within_ms, verdict };
+    const plain: Step = { kind: "prerequisite", needs: hasRun, any, once, within_ms, verdict };
     const check: Check = (call) => {
       const values = needed ? valuesOf(needed(call)) : [];
       if (!values || values.length > MAX_NEEDS || (once && new Set(values).size < values.length)) {
