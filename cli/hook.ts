@@ -1,64 +1,62 @@
-import { DEFAULT_AGENT } from "../adapters/hooks/protocol.ts";
-import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError } from "./command.ts";
-import { answerStdin, type Ask } from "./hook/answer-stdin.ts";
+import { type Host, HOSTS, isHost } from "../adapters/hooks/hosts.ts";
+import { DATA_OPTION, defineCommand, didYouMean, POLICY_OPTION, UsageError } from "./command.ts";
 import { type HookOptions, KEY_VARIABLE } from "./hook/options.ts";
+import { type Asker, replyTo } from "./hook/reply.ts";
+import { print, readStdin, thisInvocation } from "./hook/wire.ts";
 
-/** The first bundle needs packages that may have to be fetched, and Claude Code is waiting for this process to end. */
-const BUNDLING_PATIENCE_MS = 8_000;
+function hostNamed(name: string | undefined): Host {
+  if (name !== undefined && isHost(name)) return name;
+  const hint = name === undefined ? "" : didYouMean(name, [...HOSTS, "install", "uninstall"]);
+  throw new UsageError(`Name the coding agent: ${HOSTS.join(", ")}.${hint}`);
+}
+
+async function openAsker(options: HookOptions): Promise<Asker> {
+  if (options.url !== undefined) return (await import("./hook/ask-remote.ts")).askRemote(options);
+  return (await import("./hook/ask-local.ts")).askLocal(options);
+}
 
 export default defineCommand({
   usage: [
-    "[--policy FILE] [--data DIR] < EVENT",
-    "--url URL < EVENT",
-    "--settings [--policy FILE] [--data DIR]",
-    "--settings --url URL [--http]",
+    "install HOST [--global] [--policy FILE] [--data DIR]",
+    "install HOST [--global] --url URL [--http]",
+    "uninstall HOST [--global]",
+    "[HOST] --settings [OPTIONS]",
+    "[HOST] [OPTIONS] < EVENT",
   ],
-  details: "Reads one of Claude Code's hook events and prints the answer. Start with --settings.",
+  details: `HOST is ${HOSTS.join(", ")}. Where it may be left out, it is claude-code.
+install adds the hook to that agent's settings. If there is no policy yet, it writes one that extends the preset.`,
   options: {
+    global: { description: "Change the settings in the home folder, not the project's" },
     policy: POLICY_OPTION,
     data: DATA_OPTION,
     url: { value: "URL", description: `Ask a served gate instead, with the key in ${KEY_VARIABLE}` },
-    agent: { value: "NAME", description: `The agent's name (default: the key's, or ${DEFAULT_AGENT})` },
-    cache: { value: "FILE", description: "Keep the hook bundled here, for the printed settings to start from" },
-    settings: { description: "Print the settings that make Claude Code run this hook" },
-    http: { description: "With --settings and --url: have Claude Code post to the gate itself" },
+    http: { description: "With --url: have Claude Code post to the gate itself" },
+    agent: { value: "NAME", description: "The agent's name (default: the key's, or HOST)" },
+    user: { value: "NAME", description: "Whom the agent acts for (default: your user name)" },
+    project: { value: "DIR", description: "The project's folder (default: this one, or with --global the agent's)" },
+    settings: { description: "Print the settings instead, as for managed settings" },
+    resident: { value: "SOCKET", description: "Stay up and answer events there. An installed hook does this itself" },
   },
-  async run(options, operands) {
-    if (operands.length > 0) throw new UsageError("hook takes no operand. Name the policy with --policy.");
-    if (options.http && !(options.settings && options.url)) throw new UsageError("--http needs --settings and --url.");
-    if (options.settings) {
+  async run(flags, operands) {
+    const action = ["install", "uninstall"].includes(operands[0]) ? operands.shift() : undefined;
+    if (operands.length > 1) throw new UsageError("hook takes one HOST. Name the policy with --policy.");
+    const options = { ...flags, host: hostNamed(operands[0] ?? (action ? undefined : "claude-code")) };
+    const { host, url, http, global, settings, resident } = options;
+    if (http && !(url && host === "claude-code" && (action || settings))) {
+      throw new UsageError("--http needs --url, and is for installing in claude-code.");
+    }
+    if (action ? settings : global) {
+      throw new UsageError("Give --global with install or uninstall, and --settings without.");
+    }
+
+    if (action) return (await import("./hook/install.ts"))[action as "install" | "uninstall"](options);
+    if (settings) {
       const { settingsFor } = await import("./hook/settings.ts");
       return console.log(JSON.stringify(await settingsFor(options), null, 2));
     }
-    if (Deno.stdin.isTerminal()) throw new UsageError("hook reads an event from standard input. Try --settings.");
-
-    const code = await answerStdin(async (event, text) => (await askerFor(options))(event, text));
-    if (options.cache !== undefined) await keepBundle(options.cache, options, code);
-    return code;
+    if (resident) return (await import("./hook/resident.ts")).reside(resident, options, () => openAsker(options));
+    if (Deno.stdin.isTerminal()) throw new UsageError('hook reads an event from standard input. Try "hook install".');
+    const ask: Asker["ask"] = async (question) => (await openAsker(options)).ask(question);
+    return print(await replyTo(host, await readStdin(), thisInvocation(), ask));
   },
 });
-
-async function askerFor(options: HookOptions): Promise<Ask> {
-  if (options.url !== undefined) return (await import("./hook/ask-remote.ts")).askRemote(options);
-  const [{ askLocal }, { loadPolicyFile }] = await Promise.all([
-    import("./hook/ask-local.ts"),
-    import("../policy-file/load.ts"),
-  ]);
-  return askLocal(options, await loadPolicyFile(options.policy));
-}
-
-/** Without a bundle the next hook is only slower, so no failure may spoil the exit code and void the answer. */
-async function keepBundle(path: string, options: HookOptions, code: number): Promise<void> {
-  const giveUp = () => Deno.exit(code);
-  Deno.unrefTimer(setTimeout(giveUp, BUNDLING_PATIENCE_MS));
-  for (const crash of ["error", "unhandledrejection"]) addEventListener(crash, giveUp);
-  try {
-    // The name is computed so that an answer never waits for the bundler to be fetched.
-    const bundler: typeof import("./hook/write-bundle.ts") = await import(
-      import.meta.resolve("./hook/write-bundle.ts")
-    );
-    await bundler.writeBundle(path, options);
-  } catch (error) {
-    if (Deno.env.get("TOLLGATE_DEBUG")) console.error(error);
-  }
-}

@@ -1,3 +1,4 @@
+import { sha256 } from "./digest.ts";
 import { inspectCall, type InspectedCall, retryDigest } from "./inspect/call.ts";
 import { inspectCompletion, type InspectedOutcome, inspectScreened, inspectUnseen } from "./inspect/outcome.ts";
 import { identify, isName, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
@@ -5,6 +6,7 @@ import { inspectCharge, inspectReach, inspectTurn } from "./inspect/turn.ts";
 import { LedgerGate } from "./ledger-gate.ts";
 import type { Command, Reply, Store } from "./ledger/commands.ts";
 import { decisionOf, objection } from "./ledger/decisions.ts";
+import type { Exposure } from "./ledger/exposures.ts";
 import { MemoryStore } from "./ledger/memory-store.ts";
 import { UnmetPrecondition } from "./ledger/sender.ts";
 import type { Ruling, Subject } from "./ledger/steps.ts";
@@ -207,6 +209,16 @@ export class Gate extends LedgerGate {
     identify(subject, call, call.tool);
     const retry_digest = retryDigest(subject, call.id, call.args);
     return (await this.apply({ op: "find_open", now, retry_digest })).decision;
+  }
+
+  /**
+   * What is known of a call whose output its host could not withhold, for a process that did not complete the call.
+   *
+   * @param exposure The completion's decision, to note for that process.
+   */
+  async exposure({ agent, session, id }: Caller & { id: string }, exposure?: Exposure): Promise<Exposure | undefined> {
+    const call_digest = sha256(JSON.stringify([agent, session, id]));
+    return (await this.apply({ op: "exposure", now: this.clock(), call_digest, exposure })).exposure;
   }
 
   runnableTools(tools: readonly string[], { agent, server }: Caller = {}): Promise<string[]> {

@@ -2,6 +2,7 @@
 export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release, type ResetOptions } from "./base-gate.ts";
 export { callerIn, callerOf, CONTEXT_RULE, isContext, refuseStrayKey } from "./caller.ts";
 export { sha256 } from "./digest.ts";
+export { isExposure } from "./host-power.ts";
 export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
 export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
 export { nearest } from "./policy/suggest.ts";

@@ -80,7 +80,10 @@ export interface OutputSource extends Caller {
 }
 
 /** How a tool ended. */
-export type Outcome<Result = unknown> = { result: Result } | { error: unknown };
+export type Outcome<Result = unknown> = ({ result: Result } | { error: unknown }) & {
+  /** For a `Gate` whose host cannot replace the output: it can only withhold it whole, or do nothing about it. */
+  host_can?: "withhold" | "nothing";
+};
 
 /** Which check objected, and where. It never holds the text that was matched. */
 export interface Finding {

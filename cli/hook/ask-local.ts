@@ -1,14 +1,38 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { judgeEvent } from "../../adapters/hooks/answer.ts";
+import { writeAnswer } from "../../adapters/hooks/hosts.ts";
+import { callerAt } from "../../adapters/hooks/place.ts";
 import { Gate } from "../../core/gate.ts";
-import type { PolicyDocument } from "../../core/policy/mod.ts";
-import { answerHook } from "../../adapters/hooks/answer.ts";
-import { DEFAULT_AGENT } from "../../adapters/hooks/protocol.ts";
-import { openLocalStore } from "../local-gate.ts";
-import type { Ask } from "./answer-stdin.ts";
+import { TrackedPolicy } from "../../policy-file/tracked-policy.ts";
+import { ledgerPath, openLocalStore } from "../local-gate.ts";
+import { findPlace } from "./find-place.ts";
 import type { HookOptions } from "./options.ts";
+import type { Asker } from "./reply.ts";
 
-export function askLocal({ data, agent = DEFAULT_AGENT }: HookOptions, document: PolicyDocument): Ask {
-  return async (event) => {
-    const gate = new Gate(document, { store: await openLocalStore(data) });
-    return answerHook(gate, event, { agent, session: event.session_id });
+/** Changes when the ledger is removed, replaced or emptied, but not when it is written to. */
+function ledgerIdentity(data: string): number | undefined {
+  const file = statSync(ledgerPath(data), { throwIfNoEntry: false });
+  return file?.size ? file.ino : undefined;
+}
+
+/** Some file systems keep times to the second, and a policy can be saved twice in one. */
+const isRewritten = ([path, text]: [string, string]): boolean =>
+  new TextDecoder().decode(Deno.readFileSync(path)) !== text;
+
+export async function askLocal(options: HookOptions): Promise<Asker> {
+  const { host, data } = options;
+  const policy = new TrackedPolicy(options.policy);
+  const gate = new Gate(await policy.load(), { store: await openLocalStore(data) });
+  const ledger = ledgerIdentity(data);
+  const gateFiles = [...policy.texts.keys(), resolve(data)];
+  return {
+    async ask(question) {
+      const { event, json } = question;
+      const place = findPlace(options, question, gateFiles);
+      const caller = callerAt({ ...place, agent: place.agent ?? host }, event);
+      return writeAnswer(host, json, await judgeEvent(gate, event, caller));
+    },
+    isStale: () => policy.isStale() || [...policy.texts].some(isRewritten) || ledgerIdentity(data) !== ledger,
   };
 }

@@ -1,40 +1,76 @@
+// What a host's settings must say for it to run the hook.
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { sha256 } from "../../core/mod.ts";
-import { hookPath } from "../../adapters/hooks/protocol.ts";
-import { hookSettings } from "../../adapters/hooks/settings.ts";
+import { resolve } from "node:path";
+import { claudeCodeEntry } from "../../adapters/hooks/claude-code.ts";
+import type { Dialect, Fields, Launch } from "../../adapters/hooks/dialect.ts";
+import { DIALECTS, hookPath } from "../../adapters/hooks/hosts.ts";
+import { placeToQuery } from "../../adapters/hooks/place.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
-import { UsageError } from "../command.ts";
+import { UsageError, UserError } from "../command.ts";
+import { userName } from "./find-place.ts";
 import { type HookOptions, KEY_VARIABLE } from "./options.ts";
+import { BLOCK } from "./wire.ts";
 
-const START = import.meta.resolve("./start.ts");
+export type SettingsOptions = HookOptions & { http?: boolean };
 
-/** Not in the data folder: an agent that is confined to its project could write code there for the hook to run. */
-function defaultCache(flags: string[]): string {
-  const folder = Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache");
-  return join(folder, "tollgate", `hook-${sha256(JSON.stringify([START, ...flags])).slice(0, 16)}.mjs`);
+const quoted = (word: string): string => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+function launchOf({ host, policy, data, url, agent, user, project }: HookOptions): Launch {
+  // A host runs a hook in whichever folder the agent has moved to.
+  const gate = url === undefined ? { policy: resolve(policy), data: resolve(data) } : { url };
+  const flags = Object.entries({ ...gate, project: project && resolve(project), agent, user })
+    .flatMap(([name, value]) =>
+      value === undefined ? [] : value.startsWith("-") ? `--${name}=${value}` : [`--${name}`, value]
+    );
+  // Under node_modules, Deno neither finds the configuration nor runs TypeScript unless it is named.
+  const deno = ["run", "-A", "--quiet", "--config", resolve(import.meta.dirname!, "../../deno.json")];
+  const [command, args] = [Deno.execPath(), [
+    ...deno,
+    resolve(import.meta.dirname!, "start.ts"),
+    "hook",
+    host,
+    ...flags,
+  ]];
+  return { command, args, line: `${[command, ...args].map(quoted).join(" ")} || exit ${BLOCK}` };
 }
 
-export async function settingsFor(
-  { policy, data, url, agent, http, cache }: HookOptions & { http?: boolean; cache?: string },
-): Promise<object> {
-  // Settings that cannot work would block every prompt.
-  if (url === undefined) await loadPolicyFile(policy);
+function httpEntry({ host, url, agent, user, project }: HookOptions): Fields {
+  const { origin, pathname } = new URL(url!);
+  const place = {
+    agent,
+    user: user ?? userName(Deno.env.toObject()),
+    project: project && resolve(project),
+    home: homedir(),
+  };
+  return claudeCodeEntry({
+    type: "http",
+    url: origin + pathname.replace(/\/$/, "") + hookPath(host) + placeToQuery(place),
+    headers: { Authorization: `Bearer $${KEY_VARIABLE}` },
+    allowedEnvVars: [KEY_VARIABLE],
+  });
+}
+
+/** Whether a handler in a host's settings is this hook, wherever it was installed from. */
+export function isOurs(handler: unknown): boolean {
+  const { command, bash, args, url, allowedEnvVars } = Object(handler);
+  if (typeof url === "string") return url.includes(hookPath("")) && String(allowedEnvVars).includes(KEY_VARIABLE);
+  return /cli[/\\]hook[/\\]start\.ts'? hook /.test([command, bash, args].flat().join(" "));
+}
+
+/** The entry for each event. Settings that cannot work would block every prompt, so this refuses to make them. */
+export async function entriesFor(options: SettingsOptions): Promise<Record<string, Fields>> {
+  const { host, url, http } = options;
+  if (url === undefined) await loadPolicyFile(options.policy);
   else if (!/^https?:$/.test(URL.parse(url)?.protocol ?? "")) throw new UsageError("--url takes an http or https URL.");
-  if (http) {
-    const { origin, pathname } = new URL(url!);
-    return hookSettings({
-      type: "http",
-      url: origin + pathname.replace(/\/$/, "") + hookPath(agent),
-      headers: { Authorization: `Bearer $${KEY_VARIABLE}` },
-      allowedEnvVars: [KEY_VARIABLE],
-    });
+  const { events, entry, title }: Dialect = DIALECTS[host];
+  if (Deno.build.os === "windows" && host !== "claude-code") {
+    throw new UserError(`The hook for ${title} needs a POSIX shell. On Windows, install it under WSL.`);
   }
-  // Claude Code runs a hook in whichever folder the agent has moved to.
-  const flags = url === undefined ? ["--policy", resolve(policy), "--data", resolve(data)] : ["--url", url];
-  if (agent !== undefined) flags.push(`--agent=${agent}`);
-  // Under node_modules, Deno neither finds the configuration nor runs TypeScript unless it is named.
-  const deno = ["run", "-A", "--config", resolve(import.meta.dirname!, "../../deno.json")];
-  const args = [...deno, START, "hook", "--cache", resolve(cache ?? defaultCache(flags)), ...flags];
-  return hookSettings({ type: "command", command: Deno.execPath(), args });
+  const names = Object.keys(events).filter((name) => !events[name].isOptional);
+  return Object.fromEntries(names.map((name) => [name, http ? httpEntry(options) : entry(launchOf(options), name)]));
+}
+
+export async function settingsFor(options: SettingsOptions): Promise<Fields> {
+  const hooks = Object.entries(await entriesFor(options)).map(([name, entry]) => [name, [entry]]);
+  return { ...DIALECTS[options.host].preamble, hooks: Object.fromEntries(hooks) };
 }

@@ -1,25 +1,84 @@
-// What the printed settings run, as `start.ts hook --cache FILE …`. It answers from the bundle in FILE if that is
-// current, and is otherwise the ordinary command, which writes the bundle anew. Each import here slows every tool call.
-import { isCurrent, type Origin } from "./origin.ts";
+// What a host's settings run, as `start.ts hook HOST …`. It hands the event to a resident process. If none takes it,
+// this starts one for the next event and becomes the ordinary command. Each import here slows every tool call.
+import { socketPath } from "./socket.ts";
+import {
+  BLOCK,
+  print,
+  readAll,
+  readStdin,
+  type Reply,
+  STARTUP_VARIABLE,
+  thisInvocation,
+  variables,
+  writeAll,
+} from "./wire.ts";
 
-interface Bundle {
-  origin: Origin;
-  answer(): Promise<number>;
+/** Shorter than the timeout in the settings, which most hosts take as a yes. */
+const DEADLINE_MS = 20_000;
+/** How long a resident has to take an event, which it may be too busy starting up to do. */
+const TAKING_MS = 3_000;
+
+/** Deno would read the whole graph of a literal name before starting. */
+const load = (path: string) => import(import.meta.resolve(path));
+
+/** A connection to a resident that has taken the event, if one has. */
+async function handOver(path: string, event: string): Promise<Deno.Conn | undefined> {
+  const connection = await Deno.connect({ transport: "unix", path }).catch(() => undefined);
+  if (connection === undefined) return undefined;
+  const isTaken = await new Promise((resolve) => {
+    Deno.unrefTimer(setTimeout(resolve, TAKING_MS));
+    writeAll(connection, `${JSON.stringify(thisInvocation())}\n${event}`)
+      .then(() => connection.closeWrite())
+      .then(() => connection.read(new Uint8Array(1)))
+      .then(resolve, () => resolve(false));
+  });
+  if (isTaken) return connection;
+  connection.close();
 }
 
-async function currentBundle([, flag, path]: string[]): Promise<Bundle | undefined> {
-  if (flag !== "--cache") return undefined;
-  // `pathToFileURL` would load Deno's Node layer.
-  const url = Object.assign(new URL("file:///"), { pathname: path.replaceAll("%", "%25") });
-  const bundle: Bundle = await import(url.href);
-  return isCurrent(bundle.origin) ? bundle : undefined;
+function startResident(path: string): void {
+  try {
+    // A resident whose socket is gone leaves.
+    Deno.removeSync(path);
+  } catch {
+    // There was none.
+  }
+  const [config, main] = ["../../deno.json", "../main.ts"].map((file) => `${import.meta.dirname}/${file}`);
+  try {
+    new Deno.Command(Deno.execPath(), {
+      args: ["run", "-A", "--config", config, main, ...Deno.args, "--resident", path],
+      cwd: "/",
+      clearEnv: true,
+      env: variables(STARTUP_VARIABLE),
+      stdin: "null",
+      stdout: "null",
+      stderr: "null",
+      detached: true,
+    }).spawn().unref();
+  } catch {
+    // The next event is only slower.
+  }
 }
 
-const bundle = await currentBundle(Deno.args).catch(() => undefined);
-if (bundle) {
-  // `Deno.exit` would leave the ledger open, and so a write-ahead log that grows and that every later hook must read.
-  Deno.exitCode = await bundle.answer();
-} else {
-  // Deno would read the whole graph of a literal name before starting.
-  await import(import.meta.resolve("../main.ts"));
+async function refuseAndExit(detail: string): Promise<never> {
+  const bare = {
+    code: BLOCK,
+    stdout: "",
+    stderr: `[GOVERNANCE DENIED] The hook of Tollgate failed: GATE_ERROR. ${detail}`,
+  };
+  const inDialect = async (): Promise<Reply> =>
+    (await load("./reply.ts")).refuseText(Deno.args[1], await readStdin(), detail);
+  const late = new Promise<Reply>((resolve) => setTimeout(resolve, TAKING_MS, bare));
+  Deno.exit(await print(await Promise.race([inDialect().catch(() => bare), late])));
 }
+
+Deno.unrefTimer(setTimeout(refuseAndExit, DEADLINE_MS, `No answer came within ${DEADLINE_MS / 1000} s.`));
+const path = socketPath();
+const connection = path === undefined ? undefined : await handOver(path, await readStdin());
+if (connection) {
+  // It may have been recorded, so deciding it again could record a second run.
+  const reply = await readAll(connection).then(JSON.parse).catch(() => refuseAndExit("Its process ended half way."));
+  Deno.exit(await print(reply));
+}
+if (path !== undefined) startResident(path);
+await load("../main.ts").catch((error) => refuseAndExit(error.message));

@@ -1,5 +1,6 @@
 // From a tool's outcome to the command that releases it. Nothing here throws: a fault withholds the outcome.
 import { callerIn } from "../caller.ts";
+import { withinPower } from "../host-power.ts";
 import type { Command } from "../ledger/commands.ts";
 import { withholding } from "../ledger/decisions.ts";
 import type { Settlement } from "../ledger/settle.ts";
@@ -69,7 +70,14 @@ export function inspectCompletion(
     const may_be_unknown = claimed.allowed === true && isFault && mode !== "ENFORCE" && mode === claimed.mode;
     const { output, failed } = splitOutcome(outcome);
     const view = viewOf(subject, undefined, now);
-    const { value, review, gleanings } = inspectOutput(rulebook, subject, view, output, failed ? "data" : "result");
+    const { value, review: ideal, gleanings } = inspectOutput(
+      rulebook,
+      subject,
+      view,
+      output,
+      failed ? "data" : "result",
+    );
+    const review = withinPower(ideal, outcome, subject.mode);
     stopClock(subject, started);
     const { terms } = rulebook;
     const command = { op: "settle", now, subject, terms, review, gleanings, claimed, failed, may_be_unknown } as const;
@@ -94,7 +102,8 @@ export function inspectScreened(
     subject.exempt_from = exemptionsOf(rulebook.planFor(subject), view);
     const role = SCREENED_ROLES.find((each) => each === source.as) ?? "data";
     const { output, failed } = splitOutcome(outcome);
-    const { value, review, gleanings } = inspectOutput(rulebook, subject, view, output, role);
+    const { value, review: ideal, gleanings } = inspectOutput(rulebook, subject, view, output, role);
+    const review = withinPower(ideal, outcome, subject.mode);
     stopClock(subject, started);
     return { command: { op: "screen", now, subject, terms: rulebook.terms, review, gleanings }, value, failed };
   } catch (error) {

@@ -12,6 +12,7 @@ import type {
 import type { Admission, Admitted } from "./admit.ts";
 import type { Answering } from "./answers.ts";
 import type { CursorCommands } from "./cursors.ts";
+import type { ExposureCommands } from "./exposures.ts";
 import type { KeyCommands } from "./keys.ts";
 import type { PolicyCommands } from "./policies.ts";
 import type { Sender } from "./sender.ts";
@@ -20,7 +21,7 @@ import type { BudgetStep } from "./steps.ts";
 import type { Turning } from "./turn.ts";
 
 /** Each command's fields, and its reply. */
-export interface Commands extends KeyCommands, PolicyCommands, CursorCommands {
+export interface Commands extends ExposureCommands, KeyCommands, PolicyCommands, CursorCommands {
   admit: { command: Admission; reply: Admitted };
   settle: { command: Settlement; reply: Settled };
   screen: { command: Arrival; reply: { decision?: GovernanceDecision } };

@@ -1,5 +1,6 @@
 // What a store needs: commands, tables, and the rules that it runs.
 export type { Command, Op, Reply, Store } from "./commands.ts";
+export type { Exposure } from "./exposures.ts";
 export { type KeyGrant, type KeyRow, keyStands, PERSON_ROLES, type PersonRole } from "./keys.ts";
 export { MemoryStore } from "./memory-store.ts";
 export { type KeptPolicy, MAX_KEPT_POLICY_LENGTH } from "./policies.ts";

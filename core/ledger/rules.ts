@@ -4,6 +4,7 @@ import { Books } from "./books.ts";
 import { listBudgets } from "./budgets.ts";
 import type { Command, Op, Reply } from "./commands.ts";
 import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
+import { exposure } from "./exposures.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
 import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
 import { forget, listRemembered } from "./remembered.ts";
@@ -21,6 +22,7 @@ const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Nam
   screen: (books, arrival) => ({ decision: receive(books, arrival) }),
   turn,
   find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
+  exposure,
   freeze,
   reset(books, { only_spend }) {
     if (only_spend) resetSpend(books);

@@ -1,6 +1,7 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
 import type { Approval, GovernanceDecision, Remembered } from "../records.ts";
 import type { CursorRows } from "./cursors.ts";
+import type { ExposureRows } from "./exposures.ts";
 import type { KeyRows } from "./keys.ts";
 import type { PolicyRows } from "./policies.ts";
 import type { Counter, EntryVersion } from "./steps.ts";
@@ -129,7 +130,7 @@ export interface Due {
   at_ms: number;
 }
 
-export interface Rows extends KeyRows, PolicyRows, CursorRows {
+export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; counters: readonly Counter[] };

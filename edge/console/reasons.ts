@@ -60,6 +60,7 @@ const REASONS: Record<string, string | ((detail: string) => string)> = {
   OUTPUT_PII_DETECTED: (category) => `The result holds ${pii(category)}`,
   OUTPUT_SECRET_DETECTED: "The result holds a secret",
   OUTPUT_REDACTED: "It was redacted",
+  OUTPUT_NOT_WITHHELD: "The host could not redact or withhold it",
   OUTPUT_REDACTION_INCOMPLETE: "It could not be fully redacted",
   OUTPUT_BLOCKED: "It was withheld",
   INPUT_TOO_LARGE: "The input is too large to check",

@@ -58,13 +58,12 @@ function assertDenied({ code, answer }: Awaited<ReturnType<typeof spawn>>, reaso
 Deno.test("the printed settings run from any folder, and block on failure", async () => {
   using here = project();
   using elsewhere = project();
-  const { hooks } = (await here.hook("", ["--settings", "--cache", "hook.mjs"])).answer;
-  assert.deepEqual(Object.keys(hooks), ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"]);
+  const { hooks } = (await here.hook("", ["--settings"])).answer;
   Deno.writeTextFileSync(join(elsewhere.cwd, "deno.json"), "not JSON");
   async function fire(event: { hook_event_name: string }) {
     const [{ hooks: [{ command, args, onFailure }] }] = hooks[event.hook_event_name];
     assert.equal(onFailure, "block");
-    return await spawn(command, { args, cwd: elsewhere.cwd }, event);
+    return await spawn(command, { args, cwd: elsewhere.cwd, env: { XDG_RUNTIME_DIR: elsewhere.cwd } }, event);
   }
   const { before, after } = bash();
   for (const event of [prompt("Go"), before]) assert.deepEqual(await fire(event), { code: 0, answer: {}, stderr: "" });

@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { answerHook } from "../../adapters/hooks/answer.ts";
-import { type HookAnswer, readEvent, refuseUndecided } from "../../adapters/hooks/protocol.ts";
+import { judgeEvent } from "../../adapters/hooks/answer.ts";
+import { readEvent, refuse, writeAnswer } from "../../adapters/hooks/hosts.ts";
 import { Gate } from "../../mod.ts";
 import { secret, SSN } from "../adapters/scenarios.ts";
 import { outputsHolding, prompt, toolEvents } from "../edge/hooks/events.ts";
 
+const HOST = "claude-code";
 const SDK = "@anthropic-ai/claude-agent-sdk";
 const SDK_VERSION = "0.3.358";
 const root = fileURLToPath(new URL("../../", import.meta.url));
@@ -22,10 +23,11 @@ async function claims(): Promise<string[]> {
   const lines: string[] = [];
   const claim = (value: unknown, type: string) => lines.push(`(${JSON.stringify(value)}) satisfies ${type};`);
   const gate = new Gate({ policies: [{ type: "require_approval", tools: ["Held"] }, { type: "output_scan" }] });
-  async function fire(event: object): Promise<HookAnswer> {
-    const answer = await answerHook(gate, readEvent(event), { agent: "a", session: "s1" });
+  async function fire(event: object) {
+    const verdict = await judgeEvent(gate, readEvent(HOST, event), { agent: "a", session: "s1" });
+    const answer = writeAnswer(HOST, event, verdict);
     claim(event, "sdk.HookInput");
-    for (const each of [answer, refuseUndecided(event, "")]) claim(each, "sdk.SyncHookJSONOutput");
+    for (const each of [answer, refuse(HOST, event, "")]) claim(each, "sdk.SyncHookJSONOutput");
     return answer;
   }
 
@@ -40,11 +42,12 @@ async function claims(): Promise<string[]> {
   for (const event of [prompt("Go"), before, failed(SSN)]) await fire(event);
   await gate.freeze("a");
   for (const event of [prompt("Go", { source: "system" }), before]) await fire(event);
-  claim(refuseUndecided(undefined, ""), "sdk.SyncHookJSONOutput");
+  claim(refuse(HOST, undefined, ""), "sdk.SyncHookJSONOutput");
 
   for (const flags of [["--policy", "examples/starter.tollgate.yaml"], ["--url", "https://gate.example", "--http"]]) {
     const { stdout } = await run(Deno.execPath(), ["run", "-A", "cli/main.ts", "hook", "--settings", ...flags], root);
-    claim(JSON.parse(stdout), "sdk.Settings");
+    // `bash` is for Copilot, which reads these settings too.
+    claim(JSON.parse(stdout, (key, value) => key === "bash" ? undefined : value), "sdk.Settings");
   }
   return lines;
 }

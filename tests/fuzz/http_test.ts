@@ -3,7 +3,6 @@ import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import * as fc from "fast-check";
-import { HOOK_EVENTS, HOOK_PATH } from "../../adapters/hooks/protocol.ts";
 import { fuzz, mutated, tryJson } from "./fuzz.ts";
 import { BLOCKED_TOOL, holdsPlant, PLANT, POLICY, serviceFor } from "./planted.ts";
 
@@ -78,40 +77,5 @@ Deno.test("no body of any other route crashes it, or is quoted in its refusal", 
     // A refusal names an unknown field.
     assert.ok(!holdsPlant(detail) || holdsPlant(field));
     return detail ? "refused" : "answered";
-  });
-});
-
-Deno.test("no hook event gets an HTTP error, or silence about a blocked tool or a secret", async () => {
-  const send = serviceFor(POLICY);
-  const event = (hook_event_name: string, fields: object) => ({
-    hook_event_name,
-    session_id: "s",
-    tool_name: "Bash",
-    tool_use_id: "1",
-    tool_input: { command: "ls" },
-    ...fields,
-  });
-  const events = mutated([
-    event("UserPromptSubmit", { prompt: "Hello" }),
-    event("PreToolUse", { tool_name: BLOCKED_TOOL }),
-    event("PreToolUse", { tool_input: VALUE }),
-    event("PostToolUse", { tool_response: { stdout: PLANT, ...VALUE } }),
-    event("PostToolUse", { tool_name: "mcp__a__b", tool_response: [{ type: "text", text: PLANT }] }),
-    event("PostToolUseFailure", { error: PLANT }),
-  ]);
-  await fuzz(events, { runs: 2500, outcomes: ["silent", "objected"] }, async (body) => {
-    const { status, text } = await send(HOOK_PATH, body);
-    assert.equal(status, 200);
-    assert.doesNotMatch(text, /TypeError|RangeError/);
-    const { hook_event_name: name, tool_name, tool_input, tool_response, error } = tryJson(body) ?? {};
-    const { hookSpecificOutput: output, continue: goesOn = true } = JSON.parse(text);
-    // A denial names the tool.
-    assert.ok(!holdsPlant(output?.updatedToolOutput) || holdsPlant(tool_name));
-    const isStopped = !goesOn || output?.permissionDecision === "deny";
-    if (typeof name !== "string") assert.ok(isStopped);
-    if (name === "PreToolUse" && (tool_name === BLOCKED_TOOL || holdsPlant(tool_input))) assert.ok(isStopped);
-    if (name === "PostToolUse" && holdsPlant(tool_response)) assert.ok(isStopped || "updatedToolOutput" in output);
-    if (name === "PostToolUseFailure" && holdsPlant(error)) assert.ok(isStopped);
-    return !HOOK_EVENTS.includes(name) ? "unknown" : text === "{}" ? "silent" : "objected";
   });
 });

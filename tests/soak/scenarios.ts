@@ -1,6 +1,6 @@
 // What clients do. Each scenario has a session of its own, and asserts every answer.
 import assert from "node:assert/strict";
-import { HOOK_PATH } from "../../adapters/hooks/protocol.ts";
+import { hookPath } from "../../adapters/hooks/hosts.ts";
 import type { GovernanceDecision } from "../../mod.ts";
 import { CARD, INJECTION, SECRET, SSN } from "../support/samples.ts";
 import { FLAT_PRICE, searchPrice } from "./policy.ts";
@@ -29,7 +29,7 @@ async function callOverMcp(visit: Visit, name: string, stream: boolean): Promise
 
 async function sendHook(visit: Visit, hook_event_name: string, fields: object) {
   const event = { hook_event_name, session_id: visit.session, tool_use_id: "use-1", tool_input: {}, ...fields };
-  return (await visit.once("POST", HOOK_PATH, event)).body;
+  return (await visit.once("POST", hookPath("claude-code"), event)).body;
 }
 
 export const SCENARIOS: Record<string, (visit: Visit, round: number) => Promise<void>> = {

@@ -42,7 +42,7 @@ const fetchOf = (url: string, more = {}) => toolEvents("WebFetch", { url, prompt
 Deno.test("no objection is {}, and a call is charged once and gets one receipt", async () => {
   const { gate, hook } = serve();
   const { before, after } = bash();
-  for (const event of [prompt("List"), before, before, after(bashOutput("a.txt")), { hook_event_name: "Stop" }]) {
+  for (const event of [prompt("List"), before, before, after(bashOutput("a.txt"))]) {
     assert.deepEqual(await hook(event), {});
   }
   assert.equal(await gate.totalCost(), 0.002);
@@ -189,7 +189,7 @@ Deno.test("a bad key, or a server without one, gives each event its own refusal"
 Deno.test("an event that cannot be read is refused, and not quoted", async () => {
   const { hook, permissionFor } = serve();
   const tooLarge = bash().after(bashOutput("private ".repeat(2_200_000)));
-  for (const body of ["", "private", '{"private":', "[]", "{}", tooLarge]) {
+  for (const body of ["", "private", '{"hook_event_name":"BeforeTool"}', '{"private":', "[]", "{}", tooLarge]) {
     const answer = await hook(body);
     assert.deepEqual([answer.decision, answer.continue], ["block", false]);
     assert.doesNotMatch(answer.reason, /private/);

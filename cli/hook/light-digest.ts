@@ -1,7 +1,0 @@
-// Takes the place of core/digest.ts in a hook's bundle: `node:crypto` takes as long to load as Deno takes to start.
-import { sha256 as hash } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
-
-export function sha256(text: string): string {
-  return bytesToHex(hash(new TextEncoder().encode(text)));
-}
