@@ -71,12 +71,13 @@ export class Gate extends LedgerGate {
   }
 
   check(call: ToolCall): Promise<GovernanceDecision> {
-    if (this.#mayPause) return this.admit(call).then(({ decision }) => decision);
+    if (this.#mayPause || this.rulebook.loading) return this.admit(call).then(({ decision }) => decision);
     const reply = this.#decide(this.#inspect(call).command);
     return reply instanceof Promise ? reply.then(({ decision }) => decision) : Promise.resolve(reply.decision);
   }
 
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
+    if (this.rulebook.loading) await this.rulebook.loading;
     let mayAsk = this.listeners.canApprove;
     for (let waited_ms = 0;;) {
       // Afresh each time, since the mode or the arguments may have changed during a pause.
@@ -100,6 +101,7 @@ export class Gate extends LedgerGate {
    * prompt. The call is recorded with its true verdict and charged, and its outcome is scanned as by `complete`.
    */
   async witness<Result>(call: ToolCall, outcome: Outcome<Result>): Promise<Completion<Result>> {
+    if (this.rulebook.loading) await this.rulebook.loading;
     const { decision } = await this.#decide({ ...this.#inspect(call).command, has_run: true });
     return decision.allowed ? this.complete(decision, outcome) : { allowed: false, error: decision.message, decision };
   }

@@ -23,6 +23,7 @@ export {
   type Outcome,
   OutputAction,
   type OutputSource,
+  PRE_APPROVED,
   type Remembered,
   type ToolCall,
   type Turn,

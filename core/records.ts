@@ -16,6 +16,9 @@ export type DecisionAction = "ALLOW" | "DENY" | "HOLD";
 /** Facts about a call that only the host knows, such as the user's role. Conditions read them, and no record does. */
 export type CallContext = Readonly<Record<string, string | number | boolean | readonly string[]>>;
 
+/** The reason code of an allowed call for which a host need not ask its user. */
+export const PRE_APPROVED = "PRE_APPROVED";
+
 /** Who is acting. All of it comes from the host program, never from the model. */
 export interface Caller {
   /** Defaults to `unknown`. */
@@ -102,7 +105,7 @@ export interface Finding {
   tainted_by?: string;
   /** The tool in whose result the value at fault first appeared. */
   source_tool?: string;
-  /** The gate's own words: why it could not decide, or what the call lacks. */
+  /** The gate's own words: why it could not decide, what the call lacks, or what a shell rule advises. */
   detail?: string;
   /** The entry's `message`. */
   message?: string;

@@ -8,7 +8,7 @@ const ROOT = join(import.meta.dirname!, "..");
 
 /** What each folder may import besides itself. Only the folders of `PORTABLE` have their packages listed. */
 const MAY_IMPORT: Record<string, string[]> = {
-  "core": ["@marcbachmann/cel-js", "re2js", "node:crypto", "node:buffer"],
+  "core": ["@marcbachmann/cel-js", "re2js", "unbash", "node:crypto", "node:buffer"],
   "adapters": ["core", "node:async_hooks", "node:buffer", "node:crypto"],
   "policy-file": ["core"],
   "edge": ["core", "adapters"],

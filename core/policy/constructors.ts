@@ -49,6 +49,8 @@ export interface PolicyConstructors {
   prerequisite(options: OptionsOf<"prerequisite">): PolicyOf<"prerequisite">;
   /** Destinations must come from where outsiders cannot write. */
   dataFlow(options: OptionsOf<"data_flow">): PolicyOf<"data_flow">;
+  /** Shell commands and file tools must break no rule. Without options, every pack guards the known coding agents. */
+  shell(options?: OptionsOf<"shell">): PolicyOf<"shell">;
 }
 
 /** For each constructor: its policy's type, and the options that it takes by position. An object of the others follows. */
@@ -66,6 +68,7 @@ export const CONSTRUCTORS: Record<keyof PolicyConstructors, { type: Policy["type
   requireApproval: { type: "require_approval", positional: ["tools"] },
   prerequisite: { type: "prerequisite", positional: [] },
   dataFlow: { type: "data_flow", positional: [] },
+  shell: { type: "shell", positional: [] },
 };
 
 /** What the constructor `name` makes of `values`. */

@@ -62,6 +62,8 @@ export type Gleaner = (output: SeenOutput, gleanings: Gleanings) => void;
 
 /** A policy, ready to run. What depends only on the tool's name is worked out once for each tool. */
 export interface CompiledPolicy {
+  /** Code that only this kind needs is on its way. The gate checks no call until it has come. */
+  loading?: Promise<void>;
   /** What to scan arguments for. */
   argumentScan?: Partial<Selection>;
   /** What to scan results for. */

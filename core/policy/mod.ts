@@ -25,3 +25,4 @@ export {
 } from "./schema.ts";
 export { isCharge, type SessionEvent } from "./test-schema.ts";
 export { accept, flattenPolicy, validatePolicy } from "./validate.ts";
+export { type RuleExample, ruleExamples } from "../shell/examples.ts";

@@ -60,6 +60,8 @@ export class Rulebook {
   readonly modelCost: (model: string) => ModelCost | undefined;
   /** Whether any entry can make a call wait. */
   readonly waits: boolean;
+  /** Set until every entry has loaded its code. It never rejects: an entry that failed to load fails each check. */
+  loading: Promise<unknown> | undefined;
   readonly #entries: Entry[];
   readonly #toolCost: (tool: string) => number | undefined;
   readonly #variesByAgent: boolean;
@@ -88,6 +90,8 @@ export class Rulebook {
       counters: entries.flatMap(({ counters }) => counters),
     };
     this.estimate = { units: toUnits(settings.cost_per_call), exact: false };
+    const loads = entries.flatMap(({ loading }) => loading ?? []);
+    if (loads.length > 0) this.loading = Promise.allSettled(loads).then(() => this.loading = undefined);
     this.waits = entries.some(({ waits }) => waits);
     this.modelCost = priceList(settings.model_costs);
     this.#toolCost = priceList(settings.tool_costs);

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { reportAirline } from "./airline.ts";
 import { reportDataFlow } from "./data-flow.ts";
 import { reportDetectors } from "./detectors.ts";
+import { reportShell } from "./shell.ts";
 
 const USAGE = `Usage: deno task accuracy DIR [--hits]
 
@@ -21,6 +22,7 @@ try {
     if (existsSync(`${folder}/traces.jsonl`)) met.push(await reportDataFlow(folder));
     else console.log("\nData flow is not measured: there is no traces.jsonl.");
     if (existsSync(`${folder}/airline.jsonl`)) met.push(await reportAirline(folder, values.hits));
+    if (existsSync(`${folder}/shell.jsonl`)) met.push(await reportShell(folder, values.hits));
     if (met.includes(false)) Deno.exitCode = 1;
   }
 } catch (error) {

@@ -1,10 +1,11 @@
+import type { CallContext } from "../../records.ts";
 import { canonicalJson } from "../../value/canonical-json.ts";
 import { stringifyJson } from "../../value/stringify-json.ts";
 import { eachLeaf } from "../../value/leaves.ts";
 import { stringList } from "../fields.ts";
 import type { NumberSchema, Schema } from "../schema.ts";
 import { isRecord } from "../../value/is-record.ts";
-import { pathTest } from "./path-within.ts";
+import { FOLDER, outsideTest, withinTest } from "./path-within.ts";
 import { matcherOf, REGEX } from "./regex.ts";
 import { HOST, hostTest } from "./url-hosts.ts";
 import { termFinder, wordFinder } from "./words.ts";
@@ -24,11 +25,12 @@ export interface Constraint {
   blocked_patterns?: readonly string[];
   allowed_patterns?: readonly string[];
   path_within?: readonly string[];
+  path_outside?: readonly string[];
   url_hosts?: readonly string[];
 }
 
 /** Whether a value passes. */
-export type Test = (value: unknown) => boolean;
+export type Test = (value: unknown, context: CallContext) => boolean;
 
 export interface ArgumentCheck<Setting> {
   schema: Schema;
@@ -63,10 +65,12 @@ function nowhere(finds: (text: string) => boolean): Test {
 }
 
 /** Passes a primitive that `accepts`, or a list of them. Null is how strict function calling leaves an argument out. */
-function everywhere(accepts: (text: string) => boolean, takesNumbers = false): Test {
-  const passes: Test = (value) =>
-    (typeof value === "string" || value instanceof URL || (takesNumbers && isNumber(value))) && accepts(String(value));
-  return (value) => value === null || (Array.isArray(value) ? value.every(passes) : passes(value));
+function everywhere(accepts: (text: string, context: CallContext) => boolean, takesNumbers = false): Test {
+  const passes: Test = (value, context) =>
+    (typeof value === "string" || value instanceof URL || (takesNumbers && isNumber(value))) &&
+    accepts(String(value), context);
+  return (value, context) =>
+    value === null || (Array.isArray(value) ? value : [value]).every((each) => passes(each, context));
 }
 
 const length = (description: string): NumberSchema => ({
@@ -75,6 +79,8 @@ const length = (description: string): NumberSchema => ({
   minimum: 0,
   example: 100,
 });
+
+const FOLDERS = "Each may start with ${project} or ~, which the call's context gives. Symlinks are not seen.";
 
 export const ARGUMENT_CHECKS: { [Name in keyof Constraint]-?: ArgumentCheck<NonNullable<Constraint[Name]>> } = {
   required: {
@@ -142,10 +148,13 @@ export const ARGUMENT_CHECKS: { [Name in keyof Constraint]-?: ArgumentCheck<NonN
     readsAnyShape: true,
   },
   path_within: {
-    schema: stringList(
-      "Folders that the path must stay in, once .., backslashes and percent escapes are resolved. Symlinks are not seen.",
-    ),
-    compile: (roots) => everywhere(pathTest(roots)),
+    schema: stringList(`Folders that the path must stay in. ${FOLDERS}`, FOLDER),
+    compile: (folders) => everywhere(withinTest(folders)),
+    readsAnyShape: true,
+  },
+  path_outside: {
+    schema: stringList(`Folders or files that the path must stay out of. ${FOLDERS}`, FOLDER),
+    compile: (folders) => everywhere(outsideTest(folders)),
     readsAnyShape: true,
   },
   url_hosts: {

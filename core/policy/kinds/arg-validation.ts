@@ -63,14 +63,14 @@ export const argValidation: PolicyKind<ArgValidationPolicy> = {
       checks: CHECKS.filter(([name]) => constraint[name] !== undefined)
         .map(([name, { compile, readsAnyShape }]) => ({ name, readsAnyShape, passes: compile(constraint[name]) })),
     }));
-    const check: Check = ({ args }) => {
+    const check: Check = ({ args, context }) => {
       const isShapeless = args != null && !isRecord(args);
       for (const { path, read, checks } of rules) {
         const values = read(args);
         for (const { name, readsAnyShape, passes } of checks) {
-          if (isShapeless && readsAnyShape && !passes(args)) return denial("*", name);
+          if (isShapeless && readsAnyShape && !passes(args, context)) return denial("*", name);
           for (const value of values) {
-            if ((value !== undefined || name === "required") && !passes(value)) return denial(path, name);
+            if ((value !== undefined || name === "required") && !passes(value, context)) return denial(path, name);
           }
         }
       }

@@ -10,6 +10,7 @@ import { promptInjectionBlock, type PromptInjectionBlockPolicy } from "./prompt-
 import { rateLimit, type RateLimitPolicy } from "./rate-limit.ts";
 import { requireApproval, type RequireApprovalPolicy } from "./require-approval.ts";
 import { secretDetection, type SecretDetectionPolicy } from "./secret-detection.ts";
+import { shell, type ShellPolicy } from "./shell.ts";
 import { toolAllowlist, type ToolAllowlistPolicy } from "./tool-allowlist.ts";
 import { toolBlocklist, type ToolBlocklistPolicy } from "./tool-blocklist.ts";
 
@@ -27,6 +28,7 @@ export type Policy =
   | RateLimitPolicy
   | RequireApprovalPolicy
   | PrerequisitePolicy
+  | ShellPolicy
   | DataFlowPolicy;
 
 /** Every kind of policy, by its `type`. */
@@ -44,4 +46,5 @@ export const KINDS: Readonly<Record<string, PolicyKind>> = Object.fromEntries([
   requireApproval,
   prerequisite,
   dataFlow,
+  shell,
 ].map((kind) => [kind.type, kind]));

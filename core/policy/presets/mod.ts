@@ -1,4 +1,5 @@
 import type { PolicyDocument } from "../document.ts";
+import { CODING_AGENT } from "./coding-agent.ts";
 import { STARTER } from "./starter.ts";
 
 /**
@@ -10,5 +11,9 @@ export const PRESETS: Readonly<Record<string, { description: string; document: P
   "tollgate:starter": {
     description: "Keeps secrets, injections, and social security and card numbers out of arguments and results.",
     document: STARTER,
+  },
+  "tollgate:coding-agent": {
+    description: "Guards a coding agent's shell and file tools, and redacts secrets from results.",
+    document: CODING_AGENT,
   },
 };

@@ -1,0 +1,120 @@
+// What each program does to the files that it is given.
+import type { Access } from "./language.ts";
+import { has, type Options, valuesOf } from "./options.ts";
+import { patchedFiles } from "./patch.ts";
+import { coversFolder } from "./places.ts";
+import { table, type Text } from "./text.ts";
+
+/** A path as it was written, and what is done to it. */
+export type Use = [path: string, access?: Access];
+
+const all = (words: readonly Text[], access?: Access): Use[] => words.map(({ text }) => [text, access]);
+const isRemote = ({ text }: Text): boolean => /^[^/]{2,}:/.test(text);
+const baseName = (path: string): string => path.split("/").findLast((step) => step !== "") ?? "";
+
+/** The sources, then the target: as a file, and as a folder that they land in. */
+function transfer(options: Options, access: Access, targets: Text[] = []): Use[] {
+  const { operands } = options;
+  const [target, sources] = targets.length > 0 ? [targets[0], operands] : [operands.at(-1), operands.slice(0, -1)];
+  if (target === undefined || sources.length === 0) return [];
+  const uses = all(sources.filter((source) => !isRemote(source)), access);
+  if (isRemote(target)) return uses;
+  const landed = sources.map(({ text }): Use => [`${target.text}/${baseName(text).replace(/^[.*]+$/, "_")}`, "write"]);
+  const isFolder = targets.length > 0 || sources.length > 1 ||
+    /(^|\/)(\.*|~|\.(claude|codex|gemini|cursor))$/.test(target.text);
+  return [...uses, ...landed, ...isFolder ? [] : all([target], "write")];
+}
+
+const copy = (access: Access) => (options: Options): Use[] =>
+  transfer(options, access, valuesOf(options, "-t", "--target-directory"));
+
+/** The operands after a pattern or a script, which comes first unless an option gives it. */
+function afterScript(options: Options): readonly Text[] {
+  return options.operands.slice(valuesOf(options, "-e", "-f", "--regexp", "--expression").length > 0 ? 0 : 1);
+}
+
+function inPlace(options: Options): Use[] {
+  return all(afterScript(options), has(options, "-i", "--in-place", "--inplace") ? "write" : "read");
+}
+
+/** `@FILE` and `name=@FILE` in a request's data. */
+function attachments(words: readonly Text[]): Use[] {
+  return words.flatMap(({ text }) => /^[\w-]*=?[@<]([^;]+)/.exec(text)?.[1].split(",") ?? []).map((
+    path,
+  ) => [path, "read"]);
+}
+
+function git(options: Options): Use[] {
+  const [subcommand, ...paths] = options.operands;
+  if (/^(rm|mv|restore|checkout)$/.test(subcommand?.text) && !has(options, "--cached", "--staged")) {
+    return all(paths, "write");
+  }
+  if (!/^(show|cat-file|diff|blame)$/.test(subcommand?.text)) return all(paths);
+  return paths.map(({ text }) => [text.slice(text.indexOf(":") + 1), "read"]);
+}
+
+const USES = table<(options: Options, input: Text) => Use[]>({
+  "rm|trash|rimraf": (options) => {
+    const isRecursive = has(options, "-r", "-R", "--recursive");
+    return options.operands.map(({ text }) => [text, isRecursive || coversFolder(`/${text}`) ? "delete" : "write"]);
+  },
+  "chmod|chown|chgrp|chattr|setfacl": (options) =>
+    all(options.operands, has(options, "-R", "--recursive") ? "chmod" : "write"),
+  "touch|tee|truncate|shred|unlink|sponge": ({ operands }) => all(operands, "write"),
+  "mv": copy("move"),
+  "cp|install|ln": copy("read"),
+  "scp": (options) => transfer(options, "read"),
+  "rsync": (options) => {
+    if (has(options, "-n", "--dry-run")) return [];
+    const deletes = options.flags.some(({ name }) => name.startsWith("--del"));
+    const targets = options.operands.slice(-1).filter((target) => deletes && !isRemote(target));
+    return [...transfer(options, "read"), ...all(targets, "delete")];
+  },
+  "dd": ({ operands }) =>
+    operands.filter(({ text }) => /^[io]f=/.test(text)).map((
+      { text },
+    ) => [text.slice(3), text[0] === "i" ? "read" : "write"]),
+  "sed|gsed|perl|yq": inPlace,
+  "awk|gawk|mawk|nawk|jq": (options) => all(afterScript(options), "read"),
+  "grep|egrep|fgrep|rg|ag": (options) =>
+    all(afterScript(options), has(options, "-q", "-l", "-c", "--quiet", "--count", "--files") ? undefined : "read"),
+  "sort": (options) => [...all(options.operands, "read"), ...all(valuesOf(options, "-o", "--output"), "write")],
+  "tar": (options) => {
+    const isOld = /^[a-zA-Z]*c[a-zA-Z]*f[a-zA-Z]*$/.test(options.operands[0]?.text ?? "");
+    const archive = isOld ? options.operands.slice(1, 2) : valuesOf(options, "-f", "--file");
+    if (!isOld && !has(options, "-c", "-r", "--create")) return all(archive, "read");
+    return [...all(options.operands.slice(isOld ? 2 : 0), "read"), ...all(archive, "write")];
+  },
+  "zip": ({ operands }) => [...all(operands.slice(0, 1), "write"), ...all(operands.slice(1), "read")],
+  "curl": (options) => [
+    ...all(valuesOf(options, "-T", "--upload-file"), "read"),
+    ...attachments(options.flags.flatMap(({ value }) => value ?? [])),
+    ...all(valuesOf(options, "-o", "--output"), "write"),
+    ...has(options, "-O", "--remote-name") ? options.operands.map(({ text }): Use => [baseName(text), "write"]) : [],
+  ],
+  "wget": (options) => {
+    const named = valuesOf(options, "-O", "--output-document");
+    const saved = named.length > 0
+      ? all(named, "write")
+      : options.operands.map(({ text }): Use => [baseName(text), "write"]);
+    return [...all(valuesOf(options, "--post-file", "--body-file"), "read"), ...saved];
+  },
+  "http|https|xh": ({ operands }) => attachments(operands),
+  "apply_patch|applypatch": ({ operands }, input) =>
+    patchedFiles((operands[0] ?? input).text).map((path) => [path, "edit"]),
+  "git": git,
+  "gh": ({ operands }) => all(operands, /^(gist|release)$/.test(operands[0]?.text) ? "read" : undefined),
+  // These name a file, or use it without showing it.
+  [
+    "ls|stat|file|test|[|wc|du|tree|cd|pushd|mkdir|rmdir|realpath|readlink|dirname|basename|echo|printf|source|.|which|" +
+    "ssh|ssh-add|ssh-keygen|ssh-copy-id|dotenv|direnv|docker|kubectl|npm|pnpm|yarn|fd|code|sha256sum|shasum|md5sum"
+  ]: (
+    { operands },
+  ) => all(operands),
+});
+
+/** A program that is not listed is taken to read its operands. */
+export function usesOf(program: string, options: Options, input: Text): Use[] {
+  const uses = USES.get(program)?.(options, input) ?? all(options.operands, "read");
+  return uses.filter(([path]) => path !== "" && path !== "-");
+}

@@ -1,0 +1,41 @@
+// Code in another language is not understood. Only a literal that it plainly hands to a shell or opens is seen.
+import type { Use } from "./file-uses.ts";
+import { type Options, valuesOf } from "./options.ts";
+import { table, type Text } from "./text.ts";
+
+/** The options that give each interpreter its code. */
+export const INTERPRETERS = table({
+  "python": ["-c"],
+  "node|bun": ["-e", "--eval", "--print"],
+  "perl|ruby": ["-e", "-E"],
+  "php": ["-r"],
+  "pwsh|powershell": [],
+});
+
+const CALL = /\b(\w{2,20}) ?\( ?\[?(["'`])((?:\\.|(?!\2)[^\\]){1,1000})\2(, ?["'][wa])?/g;
+const RUNS = /^(system|popen|exec|execSync|shell_exec|run|call|check_call|check_output|getoutput)$/;
+const DELETES = /^(rmtree|rmSync|rm_rf|removeSync)$/;
+const WRITES = /^((write|append)(Text)?File(Sync)?|unlink(Sync)?|remove)$/;
+const READS = /^(open|read(Text)?File(Sync)?)$/;
+
+export function inlineCode(program: string, options: Options): Text[] {
+  if (/^[gmn]?awk$/.test(program)) return options.operands.slice(0, 1);
+  const flags = INTERPRETERS.get(program) ?? [];
+  return [
+    ...valuesOf(options, ...flags),
+    ...program === "node" ? options.flags.flatMap(({ name, next }) => name === "-p" && next || []) : [],
+  ];
+}
+
+/** The command lines and files that the code names in calls such as `os.system("…")` and `open("…")`. */
+export function literalsIn(code: string): { lines: string[]; uses: Use[] } {
+  const lines: string[] = [];
+  const uses: Use[] = [];
+  for (const [, name, , text, writeMode] of code.matchAll(CALL)) {
+    if (RUNS.test(name)) lines.push(text);
+    else if (DELETES.test(name)) uses.push([text, "delete"]);
+    else if (WRITES.test(name) || (name === "open" && writeMode)) uses.push([text, "write"]);
+    else if (READS.test(name)) uses.push([text, "read"]);
+  }
+  return { lines, uses };
+}
