@@ -2,9 +2,10 @@
 import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
-import { type BudgetStep, type Counter, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
-import { ancestorsOf, ownerOf, roomLeft } from "./succession.ts";
-import { NEVER, type Session, type Tally } from "./tables.ts";
+import { resumeSession } from "./sessions.ts";
+import { type BudgetStep, type Counter, type Objection, type Price, type Terms, TOTAL_SPEND } from "./steps.ts";
+import { ancestorsOf, limitOn, ownerOf } from "./succession.ts";
+import { NEVER, type Tally } from "./tables.ts";
 
 /** How many owners' tallies one listing reads. */
 const MAX_LISTED = 5000;
@@ -26,18 +27,19 @@ function format1Spend(books: Books, { counter, period }: BudgetStep, names: Name
   return isCostLimit && books.head.spend_round === 0 ? books.find("session", names.session_id)?.spent ?? 0 : 0;
 }
 
+function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names): number {
+  if (counter.key !== TOTAL_SPEND) return tallyOf(books, counter, step, names)?.units ?? 0;
+  return books.head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? books.head.spent : 0;
+}
+
 /** What is left, in money units. It is below nothing once an estimate or a charge has crossed the limit. */
 function unitsLeft(books: Books, step: BudgetStep, names: Names): number {
-  const { head } = books;
-  const total = head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? head.spent : 0;
-  if (step.counter.key === TOTAL_SPEND) return step.counter.limit - total;
-  const ancestors = ancestorsOf(books, step.counter, names);
-  const own = tallyOf(books, step.counter, step, names)?.units ?? 0;
-  // The total goes on counting, so it already holds what its heir has spent.
-  const spentBy = (counter: Counter): number =>
-    counter.key === TOTAL_SPEND ? Math.max(0, total - own) : tallyOf(books, counter, step, names)?.units ?? 0;
-  const left = ancestors.length === 0 ? step.counter.limit - own : roomLeft(step.counter, ancestors, spentBy);
-  return head.upgraded_ms === undefined ? left : left - format1Spend(books, step, names);
+  const { counter } = step;
+  let left = counter.limit - spentOn(books, counter, step, names);
+  for (const ancestor of ancestorsOf(books, counter, names)) {
+    left = Math.min(left, limitOn(ancestor, counter) - spentOn(books, ancestor, step, names));
+  }
+  return books.head.upgraded_ms === undefined ? left : left - format1Spend(books, step, names);
 }
 
 /** An estimate may cross the limit once; an exact price may not. */
@@ -48,8 +50,8 @@ export function overBudget(books: Books, step: BudgetStep, names: Names, price: 
   return { verdict: step.verdict, retry_after_ms: step.period && step.period.end_ms - books.now };
 }
 
-/** Adds to a budget's tally. The caller saves `session`, and adds to the workspace's total. */
-export function spend(books: Books, step: BudgetStep, names: Names, price: Price, session: Session | undefined): void {
+/** Adds to a budget's tally. The caller adds to the workspace's total. */
+export function spend(books: Books, step: BudgetStep, names: Names, price: Price, terms: Terms): void {
   const { counter, period } = step;
   if (counter.key === TOTAL_SPEND) return;
   const before = tallyOf(books, counter, step, names);
@@ -58,8 +60,11 @@ export function spend(books: Books, step: BudgetStep, names: Names, price: Price
     round: books.head.spend_round,
     last_ms: Math.max(books.now, before?.last_ms ?? -Infinity),
   };
-  if (counter.per === "session") (session!.tallies ??= {})[counter.key] = tally;
-  else {
+  if (counter.per === "session") {
+    const session = resumeSession(books, names.session_id, terms);
+    (session.tallies ??= {})[counter.key] = tally;
+    books.tables.put("session", names.session_id, session);
+  } else {
     const key = keyOf(counter, names);
     const expires_ms = Math.max(period?.end_ms ?? NEVER, books.find("tally", key)?.expires_ms ?? 0);
     books.keep("tally", key, { ...tally, epoch: books.head.epoch, expires_ms });

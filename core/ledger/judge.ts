@@ -10,6 +10,7 @@ import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { addToTotal } from "./spend.ts";
 import { isFrozen } from "./state.ts";
 import { actionOf, type Objection, type Price, type Ruling, type Step, type Subject, type Terms } from "./steps.ts";
+import { orphansOf } from "./succession.ts";
 import { AGENT_FROZEN, isFault } from "./verdicts.ts";
 
 /** A call, or a turn, as the ledger is asked about it. */
@@ -116,20 +117,20 @@ export function lackOfRoom(books: Books, { subject, terms, steps }: Case): strin
  */
 export function count(books: Books, call: Case, isExcused: (step: Step) => boolean): void {
   const { subject, terms, price, steps } = call;
-  const session = terms.keeps_sessions ? resumeSession(books, subject.session_id, terms) : undefined;
+  const name = subject.session_id;
+  if (terms.keeps_sessions) resumeSession(books, name, terms);
   // Entries that mean the same share a counter.
   const counted: string[] = [];
   for (const step of steps) {
-    if (step.kind === "budget") {
-      if (!counted.includes(step.counter.key)) spend(books, step, subject, price, session);
-      counted.push(step.counter.key);
-    } else if (step.kind === "rate" && !isExcused(step)) {
-      takeSlot(books, step, subject, counted.includes(step.counter.key));
-      counted.push(step.counter.key);
-    } else if (step.kind === "prerequisite" && step.once && !isExcused(step)) {
-      withdraw(books, subject.session_id, session!, step.needs);
+    if (step.kind !== "budget" && isExcused(step)) continue;
+    if (step.kind === "prerequisite" && step.once) withdraw(books, name, step.needs);
+    if (step.kind !== "budget" && step.kind !== "rate") continue;
+    for (const counter of [step.counter, ...orphansOf(books, step.counter, subject, terms)]) {
+      const isCounted = counted.includes(counter.key);
+      if (step.kind === "rate") takeSlot(books, counter, subject, isCounted);
+      else if (!isCounted) spend(books, counter === step.counter ? step : { ...step, counter }, subject, price, terms);
+      counted.push(counter.key);
     }
   }
-  if (session) books.tables.put("session", subject.session_id, session);
   addToTotal(books, price.units);
 }

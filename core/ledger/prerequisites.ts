@@ -8,8 +8,9 @@ export function give(books: Books, name: string, session: Session, digests: read
   shelve(books, name, session, "given", digests, () => String(books.now));
 }
 
-export function withdraw(books: Books, name: string, session: Session, digests: readonly string[]): void {
-  shelve(books, name, session, "given", digests, () => undefined);
+export function withdraw(books: Books, name: string, digests: readonly string[]): void {
+  const session = books.find("session", name);
+  if (session) shelve(books, name, session, "given", digests, () => undefined);
 }
 
 export function lacksPrerequisite(books: Books, step: PrerequisiteStep, name: string): Objection | undefined {

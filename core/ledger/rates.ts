@@ -3,19 +3,13 @@
 import type { Names } from "../records.ts";
 import type { Books } from "./books.ts";
 import type { Counter, Objection, RateStep } from "./steps.ts";
-import { ancestorsOf, ownerOf, roomLeft } from "./succession.ts";
-import type { Bequest, RateLog } from "./tables.ts";
+import { ancestorsOf, limitOn, ownerOf } from "./succession.ts";
+import type { RateLog } from "./tables.ts";
 
 const PAGE_SIZE = 128;
 
 /** Clocks that differ by less than this, or than the window, are taken to be those of different machines. */
 const MOST_SKEW_MS = 60_000;
-
-/** Admission times, oldest first. One that has been dropped is minus infinity. */
-interface Times {
-  count: number;
-  at(index: number): number;
-}
 
 const keyOf = (counter: Counter, names: Names): string => `${counter.key}:${ownerOf(counter, names)}`;
 
@@ -27,48 +21,13 @@ function timeAt(books: Books, key: string, log: RateLog | undefined, index: numb
   return (page?.times[index % PAGE_SIZE] ?? -Infinity) - log.offset_ms;
 }
 
-/** Format 1 kept a ring with a place for each call that fits, whose oldest time is at `next`. */
-function ringOf(books: Books, counter: Counter, names: Names): Times {
+/** The time so many calls back in format 1's ring, which had a place for each call that fits. */
+function ringTime(books: Books, counter: Counter, names: Names, back: number): number {
+  if (back < 1 || back > counter.limit) return -Infinity;
   const key = counter.per === "workspace" ? counter.key : keyOf(counter, names);
-  const next = books.find("window", key)?.next ?? 0;
-  return {
-    count: counter.limit,
-    at(index): number {
-      const place = (next + index) % counter.limit;
-      const page = books.find("window", place < PAGE_SIZE ? key : `${Math.floor(place / PAGE_SIZE)}/${key}`);
-      return page?.times[place % PAGE_SIZE] ?? -Infinity;
-    },
-  };
-}
-
-function timesOf(books: Books, counter: Bequest["from"], names: Names): Times {
-  if (counter.is_format_1) return ringOf(books, counter, names);
-  const key = keyOf(counter, names);
-  const log = books.find("rate", key);
-  return { count: log?.count ?? 0, at: (index) => timeAt(books, key, log, index) };
-}
-
-function firstAfter({ count, at }: Times, time: number): number {
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (at(middle) > time) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-/** How long until a limit that has inherited counts may have room. */
-function inheritedWait(books: Books, counter: Counter, ancestors: readonly Counter[], names: Names): number {
-  const opens = books.now - counter.lasts_ms;
-  let oldest = books.now;
-  const room = roomLeft(counter, ancestors, (each) => {
-    const times = timesOf(books, each, names);
-    const first = firstAfter(times, opens);
-    if (first < times.count) oldest = Math.min(oldest, times.at(first));
-    return times.count - first;
-  });
-  return room > 0 ? 0 : oldest - opens;
+  const place = ((books.find("window", key)?.next ?? 0) + counter.limit - back) % counter.limit;
+  const page = books.find("window", place < PAGE_SIZE ? key : `${Math.floor(place / PAGE_SIZE)}/${key}`);
+  return page?.times[place % PAGE_SIZE] ?? -Infinity;
 }
 
 /**
@@ -86,13 +45,26 @@ function adjust(books: Books, key: string, log: RateLog, window_ms: number): voi
   books.tables.put("rate", key, log);
 }
 
-export function overRate(books: Books, { counter, verdict }: RateStep, names: Names): Objection | undefined {
+/** The time of the call that must have left the window before `limit` has room. */
+function timeBack(books: Books, counter: Counter, names: Names, limit: number, window_ms: number): number {
   const key = keyOf(counter, names);
   const log = books.find("rate", key);
-  if (log) adjust(books, key, log, counter.lasts_ms);
-  let wait_ms = timeAt(books, key, log, (log?.count ?? 0) - counter.limit) + counter.lasts_ms - books.now;
-  const ancestors = ancestorsOf(books, counter, names);
-  if (ancestors.length > 0) wait_ms = Math.max(wait_ms, inheritedWait(books, counter, ancestors, names));
+  if (log) adjust(books, key, log, window_ms);
+  return timeAt(books, key, log, (log?.count ?? 0) - limit);
+}
+
+export function overRate(books: Books, { counter, verdict }: RateStep, names: Names): Objection | undefined {
+  const { limit, lasts_ms } = counter;
+  let time = timeBack(books, counter, names, limit, lasts_ms);
+  for (const ancestor of ancestorsOf(books, counter, names)) {
+    // Nothing is added to a ring, so its calls come before all those of the log.
+    const logged = ancestor.is_format_1 && (books.find("rate", keyOf(counter, names))?.count ?? 0);
+    const inherited = logged === undefined
+      ? timeBack(books, ancestor, names, limitOn(ancestor, counter), lasts_ms)
+      : ringTime(books, ancestor, names, limit - logged);
+    time = Math.max(time, inherited);
+  }
+  const wait_ms = time + lasts_ms - books.now;
   return wait_ms > 0 ? { verdict, retry_after_ms: wait_ms } : undefined;
 }
 
@@ -101,7 +73,7 @@ export function hasRoomForSlot({ tables }: Books, { counter }: RateStep, names: 
 }
 
 /** Logs an admitted call. With `isLogged`, another limit on the same counter has, and only the window is noted. */
-export function takeSlot(books: Books, { counter }: RateStep, names: Names, isLogged: boolean): void {
+export function takeSlot(books: Books, counter: Counter, names: Names, isLogged: boolean): void {
   const key = keyOf(counter, names);
   const { epoch } = books.head;
   const log = books.find("rate", key) ?? { epoch, expires_ms: 0, count: 0, times: [], window_ms: 0, offset_ms: 0 };

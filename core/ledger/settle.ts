@@ -74,8 +74,7 @@ export function receive(books: Books, arrival: Arrival, call?: OpenCall): Govern
     review = withheld("The store is full of sessions");
   }
   // Even a result that is withheld takes back what it shows to be no longer so.
-  const session = gleanings?.withdrawn && books.find("session", name);
-  if (session) withdraw(books, name, session, gleanings.withdrawn!);
+  if (gleanings?.withdrawn) withdraw(books, name, gleanings.withdrawn);
   if (review === undefined) return undefined;
   if (review.allowed && review.verdict.reason_codes.some((code) => code.startsWith("OUTPUT_REDACT"))) {
     noteRedaction(books, name);

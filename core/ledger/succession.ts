@@ -1,5 +1,6 @@
-// An edit that changes which calls a limit counts gives it a new counter. So that this is no way to a fresh count, the
-// new counter also reads those that the edit removed, for the calls that they covered, until its window has passed.
+// An edit that changes which calls a limit counts gives it a new counter, the heir. So that this is no way to a fresh
+// count, the counters that the edit removed, its ancestors, go on counting the calls that both cover, and can refuse
+// them, until the heir's window has passed.
 import { GlobSet } from "../policy/glob.ts";
 import type { Names } from "../records.ts";
 import type { Books } from "./books.ts";
@@ -16,8 +17,20 @@ export function ownerOf({ per }: Counter, names: Names): string {
   return per === "agent" ? names.agent_name : per === "user" ? names.user_id ?? "" : names.session_id;
 }
 
-function bequestsFor({ now, head }: Books, before: readonly Counter[], after: readonly Counter[], old: Bequest[]) {
-  const [had, has] = [before, after].map((counters) => new Set(counters.map(({ key }) => key)));
+function entriesByKey(counters: readonly Counter[]): Map<string, number> {
+  const entries = new Map<string, number>();
+  for (const { key } of counters) entries.set(key, (entries.get(key) ?? 0) + 1);
+  return entries;
+}
+
+function bequestsFor(
+  { now, head }: Books,
+  before: readonly Counter[],
+  after: readonly Counter[],
+  old: Bequest[],
+): Bequest[] {
+  // Entries that mean the same share a counter, so one of them can go while its counter stays.
+  const [had, has] = [before, after].map(entriesByKey);
   const born = after.filter(({ key }) => !had.has(key));
   const leaveTo = (from: Bequest["from"], heirs: Counter[]): Bequest => ({
     from,
@@ -27,7 +40,7 @@ function bequestsFor({ now, head }: Books, before: readonly Counter[], after: re
         .map(({ key, lasts_ms }) => [key, Math.min(now + lasts_ms, NEVER)]),
     ),
   });
-  const isGone = (key: string): boolean => had.has(key) && !has.has(key);
+  const isGone = (key: string): boolean => (has.get(key) ?? 0) < (had.get(key) ?? 0);
   const removed = [
     ...old.filter(({ heirs }) => Object.keys(heirs).some(isGone)).map(({ from }) => from),
     ...before.filter(({ key }) => isGone(key)),
@@ -75,7 +88,7 @@ const covers = (globs: readonly string[] | undefined, name: string): boolean =>
 
 const NONE: readonly never[] = [];
 
-/** The removed counters that `heir` reads for a call. */
+/** The removed counters that stand beside `heir` for a call. */
 export function ancestorsOf(books: Books, heir: Counter, names: Names): readonly Bequest["from"][] {
   if (books.now >= books.head.inherits_until_ms) return NONE;
   return books.tables.get("succession", "")?.bequests.filter(({ from, heirs }) =>
@@ -86,20 +99,17 @@ export function ancestorsOf(books: Books, heir: Counter, names: Names): readonly
   ).map(({ from }) => from) ?? NONE;
 }
 
+/** Those of a counter's ancestors that nothing else counts for, and that a call must therefore be added to. */
+export function orphansOf(books: Books, heir: Counter, names: Names, { counters }: Terms): readonly Counter[] {
+  const ancestors = ancestorsOf(books, heir, names);
+  if (ancestors.length === 0) return NONE;
+  return ancestors.filter(({ key, is_format_1 }) => !is_format_1 && !counters.some((counter) => counter.key === key));
+}
+
 /**
- * What is left of a limit, given what each counter has counted. An ancestor that counted other calls than its heir is
- * held against the larger of their limits, so a wide old count does not use up a narrow new limit.
+ * The limit against which an ancestor's count is held. Where it counted other calls than its heir, that is the larger
+ * of their limits, so that a wide old count does not use up a narrow new limit.
  */
-export function roomLeft(
-  heir: Counter,
-  ancestors: readonly Bequest["from"][],
-  countOf: (counter: Bequest["from"]) => number,
-): number {
-  let [same, other, limit] = [countOf(heir), 0, heir.limit];
-  for (const ancestor of ancestors) {
-    const count = countOf(ancestor);
-    if (ancestor.meaning === heir.meaning) same += count;
-    else if (count > 0) [other, limit] = [other + count, Math.max(limit, ancestor.limit)];
-  }
-  return Math.min(heir.limit - same, limit - same - other);
+export function limitOn(ancestor: Counter, heir: Counter): number {
+  return ancestor.meaning === heir.meaning ? heir.limit : Math.max(ancestor.limit, heir.limit);
 }

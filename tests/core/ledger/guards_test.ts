@@ -1,0 +1,55 @@
+// @ts-nocheck: tests are untyped
+// Small guards of the ledger, each of which could be lost without any other test noticing.
+import assert from "node:assert/strict";
+import { applyCommand } from "../../../core/ledger/mod.ts";
+import { Gate, GovernancePolicy as P, MemoryStore } from "../../../mod.ts";
+
+const FLOW = P.dataFlow({ sinks: { send: ["to"] } });
+
+Deno.test("ledger: two workspaces store different hashes of the same value", async () => {
+  const hashesOf = async () => {
+    const rows = new Map();
+    const tables = {
+      get: (table, key) => rows.get(`${table} ${key}`),
+      put: (table, key, row) => rows.set(`${table} ${key}`, row),
+      keys: () => [],
+      hasRoom: () => true,
+    };
+    await new Gate({ policies: [FLOW] }, { store: { apply: (command) => applyCommand(tables, command) } }).turn({
+      input: "ana@one.example",
+    });
+    return [...rows].filter(([id]) => id.startsWith("voucher")).flatMap(([, row]) => Object.keys(row));
+  };
+  const [one, other] = [await hashesOf(), await hashesOf()];
+  assert.deepEqual([one.length, other.length, one[0] === other[0]], [1, 1, false]);
+});
+
+Deno.test("ledger: in ENFORCE, a made-up fault does not release a result", async () => {
+  const gate = new Gate({ mode: "MONITOR" });
+  const fault = {
+    ...await gate.check({ tool: "t", args: new Promise(() => {}), agent: 7 }),
+    decision_id: crypto.randomUUID(),
+  };
+  assert.equal((await gate.complete(fault, { result: 1 })).allowed, true);
+  gate.mode = "ENFORCE";
+  for (const mode of ["ENFORCE", "MONITOR"]) {
+    assert.equal((await gate.complete({ ...fault, mode }, { result: 1 })).allowed, false);
+  }
+});
+
+Deno.test("ledger: a retry does not get its decision again once the policy denies the call", async () => {
+  const store = new MemoryStore();
+  const call = { tool: "t", id: "1" };
+  assert.ok((await new Gate({}, { store }).check(call)).allowed);
+  assert.deepEqual((await new Gate({ policies: [P.toolBlocklist(["t"])] }, { store }).check(call)).reason_codes, [
+    "TOOL_BLOCKED",
+  ]);
+});
+
+Deno.test("ledger: a frozen agent's turn vouches for nothing", async () => {
+  const gate = new Gate({ policies: [FLOW] });
+  await gate.freeze("frozen");
+  await gate.turn({ agent: "frozen", input: "eve@evil.example" });
+  await gate.run({ tool: "page" }, () => "text");
+  assert.equal((await gate.check({ tool: "send", args: { to: "eve@evil.example" } })).action, "HOLD");
+});
