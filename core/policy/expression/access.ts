@@ -39,12 +39,12 @@ function checkAccess(range: Range, holder: Term, key: Term): void {
 
 export function access(range: Range, holder: Term, key: Term, isOptional: boolean): Term {
   checkAccess(range, holder, key);
-  const [readHolder, readKey] = [holder.evaluate, key.evaluate];
+  const [readHolder, readKey, name] = [holder.evaluate, key.evaluate, key.literal];
   if (isOptional || holder.type === "optional") {
     return { range, type: "optional", evaluate: (scope) => lookUpOptional(readHolder(scope), readKey(scope)) };
   }
   const evaluate: Term["evaluate"] = (scope) => {
-    const found = lookUp(readHolder(scope), readKey(scope));
+    const found = lookUp(readHolder(scope), name ?? readKey(scope));
     return found === ABSENT ? undefined : found;
   };
   return { range, type: "any", evaluate };

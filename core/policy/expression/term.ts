@@ -62,23 +62,25 @@ function paidTypeOf(value: unknown): Type | undefined {
   return typeOf(value);
 }
 
-const fits = (wanted?: Type, given?: Type): boolean => wanted === undefined || wanted === given;
+const fits = (wanted: Type | undefined, given: Type | undefined): boolean =>
+  wanted === given || (given !== undefined && (wanted === "any" || (wanted === "int" && given === "number")));
 
-/** Evaluates up to three operands, and runs the first overload that takes their types. */
-function dispatch(overloads: readonly Overload[], operands: readonly Term[]): Evaluate {
-  const choices = overloads.map(({ takes, run }) => {
-    const [first, second, third] = takes.map((type) => type === "int" ? "number" : type === "any" ? undefined : type);
-    return { first, second, third, run: run as (a: unknown, b: unknown, c: unknown) => unknown };
-  });
-  const [evaluateA, evaluateB, evaluateC] = operands.map(({ evaluate }) => evaluate);
-  return (scope) => {
-    const a = evaluateA(scope), b = evaluateB?.(scope), c = evaluateC?.(scope);
-    const typeA = paidTypeOf(a), typeB = paidTypeOf(b), typeC = paidTypeOf(c);
-    if (!typeA || (operands.length > 1 && !typeB) || (operands.length > 2 && !typeC)) return undefined;
-    for (const { first, second, third, run } of choices) {
-      if (fits(first, typeA) && fits(second, typeB) && fits(third, typeC)) return run(a, b, c);
+/** Runs the first overload that takes the operands' types. */
+function runOverload(overloads: readonly Overload[], a: unknown, b?: unknown, c?: unknown): unknown {
+  const typeA = paidTypeOf(a), typeB = paidTypeOf(b), typeC = paidTypeOf(c);
+  for (const { takes, run } of overloads) {
+    if (fits(takes[0], typeA) && fits(takes[1], typeB) && fits(takes[2], typeC)) {
+      return run(a as never, b as never, c as never);
     }
-  };
+  }
+}
+
+function dispatch(overloads: readonly Overload[], [first, second, third]: readonly Term[]): Evaluate {
+  const [a, b, c] = [first.evaluate, second?.evaluate, third?.evaluate];
+  const literal = second?.literal;
+  // Most operators compare with a literal, which needs no evaluating.
+  if (literal !== undefined && !third) return (scope) => runOverload(overloads, a(scope), literal);
+  return (scope) => runOverload(overloads, a(scope), b?.(scope), c?.(scope));
 }
 
 /** A function or an operator on its operands, or nothing when no overload can take them. */

@@ -1,5 +1,6 @@
 // @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
+import { readTime } from "../../../core/policy/mod.ts";
 import { runPolicyTests, validatePolicy } from "../../../mod.ts";
 
 const POLICY = {
@@ -37,4 +38,9 @@ Deno.test("tests: a time or a context that cannot be meant is refused", () => {
   assert.deepEqual(faultOf({ tool: "t", at: "2030-02-30" }), ["invalid-test", "at", undefined]);
   assert.deepEqual(faultOf({ tool: "t", at: "2029-01-01" }, [SPENT]), ["invalid-test", "at", undefined]);
   assert.deepEqual(faultOf({ tool: "t", context: { a: { b: 1 } } }), ["invalid-test", "context", undefined]);
+});
+
+Deno.test("tests: at is read as other programs write it", () => {
+  const written = ["2030-01-01", "2030-01-01T01:00+01", "2030-01-01 05:30:00+0530", "2029-12-31t23:00:00.000000-01:00"];
+  assert.deepEqual(written.map(readTime), written.map(() => Date.UTC(2030, 0, 1)));
 });
