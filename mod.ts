@@ -3,7 +3,18 @@
  *
  * @module
  */
-export { type AuditQuery, BaseGate, type ResetOptions } from "./core/base-gate.ts";
+export type {
+  AuditCounts,
+  AuditFilters,
+  AuditGrouping,
+  AuditOutcome,
+  AuditQuery,
+  CountQuery,
+  PruneRequest,
+  Pruning,
+  Tally,
+} from "./core/audit/query.ts";
+export { BaseGate, type ResetOptions } from "./core/base-gate.ts";
 export {
   DEFAULT_INJECTION_CONFIDENCE_THRESHOLD,
   INJECTION_PATTERNS,

@@ -3,6 +3,7 @@ import { stdin } from "node:process";
 import {
   AuditFault,
   type Checkpoint,
+  exportStart,
   isPublicKey,
   type Pins,
   readSavedCheckpoints,
@@ -12,6 +13,8 @@ import { exportChain, fetchCheckpoint } from "../edge/audit/export.ts";
 import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { readAction } from "./operands.ts";
 import { type Reached, reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+
+const SUBCOMMANDS = { list: null, count: null, prune: null };
 
 function describeRange(after: number, { seq }: Checkpoint): string {
   return seq === after ? "no entries" : seq === after + 1 ? `entry ${seq}` : `entries ${after + 1} to ${seq}`;
@@ -31,8 +34,12 @@ async function writeWhole(path: string, bytes: ReadableStream<Uint8Array>): Prom
   }
 }
 
-async function runExport({ gate, place }: Reached, after: number, out: string | undefined): Promise<void> {
+async function runExport({ gate, place }: Reached, asked: number, out: string | undefined): Promise<void> {
   const head = await fetchCheckpoint(gate);
+  const after = exportStart(head, asked);
+  if (after < exportStart(head)) {
+    throw new UserError(`Cannot export after entry ${after}: the entries up to ${head.pruned_seq} were pruned.`);
+  }
   if (after > head.seq) throw new UserError(`Cannot export after entry ${after}: the log ends at entry ${head.seq}.`);
   const bytes = ReadableStream.from(exportChain(gate, head, after));
   await (out === undefined ? bytes.pipeTo(Deno.stdout.writable) : writeWhole(out, bytes));
@@ -57,12 +64,14 @@ async function readPins(publicKey: string | undefined, savedPath: string | undef
 }
 
 async function runVerify(path: string, pins: Pins & { after: number }, asJson: boolean): Promise<number> {
-  const { after, saved = [] } = pins;
+  const { saved = [] } = pins;
   try {
     const head = await verifyExport(path === "-" ? stdin : createReadStream(path), pins);
+    const after = exportStart(head, pins.after);
+    const pruned = after === head.pruned_seq ? " The entries before were pruned." : "";
     const agreed = saved.length > 0 ? " It agrees with what was saved." : "";
     const text = `${path} is intact: ${describeRange(after, head)}, the whole log${after ? " from there" : ""} as of ` +
-      `${new Date(head.timestamp_ms).toISOString()}.${agreed}`;
+      `${new Date(head.timestamp_ms).toISOString()}.${pruned}${agreed}`;
     console.log(asJson ? JSON.stringify({ intact: true, after, checkpoint: head }) : text);
     return 0;
   } catch (error) {
@@ -86,6 +95,17 @@ export default defineCommand({
     "export      Stream the chain as JSONL, with signed checkpoints.",
     "verify      Check an export offline (- is standard input). Exits with 1 at the first fault.",
   ].join("\n"),
+  subcommands: {
+    list: {
+      summary: "Show the entries that meet some filters",
+      load: async () => (await import("./audit/query.ts")).list,
+    },
+    count: {
+      summary: "Count entries and their spend, in groups",
+      load: async () => (await import("./audit/query.ts")).count,
+    },
+    prune: { summary: "Delete the oldest entries", load: async () => (await import("./audit/prune.ts")).default },
+  },
   options: {
     out: { value: "FILE", description: "Where to write the export, in place of standard output" },
     after: { value: "N", default: "0", description: "The export starts after this entry" },
@@ -95,7 +115,14 @@ export default defineCommand({
     ...WORKSPACE_OPTIONS,
   },
   async run(options, operands) {
-    const [action, path] = readAction(operands, { key: null, checkpoint: null, export: null, verify: "FILE" });
+    const [action, path] = readAction(operands, {
+      key: null,
+      checkpoint: null,
+      export: null,
+      verify: "FILE",
+      ...SUBCOMMANDS,
+    });
+    if (action in SUBCOMMANDS) throw new UsageError(`Put ${action} before the options.`);
     if (!/^\d{1,15}$/.test(options.after)) throw new UsageError("--after takes an entry's sequence number.");
     if (action !== "export" && options.out !== undefined) throw new UsageError("--out goes only with export.");
     const after = Number(options.after);

@@ -34,16 +34,34 @@ function readIfPresent(path: string): string | undefined {
 }
 
 /** Says whether an earlier build's configuration, which its owner may have edited, was kept. */
-function writeFolder(folder: string, { main, configName, config }: Target, name: string, code: string): boolean {
+function writeFolder(
+  folder: string,
+  { main, configName, config }: Target,
+  name: string,
+  variables: Record<string, string>,
+  code: string,
+): boolean {
   Deno.mkdirSync(folder, { recursive: true });
   const earlierCode = readIfPresent(join(folder, main));
-  const hasConfig = readIfPresent(join(folder, configName)) !== undefined;
+  const earlierConfig = readIfPresent(join(folder, configName));
+  const hasConfig = earlierConfig !== undefined;
   if (earlierCode === undefined ? hasConfig : !earlierCode.startsWith(BANNER.trim())) {
     const stranger = join(folder, earlierCode === undefined ? configName : main);
     throw new UserError(`${stranger} is not from an earlier build. Choose another folder with --out.`);
   }
+  for (const [variable, value] of Object.entries(variables)) {
+    if (!hasConfig || new RegExp(`"${variable}"\\s*:\\s*"${value}"`).test(earlierConfig)) continue;
+    throw new UserError(
+      `${
+        join(folder, configName)
+      } is kept, and does not set ${variable} to "${value}". A workspace never moves, and in ` +
+        'another jurisdiction it starts empty. If you mean that, set the variable there, under "vars".',
+    );
+  }
   Deno.writeTextFileSync(join(folder, main), BANNER + code);
-  if (!hasConfig) Deno.writeTextFileSync(join(folder, configName), `${JSON.stringify(config(name), null, 2)}\n`);
+  if (!hasConfig) {
+    Deno.writeTextFileSync(join(folder, configName), `${JSON.stringify(config(name, variables), null, 2)}\n`);
+  }
   return hasConfig;
 }
 
@@ -59,22 +77,35 @@ export default defineCommand({
     policy: POLICY_OPTION,
     out: { value: "DIR", description: "The folder to write (default: dist/PLATFORM)" },
     name: { value: "NAME", default: "tollgate", description: "The Worker's or app's name, in a new folder" },
+    jurisdiction: { value: "WHERE", choices: ["eu", "fedramp"], description: "Cloudflare keeps each ledger within it" },
+    "location-hint": {
+      value: "WHERE",
+      choices: ["wnam", "enam", "sam", "weur", "eeur", "apac", "oc", "afr", "me"],
+      description: "Cloudflare makes new ledgers near it",
+    },
   },
-  async run({ policy, out, name }, operands): Promise<void> {
+  async run({ policy, out, name, jurisdiction, "location-hint": hint }, operands): Promise<void> {
     const target = targetOf(operands);
     if (!/^[a-z0-9][a-z0-9-]{0,53}$/.test(name)) {
       throw new UsageError("--name takes lower-case letters, digits and hyphens.");
     }
+    const variables = {
+      ...jurisdiction && { TOLLGATE_JURISDICTION: jurisdiction },
+      ...hint && { TOLLGATE_LOCATION_HINT: hint },
+    };
+    if (target !== TARGETS.cloudflare && (jurisdiction ?? hint)) {
+      throw new UsageError("--jurisdiction and --location-hint go only with cloudflare.");
+    }
     const document = await loadPolicyFile(policy);
     const passed = await passTests(document, policy);
     const folder = out ?? join("dist", operands[0]);
-    const keptConfig = writeFolder(folder, target, name, await bundle(target.entry(document)));
+    const keptConfig = writeFolder(folder, target, name, variables, await bundle(target.entry(document)));
     const tokens = Object.values(document.mcp_servers ?? {}).flatMap(({ token_env }) => token_env ?? []);
     const steps = target.nextSteps(name, [...new Set([ADMIN_KEY_VARIABLE, ...tokens])]);
     console.log(`${policy} is valid, and passes ${passed} ${passed === 1 ? "test" : "tests"}.
 Wrote ${join(folder, target.main)}, and ${keptConfig ? "kept" : "wrote"} ${join(folder, target.configName)}.
 
-Next, with a long random text of your own as ${ADMIN_KEY_VARIABLE}:
+Next, with a long random text of your own as ${ADMIN_KEY_VARIABLE}${target.needs ? `, and ${target.needs}` : ""}:
 ${[`cd ${shellWord(folder)}`, ...steps].map((step) => `  ${step}`).join("\n")}`);
   },
 });

@@ -1,6 +1,6 @@
 // The ledger on disk that `serve`, stdio gateways and hooks share. `node:path` would slow every hook's start.
 import { Gate } from "../core/gate.ts";
-import { whenUnlocked } from "../edge/stores/kv-retry.ts";
+import { openKvFile } from "../edge/stores/kv-file.ts";
 import { KvStore } from "../edge/stores/kv-store.ts";
 import { loadPolicyFile } from "../policy-file/load.ts";
 import { UserError } from "./command.ts";
@@ -19,7 +19,7 @@ function makePrivateFolder(path: string): void {
 export async function openLocalKv(dataDir: string): Promise<Deno.Kv> {
   try {
     makePrivateFolder(dataDir);
-    return await whenUnlocked(() => Deno.openKv(ledgerPath(dataDir)));
+    return await openKvFile(ledgerPath(dataDir));
   } catch (error) {
     throw new UserError(`Cannot open the ledger in ${dataDir}: ${(error as Error).message}`);
   }

@@ -1,15 +1,13 @@
 import { Rulebook } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "../edge/mod.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
+import { stopOnSignal } from "../edge/stop-on-signal.ts";
 import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";
 import { TrackedPolicy } from "../policy-file/tracked-policy.ts";
 import { type LocalAdminKeys, localAdminKeys } from "./admin-key.ts";
 import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { openLocalKv } from "./local-gate.ts";
 import { watchPolicy } from "./watch-file.ts";
-
-/** How long requests under way may take to finish, once the server is told to stop. */
-const SHUTDOWN_MS = 2_000;
 
 function summary({ document, terms }: Rulebook): string {
   return `${document.mode ?? "ENFORCE"}, digest ${terms.policy_digest.slice(0, 12)}`;
@@ -48,15 +46,6 @@ function listen(hostname: string, port: number, handler: Handler): Deno.HttpServ
 function urlOf({ hostname, port }: Deno.NetAddr): string {
   if (hostname === "0.0.0.0" || hostname === "::") return `http://localhost:${port}`;
   return `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`;
-}
-
-function stopOnSignal(server: Deno.HttpServer): void {
-  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
-    Deno.addSignalListener(signal, () => {
-      setTimeout(() => Deno.exit(), SHUTDOWN_MS);
-      server.shutdown().finally(() => Deno.exit());
-    });
-  }
 }
 
 export default defineCommand({

@@ -1,3 +1,11 @@
+import {
+  type AuditCounts,
+  type AuditQuery,
+  type CountQuery,
+  MAX_AUDIT_PAGE,
+  type PruneRequest,
+  type Pruning,
+} from "./audit/query.ts";
 import type {
   Approval,
   ApprovalAnswer,
@@ -18,15 +26,6 @@ import type {
   Turn,
 } from "./records.ts";
 import { GateRefusal } from "./refusal.ts";
-
-/** The most entries that one call of `audit` gives. */
-export const MAX_AUDIT_PAGE = 1000;
-
-/** Which audit entries to read: up to `limit` (100) of those after the sequence number `after` (0). */
-export interface AuditQuery {
-  after?: number;
-  limit?: number;
-}
 
 /** With `only: ["spend"]`, a reset renews the budgets and leaves all else. */
 export interface ResetOptions {
@@ -85,8 +84,11 @@ export abstract class BaseGate {
    */
   abstract charge(charge: Charge): Promise<GovernanceDecision>;
 
-  /** The decision of the open call with this id, caller, tool and arguments, for a process that did not check it. */
-  abstract findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined>;
+  /**
+   * The decision of the open call with this id, caller, tool and arguments, for a process that did not check it.
+   * `willComplete` promises that what is found goes straight to `complete`, which may save a trip to the store.
+   */
+  abstract findOpen(call: ToolCall & { id: string }, willComplete?: boolean): Promise<GovernanceDecision | undefined>;
 
   /** Those of `tools` that the policy does not deny to this caller whatever the call. */
   abstract runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]>;
@@ -109,8 +111,26 @@ export abstract class BaseGate {
   /** The mode, totals and freezes. */
   abstract state(): Promise<GateState>;
 
-  /** A page of the audit chain, oldest first. */
+  /** A page of the audit entries that meet the query's filters, oldest first unless it says otherwise. */
   abstract audit(query?: AuditQuery): Promise<AuditEntry[]>;
+
+  /**
+   * How many entries meet the query's filters, with their outcomes and spend: in all, and in groups.
+   *
+   * ```ts
+   * import { Gate } from "@tollgate/tollgate";
+   * import assert from "node:assert/strict";
+   *
+   * const gate = new Gate({ policies: [{ type: "tool_blocklist", blocked: ["rm"] }] });
+   * await gate.check({ agent: "intern", tool: "rm" });
+   * const { groups } = await gate.auditCounts({ kind: "decision", by: "agent" });
+   * assert.deepEqual(groups, [{ key: "intern", entries: 1, spend: 0, outcomes: { denied: 1 } }]);
+   * ```
+   */
+  abstract auditCounts(query?: CountQuery): Promise<AuditCounts>;
+
+  /** Deletes the oldest audit entries for good, but none whose event has yet to be delivered. */
+  abstract prune(request?: PruneRequest): Promise<Pruning>;
 
   /** The held calls that wait for a person, oldest first. */
   abstract approvals(): Promise<Approval[]>;

@@ -205,12 +205,12 @@ export class Gate extends LedgerGate {
     }
   }
 
-  async findOpen(call: ToolCall & { id: string }): Promise<GovernanceDecision | undefined> {
+  async findOpen(call: ToolCall & { id: string }, willComplete?: boolean): Promise<GovernanceDecision | undefined> {
     const now = this.clock();
     const subject = newSubject(this.mode, now);
     identify(subject, call, call.tool);
     const retry_digest = retryDigest(subject, call.id, call.args);
-    return (await this.apply({ op: "find_open", now, retry_digest })).decision;
+    return (await this.apply({ op: "find_open", now, retry_digest, will_complete: willComplete })).decision;
   }
 
   /**

@@ -1,5 +1,7 @@
 // The half of a gate that operators use, and the way to the ledger that both halves share.
-import { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, type ResetOptions } from "./base-gate.ts";
+import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from "./audit/query.ts";
+import { checkQuery, COUNT_FIELDS, PAGE_FIELDS, PRUNE_FIELDS } from "./audit/query-fields.ts";
+import { BaseGate, type ResetOptions } from "./base-gate.ts";
 import { isName, nameRule } from "./inspect/subject.ts";
 import type { Command, Op, Reply, Store } from "./ledger/commands.ts";
 import type { Listeners } from "./listeners.ts";
@@ -90,16 +92,22 @@ export abstract class LedgerGate extends BaseGate {
     return (await this.apply({ op: "budgets", now, steps: this.rulebook.budgetsAt(now) })).budgets;
   }
 
-  async audit({ after = 0, limit = 100 }: AuditQuery = {}): Promise<AuditEntry[]> {
-    if (!Number.isSafeInteger(after) || after < 0) throw new TypeError('"after" must be a whole number of at least 0');
-    if (!Number.isInteger(limit) || limit < 1) throw new TypeError('"limit" must be a whole number of at least 1');
-    const { lines } = await this.apply({
-      op: "audit",
-      now: this.clock(),
-      after,
-      limit: Math.min(limit, MAX_AUDIT_PAGE),
-    });
+  async audit(query: AuditQuery = {}): Promise<AuditEntry[]> {
+    const { lines } = await this.apply({ ...checkQuery(query, PAGE_FIELDS), op: "audit", now: this.clock() });
     return lines.map((line) => JSON.parse(line));
+  }
+
+  async auditCounts(query: CountQuery = {}): Promise<AuditCounts> {
+    return (await this.apply({ ...checkQuery(query, COUNT_FIELDS), op: "audit_counts", now: this.clock() })).counts;
+  }
+
+  async prune(request: PruneRequest = {}): Promise<Pruning> {
+    const { through } = checkQuery(request, PRUNE_FIELDS);
+    const { older_than_days = through === undefined ? this.rulebook.terms.audit_retention_days : undefined } = request;
+    if ((older_than_days ?? through) === undefined) {
+      throw new TypeError('The policy has no "audit_retention_days", so give "older_than_days" or "through"');
+    }
+    return (await this.apply({ op: "prune", now: this.clock(), older_than_days, through })).pruning;
   }
 
   async approvals(): Promise<Approval[]> {

@@ -1,5 +1,5 @@
 // What every door needs: records, the gate's interface, refusals and names. It loads no policy engine.
-export { type AuditQuery, BaseGate, MAX_AUDIT_PAGE, release, type ResetOptions } from "./base-gate.ts";
+export { BaseGate, release, type ResetOptions } from "./base-gate.ts";
 export { callerIn, callerOf, CONTEXT_RULE, isContext, refuseStrayKey } from "./caller.ts";
 export { sha256 } from "./digest.ts";
 export { isExposure } from "./host-power.ts";
@@ -25,6 +25,8 @@ export {
   type OutputSource,
   PRE_APPROVED,
   type Remembered,
+  type StoreUsage,
+  type TEECReceipt,
   type ToolCall,
   type Turn,
 } from "./records.ts";

@@ -247,6 +247,18 @@ export interface GateState {
   audit_hash: string;
   /** The newest reset's sequence number, or 0. */
   reset_seq: number;
+  store: StoreUsage;
+}
+
+/** How full a workspace's store is. Each store gives what it knows. */
+export interface StoreUsage {
+  /** The entries that it keeps. */
+  audit_entries: number;
+  /** In memory, where the oldest then make way. */
+  max_audit_entries?: number;
+  /** A Durable Object's whole size. On Deno KV, about that of the audit log. */
+  bytes?: number;
+  max_bytes?: number;
 }
 
 /** The person behind an entry of the audit chain, where they acted through the service. */
@@ -286,6 +298,8 @@ export interface AuditRecords {
   };
   policy: { policy_digest: string; change?: "pushed" | "rolled_back" | "removed"; timestamp_ms: number };
   reset: { only?: "spend"[]; timestamp_ms: number };
+  /** The entries up to `pruned_seq` were deleted. */
+  prune: { pruned_seq: number; timestamp_ms: number };
 }
 
 /** One link of the audit chain. `hash` is the SHA-256 of the entry's compact JSON without `hash`. */

@@ -3,13 +3,13 @@
  *
  * @module
  */
+import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from "../core/audit/mod.ts";
 import type { KeyGrant } from "../core/ledger/mod.ts";
 import {
   type Approval,
   type ApprovalAnswer,
   type ApprovalStatus,
   type AuditEntry,
-  type AuditQuery,
   BaseGate,
   type BudgetState,
   type Caller,
@@ -63,6 +63,10 @@ function detailOf(error: unknown): string {
   return error instanceof RemoteGateError || error instanceof UnreadableInput
     ? error.message.replace(/\.$/, "")
     : "The request could not be made";
+}
+
+function queryString(query: object): URLSearchParams {
+  return new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
 }
 
 function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer {
@@ -183,8 +187,16 @@ export class RemoteGate extends BaseGate {
     return this.#ask("GET", "/v1/state");
   }
 
-  override audit({ after, limit }: AuditQuery = {}): Promise<AuditEntry[]> {
-    return this.#ask("GET", `/v1/audit?after=${after ?? ""}&limit=${limit ?? ""}`);
+  override audit(query: AuditQuery = {}): Promise<AuditEntry[]> {
+    return this.#ask("GET", `/v1/audit?${queryString(query)}`);
+  }
+
+  override auditCounts(query: CountQuery = {}): Promise<AuditCounts> {
+    return this.#ask("GET", `/v1/audit/counts?${queryString(query)}`);
+  }
+
+  override prune(request: PruneRequest = {}): Promise<Pruning> {
+    return this.#ask("POST", "/v1/audit/prune", stringifyJson(request), false);
   }
 
   override async approvals(): Promise<Approval[]> {

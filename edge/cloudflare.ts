@@ -7,12 +7,16 @@ import { type PolicyDocument, Rulebook, warmUp } from "../core/policy/mod.ts";
 import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
 import { Problem } from "./problem.ts";
-import { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState } from "./stores/durable-object.ts";
+import { Recent } from "./recent.ts";
+import { Ledger, type LedgerState } from "./stores/durable-object.ts";
+import { DurableObjectStore, type LedgerNamespace, type Placement } from "./stores/durable-object-store.ts";
+import { type RequestContext, requestContexts, SharedObjectStore } from "./stores/shared-object-store.ts";
 
-export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState };
+export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState, type Placement };
 
 /** An isolate has 128 MB for all of its requests, and JSON parses into twenty times its size. */
 const CLOUDFLARE_LIMITS = { max_bytes: 4 * 1024 * 1024, max_values: 200_000 };
+const MAX_STORES = 1000;
 const NO_BINDING = "No ledger is bound, so nothing is served. Bind the Durable Object class Ledger as LEDGER.";
 
 /** A Worker's default export. */
@@ -22,17 +26,29 @@ export interface Worker {
 
 /**
  * Call it at module scope, so that the policy is compiled while the isolate starts. The Worker needs the secret
- * `TOLLGATE_ADMIN_KEY`, and `Ledger` bound as `LEDGER`.
+ * `TOLLGATE_ADMIN_KEY`, and `Ledger` bound as `LEDGER`. The variables `TOLLGATE_JURISDICTION` and
+ * `TOLLGATE_LOCATION_HINT` say where the ledgers go.
  *
  * @throws {PolicyError} with every error in the document.
  */
 export function createWorker(policy: PolicyDocument): Worker {
   let env: Environment = {};
+  let stores = new Recent<SharedObjectStore>(MAX_STORES);
+  function storeOf(workspace: string): SharedObjectStore {
+    const placement = {
+      jurisdiction: env.TOLLGATE_JURISDICTION,
+      location_hint: env.TOLLGATE_LOCATION_HINT,
+    } as Placement;
+    if (!stores.has(workspace)) {
+      stores.set(workspace, new SharedObjectStore(env.LEDGER as LedgerNamespace, workspace, placement));
+    }
+    return stores.get(workspace)!;
+  }
   const rulebook = new Rulebook(policy, CLOUDFLARE_LIMITS);
   const app = createApp({
     policy: rulebook,
     limits: CLOUDFLARE_LIMITS,
-    storeOf: (workspace) => new DurableObjectStore(env.LEDGER as LedgerNamespace, workspace),
+    storeOf,
     get env(): Environment {
       return env;
     },
@@ -41,8 +57,10 @@ export function createWorker(policy: PolicyDocument): Worker {
   warmUp(rulebook);
   return {
     fetch(request, bindings, context): Response | Promise<Response> {
+      if ((bindings as Environment).LEDGER !== env.LEDGER) stores = new Recent(MAX_STORES);
       env = bindings as Environment;
-      return env.LEDGER ? app.fetch(request, env, context as never) : new Problem(503, NO_BINDING).toResponse();
+      if (!env.LEDGER) return new Problem(503, NO_BINDING).toResponse();
+      return requestContexts.run(context as RequestContext, () => app.fetch(request, env, context as never));
     },
   };
 }

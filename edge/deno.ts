@@ -5,7 +5,10 @@
  */
 import type { PolicyDocument } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "./mod.ts";
-import { whenUnlocked } from "./stores/kv-retry.ts";
+import { Problem } from "./problem.ts";
+import { stopOnSignal } from "./stop-on-signal.ts";
+import { openKvFile } from "./stores/kv-file.ts";
+import { patiently } from "./stores/kv-retry.ts";
 import { KvWorkspaces } from "./stores/kv-workspaces.ts";
 
 export { KvStore } from "./stores/kv-store.ts";
@@ -22,12 +25,28 @@ export function createKvHandler(policy: PolicyDocument, kv: Deno.Kv): Handler {
   return handler;
 }
 
+/** On Deno Deploy, any database but an attached one would be each instance's own, and be lost with it. */
+function openKv(location: string | undefined, isDeployed: boolean): Promise<Deno.Kv> {
+  if (isDeployed) Deno.env.set("DENO_KV_REQUIRES_DISTRIBUTED_DATABASE", "error");
+  const isFile = location && !isDeployed && !/^(https?:|:memory:$)/.test(location);
+  return isFile ? openKvFile(location) : patiently(() => Deno.openKv(location || undefined));
+}
+
 /**
  * Serves a policy as Deno Deploy expects. Anywhere else it listens on loopback, and takes the variables `HOST`, `PORT`
  * and `TOLLGATE_KV` (a database's path or URL).
  */
 export async function serveFromEnvironment(policy: PolicyDocument): Promise<Deno.HttpServer> {
-  const { DENO_DEPLOYMENT_ID, HOST, PORT = "8000", TOLLGATE_KV } = Deno.env.toObject();
-  const handler = createKvHandler(policy, await whenUnlocked(() => Deno.openKv(TOLLGATE_KV)));
-  return Deno.serve({ hostname: HOST ?? (DENO_DEPLOYMENT_ID ? "0.0.0.0" : "127.0.0.1"), port: Number(PORT) }, handler);
+  const { DENO_DEPLOYMENT_ID, DENO_DEPLOY, HOST, PORT = "8000", TOLLGATE_KV } = Deno.env.toObject();
+  const isDeployed = Boolean(DENO_DEPLOYMENT_ID || DENO_DEPLOY);
+  const handler = await openKv(TOLLGATE_KV, isDeployed).then((kv) => createKvHandler(policy, kv), (error): Handler => {
+    if (!isDeployed) throw error;
+    // An app must have been published once before a database can be attached to it.
+    const detail = `There is no ledger, so nothing is served. ${error.message}`;
+    console.error(detail);
+    return () => new Problem(503, detail).toResponse();
+  });
+  const server = Deno.serve({ hostname: HOST ?? (isDeployed ? "0.0.0.0" : "127.0.0.1"), port: Number(PORT) }, handler);
+  stopOnSignal(server);
+  return server;
 }

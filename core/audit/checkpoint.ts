@@ -15,12 +15,17 @@ export interface Checkpoint {
   hash: string;
   /** Whether `seq` was the newest entry. Only such a checkpoint can open an export, and say where it must end. */
   newest: boolean;
+  /** The newest entry that had been pruned, if any had. A whole export then starts after it. */
+  pruned_seq?: number;
   timestamp_ms: number;
   /** The Ed25519 public key, in hex. */
   public_key: string;
   /** Of the checkpoint's compact JSON without `signature`, in hex. */
   signature: string;
 }
+
+/** The entry after which an export starts: the one that was asked for or, for a whole log, the last that is gone. */
+export const exportStart = (head: Checkpoint, after = 0): number => after || (head.pruned_seq ?? 0);
 
 /** How a checkpoint's line begins. */
 export const CHECKPOINT_START = '{"kind":"checkpoint",';

@@ -1,4 +1,17 @@
 // The audit chain: its links, checkpoints and verifier.
-export { type Checkpoint, isPublicKey, SEGMENT_SIZE, segmentEnd } from "./checkpoint.ts";
+export { BLOCK_SIZE, BlockIndex, blockOf, type ColumnName, COLUMNS } from "./block-index.ts";
+export { type Checkpoint, exportStart, isPublicKey, SEGMENT_SIZE, segmentEnd } from "./checkpoint.ts";
 export { AuditFault } from "./fault.ts";
+export { COUNT_FIELDS, FILTER_FIELDS, PAGE_FIELDS, PRUNE_FIELDS } from "./query-fields.ts";
+export {
+  AUDIT_GROUPINGS,
+  AUDIT_OUTCOMES,
+  type AuditCounts,
+  type AuditFilters,
+  type AuditQuery,
+  type CountQuery,
+  type PruneRequest,
+  type Pruning,
+} from "./query.ts";
+export type { Range } from "./search.ts";
 export { type Pins, readSavedCheckpoints, verifyExport } from "./verify.ts";

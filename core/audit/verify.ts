@@ -1,7 +1,7 @@
 // Checks an export offline, in one pass and in constant memory. docs/audit.md says what that proves.
 import { FORMAT_VERSION } from "../ledger/tables.ts";
 import { ChainWalk } from "./chain-walk.ts";
-import { type Checkpoint, CHECKPOINT_START, claimedKey, readCheckpoint } from "./checkpoint.ts";
+import { type Checkpoint, CHECKPOINT_START, claimedKey, exportStart, readCheckpoint } from "./checkpoint.ts";
 import { AuditFault } from "./fault.ts";
 import { readLines } from "./lines.ts";
 
@@ -11,7 +11,7 @@ type Bytes = Parameters<typeof readLines>[0];
 export interface Pins {
   /** In lower-case hex. */
   public_key: string;
-  /** The export must start with the entry after this one. Defaults to 0. */
+  /** The export must start with the entry after this one. Defaults to 0, or to the last that its checkpoint says is pruned. */
   after?: number;
   /** Checkpoints from earlier, with which the export must agree. */
   saved?: Checkpoint[];
@@ -35,7 +35,8 @@ async function readHead(text: string, { public_key, after = 0 }: Pins): Promise<
   throw fault("bad_checkpoint", "The opening checkpoint was edited or reformatted: its signature is not good.");
 }
 
-function startWalk(head: Checkpoint, { after = 0, saved = [] }: Pins): ChainWalk {
+function startWalk(head: Checkpoint, { saved = [], ...pins }: Pins): ChainWalk {
+  const after = exportStart(head, pins.after);
   if (head.format > FORMAT_VERSION) {
     throw new Error(`Its format is ${head.format}, and this version of Tollgate knows up to ${FORMAT_VERSION}.`);
   }
@@ -53,6 +54,11 @@ function startWalk(head: Checkpoint, { after = 0, saved = [] }: Pins): ChainWalk
     const message = `The export ends at entry ${head.seq}, but the log had reached entry ${reached}. ` +
       "It is an older export, or the log was rolled back.";
     throw new AuditFault("rolled_back", head.seq + 1, message);
+  }
+  if (saved.length > 0 && newest < (head.pruned_seq ?? 0)) {
+    throw new Error(
+      `Entries up to ${head.pruned_seq} were pruned, and with them all that the saved checkpoint vouches for.`,
+    );
   }
   if (saved.length > 0 && newest < after) {
     throw new Error(`It starts too late for the saved checkpoint. Export and verify with --after ${newest}.`);

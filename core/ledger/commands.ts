@@ -14,6 +14,7 @@ import type { Answering } from "./answers.ts";
 import type { CursorCommands } from "./cursors.ts";
 import type { ExposureCommands } from "./exposures.ts";
 import type { KeyCommands } from "./keys.ts";
+import type { LogCommands, LogQueries } from "./log.ts";
 import type { PolicyCommands } from "./policies.ts";
 import type { Sender } from "./sender.ts";
 import type { Arrival, Settled, Settlement } from "./settle.ts";
@@ -21,12 +22,14 @@ import type { BudgetStep } from "./steps.ts";
 import type { Turning } from "./turn.ts";
 
 /** Each command's fields, and its reply. */
-export interface Commands extends ExposureCommands, KeyCommands, PolicyCommands, CursorCommands {
+export interface Commands
+  extends ExposureCommands, KeyCommands, PolicyCommands, CursorCommands, LogCommands, LogQueries {
   admit: { command: Admission; reply: Admitted };
   settle: { command: Settlement; reply: Settled };
   screen: { command: Arrival; reply: { decision?: GovernanceDecision } };
   turn: { command: Turning; reply: { decision: GovernanceDecision; recorded: boolean } };
-  find_open: { command: { retry_digest: string }; reply: { decision?: GovernanceDecision } };
+  /** With `will_complete`, a store may answer from what it last knew: completing the call proves that. */
+  find_open: { command: { retry_digest: string; will_complete?: boolean }; reply: { decision?: GovernanceDecision } };
   freeze: { command: { agent_name: string; frozen: boolean }; reply: object };
   reset: { command: { only_spend?: boolean }; reply: object };
   clear_session: { command: { session_id: string }; reply: { cleared: boolean } };
@@ -34,10 +37,9 @@ export interface Commands extends ExposureCommands, KeyCommands, PolicyCommands,
   sweep: { command: object; reply: { /** When there is next something to clear. */ next_ms: number | null } };
   /** Does nothing but check its sender's preconditions. */
   confirm: { command: object; reply: object };
+  /** The store adds `store` to what the rule gives. */
   state: { command: object; reply: Omit<GateState, "mode" | "policy_digest" | "budget_limit"> };
   budgets: { command: { steps: BudgetStep[] }; reply: { budgets: BudgetState[] } };
-  /** Each line is one entry's JSON. */
-  audit: { command: { after: number; limit: number }; reply: { lines: string[] } };
   approvals: { command: object; reply: { approvals: Approval[] } };
   approval_status: { command: { approval_id: string }; reply: ApprovalStatus };
   answer: { command: Answering; reply: { answered: boolean } };

@@ -1,4 +1,6 @@
+import type { Range } from "../audit/search.ts";
 import type { Command, Op, Reply, Store } from "./commands.ts";
+import { type KeptLog, LogKeeper } from "./log-keeper.ts";
 import { applyCommand } from "./rules.ts";
 import type { Rows, Table, Tables } from "./tables.ts";
 
@@ -16,11 +18,8 @@ const WINDOWS_PER_SESSION = 10;
 
 class MemoryTables implements Tables {
   readonly #rows: { [Name in Table]?: Map<string, Rows[Name]> } = {};
-  /** A ring, by sequence number. */
-  readonly #lines: string[] = [];
-  #lastSeq = 0;
 
-  constructor(private readonly maxLines: number, private readonly room: Partial<Record<Table, number>>) {}
+  constructor(private readonly log: MemoryLog, private readonly room: Partial<Record<Table, number>>) {}
 
   get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined {
     return this.#rows[table]?.get(key);
@@ -45,21 +44,48 @@ class MemoryTables implements Tables {
   }
 
   append(seq: number, line: string): void {
+    this.log.append(seq, line);
+  }
+}
+
+class MemoryLog implements KeptLog {
+  /** A ring, by sequence number. */
+  readonly #lines: string[] = [];
+  #lastSeq = 0;
+
+  constructor(private readonly maxLines: number) {}
+
+  get dropped_seq(): number {
+    return Math.max(0, this.#lastSeq - this.maxLines);
+  }
+
+  append(seq: number, line: string): void {
     this.#lines[(seq - 1) % this.maxLines] = line;
     this.#lastSeq = seq;
   }
 
-  lines(after: number, limit: number): string[] {
-    const start = Math.max(after, this.#lastSeq - this.maxLines);
-    const length = Math.max(0, Math.min(limit, this.#lastSeq - start));
-    return Array.from({ length }, (_, offset) => this.#lines[(start + offset) % this.maxLines]);
+  lines({ after, through }: Range): string[] {
+    const start = Math.max(after, this.dropped_seq);
+    const lines = Array.from({ length: through - start }, (_, offset) => this.#lines[(start + offset) % this.maxLines]);
+    // Some may have been pruned since the range was read.
+    return lines.filter((line) => line !== "");
+  }
+
+  forget({ after }: Range): void {
+    for (let seq = after; seq > this.dropped_seq && this.#lines[(seq - 1) % this.maxLines] !== ""; seq--) {
+      this.#lines[(seq - 1) % this.maxLines] = "";
+    }
+  }
+
+  usage(): { max_audit_entries: number } {
+    return { max_audit_entries: this.maxLines };
   }
 }
 
 /** A ledger in this process's memory, and a gate's default. It is lost when the process ends. */
 export class MemoryStore implements Store {
   readonly appliesAtOnce = true;
-  readonly #tables: Tables;
+  readonly #keeper: LogKeeper;
 
   constructor(
     { max_audit_entries = 10_000, max_sessions = 100_000, max_open_calls = 1_000_000 }: MemoryStoreOptions = {},
@@ -68,11 +94,13 @@ export class MemoryStore implements Store {
       if (!Number.isInteger(value) || value < 1) throw new TypeError(`${name} must be a whole number of at least 1`);
     }
     const room = { session: max_sessions, open: max_open_calls, rate: max_sessions * WINDOWS_PER_SESSION };
-    this.#tables = new MemoryTables(max_audit_entries, room);
+    const log = new MemoryLog(max_audit_entries);
+    const tables = new MemoryTables(log, room);
+    this.#keeper = new LogKeeper({ apply: (command) => applyCommand(tables, command) }, log);
   }
 
-  /** Applies one command. It is atomic because it is synchronous. */
-  apply<Name extends Op>(command: Command<Name> & { op: Name }): Reply<Name> {
-    return applyCommand<Name>(this.#tables, command);
+  /** Applies one command. It is atomic because it is synchronous. Only a reading of the log takes longer. */
+  apply<Name extends Op>(command: Command<Name> & { op: Name }): Reply<Name> | Promise<Reply<Name>> {
+    return this.#keeper.apply<Name>(command);
   }
 }

@@ -2,6 +2,7 @@
 export type { Command, Op, Reply, Store } from "./commands.ts";
 export type { Exposure } from "./exposures.ts";
 export { type KeyGrant, type KeyRow, keyStands, PERSON_ROLES, type PersonRole } from "./keys.ts";
+export { isLogQuery, type KeptLog, LogKeeper } from "./log-keeper.ts";
 export { MemoryStore } from "./memory-store.ts";
 export { type KeptPolicy, MAX_KEPT_POLICY_LENGTH } from "./policies.ts";
 export { applyCommand } from "./rules.ts";

@@ -6,6 +6,7 @@ import type { Command, Op, Reply } from "./commands.ts";
 import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
 import { exposure } from "./exposures.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
+import { disown, kept, type LogQueries, pruneThrough, signingSeed } from "./log.ts";
 import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
 import { forget, listRemembered } from "./remembered.ts";
 import { findUnmet } from "./sender.ts";
@@ -16,7 +17,10 @@ import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
 import { turn } from "./turn.ts";
 
-const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Name> } = {
+/** A store answers the other commands itself, through a `LogKeeper`. */
+type RuleOp = Exclude<Op, keyof LogQueries>;
+
+const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply<Name> } = {
   admit,
   settle,
   screen: (books, arrival) => ({ decision: receive(books, arrival) }),
@@ -32,8 +36,11 @@ const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Nam
   clear_session: (books, { session_id }) => ({ cleared: clearSession(books, session_id) }),
   budgets: (books, { steps }) => ({ budgets: listBudgets(books, steps) }),
   sweep,
-  state,
-  audit: ({ tables }, { after, limit }) => ({ lines: tables.lines(after, limit) }),
+  state: (books) => state(books) as Reply<"state">,
+  kept,
+  prune_through: pruneThrough,
+  signing_seed: signingSeed,
+  disown,
   approvals: (books) => ({ approvals: listApprovals(books) }),
   approval_status: (books, { approval_id }) => approvalStatus(books, approval_id),
   answer: (books, answering) => ({ answered: answer(books, answering) }),
@@ -55,16 +62,23 @@ const RULES: { [Name in Op]: (books: Books, command: Command<Name>) => Reply<Nam
   keep_cursors: keepCursors,
 };
 
-/** The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. */
-export function applyCommand<Name extends Op>(tables: Tables, command: Command<Name> & { op: Name }): Reply<Name> {
+/**
+ * The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. One that
+ * cannot write goes without the sweep.
+ */
+export function applyCommand<Name extends Op>(
+  tables: Tables,
+  command: Command<Name> & { op: Name },
+  sweeps = true,
+): Reply<Name> {
   const books = new Books(tables, command.now);
   const unmet = command.sender?.requires && findUnmet(books, command.sender.requires);
   // Only a door sets preconditions, and its store takes this reply out.
   if (unmet) return unmet as object as Reply<Name>;
   const sweepsItself = command.op === "sweep" || command.op === "reset";
-  const swept = command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
+  const swept = sweeps && command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
   books.sender = command.sender;
-  const reply = RULES[command.op](books, command);
+  const reply = RULES[command.op as RuleOp](books, command as never) as Reply<Name>;
   if (swept?.abandoned.length) reply.abandoned = swept.abandoned;
   return reply;
 }

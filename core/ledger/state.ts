@@ -31,7 +31,7 @@ export function resetSpend(books: Books): void {
   books.record("reset", { only: ["spend"], timestamp_ms: books.now });
 }
 
-export function state(books: Books): Omit<GateState, "mode" | "policy_digest" | "budget_limit"> {
+export function state(books: Books): Omit<GateState, "mode" | "policy_digest" | "budget_limit" | "store"> {
   const { head, tables } = books;
   return {
     total_cost: fromUnits(head.spent),

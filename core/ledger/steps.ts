@@ -22,6 +22,7 @@ export interface Terms {
   policy_digest: string;
   session_idle_ms: number;
   approval_ttl_ms: number;
+  audit_retention_days?: number;
   /** Whether any rule remembers something about a session. */
   keeps_sessions: boolean;
   /** Whether any rule asks what a session has read. */

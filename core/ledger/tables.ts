@@ -3,6 +3,7 @@ import type { Approval, GovernanceDecision, Remembered } from "../records.ts";
 import type { CursorRows } from "./cursors.ts";
 import type { ExposureRows } from "./exposures.ts";
 import type { KeyRows } from "./keys.ts";
+import type { LogRows } from "./log.ts";
 import type { PolicyRows } from "./policies.ts";
 import type { Counter, EntryVersion } from "./steps.ts";
 
@@ -130,7 +131,7 @@ export interface Due {
   at_ms: number;
 }
 
-export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows {
+export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows, LogRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; counters: readonly Counter[] };
@@ -191,6 +192,4 @@ export interface Tables {
   hasRoom(table: Table): boolean;
   /** Adds the next audit entry, as one line of JSON. */
   append(seq: number, line: string): void;
-  /** The kept audit lines after `after`, oldest first. It may miss the same writes as `keys`. */
-  lines(after: number, limit: number): string[];
 }

@@ -32,6 +32,8 @@ export interface PolicyDocument {
   session_idle_seconds?: number;
   /** How long a held call waits for an answer, and an answer for the retry. Defaults to an hour. */
   approval_ttl_seconds?: number;
+  /** Audit entries older than this are deleted. Without it, all are kept. */
+  audit_retention_days?: number;
   limits?: Partial<Limits>;
   /** A saved MCP `tools/list` result, for editors. The gate never reads it. */
   tools?: string;
@@ -112,6 +114,11 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
     approval_ttl_seconds: {
       ...seconds("How long a held call waits for an answer, and an answer for the retry."),
       default: DOCUMENT_DEFAULTS.approval_ttl_seconds,
+    },
+    audit_retention_days: {
+      type: "integer",
+      description: "Audit entries older than this are deleted. Without it, all are kept.",
+      minimum: 1,
     },
     limits: {
       type: "object",

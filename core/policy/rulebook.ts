@@ -85,6 +85,7 @@ export class Rulebook {
       policy_digest: digestOf(this.document),
       session_idle_ms: Math.round(settings.session_idle_seconds * 1000),
       approval_ttl_ms: Math.round(settings.approval_ttl_seconds * 1000),
+      audit_retention_days: settings.audit_retention_days,
       keeps_sessions: entries.some(({ keepsSessions }) => keepsSessions),
       tracks_flow: entries.some(({ tracksFlow }) => tracksFlow),
       counters: entries.flatMap(({ counters }) => counters),

@@ -1,25 +1,44 @@
 // An export is read a segment at a time, since hosts bound the CPU time and the store calls of one request.
-import { SEGMENT_SIZE, segmentEnd } from "../../core/audit/mod.ts";
-import { type AuditEntry, MAX_AUDIT_PAGE } from "../../core/mod.ts";
-import { jsonText } from "../body.ts";
+import { COUNT_FIELDS, PAGE_FIELDS, PRUNE_FIELDS, SEGMENT_SIZE, segmentEnd } from "../../core/audit/mod.ts";
+import type { AuditEntry } from "../../core/mod.ts";
+import { json, jsonText } from "../body.ts";
 import { checkField, optional, wholeNumber } from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
 import { signerOf } from "./signer.ts";
 
-const AFTER = optional(wholeNumber(0), "Start after this sequence number.");
-
 export const auditRoutes: Route[] = [
   route("GET /v1/audit", {
     name: "audit",
-    summary: "Read a page of the audit chain",
+    summary: "Read a page of the entries that meet some filters",
     permissions: ["read"],
-    query: { after: AFTER, limit: optional(wholeNumber(1), "Defaults to 100. A page holds 1,000 at most.") },
-    answers: [{ description: "Oldest first.", type: "AuditEntry[]" }],
-    async handle(c, { query: { after = 0, limit = 100 } }) {
-      limit = Math.min(limit, MAX_AUDIT_PAGE);
-      const { lines } = await c.get("store").apply({ op: "audit", now: Date.now(), after, limit });
+    query: PAGE_FIELDS,
+    answers: [{ description: "In the order asked for.", type: "AuditEntry[]" }],
+    async handle(c, { query }) {
+      const { lines } = await c.get("store").apply({ ...query, op: "audit", now: Date.now() });
       return jsonText(`[${lines.join(",")}]`);
+    },
+  }),
+  route("GET /v1/audit/counts", {
+    name: "auditCounts",
+    summary: "Count the entries that meet some filters",
+    permissions: ["read"],
+    query: COUNT_FIELDS,
+    answers: [{ description: "The total, and each group.", type: "AuditCounts" }],
+    handle: async (c, { query }) => jsonText(JSON.stringify(await c.get("gate").auditCounts(query))),
+  }),
+  route("POST /v1/audit/prune", {
+    name: "prune",
+    summary: "Delete the oldest entries",
+    permissions: ["administer"],
+    body: PRUNE_FIELDS,
+    answers: [{ description: "What was deleted.", type: "Pruning" }],
+    async handle(c, { body }) {
+      const gate = c.get("gate");
+      if ((body.older_than_days ?? body.through ?? gate.rulebook.document.audit_retention_days) === undefined) {
+        throw new Problem(400, 'The policy has no "audit_retention_days", so say what to prune.', "older_than_days");
+      }
+      return json(await gate.prune(body));
     },
   }),
   route("GET /v1/audit/checkpoint", {
@@ -29,8 +48,10 @@ export const auditRoutes: Route[] = [
     answers: [{ description: "The checkpoint.", type: "Checkpoint" }],
     async handle(c) {
       const sign = await signerOf(c.get("store"));
-      const { audit_seq, audit_hash } = await c.get("store").apply({ op: "state", now: Date.now() });
-      return jsonText(`${await sign({ seq: audit_seq, hash: audit_hash, newest: true })}\n`);
+      const { kept, hash } = await c.get("store").apply({ op: "kept", now: Date.now() });
+      return jsonText(
+        `${await sign({ seq: kept.through, hash, newest: true, pruned_seq: kept.after || undefined })}\n`,
+      );
     },
   }),
   route("GET /v1/audit/segment", {
@@ -38,7 +59,7 @@ export const auditRoutes: Route[] = [
     summary: "Read a segment of an export",
     permissions: ["read"],
     query: {
-      after: AFTER,
+      after: optional(wholeNumber(0), "Start after this sequence number."),
       through: optional(wholeNumber(1), "The last entry wanted. A segment ends at the next multiple of 1,000."),
     },
     answers: [{

@@ -1,16 +1,7 @@
 // What the durable stores share: several commands run against one overlay of rows, and commit as one.
 import { applyCommand, type Command, type Reply, type Rows, type Table, type Tables } from "../../core/ledger/mod.ts";
-
-/** The most characters in one stored value. Deno KV takes 64 KiB, and a character may take two bytes. */
-export const MAX_PACK_LENGTH = 32_000;
-/** Each line holds two hashes of 64 characters. */
-export const MAX_PACK_LINES = MAX_PACK_LENGTH / 128;
-
-/** Consecutive audit lines, stored as one value under the sequence number of the last. */
-export interface Pack {
-  last_seq: number;
-  text: string;
-}
+import { addToPacks, type Pack } from "./packs.ts";
+import { type FindKey, type KeyChanges, seal, type StoredHold, unseal } from "./sealed-holds.ts";
 
 /** What a store holds, before a batch. */
 export interface Source {
@@ -18,7 +9,8 @@ export interface Source {
   row(id: string): string | undefined;
   /** The first ids of a table, in order. */
   ids(table: Table, limit: number): string[];
-  lines(after: number, limit: number): string[];
+  /** Present where the keys of sealed holds are kept apart from the rows. */
+  findKey?: FindKey;
 }
 
 /** What a batch wrote. A deleted row's JSON is `undefined`. */
@@ -26,7 +18,8 @@ export interface Changes {
   rows: Map<string, string | undefined>;
   /** The JSON that the batch found stored, of each row that it read or deleted. */
   replaced: Map<string, string | undefined>;
-  packs: Pack[];
+  packs: Pack<string>[];
+  keys: KeyChanges;
 }
 
 /** The key is quoted, so that a NUL or a lone surrogate in it survives any store's encoding. */
@@ -39,17 +32,14 @@ export function idRange(table: Table): [start: string, end: string] {
   return [`${table}:`, `${table};`];
 }
 
-/** The lines of a pack that come after the sequence number `after`. */
-export function unpack({ last_seq, text }: Pack, after: number): string[] {
-  return text.split("\n").slice(after - last_seq);
-}
+const [HOLDS] = idRange("approval");
 
 class Draft implements Tables {
   readonly #source: Source;
   readonly #rows = new Map<string, unknown>();
   readonly #found: Changes["replaced"] = new Map();
   readonly #written = new Set<string>();
-  readonly #packs: Pack[] = [];
+  readonly #packs: Pack<string>[] = [];
 
   constructor(source: Source) {
     this.#source = source;
@@ -59,8 +49,9 @@ class Draft implements Tables {
     const id = rowId(table, key);
     if (!this.#rows.has(id)) {
       const json = this.#source.row(id);
+      const row = json === undefined ? undefined : JSON.parse(json);
       this.#found.set(id, json);
-      this.#rows.set(id, json === undefined ? undefined : JSON.parse(json));
+      this.#rows.set(id, row && table === "approval" ? unseal(row, this.#source.findKey) : row);
     }
     return this.#rows.get(id) as Rows[Name] | undefined;
   }
@@ -86,21 +77,22 @@ class Draft implements Tables {
   }
 
   append(seq: number, line: string): void {
-    const pack = this.#packs.at(-1);
-    if (pack && pack.text.length + line.length < MAX_PACK_LENGTH) {
-      pack.text += `\n${line}`;
-      pack.last_seq = seq;
-    } else this.#packs.push({ last_seq: seq, text: line });
-  }
-
-  lines(after: number, limit: number): string[] {
-    return this.#source.lines(after, limit);
+    addToPacks(this.#packs, seq, line);
   }
 
   changes(): Changes {
     const rows: Changes["rows"] = new Map();
-    for (const id of this.#written) rows.set(id, JSON.stringify(this.#rows.get(id)));
-    return { rows, replaced: this.#found, packs: this.#packs };
+    const keys: KeyChanges = { made: new Map(), spent: [] };
+    for (const id of this.#written) {
+      let row = this.#rows.get(id);
+      if (id.startsWith(HOLDS)) {
+        const { sealed }: Partial<StoredHold> = JSON.parse(this.#found.get(id) ?? "{}");
+        if (sealed?.key_name) keys.spent.push(sealed.key_name);
+        row &&= seal(row as Rows["approval"], this.#source.findKey && keys.made);
+      }
+      rows.set(id, JSON.stringify(row));
+    }
+    return { rows, replaced: this.#found, packs: this.#packs, keys };
   }
 }
 
@@ -110,6 +102,19 @@ export interface Run {
   changes: Changes;
 }
 
+/** A command that is sent again, because it is not known whether it was applied. */
+export type Resent = Command & { is_resent?: true };
+
+function applyOnce(draft: Draft, command: Resent): Reply {
+  if (command.is_resent && command.op === "admit") {
+    const call = draft.get("open", command.subject.decision_id);
+    if (call) return { decision: call.decision };
+  } else if (command.is_resent && command.op === "settle" && !draft.get("open", command.claimed.decision_id)) {
+    throw new Error("The call was completed, but the answer was lost");
+  }
+  return applyCommand(draft, command);
+}
+
 /** Applies commands in order, and stores nothing. One that throws leaves no trace, and does not fail the others. */
 export function runBatch(source: Source, commands: Command[]): Run {
   const outcomes: Run["outcomes"] = [];
@@ -117,7 +122,7 @@ export function runBatch(source: Source, commands: Command[]): Run {
   for (let index = 0; index < commands.length; index++) {
     if (outcomes[index]?.status === "rejected") continue;
     try {
-      outcomes[index] = { status: "fulfilled", value: applyCommand(draft, commands[index]) };
+      outcomes[index] = { status: "fulfilled", value: applyOnce(draft, commands[index]) };
     } catch (reason) {
       outcomes[index] = { status: "rejected", reason };
       // It may have changed rows half way, so the others start again without it.
@@ -126,6 +131,26 @@ export function runBatch(source: Source, commands: Command[]): Run {
     }
   }
   return { outcomes, changes: draft.changes() };
+}
+
+/**
+ * For a store that could not write, for this `reason`: the commands that only read still succeed. They do without the
+ * sweep, and the head's upkeep can wait.
+ */
+export function runReads(source: Source, commands: Command[], reason: unknown): Run {
+  const outcomes = commands.map((command): Run["outcomes"][number] => {
+    try {
+      const draft = new Draft(source);
+      const value = applyCommand(draft, command, false);
+      const { rows, replaced, packs } = draft.changes();
+      const isUpkeep = (id: string) => id === rowId("head", "") && replaced.get(id) !== undefined;
+      if (packs.length === 0 && [...rows.keys()].every(isUpkeep)) return { status: "fulfilled", value };
+    } catch {
+      // It fails like those that write.
+    }
+    return { status: "rejected", reason };
+  });
+  return { outcomes, changes: new Draft(source).changes() };
 }
 
 export function isEmpty({ rows, packs }: Changes): boolean {

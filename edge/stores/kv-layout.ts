@@ -1,16 +1,19 @@
 // Where a workspace lies in Deno KV, and how it is read and written.
 import type { Table } from "../../core/ledger/mod.ts";
-import { type Changes, idRange, MAX_PACK_LENGTH, MAX_PACK_LINES, unpack } from "./draft.ts";
+import { type Changes, idRange } from "./draft.ts";
+import { MAX_TEXT_LENGTH } from "./packs.ts";
 
-const ROOT = "tollgate";
+export const ROOT = "tollgate";
 const MAX_GET_MANY = 10;
 const MAX_LIST_BATCH = 500;
-/** Deno KV's limits on one commit, less room for the version and its check. */
-const COMMIT_LIMITS = { mutations: 999, key_bytes: 80_000, bytes: 800_000 };
+/** Deno KV's limits on one commit, less room for the version and the commit's id. */
+const COMMIT_LIMITS = { mutations: 998, key_bytes: 80_000, bytes: 800_000 };
 /** The bytes of a key beside the workspace's name and the row's id. */
 const KEY_OVERHEAD = 32;
+/** Far longer than anyone waits for a commit. */
+const COMMIT_ID_MS = 3_600_000;
 /** A longer row is stored in parts, and its own key holds their number. */
-const PART_LENGTH = MAX_PACK_LENGTH;
+const PART_LENGTH = MAX_TEXT_LENGTH;
 
 const partCount = (json: string | undefined) =>
   json && json.length > PART_LENGTH ? Math.ceil(json.length / PART_LENGTH) : 0;
@@ -24,6 +27,10 @@ export interface Version {
   claimstamp: string | null;
 }
 
+function versionOf(version: Deno.KvEntryMaybe<number>, claim: Deno.KvEntryMaybe<null>): Version {
+  return { versionstamp: version.versionstamp, claim_ms: version.value ?? 0, claimstamp: claim.versionstamp };
+}
+
 /** The names of the workspaces that hold anything. */
 export async function* listWorkspaces(kv: Deno.Kv): AsyncIterable<string> {
   for await (const { key } of kv.list({ prefix: [ROOT, "version"] })) yield key[2] as string;
@@ -34,6 +41,9 @@ export class KvLayout {
   readonly #workspace: string;
   readonly #versionKey: Deno.KvKey;
   readonly #claimKey: Deno.KvKey;
+  /** Each commit leaves its serial number under its writer's id. */
+  #writer = crypto.randomUUID();
+  #serial = 0;
 
   constructor(kv: Deno.Kv, workspace: string) {
     this.#kv = kv;
@@ -62,8 +72,7 @@ export class KvLayout {
   }
 
   async readVersion(): Promise<Version> {
-    const [version, claim] = await this.#kv.getMany<[number, null]>([this.#versionKey, this.#claimKey]);
-    return { versionstamp: version.versionstamp, claim_ms: version.value ?? 0, claimstamp: claim.versionstamp };
+    return versionOf(...await this.#kv.getMany<[number, null]>([this.#versionKey, this.#claimKey]));
   }
 
   async readRows(ids: string[]): Promise<(string | null)[]> {
@@ -87,16 +96,6 @@ export class KvLayout {
     }));
   }
 
-  async readLines(after: number, limit: number): Promise<string[]> {
-    const lines: string[] = [];
-    const range = { start: this.#packKey(after + 1), end: this.#packKey(after + limit + MAX_PACK_LINES) };
-    for await (const { key, value } of this.#kv.list<string>(range, { batchSize: MAX_LIST_BATCH })) {
-      lines.push(...unpack({ last_seq: key[3] as number, text: value }, after));
-      if (lines.length >= limit) break;
-    }
-    return lines.slice(0, limit);
-  }
-
   /** Whether one commit is sure to hold the changes. */
   fits({ rows, replaced, packs }: Changes): boolean {
     let mutations = rows.size + packs.length;
@@ -108,13 +107,13 @@ export class KvLayout {
       keyBytes += id.length * 3 + parts * (KEY_OVERHEAD + this.#workspace.length + id.length * 3);
       valueLength += json?.length ?? 0;
     }
-    for (const { text } of packs) valueLength += text.length;
+    for (const { value } of packs) valueLength += value.length;
     return mutations <= COMMIT_LIMITS.mutations && keyBytes <= COMMIT_LIMITS.key_bytes &&
       keyBytes + valueLength * 2 <= COMMIT_LIMITS.bytes;
   }
 
-  /** Resolves with the new stamp, or with nothing if the version is no longer at `versionstamp`. */
-  async write(versionstamp: string | null, { rows, replaced, packs }: Changes): Promise<string | undefined> {
+  /** Resolves with the new stamp, or with the version as it is, if it is no longer at `versionstamp`. */
+  async write(versionstamp: string | null, { rows, replaced, packs }: Changes): Promise<string | Version> {
     const commit = this.#kv.atomic().check({ key: this.#versionKey, versionstamp });
     for (const [id, json] of rows) {
       const parts = partCount(json);
@@ -125,9 +124,24 @@ export class KvLayout {
       }
       for (let part = parts; part < partCount(replaced.get(id)); part++) commit.delete(this.#partKey(id, part));
     }
-    for (const { last_seq, text } of packs) commit.set(this.#packKey(last_seq), text);
-    const result = await commit.set(this.#versionKey, 0).commit();
-    return result.ok ? result.versionstamp : undefined;
+    for (const { last_seq, value } of packs) commit.set(this.#packKey(last_seq), value);
+    const [writerKey, serial] = [[ROOT, "commit", this.#workspace, this.#writer], ++this.#serial];
+    const result = await commit.set(this.#versionKey, 0).set(writerKey, serial, { expireIn: COMMIT_ID_MS }).commit();
+    if (result.ok) return result.versionstamp;
+    // When hosted KV's answer is lost, Deno sends the commit again, and it is then its own first copy that fails the check.
+    const keys = [this.#versionKey, this.#claimKey, writerKey] as const;
+    const [version, claim, last] = await this.#kv.getMany<[number, null, number]>(keys);
+    return last.value === serial ? last.versionstamp : versionOf(version, claim);
+  }
+
+  /** Leaves the writer's id to a commit that is still under way. */
+  renewWriter(): void {
+    this.#writer = crypto.randomUUID();
+  }
+
+  /** Fails every commit that is under way from this version. */
+  async fence(versionstamp: string | null): Promise<void> {
+    await this.#kv.atomic().check({ key: this.#versionKey, versionstamp }).set(this.#versionKey, 0).commit();
   }
 
   /**

@@ -1,7 +1,8 @@
-import type { Command, Table } from "../../core/ledger/mod.ts";
-import { type Changes, type Run, runBatch, type Source } from "./draft.ts";
+import type { Table } from "../../core/ledger/mod.ts";
+import type { Changes, Run, Source } from "./draft.ts";
 import type { KvLayout } from "./kv-layout.ts";
 import { RowCache } from "./row-cache.ts";
+import type { FindKey } from "./sealed-holds.ts";
 
 /** Each round follows one more link from row to row, and the rules follow only a few. */
 const MAX_ROUNDS = 64;
@@ -21,37 +22,40 @@ export class KvSnapshot {
   /** Null while the workspace is empty. */
   versionstamp: string | null;
   readonly #layout: KvLayout;
+  readonly #findKey: FindKey | undefined;
   readonly #rows = new RowCache();
   /** Every id of each small table, so that a new call or session costs no read. Null marks a table that is too large. */
   readonly #indexes = new Map<Table, Set<string> | null>();
   #commits = 0;
 
-  constructor(layout: KvLayout, versionstamp: string | null) {
+  constructor(layout: KvLayout, versionstamp: string | null, findKey: FindKey | undefined) {
     this.#layout = layout;
+    this.#findKey = findKey;
     this.versionstamp = versionstamp;
   }
 
-  async run(commands: Command[]): Promise<Run> {
+  async run(runOn: (source: Source) => Run): Promise<Run> {
     this.#rows.trim();
     const missing = new Set<string>();
     const lists = new Map<string, string[]>();
     /** Each load says whether it found anything. */
     const loads: (() => Promise<boolean>)[] = [];
-    const list = (name: string, load: () => Promise<string[]>) => {
-      if (!lists.has(name)) loads.push(async () => lists.set(name, await load()).get(name)!.length > 0);
-      return lists.get(name) ?? lists.set(name, []).get(name)!;
-    };
     const source: Source = {
       row: (id) => {
         const json = this.#rows.get(id);
         if (json === undefined && this.#indexes.get(tableOf(id))?.has(id) !== false) missing.add(id);
         return json ?? undefined;
       },
-      ids: (table, limit) => list(`${table} ${limit}`, () => this.#loadTable(table, limit)),
-      lines: (after, limit) => list(`${after} ${limit}`, () => this.#layout.readLines(after, limit)),
+      ids: (table, limit) => {
+        const name = `${table} ${limit}`;
+        if (lists.has(name)) return lists.get(name)!;
+        loads.push(async () => lists.set(name, await this.#loadTable(table, limit)).get(name)!.length > 0);
+        return lists.set(name, []).get(name)!;
+      },
+      findKey: this.#findKey,
     };
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const run = runBatch(source, commands);
+      const run = runOn(source);
       if (this.versionstamp === null) return run;
       if (missing.size > 0) loads.push(() => this.#loadRows([...missing]));
       const found = await Promise.all(loads.splice(0).map((load) => load()));

@@ -1,15 +1,32 @@
 import type { Command } from "../../core/ledger/mod.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../workspace.ts";
 import { BatchingStore } from "./batching-store.ts";
-import { isEmpty, type Run } from "./draft.ts";
-import { KvLayout } from "./kv-layout.ts";
-import { PATIENCE_MS, pause, whenUnlocked } from "./kv-retry.ts";
+import { type Changes, isEmpty, type Run, runBatch, runReads } from "./draft.ts";
+import type { KeyFolder } from "./key-folder.ts";
+import { keyFolderOf } from "./kv-file.ts";
+import { KvLayout, type Version } from "./kv-layout.ts";
+import { DeadlinePassed, patiently, pause, whenUnlocked } from "./kv-retry.ts";
+import { KvArchive } from "./kv-shelf.ts";
 import { KvSnapshot } from "./kv-snapshot.ts";
 
 const CONFLICTS_BEFORE_CLAIM = 2;
 const SHORTEST_CLAIM_MS = 250;
 const LONGEST_CLAIM_MS = 1_000;
-const BUSY = "Other processes kept the ledger busy";
+const FENCES = 60;
+const FENCE_INTERVAL_MS = 1_000;
+
+/** One batch's tries at a commit. */
+interface Effort {
+  commands: Command[];
+  /** On `performance.now()`. */
+  deadline: number;
+  /** The version as a failed try found it. */
+  version?: Version;
+  /** The snapshot whose commit is under way. */
+  writing?: KvSnapshot;
+  /** Its commands have been told that the store failed. */
+  isGivenUp?: boolean;
+}
 
 /**
  * One workspace's ledger in Deno KV. Any number of processes may share it.
@@ -19,71 +36,137 @@ const BUSY = "Other processes kept the ledger busy";
  */
 export class KvStore extends BatchingStore {
   readonly #layout: KvLayout;
+  readonly #keys: KeyFolder | undefined;
   #snapshot: KvSnapshot | undefined;
 
   constructor(kv: Deno.Kv, workspace: string = DEFAULT_WORKSPACE) {
-    super();
-    this.#layout = new KvLayout(kv, checkWorkspace(workspace));
+    super(new KvArchive(kv, checkWorkspace(workspace)));
+    this.#layout = new KvLayout(kv, workspace);
+    this.#keys = keyFolderOf(kv);
   }
 
   protected override gather(): Promise<void> {
     return Promise.resolve();
   }
 
-  protected override async commit(commands: Command[]): Promise<Run["outcomes"]> {
-    const deadline = performance.now() + PATIENCE_MS;
+  protected override async commit(commands: Command[]): Promise<Run> {
+    const effort: Effort = { commands, deadline: 0 };
+    try {
+      return await patiently((deadline) => this.#persist(Object.assign(effort, { deadline })));
+    } catch (error) {
+      effort.isGivenUp = true;
+      this.#fence(effort);
+      throw error;
+    }
+  }
+
+  async #persist(effort: Effort): Promise<Run> {
     let claimMs = 0;
-    for (let conflicts = 0; performance.now() < deadline; conflicts++) {
+    for (let conflicts = 1; !effort.isGivenUp; conflicts++) {
       const started = performance.now();
-      const outcomes = await whenUnlocked(() => this.#attempt(commands, claimMs, deadline), deadline);
-      if (outcomes) return outcomes;
-      if (conflicts + 1 < CONFLICTS_BEFORE_CLAIM) continue;
+      const run = await this.#attempt(effort, claimMs);
+      if (run) return run;
+      if (conflicts < CONFLICTS_BEFORE_CLAIM) continue;
       claimMs = Math.min(SHORTEST_CLAIM_MS + 3 * (performance.now() - started), LONGEST_CLAIM_MS);
     }
-    throw new Error(BUSY);
+    throw new DeadlinePassed();
   }
 
   /** Resolves with nothing if another process committed first. */
-  async #attempt(commands: Command[], claimMs: number, deadline: number): Promise<Run["outcomes"] | undefined> {
-    const snapshot = this.#snapshot ?? await this.#takeSnapshot(claimMs, deadline);
+  async #attempt(effort: Effort, claimMs: number): Promise<Run | undefined> {
+    const isWarm = this.#snapshot !== undefined;
+    const snapshot = this.#snapshot ?? await this.#takeSnapshot(effort, claimMs);
     // It is put back only once it is known to be right.
-    this.#snapshot = undefined;
-    let run = await snapshot.run(commands);
-    while (run.outcomes.length > 1 && !this.#layout.fits(run.changes)) {
-      run = await snapshot.run(commands.slice(0, run.outcomes.length >> 1));
+    if (isWarm) this.#snapshot = undefined;
+    let { commands } = effort;
+    let run = await snapshot.run((source) => runBatch(source, commands));
+    while (commands.length > 1 && !this.#layout.fits(run.changes)) {
+      commands = commands.slice(0, commands.length >> 1);
+      run = await snapshot.run((source) => runBatch(source, commands));
     }
-    if (isEmpty(run.changes) && claimMs === 0) {
-      if ((await this.#layout.readVersion()).versionstamp !== snapshot.versionstamp) return undefined;
-    } else {
-      let versionstamp: string | undefined;
+    if (effort.isGivenUp) return undefined;
+    if (!isEmpty(run.changes) || claimMs > 0) {
       try {
-        versionstamp = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, run.changes), deadline);
+        return await this.#write(effort, snapshot, run);
       } catch (reason) {
-        // One command that no commit can hold must not fail those behind it.
-        return run.outcomes.map(() => ({ status: "rejected", reason }));
+        // A full disk must not fail a read, nor a command that no commit can hold those behind it.
+        run = await snapshot.run((source) => runReads(source, commands, reason));
+        if ((await this.#layout.readVersion()).versionstamp === snapshot.versionstamp) return run;
+        return { ...run, outcomes: commands.map(() => ({ status: "rejected", reason })) };
       }
-      if (versionstamp === undefined) return undefined;
-      snapshot.advance(versionstamp, run.changes);
+    }
+    if (!isTentative(commands, run)) {
+      effort.version = await this.#layout.readVersion();
+      if (effort.version.versionstamp !== snapshot.versionstamp) return undefined;
     }
     this.#snapshot = snapshot;
-    return run.outcomes;
+    return run;
+  }
+
+  async #write(effort: Effort, snapshot: KvSnapshot, run: Run): Promise<Run | undefined> {
+    const { changes } = run;
+    for (const [name, key] of changes.keys.made) this.#keys!.keep(name, key);
+    effort.writing = snapshot;
+    const written = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, changes), effort.deadline)
+      .finally(() => effort.writing = undefined);
+    this.#destroyKeys(changes, typeof written === "string");
+    if (typeof written !== "string") return void (effort.version = written);
+    snapshot.advance(written, changes);
+    if (effort.isGivenUp) this.#disown(effort.commands, run);
+    else this.#snapshot = snapshot;
+    return run;
+  }
+
+  #destroyKeys({ keys }: Changes, isCommitted: boolean): void {
+    for (const name of isCommitted ? keys.spent : keys.made.keys()) this.#keys?.destroy(name);
+  }
+
+  /**
+   * A commit that was given up cannot be called back, but it fails once the version has moved on. It is resent at ever
+   * longer intervals, so a fresh write is likely to be the first when the database returns.
+   */
+  async #fence(effort: Effort): Promise<void> {
+    if (effort.writing) this.#layout.renewWriter();
+    for (let count = 0; effort.writing && count < FENCES; count++) {
+      this.#layout.fence(effort.writing.versionstamp).catch(() => {});
+      await new Promise((resolve) => Deno.unrefTimer(setTimeout(resolve, FENCE_INTERVAL_MS)));
+    }
+  }
+
+  /** Where such a commit lands after all, the calls that it admitted were told no, and their receipts must say so. */
+  #disown(commands: Command[], { outcomes }: Run): void {
+    outcomes.forEach((_, index) => {
+      const command = commands[index];
+      if (command.op !== "admit") return;
+      this.apply({ op: "disown", now: command.now, decision_id: command.subject.decision_id }).catch(() => {});
+    });
   }
 
   /** Waits out any other process's claim and, with `claimMs`, makes one. */
-  async #takeSnapshot(claimMs: number, deadline: number): Promise<KvSnapshot> {
+  async #takeSnapshot(effort: Effort, claimMs: number): Promise<KvSnapshot> {
     let claim = { stamp: null as string | null, lapses: 0 };
-    for (let tries = 1; performance.now() < deadline; tries++) {
-      const version = await this.#layout.readVersion();
+    for (let tries = 1; !effort.isGivenUp; tries++) {
+      const version = effort.version ?? await this.#layout.readVersion();
+      effort.version = undefined;
       // By this process's own clock, so that clocks need not agree. A claim lapses when its maker has died.
       if (version.claimstamp !== claim.stamp) {
         claim = { stamp: version.claimstamp, lapses: performance.now() + version.claim_ms };
       }
       if (version.claim_ms === 0 || performance.now() > claim.lapses) {
         const versionstamp = claimMs === 0 ? version.versionstamp : await this.#layout.claim(version, claimMs);
-        if (versionstamp !== undefined) return new KvSnapshot(this.#layout, versionstamp);
+        if (versionstamp !== undefined) return new KvSnapshot(this.#layout, versionstamp, this.#keys?.find);
       }
       await pause(tries);
     }
-    throw new Error(BUSY);
+    throw new DeadlinePassed();
   }
+}
+
+/** Whether each command has found an open call that its sender goes on to complete, which proves the finding. */
+function isTentative(commands: Command[], { outcomes }: Run): boolean {
+  return outcomes.every((outcome, index) => {
+    const command = commands[index];
+    return command.op === "find_open" && command.will_complete && outcome.status === "fulfilled" &&
+      "decision" in outcome.value && outcome.value.decision !== undefined;
+  });
 }

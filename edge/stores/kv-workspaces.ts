@@ -1,3 +1,4 @@
+import { keyFolderOf } from "./kv-file.ts";
 import { listWorkspaces } from "./kv-layout.ts";
 import { KvStore } from "./kv-store.ts";
 import { sweep } from "./sweep.ts";
@@ -25,10 +26,18 @@ export class KvWorkspaces {
     return store;
   };
 
-  /** Clears away what has expired, in every workspace. */
+  /** The workspaces that hold anything. */
+  names(): AsyncIterable<string> {
+    return listWorkspaces(this.#kv);
+  }
+
+  /** Clears away what has expired, and archives the log, in every workspace. */
   async sweep(): Promise<void> {
-    for await (const workspace of listWorkspaces(this.#kv)) {
-      await sweep(this.#stores.get(workspace) ?? new KvStore(this.#kv, workspace));
+    keyFolderOf(this.#kv)?.sweep(Date.now());
+    for await (const workspace of this.names()) {
+      const store = this.#stores.get(workspace) ?? new KvStore(this.#kv, workspace);
+      await sweep(store);
+      await store.tidy();
     }
   }
 

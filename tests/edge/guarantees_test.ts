@@ -10,6 +10,7 @@ import type { BaseGate, GovernanceDecision, PolicyDocument } from "../../mod.ts"
 import { ADMIN_KEY, type Runtime, RUNTIMES, startServer } from "../support/server.ts";
 import { verifiedChain } from "../support/store-conformance.ts";
 import { startWorkerd } from "../support/workerd.ts";
+import { exportLines } from "./audit/fixtures.ts";
 
 const CALL = { tool: "t", agent: "a" };
 const times = <T>(count: number, make: (index: number) => Promise<T>) =>
@@ -97,6 +98,9 @@ async function deniesThenRecovers(gate: BaseGate, breakStore: () => unknown, men
   assert.deepEqual(tally(await times(40, () => gate.check(CALL))), { GATE_ERROR: 40 });
   assert.deepEqual((await gate.complete(open, { result: "x" })).result, undefined);
   await assert.rejects(gate.freeze("b"), /503/);
+  // Reading needs no write, not even for the first checkpoint.
+  assert.equal((await gate.state()).total_cost, 1);
+  assert.equal((await exportLines(gate)).lines.length, (await gate.audit()).length + 1);
   await mendStore();
   assert.deepEqual(tally(await times(40, () => gate.check(CALL))), { POLICY_ALLOW: 40 });
   assert.equal((await gate.complete(open, { result: "x" })).result, "x");
@@ -135,10 +139,10 @@ Deno.test("on workerd, with the store failing every call is denied, and the serv
   const { child, url } = await startWorkerd({ code: await bundle(BREAKABLE), folder, env });
   const sql = async (body: string) => assert.equal((await fetch(`${url}/sql`, { method: "POST", body })).status, 204);
   try {
-    // The audit lines are written last, so each failure also has rows to roll back.
+    // Every commit writes to the journal. One that also folds it does so last, and has rows to roll back.
     await deniesThenRecovers(
       new RemoteGate({ url, key: ADMIN_KEY }),
-      () => sql(failWrites("audit", "ABORT")),
+      () => sql(failWrites("journal", "ABORT")),
       () => sql(MEND),
     );
   } finally {

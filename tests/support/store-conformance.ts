@@ -9,6 +9,7 @@ import {
   type Store,
   type TEECReceipt,
 } from "../../mod.ts";
+import { LOG_CASES } from "./log-cases.ts";
 import { RULE_CASES } from "./rule-cases.ts";
 
 const DAY = 86_400_000;
@@ -302,7 +303,7 @@ export function storeConformance(
   name: string,
   open: () => Promise<{ store: Store; close?(): unknown }> | { store: Store; close?(): unknown },
 ): void {
-  for (const [title, run] of Object.entries({ ...CASES, ...RULE_CASES })) {
+  for (const [title, run] of Object.entries({ ...CASES, ...RULE_CASES, ...LOG_CASES })) {
     Deno.test(`${name}: ${title}`, async () => {
       const opened = await open();
       const { store } = opened;

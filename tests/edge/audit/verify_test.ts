@@ -112,9 +112,9 @@ Deno.test("a partial export verifies only where one is expected, and joins the e
 Deno.test("a saved checkpoint catches a rollback, and a rewrite by the holder of the signing key", async () => {
   await assert.rejects(verify(earlier.lines, { saved: [head] }), { kind: "rolled_back", seq: 1501 });
 
-  const secret = { op: "secret", now: 0, name: "audit", candidate: "" } as const;
+  const { seed } = await long.store.apply({ op: "signing_seed", now: 0 });
   const insider = workspace(new MemoryStore());
-  await insider.store.apply({ ...secret, candidate: (await long.store.apply(secret)).value });
+  await insider.store.apply({ op: "secret", now: 0, name: "audit", candidate: seed });
   await insider.growTo(1600, "innocent");
   for (const after of [0, 1500]) {
     const rewritten = (await exportLines(insider.client, after)).lines;

@@ -5,7 +5,7 @@ import { bundle } from "../../../cli/bundle.ts";
 import { GovernancePolicy as P, type Store } from "../../../mod.ts";
 import { startServer } from "../../support/server.ts";
 import { storeConformance } from "../../support/store-conformance.ts";
-import { storedText } from "../../support/stored-text.ts";
+import { storedRows } from "../../support/stored-text.ts";
 import { startWorkerd } from "../../support/workerd.ts";
 
 /** Hands each command to the real store, in the real runtime. */
@@ -31,7 +31,7 @@ Deno.test("Durable Object: an alarm deletes an expired approval, with no traffic
   const policy = { approval_ttl_seconds: 2, policies: [P.requireApproval(["pay"])] };
   await using server = await startServer("workerd", { policy });
   await server.gate.check({ tool: "pay", args: { memo: "rent" } });
-  const holdsArguments = () => storedText(server.data).includes("rent");
+  const holdsArguments = () => storedRows(server.data, ["hold_keys"]).length > 0;
   assert.ok(holdsArguments());
   for (const deadline = Date.now() + 30_000; holdsArguments();) {
     assert.ok(Date.now() < deadline, "the approval is still stored");

@@ -180,9 +180,9 @@ Deno.test("KvWorkspaces: a sweep deletes every workspace's expired approvals", a
     const gate = new Gate(policy, { store: new KvStore(db.kv, workspace), clock: () => Date.now() - 5_000 });
     await times(30, (index) => gate.check({ tool: "pay", args: { memo: "rent", index } }));
   }
-  assert.match(await everything(db.kv), /rent/);
+  assert.ok((await everything(db.kv)).includes("sealed"));
   await new KvWorkspaces(db.kv).sweep();
-  assert.doesNotMatch(await everything(db.kv), /rent/);
+  assert.ok(!(await everything(db.kv)).includes("sealed"));
 });
 
 Deno.test("KvStore: the claim of a process that has died lapses", async () => {
