@@ -17,7 +17,10 @@ export function copyOf(decision: GovernanceDecision): GovernanceDecision {
 export function contradicts(kept: unknown, claimed: unknown): boolean {
   if (kept === claimed || kept == null || claimed == null) return false;
   if (typeof kept !== "object" || typeof claimed !== "object") return true;
-  if (Array.isArray(kept) && (!Array.isArray(claimed) || kept.length !== claimed.length)) return true;
+  if (Array.isArray(kept)) {
+    return !Array.isArray(claimed) || kept.length !== claimed.length ||
+      kept.some((item, at) => contradicts(item, claimed[at]));
+  }
   const [ours, theirs] = [kept, claimed] as Record<string, unknown>[];
   for (const key in ours) if (contradicts(ours[key], theirs[key])) return true;
   return false;
