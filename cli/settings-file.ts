@@ -58,6 +58,22 @@ function remove(text: string, path: jsonc.JSONPath): string {
   return jsonc.applyEdits(text, [{ offset, length: end - offset, content: "" }, ...comma ? [comma] : []]);
 }
 
+/**
+ * For a list that only gains or loses items at its front. The others keep their layout, and their comments stay beside
+ * them. It gives nothing for any other change, or if a comment stands among the items that would go.
+ */
+function rewriteFront(text: string, path: jsonc.JSONPath, before: unknown[], after: unknown[]): string | undefined {
+  const kept = Math.min(before.length, after.length);
+  if (kept === 0 || !isDeepStrictEqual(before.slice(-kept), after.slice(-kept))) return undefined;
+  const list = jsonc.findNodeAtLocation(jsonc.parseTree(text, [], DIALECT)!, path);
+  if (list?.children?.length !== before.length) return undefined;
+  const [start, end] = [list.children[0].offset, list.children.at(-kept)!.offset];
+  if (jsonc.stripComments(text.slice(start, end)).length < end - start) return undefined;
+  const gap = /\r?\n[ \t]*$/.exec(text.slice(list.offset, start))?.[0] ?? " ";
+  const added = after.slice(0, -kept).map((item) => `${JSON.stringify(item)},${gap}`);
+  return text.slice(0, start) + added.join("") + text.slice(end);
+}
+
 /** `text` with the smallest parts replaced that turn `before`, the value at `path`, into `after`. */
 function rewrite(
   text: string,
@@ -72,6 +88,8 @@ function rewrite(
   if (isObject(before) && isObject(after)) {
     for (const key of Object.keys({ ...before, ...after })) step(key, [before[key], after[key]]);
   } else if (Array.isArray(before) && Array.isArray(after)) {
+    const rewritten = rewriteFront(text, path, before, after);
+    if (rewritten !== undefined) return rewritten;
     const items = [...before];
     for (let index = 0; index < Math.max(items.length, after.length); index++) {
       while (items.length > after.length && index < items.length && !isDeepStrictEqual(items[index], after[index])) {

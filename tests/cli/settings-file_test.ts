@@ -94,3 +94,19 @@ Deno.test("editSettings turns any settings into any others", () => {
     { seed: 1, numRuns: 400 },
   );
 });
+
+Deno.test("editSettings puts items in front of a list, and takes them away, without moving the others", () => {
+  const cases = [
+    ['{ "a": [1, /* one */ 2] }', '{ "a": ["x", "y", 1, /* one */ 2] }'],
+    ['{ "a": [\r\n  1, // one\r\n  2\r\n] }', '{ "a": [\r\n  "x",\r\n  "y",\r\n  1, // one\r\n  2\r\n] }'],
+  ];
+  for (const [short, long] of cases) {
+    using settings = file(short);
+    editSettings(settings.path, ({ a }) => void a.unshift("x", "y"));
+    assert.equal(settings.text(), long);
+    editSettings(settings.path, ({ a }) => void a.splice(0, 2));
+    assert.equal(settings.text(), short);
+    editSettings(settings.path, ({ a }) => void a.shift());
+    assert.match(settings.text(), /one/);
+  }
+});
