@@ -160,7 +160,9 @@ export class Gate extends LedgerGate {
     const { subject, review } = command;
     let reply: Reply<"settle">;
     try {
-      const pending = command.op === "settle" || command.gleanings || review ? this.apply(command) : {};
+      const pending = command.op === "settle" || command.gleanings || command.listing || review
+        ? this.apply(command)
+        : {};
       reply = pending instanceof Promise ? await pending : pending;
       if (reply.rescan) return this.#release(inspectAgain!(reply.rescan));
       this.listeners.decision(reply.decision);

@@ -16,6 +16,7 @@ export {
   type Caller,
   type Charge,
   type Completion,
+  type Difference,
   type Finding,
   type GateState,
   type GovernanceDecision,

@@ -1,7 +1,7 @@
 import type { Outcome } from "./records.ts";
 import { UnreadableInput } from "./value/limits.ts";
 
-export const SCREENED_ROLES = ["plumbing", "description", "answer"] as const;
+export const SCREENED_ROLES = ["plumbing", "description", "definition", "answer"] as const;
 
 export function splitOutcome(outcome: Outcome): { output: unknown; failed: boolean } {
   if (typeof outcome !== "object" || outcome === null) {

@@ -77,9 +77,10 @@ export interface OutputSource extends Caller {
    *
    * - `plumbing`: a protocol's own messages, scanned as results are.
    * - `description`: what a server says of itself and its tools. Injection is withheld unless a policy says otherwise.
+   * - `definition`: one tool as a server lists it. It is a description, and is held against `tool_pinning` too.
    * - `answer`: what the agent sends to a tool outside its arguments, held against the detectors for arguments.
    */
-  as?: "plumbing" | "description" | "answer";
+  as?: "plumbing" | "description" | "definition" | "answer";
 }
 
 /** How a tool ended. */
@@ -176,6 +177,13 @@ export interface Completion<Result = unknown> {
   decision?: GovernanceDecision;
 }
 
+/** One part of a tool's definition that has changed, as JSON text. A part that is new has no `was`. */
+export interface Difference {
+  path: string;
+  was?: string;
+  now?: string;
+}
+
 /** A held call that waits for a person. */
 export interface Approval extends Names {
   approval_id: string;
@@ -187,6 +195,8 @@ export interface Approval extends Names {
   shortened: boolean;
   /** Under `data_flow`: each value that nothing vouches for, and the tool in whose result it first appeared. */
   unvouched?: { path: string; value: string; source_tool?: string }[];
+  /** Under `tool_pinning`: how the tool has changed. Approving accepts that, and no call's arguments are shown. */
+  difference?: Difference[];
   requested_ms: number;
   expires_ms: number;
 }
@@ -297,6 +307,7 @@ export interface AuditRecords {
     timestamp_ms: number;
   };
   policy: { policy_digest: string; change?: "pushed" | "rolled_back" | "removed"; timestamp_ms: number };
+  login: { server_name: string; change: "logged_in" | "logged_out"; timestamp_ms: number };
   reset: { only?: "spend"[]; timestamp_ms: number };
   /** The entries up to `pruned_seq` were deleted. */
   prune: { pruned_seq: number; timestamp_ms: number };

@@ -30,7 +30,8 @@ function budgetsOf(plan: Plan, call: ScannedCall): Step[] {
   return plan.budgets.flatMap((say) => stepsOf([say], call)).filter(({ kind }) => kind === "budget");
 }
 
-const mayHold = (step: Step): boolean => !step.is_trial && actionOf(step) === "HOLD";
+/** The hold of a changed tool shows the change, and needs nothing of the call. */
+const mayHold = (step: Step): boolean => step.kind !== "pin" && !step.is_trial && actionOf(step) === "HOLD";
 
 export interface InspectedCall {
   command: Command<"admit">;

@@ -10,6 +10,7 @@ import { exemptionsOf } from "../policy/plan.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
 import { type GovernanceDecision, GovernanceMode, type Outcome, type OutputSource } from "../records.ts";
 import { UnreadableInput } from "../value/limits.ts";
+import { inspectListing } from "./definition.ts";
 import { inspectOutput } from "./output.ts";
 import { faultOf, identify, isName, newSubject, stopClock } from "./subject.ts";
 import { viewOf } from "./view.ts";
@@ -104,8 +105,14 @@ export function inspectScreened(
     const { output, failed } = splitOutcome(outcome);
     const { value, review: ideal, gleanings } = inspectOutput(rulebook, subject, view, output, role);
     const review = withinPower(ideal, outcome, subject.mode);
+    const isPinned = role === "definition" && mode !== "OBSERVE";
+    const listing = isPinned ? inspectListing(rulebook.planFor(subject), view, output, rulebook.limits) : undefined;
     stopClock(subject, started);
-    return { command: { op: "screen", now, subject, terms: rulebook.terms, review, gleanings }, value, failed };
+    return {
+      command: { op: "screen", now, subject, terms: rulebook.terms, review, gleanings, listing },
+      value,
+      failed,
+    };
   } catch (error) {
     return refusal(rulebook, subject, now, error);
   }

@@ -98,7 +98,9 @@ function reviewAnswer(rulebook: Rulebook, subject: Subject, call: ScannedCall, a
 }
 
 function planOf(rulebook: Rulebook, subject: Subject, role: OutputRole): Plan {
-  const plan = role === "description" ? rulebook.descriptionPlan(subject) : rulebook.planFor(subject);
+  const plan = role === "description" || role === "definition"
+    ? rulebook.descriptionPlan(subject)
+    : rulebook.planFor(subject);
   const { exempt_from } = subject;
   if (exempt_from === undefined) return plan;
   return {

@@ -5,6 +5,7 @@ import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
 import { decide, decisionOf, issueReceipt, objection, recordDecision } from "./decisions.ts";
 import { type Case, count, judge, type Judgement, lackOfRoom, withTrials } from "./judge.ts";
+import { holdForChange } from "./pins.ts";
 import { resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
 import { type HoldRequest, isDenial, type Ruling } from "./steps.ts";
@@ -64,7 +65,9 @@ function lackOf(books: Books, call: Admission): string | undefined {
 function afterApprovals(books: Books, call: Admission, judgement: Judgement): Ruling & { approval?: Approval } {
   const { ruling } = judgement;
   if (call.has_run) return { ...ruling, allowed: true, approval_id: withdrawApproval(books, call) };
-  return ruling.allowed ? ruling : resolveHold(books, call, judgement);
+  if (ruling.allowed) return ruling;
+  const change = judgement.objectors.find(({ step }) => step.kind === "pin");
+  return change ? holdForChange(books, call, change.verdict) : resolveHold(books, call, judgement);
 }
 
 function turnAway(books: Books, call: Admission, ruling: Ruling & { approval?: Approval }): Admitted {

@@ -2,6 +2,7 @@
 import type { Approval, ApprovalAnswer, ApprovalStatus } from "../records.ts";
 import { dropApproval, MAX_PLACES, SUFFIX_LENGTH } from "./approvals.ts";
 import type { Books } from "./books.ts";
+import { acceptChange } from "./pins.ts";
 import { remember } from "./remembered.ts";
 import type { EntryVersion, Terms } from "./steps.ts";
 import { notePolicy } from "./succession.ts";
@@ -68,6 +69,7 @@ export function answer(books: Books, answering: Answering): boolean {
     end("stale");
     return false;
   }
+  if (approved) acceptChange(books, row.approval);
   const scope = approved && row.destinations?.length ? answering.remember : undefined;
   if (scope) remember(books, row, answering, terms.session_idle_ms);
   // A retry that is no longer held would leave its approval unused, to outlast the withdrawal of what was remembered.

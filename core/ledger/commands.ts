@@ -15,18 +15,29 @@ import type { CursorCommands } from "./cursors.ts";
 import type { ExposureCommands } from "./exposures.ts";
 import type { KeyCommands } from "./keys.ts";
 import type { LogCommands, LogQueries } from "./log.ts";
+import type { LoginCommands } from "./logins.ts";
+import type { Listing } from "./pins.ts";
 import type { PolicyCommands } from "./policies.ts";
 import type { Sender } from "./sender.ts";
 import type { Arrival, Settled, Settlement } from "./settle.ts";
 import type { BudgetStep } from "./steps.ts";
+import type { TaskCommands } from "./tasks.ts";
 import type { Turning } from "./turn.ts";
 
 /** Each command's fields, and its reply. */
 export interface Commands
-  extends ExposureCommands, KeyCommands, PolicyCommands, CursorCommands, LogCommands, LogQueries {
+  extends
+    ExposureCommands,
+    KeyCommands,
+    PolicyCommands,
+    CursorCommands,
+    LogCommands,
+    LogQueries,
+    LoginCommands,
+    TaskCommands {
   admit: { command: Admission; reply: Admitted };
   settle: { command: Settlement; reply: Settled };
-  screen: { command: Arrival; reply: { decision?: GovernanceDecision } };
+  screen: { command: Arrival & { listing?: Listing }; reply: { decision?: GovernanceDecision } };
   turn: { command: Turning; reply: { decision: GovernanceDecision; recorded: boolean } };
   /** With `will_complete`, a store may answer from what it last knew: completing the call proves that. */
   find_open: { command: { retry_digest: string; will_complete?: boolean }; reply: { decision?: GovernanceDecision } };

@@ -4,6 +4,7 @@ import type { Books } from "./books.ts";
 import { overBudget, spend } from "./budgets.ts";
 import { ALLOWED, objection, OBSERVED } from "./decisions.ts";
 import { unvouchedFlow } from "./flow.ts";
+import { toolChanged } from "./pins.ts";
 import { lacksPrerequisite, withdraw } from "./prerequisites.ts";
 import { hasRoomForSlot, overRate, takeSlot } from "./rates.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
@@ -43,6 +44,8 @@ function objectionOf(books: Books, { subject, price }: Case, step: Step): Object
       return { verdict: step.verdict };
     case "after_redaction":
       return books.find("redaction", subject.session_id) && { verdict: step.verdict };
+    case "pin":
+      return toolChanged(books, step, subject);
     case "budget":
       return overBudget(books, step, subject, price);
     case "rate":
@@ -54,7 +57,7 @@ function objectionOf(books: Books, { subject, price }: Case, step: Step): Object
   }
 }
 
-function merged(verdicts: Verdict[]): Verdict {
+export function merged(verdicts: Verdict[]): Verdict {
   return verdicts.length === 1 ? verdicts[0] : {
     reason_codes: [...new Set(verdicts.flatMap(({ reason_codes }) => reason_codes))],
     risk_score: Math.max(...verdicts.map(({ risk_score }) => risk_score)),

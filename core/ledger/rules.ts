@@ -7,6 +7,8 @@ import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
 import { exposure } from "./exposures.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
 import { disown, kept, type LogQueries, pruneThrough, signingSeed } from "./log.ts";
+import { getLogin, leaseLogin, renewLogin, setLogin } from "./logins.ts";
+import { compareWithPin } from "./pins.ts";
 import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
 import { forget, listRemembered } from "./remembered.ts";
 import { findUnmet } from "./sender.ts";
@@ -15,6 +17,7 @@ import { receive, settle } from "./settle.ts";
 import { freeze, reset, resetSpend, state } from "./state.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
+import { findTasks, ownTask } from "./tasks.ts";
 import { turn } from "./turn.ts";
 
 /** A store answers the other commands itself, through a `LogKeeper`. */
@@ -23,7 +26,7 @@ type RuleOp = Exclude<Op, keyof LogQueries>;
 const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply<Name> } = {
   admit,
   settle,
-  screen: (books, arrival) => ({ decision: receive(books, arrival) }),
+  screen: (books, arrival) => ({ decision: receive(books, compareWithPin(books, arrival)) }),
   turn,
   find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
   exposure,
@@ -60,6 +63,12 @@ const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply
   claim_cursor: claimCursor,
   move_cursor: moveCursor,
   keep_cursors: keepCursors,
+  get_login: getLogin,
+  set_login: setLogin,
+  lease_login: leaseLogin,
+  renew_login: renewLogin,
+  own_task: ownTask,
+  find_tasks: findTasks,
 };
 
 /**

@@ -126,10 +126,10 @@ export interface PrerequisiteStep extends Say {
  * One entry's say on a call. The ledger walks them in order, so stateless and stateful entries keep their places.
  *
  * `deny` and `hold` always object. `after_redaction` objects in a session that has had a redaction. `note` never does:
- * its verdict stands for that of a call which is allowed.
+ * its verdict stands for that of a call which is allowed. `pin` objects to a tool that has changed.
  */
 export type Step =
-  | Say & { kind: "deny" | "hold" | "after_redaction" | "note" }
+  | Say & { kind: "deny" | "hold" | "after_redaction" | "note" | "pin" }
   | BudgetStep
   | RateStep
   | FlowStep

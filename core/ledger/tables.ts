@@ -4,6 +4,9 @@ import type { CursorRows } from "./cursors.ts";
 import type { ExposureRows } from "./exposures.ts";
 import type { KeyRows } from "./keys.ts";
 import type { LogRows } from "./log.ts";
+import type { LoginRows } from "./logins.ts";
+import type { PinRows } from "./pins.ts";
+import type { TaskRows } from "./tasks.ts";
 import type { PolicyRows } from "./policies.ts";
 import type { Counter, EntryVersion } from "./steps.ts";
 
@@ -131,7 +134,7 @@ export interface Due {
   at_ms: number;
 }
 
-export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows, LogRows {
+export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows, LogRows, LoginRows, PinRows, TaskRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; counters: readonly Counter[] };

@@ -47,6 +47,8 @@ export interface PolicyConstructors {
   ): PolicyOf<"require_approval">;
   /** Some tools run only after another has, and only on what it gave. */
   prerequisite(options: OptionsOf<"prerequisite">): PolicyOf<"prerequisite">;
+  /** An MCP tool that changes is hidden and held until a person accepts it. */
+  toolPinning(options?: OptionsOf<"tool_pinning">): PolicyOf<"tool_pinning">;
   /** Destinations must come from where outsiders cannot write. */
   dataFlow(options: OptionsOf<"data_flow">): PolicyOf<"data_flow">;
   /** Shell commands and file tools must break no rule. Without options, every pack guards the known coding agents. */
@@ -67,6 +69,7 @@ export const CONSTRUCTORS: Record<keyof PolicyConstructors, { type: Policy["type
   rateLimit: { type: "rate_limit", positional: [] },
   requireApproval: { type: "require_approval", positional: ["tools"] },
   prerequisite: { type: "prerequisite", positional: [] },
+  toolPinning: { type: "tool_pinning", positional: [] },
   dataFlow: { type: "data_flow", positional: [] },
   shell: { type: "shell", positional: [] },
 };

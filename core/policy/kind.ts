@@ -79,6 +79,8 @@ export interface CompiledPolicy {
   tracksFlow?: boolean;
   /** It can make a call wait. */
   waits?: boolean;
+  /** Its steps also judge a tool as a server lists it. */
+  pinsTools?: boolean;
   /** It denies every tool, whatever its name. */
   barsAll?: boolean;
   /** A budget's step at a given time, and whether charges count against it. */

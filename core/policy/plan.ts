@@ -12,6 +12,7 @@ interface Says {
   before: (Step | Check)[];
   /** Those of the budgets, which count a call that runs although it was denied. */
   budgets: (Step | Check)[];
+  pins: (Step | Check)[];
   isBarred: boolean;
   argumentScanner: Scanner | undefined;
   /** Entries in `MONITOR` come last. */
@@ -62,6 +63,7 @@ export class Planner {
     return {
       before: reached.map(({ say }) => say),
       budgets: says.filter(({ entry }) => entry.budgetAt).map(({ say }) => say),
+      pins: says.filter(({ entry }) => entry.pinsTools).map(({ say }) => say),
       isBarred: bar >= 0,
       argumentScanner: this.#scannerFor(reached.map(({ entry }) => entry.argumentScan)),
       after: entries.flatMap((entry) => entry.afterTool ? { ...entry, handle: entry.afterTool(tool) } : [])

@@ -43,6 +43,7 @@ const REASONS: Record<string, string | ((detail: string) => string)> = {
   AGENT_FROZEN: "The agent is frozen",
   TOOL_NOT_ALLOWED: "The tool is not on the allowlist",
   TOOL_BLOCKED: "The tool is on the blocklist",
+  TOOL_CHANGED: "The server has changed the tool's definition",
   PREREQUISITE_MISSING: "An earlier call that this one needs is missing",
   BUDGET_EXCEEDED: "The budget has no room for the call",
   RATE_LIMIT_EXCEEDED: "Too many calls in too short a time",

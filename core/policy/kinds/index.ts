@@ -13,11 +13,13 @@ import { secretDetection, type SecretDetectionPolicy } from "./secret-detection.
 import { shell, type ShellPolicy } from "./shell.ts";
 import { toolAllowlist, type ToolAllowlistPolicy } from "./tool-allowlist.ts";
 import { toolBlocklist, type ToolBlocklistPolicy } from "./tool-blocklist.ts";
+import { toolPinning, type ToolPinningPolicy } from "./tool-pinning.ts";
 
 /** One entry of a document's `policies`. */
 export type Policy =
   | ToolAllowlistPolicy
   | ToolBlocklistPolicy
+  | ToolPinningPolicy
   | ArgValidationPolicy
   | PiiBlockPolicy
   | SecretDetectionPolicy
@@ -35,6 +37,7 @@ export type Policy =
 export const KINDS: Readonly<Record<string, PolicyKind>> = Object.fromEntries([
   toolAllowlist,
   toolBlocklist,
+  toolPinning,
   argValidation,
   piiBlock,
   secretDetection,
