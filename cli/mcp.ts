@@ -1,37 +1,19 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
 import { Writable } from "node:stream";
-import { DEFAULT_LIMITS, isName, nameRule } from "../core/mod.ts";
-import { DEFAULT_MCP_TIMEOUT_SECONDS } from "../core/policy/mod.ts";
-import { RemoteGate } from "../edge/client.ts";
-import { wireLimits } from "../adapters/mcp/json-rpc.ts";
-import { scansOutput } from "../adapters/mcp/screener.ts";
 import { Sealer } from "../adapters/mcp/sealer.ts";
-import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
-import { openLocalGate } from "./local-gate.ts";
-import { CatalogueWriter, saveTools } from "./mcp/catalogue.ts";
+import { type Command, defineCommand, POLICY_OPTION, UsageError } from "./command.ts";
+import { askForTools, saveCatalogue, toolGatherer } from "./mcp/catalogue.ts";
+import { GATEWAY_OPTIONS, readFlags } from "./mcp/gateway-options.ts";
 import { LineWriter, readLines } from "./mcp/lines.ts";
 import { recorder } from "./mcp/recording.ts";
 import { ServerProcess } from "./mcp/server-process.ts";
+import { APPROVER_KEY_VARIABLE, setUp } from "./mcp/setup.ts";
 import { type GatewayOptions, StdioGateway } from "./mcp/stdio-gateway.ts";
 
-const KEY_VARIABLE = "TOLLGATE_KEY";
-const MAX_TIMEOUT_SECONDS = 86_400;
-
-async function openGate(
-  { url, policy, data }: { url?: string; policy: string; data: string },
-): Promise<Pick<GatewayOptions, "gate" | "scansOutput" | "limits">> {
-  if (url === undefined) {
-    const gate = await openLocalGate({ policy, data });
-    return { gate, scansOutput: scansOutput(gate.rulebook.document), limits: wireLimits(gate.rulebook.limits) };
-  }
-  if (policy !== POLICY_OPTION.default || data !== DATA_OPTION.default) {
-    throw new UsageError("With --url, the service has the policy and the ledger: leave out --policy and --data.");
-  }
-  const key = Deno.env.get(KEY_VARIABLE);
-  if (!key) throw new UserError(`Set ${KEY_VARIABLE} to a key of the service.`);
-  // The service's policy is not known here, and can change at any time.
-  return { gate: new RemoteGate({ url, key }), scansOutput: true, limits: wireLimits(DEFAULT_LIMITS) };
+/** The name is computed so that a gateway's start neither fetches nor parses the OAuth client. */
+function subcommand(name: string, summary: string): { summary: string; load(): Promise<Command> } {
+  return { summary, load: async () => (await import(import.meta.resolve(`./mcp/${name}.ts`))).default };
 }
 
 function untilSignal(): Promise<void> {
@@ -40,11 +22,12 @@ function untilSignal(): Promise<void> {
 }
 
 /** A catalogue that cannot be written is no reason to fail the client's listing. */
-function toolSaver(path: string): GatewayOptions["onTools"] {
-  const catalogue = new CatalogueWriter(path);
+function toolSaver(path: string, server: string | undefined): GatewayOptions["onTools"] {
+  const gather = toolGatherer(server);
   return (page, isFirstPage) => {
     try {
-      catalogue.add(page, isFirstPage);
+      const tools = gather(page, isFirstPage);
+      if (tools) saveCatalogue(path, tools);
     } catch (error) {
       console.error((error as Error).message);
     }
@@ -52,40 +35,43 @@ function toolSaver(path: string): GatewayOptions["onTools"] {
 }
 
 export default defineCommand({
-  usage: ["[OPTIONS] -- COMMAND...", "--url URL [OPTIONS] -- COMMAND...", "--save-tools FILE -- COMMAND..."],
+  usage: ["[OPTIONS] -- COMMAND...", "--server NAME [OPTIONS]", "--save-tools FILE -- COMMAND..."],
   details: "Put this in an MCP client's configuration, in the place of the server's own COMMAND.\n" +
+    "With no COMMAND, it fronts the hosted server NAME of the policy's mcp_servers.\n" +
     "With --save-tools and no client, it asks the server for its tools, saves them and exits.",
+  subcommands: {
+    wrap: subcommand("wrap", "Put all of a client's stdio servers behind the gateway"),
+    unwrap: subcommand("unwrap", "Take them out again"),
+    login: subcommand("login", "Log in to a hosted server with OAuth"),
+    logout: subcommand("logout", "Forget a hosted server's login"),
+  },
   options: {
-    policy: POLICY_OPTION,
-    data: DATA_OPTION,
-    url: { value: "URL", description: `Ask a running service instead, with the key in ${KEY_VARIABLE}` },
-    agent: { value: "NAME", description: "The agent's name (default: the key's, or unknown)" },
-    session: { value: "NAME", description: "The session, for budgets and data flow (default: the key's, or default)" },
-    timeout: {
-      value: "SECONDS",
-      default: String(DEFAULT_MCP_TIMEOUT_SECONDS),
-      description: "How long a request may go without an answer or progress",
-    },
+    server: { value: "NAME", description: "The server's name, for policies, approvals and records" },
+    ask: { description: `Put each hold to the client's user (with --url, by the key in ${APPROVER_KEY_VARIABLE})` },
+    ...GATEWAY_OPTIONS,
     record: { value: "FILE", description: "Append each call to a file for replay, with secrets masked" },
     "save-tools": { value: "FILE", description: "Write the server's tools to a catalogue, for init and the editor" },
   },
   async run(options, command) {
-    const { agent, session, record, "save-tools": toolsPath } = options;
-    if (command.length === 0) throw new UsageError("Give the server's command after --.");
-    for (const [name, value] of Object.entries({ agent, session })) {
-      if (value !== undefined && !isName(value)) throw new UsageError(`${nameRule(name)}.`);
+    const { server: name, ask, record, "save-tools": toolsPath } = options;
+    if (command.length === 0 && name === undefined) {
+      throw new UsageError("Give the server's command after --, or a hosted server's name with --server.");
     }
-    const timeout_ms = Number(options.timeout) * 1000;
-    if (!(timeout_ms > 0 && timeout_ms <= MAX_TIMEOUT_SECONDS * 1000)) {
-      throw new UsageError(`--timeout takes a number of seconds, above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
-    }
-    const save = async (path: string) =>
-      console.error(`Saved ${await saveTools(command, path, timeout_ms)} tools to ${path}.`);
+    const { caller, timeout_ms } = readFlags(options);
     // The first policy is drafted from the catalogue, so there may be none yet.
     const hasNoPolicy = !options.url && options.policy === POLICY_OPTION.default && !existsSync(options.policy);
-    if (toolsPath !== undefined && (Deno.stdin.isTerminal() || hasNoPolicy)) return save(toolsPath);
+    const onlySaves = toolsPath !== undefined && (Deno.stdin.isTerminal() || hasNoPolicy);
+    const save = async (path: string) => {
+      const server = command.length > 0 ? new ServerProcess(command) : (await setUp(options, caller, command)).start();
+      const tools = await askForTools(server, { name, timeoutMs: timeout_ms });
+      saveCatalogue(path, tools);
+      console.error(`Saved ${tools.length} tools to ${path}.`);
+    };
+    if (onlySaves) return save(toolsPath);
 
-    const governed = await openGate(options);
+    const { start, approverGate, timeout_seconds, ...governed } = await setUp(options, caller, command);
+    if (ask && !approverGate) throw new UsageError("With --url, --ask needs the server's command after --.");
+    const by = caller.user ?? (Deno.env.get("USER") || Deno.env.get("USERNAME") || "MCP client");
     const onCall = record === undefined ? undefined : recorder(record);
     const stopped = untilSignal();
     let hasClient = false;
@@ -97,12 +83,13 @@ export default defineCommand({
     }
     const code = await new StdioGateway({
       ...governed,
-      caller: { agent, session },
+      caller,
+      approver: ask ? { gate: approverGate!, by } : undefined,
       sealer: new Sealer(crypto.randomUUID()),
-      timeout_ms,
+      timeout_ms: options.timeout === undefined && timeout_seconds ? timeout_seconds * 1000 : timeout_ms,
       onCall,
-      onTools: toolsPath === undefined ? undefined : toolSaver(toolsPath),
-      server: new ServerProcess(command, "piped"),
+      onTools: toolsPath === undefined ? undefined : toolSaver(toolsPath, name),
+      server: start(),
       input: input(),
       // `Deno.stdout` would hand each line to another thread, which costs a good part of a call.
       output: new LineWriter(Writable.toWeb(process.stdout)),

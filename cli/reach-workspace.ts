@@ -31,10 +31,15 @@ export interface Reached {
   place: string;
 }
 
-export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress): Promise<Reached> {
+/** The service that an address names, or nothing for a local ledger. */
+export function serviceUrl({ url, data, workspace }: WorkspaceAddress): string | undefined {
   if (workspace !== undefined) checkWorkspace(workspace);
   if (url !== undefined && data !== undefined) throw new UsageError("Give --url or --data, not both.");
-  if (data === undefined) url ??= Deno.env.get(URL_VARIABLE) || undefined;
+  return data === undefined ? url ?? (Deno.env.get(URL_VARIABLE) || undefined) : undefined;
+}
+
+export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress): Promise<Reached> {
+  url = serviceUrl({ url, data, workspace });
   if (url === undefined) {
     workspace ??= DEFAULT_WORKSPACE;
     const folder = resolve(data ?? DATA_OPTION.default);

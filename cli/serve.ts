@@ -1,5 +1,6 @@
 import { Rulebook } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "../edge/mod.ts";
+import { SEALING_KEY_VARIABLE } from "../edge/mcp/credentials.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
 import { stopOnSignal } from "../edge/stop-on-signal.ts";
 import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";
@@ -7,6 +8,7 @@ import { TrackedPolicy } from "../policy-file/tracked-policy.ts";
 import { type LocalAdminKeys, localAdminKeys } from "./admin-key.ts";
 import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { openLocalKv } from "./local-gate.ts";
+import { localSealingKey } from "./sealing-key.ts";
 import { watchPolicy } from "./watch-file.ts";
 
 function summary({ document, terms }: Rulebook): string {
@@ -64,7 +66,10 @@ export default defineCommand({
     const files = new TrackedPolicy(policy);
     let rulebook = new Rulebook(await files.load());
     const workspaces = new KvWorkspaces(await openLocalKv(data));
-    const env = Deno.env.toObject();
+    const env: Record<string, string | undefined> = {
+      ...Deno.env.toObject(),
+      [SEALING_KEY_VARIABLE]: localSealingKey(data),
+    };
     // The port comes first, so that a run which cannot start does not use up the one showing of the key.
     const server = listen(host, Number(port), (request) => handler(request));
     let keys: LocalAdminKeys | undefined;

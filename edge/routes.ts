@@ -2,6 +2,7 @@ import { auditRoutes } from "./audit/routes.ts";
 import { json } from "./body.ts";
 import { consoleRoutes } from "./console/routes.ts";
 import { hookRoutes } from "./hooks/routes.ts";
+import { loginRoutes } from "./mcp/login-routes.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { type Route, route } from "./route.ts";
 import { adminRoutes } from "./routes/admin.ts";
@@ -14,6 +15,7 @@ export const ROUTES: Route[] = [
   ...callRoutes,
   ...hookRoutes,
   ...mcpRoutes,
+  ...loginRoutes,
   ...adminRoutes,
   ...approvalRoutes,
   ...keyRoutes,

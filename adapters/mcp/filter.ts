@@ -1,16 +1,12 @@
-import { type GovernanceDecision, isRecord, type Outcome, type ToolCall } from "../../core/mod.ts";
-import { ErrorCode, errorResponse, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
+import type { GovernanceDecision, Outcome, ToolCall } from "../../core/mod.ts";
+import { ErrorCode, errorResponse, failure, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
 import { type Pending, PendingRequests } from "./pending.ts";
+import { ANSWER, argumentsOf, isAmbiguous, objectionTo } from "./requests.ts";
 import { aroundTokens, listingOf, screenResult, treatmentOf } from "./results.ts";
 import { type Governance, type Screened, Screener } from "./screener.ts";
 
-/** The tool names under which messages with no method are screened. */
-const ANSWER = "mcp/answer";
+/** The tool name under which an answer to no known request is screened. */
 const UNMATCHED = "mcp/unmatched";
-/** The argument under which the gate sees the answers that a later round of a call carries. */
-const INPUT_RESPONSES = "$inputResponses";
-/** The parameter of each other request through which a model can send a server text of its own. */
-const FREE_TEXT = new Map([["resources/read", "uri"], ["resources/subscribe", "uri"], ["prompts/get", "arguments"]]);
 
 export interface FilterOptions extends Governance {
   timeout_ms: number;
@@ -28,22 +24,8 @@ export interface FilterOptions extends Governance {
 export interface Routing {
   toServer?: Message;
   toClient?: Message;
-}
-
-/** Some servers match keys in any letter case, and would run a `Name` that the gate never saw. */
-function isAmbiguous(params: Fields): boolean {
-  const checked = ["name", "arguments", "inputResponses"];
-  return Object.keys(params).some((key) =>
-    !checked.includes(key) && checked.some((name) => name.toUpperCase() === key.toUpperCase())
-  );
-}
-
-function argumentsOf({ arguments: given, inputResponses }: Fields): unknown {
-  const args = given ?? {};
-  if (inputResponses === undefined) return args;
-  if (!isRecord(args)) return [args, inputResponses];
-  const answers = INPUT_RESPONSES in args ? [args[INPUT_RESPONSES], inputResponses] : inputResponses;
-  return { ...args, [INPUT_RESPONSES]: answers };
+  /** Set when `toClient` refuses a call that waits for this approval. */
+  approval_id?: string;
 }
 
 /**
@@ -113,50 +95,39 @@ export class McpFilter {
 
   async #admit(request: Pending["request"]): Promise<Routing> {
     const { id, method, params = {} } = request;
-    const { gate, caller, onCall } = this.#options;
+    const { gate, caller } = this.#options;
     if (this.pending.get(id)) {
       return { toClient: errorResponse(id, ErrorCode.INVALID_REQUEST, "An open request already has this id.") };
     }
     const pending: Pending = { request };
-    if (method === "tools/call") {
-      if (typeof params.name !== "string" || isAmbiguous(params)) {
-        const text = 'A tool call takes a string "name" and "arguments", spelled in just that way.';
-        return { toClient: errorResponse(id, ErrorCode.INVALID_PARAMS, text) };
-      }
+    const isCall = method === "tools/call";
+    if (isCall && (typeof params.name !== "string" || isAmbiguous(params))) {
+      const text = 'A tool call takes a string "name" and "arguments", spelled in just that way.';
+      return { toClient: errorResponse(id, ErrorCode.INVALID_PARAMS, text) };
+    }
+    if (isCall) {
       // The client chooses the JSON-RPC id, so it is not the call's: a repeated one would be charged once.
-      const call = { ...caller, tool: params.name, args: argumentsOf(params) };
+      const call = { ...caller, tool: params.name as string, args: argumentsOf(params) };
       pending.check = { call, decision: gate.check(call) };
     }
     this.pending.add(pending);
-    let denial: string | undefined;
-    if (pending.check) {
-      const decision = await pending.check.decision;
-      if (!decision.allowed) onCall?.(pending.check.call, decision);
-      denial = decision.allowed ? undefined : decision.message;
-    } else denial = await this.#objection(method, params);
+    const decision = await pending.check?.decision;
+    if (decision?.allowed === false) this.#options.onCall?.(pending.check!.call, decision);
+    const denial = !decision
+      ? await objectionTo(request, this.screener)
+      : decision.allowed
+      ? undefined
+      : decision.message;
     // It was cancelled, or the connection ended, while the gate was deciding.
     const isOpen = this.pending.get(id) === pending;
     if (typeof denial === "string") {
+      const toClient = refusal(request, ErrorCode.DENIED, denial);
       if (isOpen) this.pending.take(id);
-      return { toClient: refusal(request, ErrorCode.DENIED, denial) };
+      return isOpen && decision?.action === "HOLD" ? { toClient, approval_id: decision.approval_id } : { toClient };
     }
     if (!isOpen) return {};
     this.pending.startClock(pending);
     return { toServer: this.#unsealed(request) };
-  }
-
-  /** The denial of any other request: a frozen agent's read, or one that carries what no tool's arguments may. */
-  async #objection(method: string, params: Fields): Promise<string | undefined> {
-    if (FREE_TEXT.has(method)) {
-      // A key may be barred from turns, and a gate that has failed withholds the answer anyway.
-      const { allowed, reason_codes, message } = await this.#options.gate.turn(this.#options.caller);
-      if (!allowed && reason_codes.includes("AGENT_FROZEN")) return message;
-    }
-    for (const [tool, field] of [[ANSWER, "inputResponses"], [method, FREE_TEXT.get(method)]] as const) {
-      if (field === undefined || params[field] === undefined) continue;
-      const screened = await this.screener.screen(tool, "answer", { [field]: params[field] });
-      if (typeof screened === "string") return screened;
-    }
   }
 
   #unsealed(request: Message): Message {
@@ -213,8 +184,4 @@ export class McpFilter {
     if (method === "tools/list") this.#options.onTools?.(result, pending?.request.params?.cursor === undefined);
     return aroundTokens(screener, result, (rest) => screenResult(screener, method, rest));
   }
-}
-
-function failure(request: Message, reason: string): Message {
-  return refusal(request, ErrorCode.GATEWAY_FAILED, `[GATEWAY ERROR] ${reason}`);
 }

@@ -97,6 +97,10 @@ export function errorResponse(id: Message["id"], code: number, message: string):
   return { id: id ?? null, error: { code, message } };
 }
 
+export function isRequest(message: Message): message is Message & { id: Id } {
+  return message.method !== undefined && message.id !== undefined;
+}
+
 export function metaOf({ params }: Message): Fields {
   return isRecord(params?._meta) ? params._meta : {};
 }
@@ -114,6 +118,11 @@ export function refusal(request: Message, code: number, text: string): Message {
   if (!awaitsResult) return errorResponse(request.id, code, text);
   const result = { content: [{ type: "text", text }], isError: true };
   return { id: request.id, result: isModern ? { ...result, resultType: "complete" } : result };
+}
+
+/** The answer to a request that the server did not answer. */
+export function failure(request: Message, reason: string): Message {
+  return refusal(request, ErrorCode.GATEWAY_FAILED, `[GATEWAY ERROR] ${reason}`);
 }
 
 /** The answer to a request that `parsePacket` refused with `error`. */

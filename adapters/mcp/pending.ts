@@ -3,7 +3,7 @@ import { type Id, type Message, metaOf } from "./json-rpc.ts";
 
 /** However lively the server, a request ends after this many timeouts. */
 const TIMEOUTS_AT_MOST = 10;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A request of the client's that has no answer yet. */
 export interface Pending {
@@ -47,10 +47,15 @@ export class PendingRequests {
     if (progressToken !== undefined) this.#byProgressToken.set(progressToken, pending);
   }
 
-  /** Removes a request. Clients take the id `"2"` for `2`, so this does too. */
-  take(id: unknown): Pending | undefined {
+  /** The request that an answer with this id is for. Clients take the id `"2"` for `2`, so this does too. */
+  answeredBy(id: unknown): Pending | undefined {
     const twin = typeof id === "string" && String(Number(id)) === id ? Number(id) : String(id);
-    const pending = this.#byId.get(id) ?? (id == null ? undefined : this.#byId.get(twin));
+    return this.#byId.get(id) ?? (id == null ? undefined : this.#byId.get(twin));
+  }
+
+  /** Removes a request. */
+  take(id: unknown): Pending | undefined {
+    const pending = this.answeredBy(id);
     if (!pending) return undefined;
     clearTimeout(pending.timer);
     this.#byId.delete(pending.request.id);

@@ -47,7 +47,7 @@ async function passing<Entry>(entries: Entry[], screen: (entry: Entry) => Promis
 }
 
 async function screenTool(screener: Screener, listed: CatalogueTool & Fields): Promise<Screened> {
-  let tool = await screener.screen(listed.name, "description", listed);
+  let tool = await screener.screen(listed.name, "definition", listed);
   if (typeof tool === "string" || tool.name !== listed.name) return "hidden";
   if (tool !== listed) {
     const { inputSchema, outputSchema } = tool;

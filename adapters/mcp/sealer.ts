@@ -23,24 +23,31 @@ export class Sealer {
   }
 
   seal(token: string): string {
-    if (!token.startsWith(PREFIX) && scan(token).length === 0) return token;
-    // The nonce follows from the token, so that a session keeps one id.
-    const nonce = this.#derive("nonce", token).subarray(0, NONCE_BYTES);
-    const cipher = createCipheriv("aes-256-gcm", this.#derive("key"), nonce);
-    const parts = [nonce, cipher.update(token, "utf8"), cipher.final(), cipher.getAuthTag()];
-    return PREFIX + Buffer.concat(parts).toString("base64url");
+    return !token.startsWith(PREFIX) && scan(token).length === 0 ? token : PREFIX + this.encrypt(token);
   }
 
   /** A token that was not sealed here stays as it is, for the server to judge. */
   unseal(token: string): string {
-    if (!token.startsWith(PREFIX)) return token;
+    return token.startsWith(PREFIX) ? this.decrypt(token.slice(PREFIX.length)) ?? token : token;
+  }
+
+  encrypt(text: string): string {
+    // The nonce follows from the text, so that a session keeps one id.
+    const nonce = this.#derive("nonce", text).subarray(0, NONCE_BYTES);
+    const cipher = createCipheriv("aes-256-gcm", this.#derive("key"), nonce);
+    const parts = [nonce, cipher.update(text, "utf8"), cipher.final(), cipher.getAuthTag()];
+    return Buffer.concat(parts).toString("base64url");
+  }
+
+  /** Gives nothing for text that was altered, or encrypted under another secret. */
+  decrypt(text: string): string | undefined {
     try {
-      const bytes = Buffer.from(token.slice(PREFIX.length), "base64url");
+      const bytes = Buffer.from(text, "base64url");
       const decipher = createDecipheriv("aes-256-gcm", this.#derive("key"), bytes.subarray(0, NONCE_BYTES));
       decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
     } catch {
-      return token;
+      return undefined;
     }
   }
 }

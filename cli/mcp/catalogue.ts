@@ -1,13 +1,17 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { type CatalogueTool, DEFAULT_LIMITS } from "../../core/mod.ts";
 import { maskSecrets } from "../../core/value/mod.ts";
-import { type Fields, type Message, parsePacket, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { type Fields, type Message, parsePacket } from "../../adapters/mcp/json-rpc.ts";
 import { tooSlow } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import { UserError } from "../command.ts";
-import { readLines } from "./lines.ts";
-import { endsWithin, ServerProcess } from "./server-process.ts";
+import { visible } from "../../edge/console/visible.ts";
+import { endsWithin, type ServerLink } from "./server-link.ts";
 
+const METHOD_NOT_FOUND = -32601;
+/** How much of its standard error is shown of a server that fails, and how long that is waited for. */
+const LOG_LINES = 10;
+const LAST_WORDS_MS = 200;
 const CLIENT = { name: "tollgate", version: "1" };
 const HANDSHAKE = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: CLIENT };
 const WITHOUT_HANDSHAKE = {
@@ -18,35 +22,33 @@ const WITHOUT_HANDSHAKE = {
   },
 };
 
-/** Gathers every tool of a server, those that the policy hides included, into the file that the editor reads. */
-export class CatalogueWriter {
-  readonly #tools = new Map<string, CatalogueTool>();
-
-  constructor(private readonly path: string) {}
-
-  get size(): number {
-    return this.#tools.size;
-  }
-
-  /** Writes the file once the last page is in. */
-  add(page: Fields, isFirstPage: boolean): void {
-    if (isFirstPage) this.#tools.clear();
-    for (const tool of toolsOf(page)) this.#tools.set(tool.name, tool);
-    if (typeof page.nextCursor === "string") return;
-    // The editor watches the file, and several gateways may write it at once.
-    const draft = `${this.path}.${Deno.pid}.tmp`;
-    try {
-      const catalogue = maskSecrets({ tools: [...this.#tools.values()] }, DEFAULT_LIMITS);
-      writeFileSync(draft, `${JSON.stringify(catalogue, null, 2)}\n`);
-      renameSync(draft, this.path);
-    } catch (error) {
-      throw new UserError(`Cannot save the tools to ${this.path}: ${(error as Error).message}`);
-    }
+/** Writes the file that `init` and the editor read, with secrets masked. */
+export function saveCatalogue(path: string, tools: readonly CatalogueTool[]): void {
+  // The editor watches the file, and several gateways may write it at once.
+  const draft = `${path}.${Deno.pid}.tmp`;
+  try {
+    writeFileSync(draft, `${JSON.stringify(maskSecrets({ tools }, DEFAULT_LIMITS), null, 2)}\n`);
+    renameSync(draft, path);
+  } catch (error) {
+    throw new UserError(`Cannot save the tools to ${path}: ${(error as Error).message}`);
   }
 }
 
-async function* messagesOf({ process }: ServerProcess): AsyncGenerator<Message> {
-  for await (const lines of readLines(process.stdout, DEFAULT_LIMITS.max_bytes)) {
+/** Gives a function that takes each page of a server's listing and, with the last, gives all of its tools. */
+export function toolGatherer(
+  server: string | undefined,
+): (page: Fields, isFirstPage: boolean) => CatalogueTool[] | undefined {
+  const tools = new Map<string, CatalogueTool>();
+  return (page, isFirstPage) => {
+    if (isFirstPage) tools.clear();
+    // The name is the user's to give, so one that the server wrote is dropped.
+    for (const tool of toolsOf(page)) tools.set(tool.name, { ...tool, server });
+    return typeof page.nextCursor === "string" ? undefined : [...tools.values()];
+  };
+}
+
+async function* messagesOf(server: ServerLink): AsyncGenerator<Message> {
+  for await (const lines of server.lines(DEFAULT_LIMITS.max_bytes)) {
     for (const { text } of lines) {
       try {
         yield* parsePacket(text, DEFAULT_LIMITS).messages;
@@ -57,35 +59,51 @@ async function* messagesOf({ process }: ServerProcess): AsyncGenerator<Message> 
   }
 }
 
-async function listTools(server: ServerProcess, catalogue: CatalogueWriter): Promise<void> {
+async function listTools(server: ServerLink, name: string | undefined): Promise<CatalogueTool[]> {
   const messages = messagesOf(server);
   let id = 0;
   async function ask(method: string, params: Fields): Promise<Message> {
-    await server.input.write(stringifyPacket([{ id: ++id, method, params }]));
+    const written = server.write([{ id: ++id, method, params }]);
     for (;;) {
       const { done, value } = await messages.next();
       if (done) throw new UserError("The MCP server exited before it listed its tools.");
-      if (value.id === id && value.method === undefined) return value;
+      if (value.id === id && value.method === undefined) return written.then(() => value);
     }
   }
   const isModern = (await ask("initialize", HANDSHAKE)).error !== undefined;
-  if (!isModern) await server.input.write(stringifyPacket([{ method: "notifications/initialized" }]));
+  if (!isModern) await server.write([{ method: "notifications/initialized" }]);
+  const gather = toolGatherer(name);
   let cursor: unknown;
-  do {
+  for (;;) {
     const { result, error } = await ask("tools/list", { ...isModern && WITHOUT_HANDSHAKE, cursor });
+    // Such a server has only resources or prompts.
+    if (error?.code === METHOD_NOT_FOUND) return [];
     if (!result) throw new UserError(`The MCP server refused to list its tools (error ${Number(error!.code)}).`);
-    catalogue.add(result, cursor === undefined);
+    const tools = gather(result, cursor === undefined);
+    if (tools) return tools;
     cursor = result.nextCursor;
-  } while (typeof cursor === "string");
+  }
 }
 
-/** Starts a server just to save its tools, and gives their number. */
-export async function saveTools(command: string[], path: string, timeoutMs: number): Promise<number> {
-  const catalogue = new CatalogueWriter(path);
-  const server = new ServerProcess(command, "inherit");
+/** Asks a server that has no client for its tools, and stops it. */
+export async function askForTools(
+  server: ServerLink,
+  { name, timeoutMs }: { name?: string; timeoutMs: number },
+): Promise<CatalogueTool[]> {
+  const log: string[] = [];
+  const logged = (async () => {
+    for await (const text of server.log?.() ?? []) {
+      if (log.push(...text.split("\n")) > LOG_LINES) log.splice(0, log.length - LOG_LINES);
+    }
+  })();
   try {
-    if (!await endsWithin(timeoutMs, listTools(server, catalogue))) throw new UserError(tooSlow(timeoutMs));
-    return catalogue.size;
+    const tools = listTools(server, name);
+    if (!await endsWithin(timeoutMs, tools)) throw new UserError(tooSlow(timeoutMs));
+    return await tools;
+  } catch (error) {
+    await endsWithin(LAST_WORDS_MS, logged);
+    for (const line of log) console.error("%s", visible(`${name ?? "server"}: ${line}`));
+    throw error;
   } finally {
     await server.stop();
   }

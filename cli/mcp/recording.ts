@@ -1,6 +1,6 @@
 import { appendFileSync, openSync } from "node:fs";
 import { createScanner } from "../../core/detect/mod.ts";
-import { parseJson, stringifyJson } from "../../core/mod.ts";
+import { callerIn, parseJson, stringifyJson } from "../../core/mod.ts";
 import { NO_LIMITS, readValue, redactValue } from "../../core/value/mod.ts";
 import { withTextOfBlobs } from "../../adapters/mcp/blobs.ts";
 import type { FilterOptions } from "../../adapters/mcp/filter.ts";
@@ -33,9 +33,11 @@ export function recorder(path: string): FilterOptions["onCall"] {
       .replaceAll(MARKER, STAND_IN).replaceAll(EARLIER_MARKER, MARKER);
   }
 
-  return ({ tool, args }, { timestamp_ms, agent_name: agent, session_id: session }, outcome) => {
+  return ({ tool, args }, decision, outcome) => {
     try {
-      const members = Object.entries({ timestamp_ms, agent, session, tool, args, ...withTextOfBlobs({ ...outcome }) })
+      const call = { timestamp_ms: decision.timestamp_ms, ...callerIn(decision), tool, args };
+      const members = Object.entries({ ...call, ...withTextOfBlobs({ ...outcome }) })
+        .filter(([, value]) => value !== undefined)
         .map(([name, value]) => `"${name}":${maskedJson(value)}`);
       appendFileSync(file, `{${members.join(",")}}\n`);
     } catch (error) {

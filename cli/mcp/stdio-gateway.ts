@@ -4,6 +4,7 @@ import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/
 import {
   cancellation,
   type Id,
+  isRequest,
   type Message,
   type Packet,
   parsePacket,
@@ -12,8 +13,9 @@ import {
   unreadableRequest,
 } from "../../adapters/mcp/json-rpc.ts";
 import { unusable } from "../../adapters/mcp/pending.ts";
-import { type Line, type LineWriter, readLines } from "./lines.ts";
-import { endsWithin, type ServerProcess } from "./server-process.ts";
+import { type Approver, Asker } from "./asker.ts";
+import type { Line, LineWriter } from "./lines.ts";
+import { endsWithin, type ServerLink } from "./server-link.ts";
 
 /** How many lines, and how much text, each direction may have between reading and writing. */
 const WINDOW = { lines: 64, length: 2 ** 20 };
@@ -25,7 +27,9 @@ const NOT_READING = "The MCP server has stopped reading its input.";
 
 export interface GatewayOptions extends Omit<FilterOptions, "onOverdue"> {
   limits: Limits;
-  server: ServerProcess;
+  server: ServerLink;
+  /** Given when holds are to be put to the client's user. */
+  approver?: Approver;
   input: AsyncIterable<Line[]>;
   output: LineWriter;
 }
@@ -35,14 +39,11 @@ interface Routed {
   isBatch?: boolean;
 }
 
-function isRequest(message: Message): message is Message & { id: Id } {
-  return message.method !== undefined && message.id !== undefined;
-}
-
-/** Stands between a client on this process's standard streams and a server on its child's. */
+/** Stands between a client on this process's standard streams and one server. */
 export class StdioGateway {
   readonly #options: GatewayOptions;
   readonly #filter: McpFilter;
+  readonly #asker: Asker | undefined;
   /** How many messages are with the gate, or on their way from it. */
   #busy = 0;
   #isEnding = false;
@@ -55,25 +56,25 @@ export class StdioGateway {
       ...options,
       onOverdue: (id, reason) => this.#fail(id, reason, cancellation(id, reason)),
     });
+    const tell = (toClient: Message) => this.#send(Promise.resolve({ routings: [{ toClient }] }));
+    this.#asker = options.approver && new Asker(this.#filter, options.approver, tell);
   }
 
   /** Runs until either side has gone or `stopped` resolves, and gives the exit code. Every call is closed by then. */
   async run(stopped: Promise<unknown>): Promise<number> {
     const { server, input, limits } = this.#options;
-    const { stdout, stderr, status } = server.process;
-    const output = this.#pump(readLines(stdout, limits.max_bytes), (line) => this.#fromServer(line));
-    const log = this.#relayLog(stderr);
+    const output = this.#pump(server.lines(limits.max_bytes), (line) => this.#fromServer(line));
+    const log = this.#relayLog();
     const clientGone = this.#pump(input, (line) => this.#fromClient(line)).then(() => this.#lastAnswers());
     const hasServerQuit = await Promise.race([
-      Promise.race([status, output]).then(() => true),
+      Promise.race([server.ended, output]).then(() => true),
       Promise.race([clientGone, stopped]).then(() => false),
     ]);
 
     this.#isEnding = true;
     if (!hasServerQuit) await endsWithin(DRAIN_MS, this.#failAll("The gateway is stopping."));
     await server.stop();
-    const { code, signal } = await status;
-    const reason = `The MCP server exited with ${signal ?? `code ${code}`}.`;
+    const { code, reason } = await server.ended;
     const finished = this.#drain(Promise.all([output, log])).then(() => this.#failAll(reason));
     // A client that has stopped reading must not keep a stopped gateway alive.
     await Promise.race([finished, stopped.then(() => endsWithin(LAST_WORDS_MS, finished))]);
@@ -121,7 +122,8 @@ export class StdioGateway {
     if (this.#isEnding) return { routings: [] };
     try {
       const { messages, isBatch } = this.#parse(line);
-      return { routings: await Promise.all(messages.map((message) => this.#filter.fromClient(message))), isBatch };
+      const door = this.#asker ?? this.#filter;
+      return { routings: await Promise.all(messages.map((message) => door.fromClient(message))), isBatch };
     } catch (error) {
       return { routings: [{ toClient: unreadableRequest(line.text, error as Error) }] };
     }
@@ -155,7 +157,7 @@ export class StdioGateway {
     // A call that has ended while it waited its turn has its receipt, and must not run.
     const wanted = messages.filter((message) => !isRequest(message) || this.#filter.pending.get(message.id));
     if (wanted.length === 0) return;
-    const written = server.input.write(stringifyPacket(wanted, isBatch));
+    const written = server.write(wanted, isBatch);
     if (this.#isServerStuck || await endsWithin(timeout_ms, written)) return;
     this.#isServerStuck = true;
     written.then(() => this.#isServerStuck = false);
@@ -166,13 +168,13 @@ export class StdioGateway {
   }
 
   async #failAll(reason: string): Promise<void> {
-    await Promise.all(this.#filter.pending.all().map(({ request }) => this.#fail(request.id, reason)));
+    const failures = this.#filter.pending.all().map(({ request }) => this.#fail(request.id, reason));
+    await Promise.all([...failures, this.#asker?.giveUp()]);
   }
 
-  /** Clients show a server's stderr, and keep it in their logs. Lines that come together, as a key's do, go together. */
-  async #relayLog(stderr: ReadableStream<Uint8Array>): Promise<void> {
-    for await (const lines of readLines(stderr, this.#options.limits.max_bytes)) {
-      const text = lines.map(({ text, isCut }) => isCut ? "[a line that is too long]" : text).join("\n");
+  /** Clients show a server's stderr, and keep it in their logs. */
+  async #relayLog(): Promise<void> {
+    for await (const text of this.#options.server.log?.() ?? []) {
       const screened = await this.#filter.screener.screen("mcp/stderr", "plumbing", { text });
       console.error("%s", typeof screened === "string" ? screened : screened.text);
     }

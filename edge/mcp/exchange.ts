@@ -1,40 +1,36 @@
-import { InputTooLarge, type Limits, UnreadableInput } from "../../core/mod.ts";
+import type { Limits } from "../../core/mod.ts";
 import { jsonText } from "../body.ts";
-import { type FilterOptions, McpFilter } from "../../adapters/mcp/filter.ts";
+import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/filter.ts";
 import { headersToClient } from "./headers.ts";
 import {
   cancellation,
   ErrorCode,
   errorResponse,
+  isRequest,
   type Message,
   type Packet,
   parsePacket,
   revisionOf,
   stringifyPacket,
 } from "../../adapters/mcp/json-rpc.ts";
-import { tooSlow, unusable } from "../../adapters/mcp/pending.ts";
-import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem, sseReader } from "./sse.ts";
-import { readBody, type Upstream } from "./upstream.ts";
+import { tooSlow } from "../../adapters/mcp/pending.ts";
+import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem } from "./sse.ts";
+import type { TaskOwnership } from "./tasks.ts";
+import { NO_ANSWER, readBody, reasonFor, type Upstream } from "./upstream.ts";
 
 const CLIENT_LEFT = "The client closed the connection.";
 const KEY_LAPSED = "The key has been revoked, or could not be checked.";
-const NO_ANSWER = "The MCP server ended its response without an answer.";
-/** The least and the most that the gateway waits before it resumes a stream. */
-const RESUME_MS = { least: 50, usual: 500, most: 60_000 };
 
 export interface ExchangeOptions extends Omit<FilterOptions, "onOverdue"> {
   upstream: Upstream;
+  tasks: TaskOwnership;
   limits: Limits;
+  /** Rejects unless the ledger has accepted the caller's key. A call's own check asks that, at no further cost. */
+  confirm(): Promise<void>;
   /** Whether the caller's key still stands. */
   isAuthorised(): Promise<boolean>;
   /** Keeps the isolate alive for work that outlasts the response. */
   waitUntil(work: Promise<unknown>): void;
-}
-
-function reasonFor(error: unknown): string {
-  const isBabble = error instanceof InputTooLarge || error instanceof UnreadableInput;
-  // The runtime's own message would name the server's address.
-  return isBabble ? unusable(error) : "The connection to the MCP server failed.";
 }
 
 /** One HTTP request of a client's, from its body to the end of the response. Nothing is kept between exchanges. */
@@ -44,9 +40,9 @@ export class Exchange {
   /** What the filter answered by itself. */
   readonly #refusals: Message[] = [];
   #isBatch = false;
+  /** Whether this is a GET or a subscription, which no answer ends. */
+  #isEndless = false;
   #ending: { reason: string; status: number; answers: Promise<Message[]> } | undefined;
-  #lastEventId: string | undefined;
-  #retryMs = RESUME_MS.usual;
 
   constructor(options: ExchangeOptions) {
     this.#options = options;
@@ -57,14 +53,15 @@ export class Exchange {
     const { upstream, timeout_ms } = this.#options;
     const forwarded: Message[] = [];
     this.#isBatch = packet?.isBatch ?? false;
-    for (const routing of await Promise.all(packet?.messages.map((each) => this.#filter.fromClient(each)) ?? [])) {
+    for (const routing of await this.#fromClient(packet?.messages ?? [])) {
       if (routing.toServer) forwarded.push(routing.toServer);
       if (routing.toClient) this.#refusals.push(routing.toClient);
     }
     if (packet && forwarded.length === 0) return this.#json([], this.#refusals.length > 0 ? 200 : 202);
+    await this.#options.confirm();
 
-    const { hasDeadline } = this.#filter.pending;
-    const timer = hasDeadline ? undefined : setTimeout(() => this.#giveUp(tooSlow(timeout_ms)), timeout_ms);
+    this.#isEndless = !this.#filter.pending.hasDeadline;
+    const timer = this.#isEndless ? setTimeout(() => this.#giveUp(tooSlow(timeout_ms)), timeout_ms) : undefined;
     const leave = () => this.#end(CLIENT_LEFT);
     if (signal.aborted) leave();
     signal.addEventListener("abort", leave);
@@ -77,6 +74,27 @@ export class Exchange {
       clearTimeout(timer);
       signal.removeEventListener("abort", leave);
     }
+  }
+
+  async #fromClient(messages: Message[]): Promise<Routing[]> {
+    const isForeign = await Promise.all(messages.map((each) => isRequest(each) && this.#options.tasks.isForeign(each)));
+    return Promise.all(
+      messages.map((message, index) =>
+        isForeign[index]
+          ? { toClient: errorResponse(message.id, ErrorCode.INVALID_PARAMS, "Task not found.") }
+          : this.#filter.fromClient(message)
+      ),
+    );
+  }
+
+  async #fromServer(message: Message): Promise<Routing> {
+    const { tasks } = this.#options;
+    const { pending } = this.#filter;
+    if (message.method === undefined) {
+      message = await tasks.receive(message, pending.answeredBy(message.id)?.request.method);
+    } // A request's own stream speaks of that request, whose task may have no owner yet. Any other may speak of anyone's.
+    else if (this.#isEndless && !message.method.startsWith("tasks/") && await tasks.isForeign(message)) return {};
+    return this.#filter.fromServer(message);
   }
 
   /** Stops listening to the server, and closes whatever is still open. The first reason stands. */
@@ -124,7 +142,7 @@ export class Exchange {
   }
 
   async #pass(messages: Message[]): Promise<Message[]> {
-    const routings = await Promise.all(messages.map((message) => this.#filter.fromServer(message)));
+    const routings = await Promise.all(messages.map((message) => this.#fromServer(message)));
     for (const { toServer } of routings) if (toServer) this.#tell(toServer);
     return routings.flatMap(({ toClient }) => toClient ?? []);
   }
@@ -133,9 +151,6 @@ export class Exchange {
   async #whole(response: Response): Promise<Response> {
     const { status, ok } = response;
     const { pending } = this.#filter;
-    // A 401 would make the client think that its own key was refused.
-    if (status === 401) return this.#failure("The MCP server refused the gateway's credentials (HTTP 401).");
-    if (!ok && status < 400) return this.#failure(`The MCP server redirects (HTTP ${status}). Give its final URL.`);
     const text = this.#options.upstream.withoutToken(await readBody(response, this.#options.limits));
     if (ok && pending.size === 0) return this.#json([], status, response);
     if (ok && text === "") return this.#failure(NO_ANSWER);
@@ -182,30 +197,18 @@ export class Exchange {
     const { upstream, limits, isAuthorised, waitUntil } = this.#options;
     const { pending } = this.#filter;
     const awaitsAnswers = pending.size > 0;
-    // Such a stream could otherwise outlast its key for ever.
-    const isEndless = !pending.hasDeadline;
     let reason = NO_ANSWER;
     for (const refusal of this.#refusals) yield sseEvent([refusal]);
     try {
-      while (response.ok && isEventStream(response)) {
-        const reader = response.body!.getReader();
-        const itemsOf = sseReader(limits);
-        for (;;) {
-          const { value } = await reader.read().catch(() => ({ value: undefined }));
-          if (value === undefined) break;
-          const items = itemsOf(value);
-          if (isEndless && items.some(hasData) && !await isAuthorised()) {
-            this.#end(KEY_LAPSED);
-            break;
-          }
-          const relayed = await Promise.all(items.map((item) => this.#relay(item)));
-          if (relayed.some(Boolean)) yield relayed.join("");
-          if (this.#ending) break;
-          if (awaitsAnswers && pending.size === 0) return waitUntil(upstream.finish(reader));
-        }
-        // The gateway resumes for the client, because only this exchange can close the call.
-        if (pending.size === 0 || !this.#lastEventId) break;
-        response = await upstream.resume(this.#lastEventId, this.#retryMs);
+      // The gateway resumes for the client, because only this exchange can close the call.
+      for await (const items of upstream.events(response, limits, () => pending.size > 0)) {
+        // Such a stream could otherwise outlast its key for ever.
+        if (this.#isEndless && items.some(hasData) && !await isAuthorised()) this.#end(KEY_LAPSED);
+        if (this.#ending) break;
+        const relayed = await Promise.all(items.map((item) => this.#relay(item)));
+        if (relayed.some(Boolean)) yield relayed.join("");
+        if (this.#ending) break;
+        if (awaitsAnswers && pending.size === 0) return waitUntil(upstream.finish());
       }
     } catch (error) {
       reason = reasonFor(error);
@@ -215,11 +218,7 @@ export class Exchange {
 
   async #relay(item: SseItem): Promise<string> {
     if (item === "comment") return ":\n\n";
-    if ("retry_ms" in item) {
-      this.#retryMs = Math.min(Math.max(item.retry_ms, RESUME_MS.least), RESUME_MS.most);
-      return `retry: ${this.#retryMs}\n`;
-    }
-    this.#lastEventId = item.id ?? this.#lastEventId;
+    if ("retry_ms" in item) return `retry: ${item.retry_ms}\n`;
     // Any other event, such as the old transport's `endpoint`, could send the client around the gateway.
     if ((item.event ?? "message") !== "message") return "";
     const id = item.id && this.#filter.screener.seal(item.id);

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { type Message, revisionOf } from "../../adapters/mcp/json-rpc.ts";
 import type { Sealer } from "../../adapters/mcp/sealer.ts";
+import { isRecord } from "../../core/mod.ts";
 
 const TO_SERVER = /^(?:accept|content-type|last-event-id|traceparent|tracestate|mcp-.+)$/;
 const SEALED = ["mcp-session-id", "last-event-id"];
@@ -13,14 +14,13 @@ const TO_CLIENT = {
 };
 const LOOPBACK = /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/;
 
-export function headersToServer(given: Headers, sealer: Sealer, token: string | undefined): Record<string, string> {
+export function headersToServer(given: Headers, sealer: Sealer): Record<string, string> {
   const headers: Record<string, string> = {};
   for (const [name, value] of given) {
     if (TO_SERVER.test(name)) headers[name] = SEALED.includes(name) ? sealer.unseal(value) : value;
   }
   // The body is sent on as UTF-8, and a server that read it in another charset would see what the gate did not.
   if ("content-type" in headers) headers["content-type"] = headers["content-type"].split(";")[0];
-  if (token !== undefined) headers.authorization = `Bearer ${token}`;
   return headers;
 }
 
@@ -48,14 +48,35 @@ function nameOf({ method, params }: Message): unknown {
   return method === "tools/call" || method === "prompts/get" ? params?.name : undefined;
 }
 
+const mirrorOf = (message: Message) => ({
+  "Mcp-Method": message.method,
+  "Mcp-Name": nameOf(message),
+  "MCP-Protocol-Version": revisionOf(message),
+});
+
+/** The arguments that a tool's schema marks with `x-mcp-header`, each under its header's name. */
+function markedArguments(schema: unknown, value: unknown): [string, unknown][] {
+  if (!isRecord(schema)) return [];
+  if (typeof schema["x-mcp-header"] === "string") return [[`Mcp-Param-${schema["x-mcp-header"]}`, value]];
+  if (!isRecord(schema.properties) || !isRecord(value)) return [];
+  return Object.entries(schema.properties).flatMap(([key, property]) => markedArguments(property, value[key]));
+}
+
+/** The headers that repeat parts of a request of 2026-07-28, for a client that did not speak HTTP itself. */
+export function mirroredHeaders(message: Message, inputSchema: unknown): Record<string, string> {
+  const parts = [...Object.entries(mirrorOf(message)), ...markedArguments(inputSchema, message.params?.arguments)];
+  return Object.fromEntries(
+    parts.filter(([, value]) => value != null && typeof value !== "object").map(([name, value]) => {
+      const text = String(value);
+      const isPlain = /^[ -~]+$/.test(text) && text === text.trim() && !text.startsWith("=?base64?");
+      return [name, isPlain ? text : `=?base64?${Buffer.from(text).toString("base64")}?=`];
+    }),
+  );
+}
+
 /** The header, if any, that tells whatever routes on it something other than the body tells the gate. */
 export function mismatchedHeader(headers: Headers, message: Message): string | undefined {
-  const mirrored = {
-    "Mcp-Method": message.method,
-    "Mcp-Name": nameOf(message),
-    "MCP-Protocol-Version": revisionOf(message),
-  };
-  return Object.entries(mirrored).find(([name, expected]) => {
+  return Object.entries(mirrorOf(message)).find(([name, expected]) => {
     const value = headers.get(name);
     if (value === null || typeof expected !== "string") return false;
     const encoded = name === "Mcp-Name" ? /^=\?base64\?(.*)\?=$/.exec(value)?.[1] : undefined;

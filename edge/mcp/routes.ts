@@ -1,13 +1,13 @@
 import { type Caller, InputTooLarge } from "../../core/mod.ts";
-import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "../../core/policy/mod.ts";
+import { DEFAULT_MCP_TIMEOUT_SECONDS } from "../../core/policy/mod.ts";
 import { keyStillStands } from "../auth.ts";
 import { jsonText, readText } from "../body.ts";
-import { bindCaller } from "../caller.ts";
-import type { EdgeContext, Environment } from "../context.ts";
-import { NAME, optional } from "../fields.ts";
+import { bindCaller, CONTEXT } from "../caller.ts";
+import type { EdgeContext } from "../context.ts";
+import { badField, checkField, NAME, optional, STRING } from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
-import { ADMIN_KEY_VARIABLE } from "../service.ts";
+import { configuredToken } from "./credentials.ts";
 import { Exchange } from "./exchange.ts";
 import { headersToServer, isAcceptableOrigin, mismatchedHeader } from "./headers.ts";
 import {
@@ -22,20 +22,21 @@ import {
 } from "../../adapters/mcp/json-rpc.ts";
 import { scansOutput } from "../../adapters/mcp/screener.ts";
 import { Sealer } from "../../adapters/mcp/sealer.ts";
+import { loginAt, sealingSecret, serverNamed } from "./servers.ts";
+import { TaskOwnership } from "./tasks.ts";
 import { Upstream } from "./upstream.ts";
 
-/** For a server whose admin key is not in its environment. That is a local one, which is a single process. */
+const CONTEXT_HEADER = "Tollgate-Context";
+
+/** For a service with no secret in its environment. That is a local one, which is a single process. */
 let processSecret: string | undefined;
 
-function sealerFor(env: Environment): Sealer {
-  return new Sealer(String(env[ADMIN_KEY_VARIABLE] || (processSecret ??= crypto.randomUUID())));
-}
-
-function tokenOf({ token_env }: McpServer, env: Environment): string | undefined {
-  if (token_env === undefined) return undefined;
-  const token = env[token_env];
-  if (typeof token === "string" && /^[ -~]+$/.test(token.trim())) return token.trim();
-  throw new Problem(503, `This MCP server's token is missing. Set the secret ${token_env}.`);
+function contextIn(header: string | undefined): Caller["context"] {
+  try {
+    return header === undefined ? undefined : checkField(CONTEXT_HEADER, JSON.parse(header), CONTEXT);
+  } catch {
+    throw badField(CONTEXT_HEADER, `JSON: ${CONTEXT.expected}`);
+  }
 }
 
 function waitUntilOf(c: EdgeContext): (work: Promise<unknown>) => void {
@@ -66,36 +67,40 @@ async function readPacket(c: EdgeContext): Promise<Packet | Response> {
   return packet;
 }
 
-async function front(c: EdgeContext, name: string, claimed: Caller): Promise<Response> {
-  await c.get("store").confirm();
-  const { env, policies } = c.get("service");
-  const { document, limits } = c.get("gate").rulebook;
-  const request = c.req.raw;
+async function front(c: EdgeContext, claimed: Caller & { server: string }): Promise<Response> {
+  const [gate, store, request] = [c.get("gate"), c.get("store"), c.req.raw];
+  const { document, limits } = gate.rulebook;
   if (!isAcceptableOrigin(request)) throw new Problem(403, "Pages of this origin may not use the gateway.", "Origin");
-  const { mcp_servers = {} } = policies.deployed.document;
-  if (!Object.hasOwn(mcp_servers, name)) throw new Problem(404, "The policy's mcp_servers has no server of this name.");
-  const server = mcp_servers[name];
+  const server = serverNamed(c, claimed.server);
   const caller = bindCaller(c, claimed);
-  const sealer = sealerFor(env);
-  const upstream = new Upstream(server.url, headersToServer(request.headers, sealer, tokenOf(server, env)));
+  const sealer = new Sealer(sealingSecret(c) || (processSecret ??= crypto.randomUUID()));
+  const credentials = configuredToken(server, c.get("service").env) ?? loginAt(c, claimed.server);
 
   const packet = request.method === "POST" ? await readPacket(c) : undefined;
   if (packet instanceof Response) return packet;
+  // The handler may start again until the key and the policy are confirmed, so no call of a batch may be admitted yet.
+  if (packet?.isBatch) await store.confirm();
+  if (request.method === "GET") {
+    const { allowed, message } = await gate.reach(caller);
+    if (!allowed) return reject(errorResponse(null, ErrorCode.DENIED, message!), 403);
+  }
   const waitUntil = waitUntilOf(c);
   const response = new Exchange({
-    gate: c.get("gate"),
+    gate,
     caller,
     scansOutput: scansOutput(document),
     sealer,
     timeout_ms: (server.timeout_seconds ?? DEFAULT_MCP_TIMEOUT_SECONDS) * 1000,
     resumes: request.method === "GET" && request.headers.has("last-event-id"),
-    upstream,
+    upstream: new Upstream(server.url, headersToServer(request.headers, sealer), credentials),
+    tasks: new TaskOwnership(store, caller),
     limits: wireLimits(limits),
+    confirm: () => store.confirm(),
     isAuthorised: () => keyStillStands(c).catch(() => false),
     waitUntil,
   }).respond(request, packet);
   // A client that leaves while the gate decides must not leave its call open.
-  waitUntil(response);
+  waitUntil(response.catch(() => {}));
   return response;
 }
 
@@ -116,6 +121,8 @@ export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
     headers: {
       "Tollgate-Agent": optional(NAME, "Defaults to the key's agent, or `unknown`."),
       "Tollgate-Session": optional(NAME, "Defaults to the key's pinned session, or `default`."),
+      "Tollgate-User": optional(NAME, "Whom the agent acts for. Defaults to the key's pinned user."),
+      [CONTEXT_HEADER]: optional(STRING, "Facts for the policy's conditions, as a JSON object."),
     },
     foreign_body: method === "POST" ? "JSON-RPC messages." : undefined,
     answers: [
@@ -124,6 +131,12 @@ export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
       { status: 202, description: "The notifications or responses were accepted." },
     ],
     handle: (c, { params, headers }) =>
-      front(c, params.name, { agent: headers["Tollgate-Agent"], session: headers["Tollgate-Session"] }),
+      front(c, {
+        agent: headers["Tollgate-Agent"],
+        session: headers["Tollgate-Session"],
+        user: headers["Tollgate-User"],
+        server: params.name,
+        context: contextIn(headers[CONTEXT_HEADER]),
+      }),
   })
 );

@@ -5,6 +5,9 @@ import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 /** An event, a reconnection delay, or a comment without its text. */
 export type SseItem = EventSourceMessage | { retry_ms: number } | "comment";
 
+/** The least and the most that a server can make the gateway wait before it resumes a stream. */
+const RETRY_MS = { least: 50, most: 60_000 };
+
 export const SSE_HEADERS = {
   "content-type": "text/event-stream",
   "cache-control": "no-cache, no-transform",
@@ -15,7 +18,7 @@ export function isEventStream({ headers, body }: Response): boolean {
   return body !== null && /^text\/event-stream\b/i.test(headers.get("content-type") ?? "");
 }
 
-export function hasData(item: SseItem): boolean {
+export function hasData(item: SseItem): item is EventSourceMessage {
   return item !== "comment" && "data" in item && item.data !== "";
 }
 
@@ -26,7 +29,7 @@ export function sseReader(limits: Limits): (chunk: Uint8Array) => SseItem[] {
   const parser = createParser({
     maxBufferSize: limits.max_bytes,
     onEvent: (event) => items.push(event),
-    onRetry: (retry_ms) => items.push({ retry_ms }),
+    onRetry: (ms) => items.push({ retry_ms: Math.min(Math.max(ms, RETRY_MS.least), RETRY_MS.most) }),
     onComment: () => items.at(-1) === "comment" || items.push("comment"),
     onError({ type }): void {
       if (type === "max-buffer-size-exceeded") throw tooLarge(limits, "max_bytes");

@@ -1,40 +1,121 @@
-import { type Limits, tooLarge } from "../../core/mod.ts";
+import { unusable } from "../../adapters/mcp/pending.ts";
+import { InputTooLarge, type Limits, tooLarge, UnreadableInput } from "../../core/mod.ts";
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { isEventStream, type SseItem, sseReader } from "./sse.ts";
 
+export const NO_ANSWER = "The MCP server ended its response without an answer.";
+const USUAL_RETRY_MS = 500;
 /** How long a message that nobody waits for may take, and the end of a stream that has said everything. */
 const GRACE_MS = 2_000;
 /** A shorter token could be a word that an answer holds by chance. */
 const MIN_HIDDEN_LENGTH = 12;
 
+/** A failure whose message is safe for the client to read. */
+export class UpstreamFailure extends Error {}
+
+/** The gateway's own way into a server. A caller's key is never one. */
+export interface Credentials {
+  /** The bearer token to send, if any. `refused` names one to which the server has just answered 401. */
+  token(refused?: { token?: string }): Promise<string | undefined>;
+  /** What to do when the server refuses the last token too. */
+  readonly advice: string;
+}
+
+/** Why a request failed, in words that quote neither the server's answer nor, as the runtime's would, its address. */
+export function reasonFor(error: unknown): string {
+  if (error instanceof UpstreamFailure) return error.message;
+  const isBabble = error instanceof InputTooLarge || error instanceof UnreadableInput;
+  return isBabble ? unusable(error) : "The connection to the MCP server failed.";
+}
+
 /** The HTTP requests that one exchange makes of an MCP server. A redirect is never followed. */
 export class Upstream {
   readonly #controller = new AbortController();
+  #token: string | undefined;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
-  constructor(private readonly url: string, private readonly headers: Record<string, string>) {}
+  constructor(
+    private readonly url: string,
+    private readonly headers: Record<string, string>,
+    private readonly credentials: Credentials,
+  ) {}
 
-  send(method: string, body?: string, headers = this.headers): Promise<Response> {
-    return fetch(this.url, { method, headers, body, redirect: "manual", signal: this.#controller.signal });
+  /** @throws {UpstreamFailure} for a redirect, and for a 401, which a client would take to be about its own key. */
+  async send(method: string, body?: string, headers = this.headers): Promise<Response> {
+    const request = { method, body, signal: this.#controller.signal };
+    const token = this.#token = await this.credentials.token();
+    let response = await this.#fetch(request, headers);
+    if (response.status === 401) {
+      await response.body?.cancel();
+      this.#token = await this.credentials.token({ token });
+      if (this.#token !== token) response = await this.#fetch(request, headers);
+    }
+    const { status } = response;
+    if (status !== 401 && (status < 300 || status >= 400)) return response;
+    if (!response.bodyUsed) await response.body?.cancel();
+    throw new UpstreamFailure(
+      status === 401
+        ? `The MCP server refused the gateway's credentials (HTTP 401). ${this.credentials.advice}`
+        : `The MCP server redirects (HTTP ${status}). Give its final URL.`,
+    );
+  }
+
+  #fetch(request: RequestInit, headers: Record<string, string>): Promise<Response> {
+    if (this.#token !== undefined) headers = { ...headers, authorization: `Bearer ${this.#token}` };
+    return fetch(this.url, { ...request, headers, redirect: "manual" });
   }
 
   /** Servers quote a token that they refuse, and no detector knows every form of one. */
   withoutToken(text: string): string {
-    const token = this.headers.authorization?.slice("Bearer ".length) ?? "";
+    const token = this.#token ?? "";
     return token.length < MIN_HIDDEN_LENGTH ? text : text.replaceAll(token, "[REDACTED:secret]");
   }
 
-  /** Asks for the rest of a stream that the server closed early. */
-  async resume(lastEventId: string, delayMs: number): Promise<Response> {
-    await new Promise<void>((resolve) => {
+  /**
+   * The items of an event stream, as they come. When it breaks off while it `isWanted`, and has given an event id or
+   * `isEndless`, the rest is asked for.
+   */
+  async *events(
+    response: Response,
+    limits: Limits,
+    isWanted: () => boolean,
+    isEndless = false,
+  ): AsyncGenerator<SseItem[]> {
+    let delayMs = USUAL_RETRY_MS;
+    let lastEventId: string | undefined;
+    while (response.ok && isEventStream(response)) {
+      const reader = this.#reader = response.body!.getReader();
+      const itemsOf = sseReader(limits);
+      for (;;) {
+        const { value } = await reader.read().catch(() => ({ value: undefined }));
+        if (value === undefined) break;
+        const items = itemsOf(value);
+        for (const item of items.filter((item) => item !== "comment")) {
+          if ("retry_ms" in item) delayMs = item.retry_ms;
+          else lastEventId = item.id ?? lastEventId;
+        }
+        yield items;
+      }
+      if (!isWanted() || !(lastEventId || isEndless)) return;
+      await this.#pause(delayMs);
+      response = await this.send("GET", undefined, {
+        ...this.headers,
+        ...lastEventId && { "last-event-id": lastEventId },
+      });
+    }
+  }
+
+  #pause(ms: number): Promise<void> {
+    return new Promise((resolve) => {
       const { signal } = this.#controller;
       const wake = () => {
         clearTimeout(timer);
         signal.removeEventListener("abort", wake);
         resolve();
       };
-      const timer = setTimeout(wake, signal.aborted ? 0 : delayMs);
+      const timer = setTimeout(wake, signal.aborted ? 0 : ms);
       signal.addEventListener("abort", wake);
     });
-    return this.send("GET", undefined, { ...this.headers, "last-event-id": lastEventId });
   }
 
   /** Sends a message of the gateway's own, at best effort. */
@@ -44,15 +125,16 @@ export class Upstream {
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), GRACE_MS);
     const body = stringifyPacket([message]);
-    await fetch(this.url, { method: "POST", headers, body, redirect: "manual", signal: controller.signal })
+    await this.#fetch({ method: "POST", body, signal: controller.signal }, headers)
       .then((response) => response.body?.cancel()).catch(() => {});
     clearTimeout(timer);
   }
 
   /** Lets a stream end by itself, which keeps its connection for the next request, or else cuts it off. */
-  async finish(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+  async finish(): Promise<void> {
+    if (!this.#reader) return;
     const timer = setTimeout(() => this.abort(), GRACE_MS);
-    const { done } = await reader.read().catch(() => ({ done: true }));
+    const { done } = await this.#reader.read().catch(() => ({ done: true }));
     clearTimeout(timer);
     if (!done) this.abort();
   }

@@ -1,7 +1,8 @@
 // @ts-nocheck: tests are untyped
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
-import { draftPolicy } from "../../cli/draft-policy.ts";
+import { sinksOf } from "../../cli/draft/judge.ts";
+import { draftPolicy } from "../../cli/draft/policy.ts";
 import { runPolicyTests } from "../../core/policy/run-tests.ts";
 import { Gate } from "../../mod.ts";
 import { loadPolicyText } from "../../policy-file/load.ts";
@@ -54,14 +55,17 @@ Deno.test("init --tools writes nothing from a broken catalogue", async () => {
 });
 
 Deno.test("a draft holds destructive tools, and refuses poisoned and unlisted ones", async () => {
-  const actions = await actionsFor(draftPolicy(TOOLS, "tools.json"), [...TOOLS.map(({ name }) => name), "shell"]);
+  const actions = await actionsFor(draftPolicy({ tools: TOOLS }, "tools.json"), [
+    ...TOOLS.map(({ name }) => name),
+    "shell",
+  ]);
   assert.deepEqual(actions, ["ALLOW", "ALLOW", "ALLOW", "HOLD", "HOLD", "ALLOW", "DENY", "DENY"]);
 });
 
 Deno.test("a draft keeps a server's names as names", async () => {
   const names = ["*", "a?[b]", "true", "12", "x: y # z", "a\nmode: OBSERVE", "é\u2028", "some_other_tool"];
   const text = draftPolicy(
-    names.map((name) => ({ name, inputSchema: takes({ [`${name}_path`]: TEXT }) })),
+    { tools: names.map((name) => ({ name, inputSchema: takes({ [`${name}_path`]: TEXT }) })) },
     "a: b.json",
   );
   assert.deepEqual(await actionsFor(text, [...names, "shell", "axb"]), [...names.map(() => "ALLOW"), "DENY", "DENY"]);
@@ -70,12 +74,12 @@ Deno.test("a draft keeps a server's names as names", async () => {
 });
 
 Deno.test("a draft of nothing but poisoned tools allows none", async () => {
-  assert.deepEqual(await actionsFor(draftPolicy(TOOLS.slice(-1), "tools.json"), ["add"]), ["DENY"]);
+  assert.deepEqual(await actionsFor(draftPolicy({ tools: TOOLS.slice(-1) }, "tools.json"), ["add"]), ["DENY"]);
 });
 
 Deno.test("a draft holds a tool that reads and then destroys", async () => {
   const names = ["check_and_delete", "getOrRemove", "search_and_list_runs"];
-  const draft = draftPolicy(names.map((name) => ({ name })), "tools.json");
+  const draft = draftPolicy({ tools: names.map((name) => ({ name })) }, "tools.json");
   assert.deepEqual(await actionsFor(draft, names), ["HOLD", "HOLD", "ALLOW"]);
 });
 
@@ -83,4 +87,45 @@ Deno.test("init says when the editor will not know the file for a policy", async
   using folder = project();
   assert.match((await folder.run("init mine.yaml")).stdout, /The editor reads it only if/);
   assert.doesNotMatch((await folder.run("init mine.tollgate.yaml")).stdout, /editor/);
+});
+
+Deno.test("init merges every --tools, and keeps their servers apart when all are named", async () => {
+  const saved = (server, ...names) => JSON.stringify({ tools: names.map((name) => ({ name, server })) });
+  using folder = project({
+    "a.json": saved("a", "read_a"),
+    "b.json": saved("b", "read_b"),
+    "c.json": saved(undefined, "c"),
+  });
+  await folder.run("init --tools a.json --tools b.json");
+  await folder.run("init tollgate.mixed.yaml --tools a.json --tools c.json");
+  const allowed = (file, calls) => {
+    const gate = new Gate(loadPolicyText(folder.read(file), file));
+    return Promise.all(calls.map(async ([server, tool]) => (await gate.check({ server, tool })).allowed));
+  };
+  assert.deepEqual(await allowed("tollgate.yaml", [["a", "read_a"], ["b", "read_b"], ["a", "read_b"]]), [
+    true,
+    true,
+    false,
+  ]);
+  assert.deepEqual(await allowed("tollgate.mixed.yaml", [["a", "read_a"], ["c", "c"], ["c", "d"]]), [
+    true,
+    true,
+    false,
+  ]);
+  const { stdout } = await folder.run("check --strict tollgate.yaml tollgate.mixed.yaml");
+  assert.equal(stdout, "No problems in 2 files.\n");
+});
+
+Deno.test("a draft's sinks are the arguments that look like destinations", () => {
+  const names = "to cc toEmail channel_id phone_number webhookUrl reply_to date_to subject body path count".split(" ");
+  const inputSchema = takes({
+    ...Object.fromEntries(names.map((name) => [name, TEXT])),
+    recipients: { type: "array", items: TEXT },
+    host: { type: "boolean" },
+  });
+  assert.deepEqual(sinksOf({ name: "send", inputSchema, annotations: { readOnlyHint: true } }), [
+    ...names.slice(0, 7),
+    "recipients[]",
+  ]);
+  assert.deepEqual(sinksOf({ name: "search_mail", inputSchema }), ["webhookUrl"]);
 });

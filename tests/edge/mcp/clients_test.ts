@@ -1,12 +1,11 @@
 // @ts-nocheck: tests are untyped
 import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
 import { POLICY, SECRET } from "../../support/mcp/fixtures.ts";
-import { CLIENTS, connect, denoRun, GATEWAYS, startGateway } from "../../support/mcp/gateways.ts";
+import { CLIENTS, connect, GATEWAYS, serverScript, startGateway } from "../../support/mcp/gateways.ts";
 import { startSdkServer } from "../../support/mcp/sdk-server.ts";
 
-const command = denoRun(fileURLToPath(new URL("../../support/mcp/sdk-server.ts", import.meta.url)));
+const command = serverScript("sdk-server");
 
 for (const kind of GATEWAYS) {
   Deno.test(`the official clients work through the gateway on ${kind}`, async (t) => {
@@ -17,7 +16,9 @@ for (const kind of GATEWAYS) {
       await t.step(name, async () => {
         await gateway.gate.reset();
         let answer = "Ana";
-        await using connection = await connect(name, gateway.address, () => ({ name: answer, username: answer }));
+        await using connection = await connect(name, gateway.address, {
+          answer: () => ({ action: "accept", content: { name: answer, username: answer } }),
+        });
         const { client, call } = connection;
 
         const listed = (await client.listTools()).tools.map((tool: { name: string }) => tool.name);

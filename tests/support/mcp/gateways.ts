@@ -7,6 +7,7 @@ import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/clien
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { openLocalKv } from "../../../cli/local-gate.ts";
 import type { BaseGate } from "../../../core/base-gate.ts";
 import { Gate } from "../../../core/gate.ts";
@@ -51,33 +52,39 @@ export async function startGateway(
 ): Promise<Gateway> {
   if (kind === "stdio") {
     const workspace = await localWorkspace(policy);
-    return { ...workspace, address: workspace.wrap(command) };
+    return { ...workspace, address: workspace.wrap(command, "--server", "up") };
   }
   const server = await startServer(kind, { policy: { ...policy, mcp_servers: { up: { url } } } });
   return { ...server, address: `${server.url}/mcp/up` };
 }
 
-/** Connects a client whose user answers every form with `answer()`. */
-export async function connect(name: typeof CLIENTS[number], address: Gateway["address"], answer = () => ({})) {
+export const serverScript = (name: string, ...args: string[]) =>
+  denoRun(fileURLToPath(new URL(`./${name}.ts`, import.meta.url)), ...args);
+
+/** Connects a client whose user answers each form with `answer(form)`. With `answer: null`, it shows no forms. */
+export async function connect(
+  name: typeof CLIENTS[number],
+  address: Gateway["address"],
+  { answer = () => ({ action: "accept", content: {} }), key = ADMIN_KEY, env = {} }: any = {},
+) {
   const info = { name: "test", version: "1.0.0" };
-  const capabilities = { elicitation: {} };
+  const capabilities = answer ? { elicitation: {} } : {};
   const isV1 = name === "v1";
   const client: any = isV1 ? new ClientV1(info, { capabilities }) : new Client(info, {
     capabilities,
     versionNegotiation: { mode: name === "v2" ? "legacy" : { pin: "2026-07-28" } },
   });
-  client.setRequestHandler(
-    isV1 ? ElicitRequestSchema : "elicitation/create",
-    () => ({ action: "accept", content: answer() }),
-  );
-  const requestInit = { headers: { authorization: `Bearer ${ADMIN_KEY}` } };
+  if (answer) {
+    client.setRequestHandler(isV1 ? ElicitRequestSchema : "elicitation/create", ({ params }: any) => answer(params));
+  }
+  const requestInit = { headers: { authorization: `Bearer ${key}` } };
   await client.connect(
     typeof address === "string"
       ? new (isV1 ? HttpV1 : StreamableHTTPClientTransport)(new URL(address), { requestInit })
       : new (isV1 ? StdioV1 : StdioClientTransport)({
         command: address[0],
         args: address.slice(1),
-        env: Deno.env.toObject(),
+        env: { ...Deno.env.toObject(), ...env },
         stderr: "ignore",
       }),
   );
@@ -87,6 +94,11 @@ export async function connect(name: typeof CLIENTS[number], address: Gateway["ad
       isV1
         ? client.callTool({ name, arguments: args }, undefined, options)
         : client.callTool({ name, arguments: args }, options),
+    /** The text of a call's result. */
+    async say(name: string, args = {}): Promise<string> {
+      return (await this.call(name, args)).content[0].text;
+    },
+    toolNames: async (): Promise<string[]> => (await client.listTools()).tools.map(({ name }: any) => name),
     [Symbol.asyncDispose]: () => client.close(),
   };
 }

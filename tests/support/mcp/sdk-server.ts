@@ -58,14 +58,16 @@ export function withSessions(connect: (transport: WebStandardStreamableHTTPServe
   };
 }
 
-export function startSdkServer() {
+export function sdkHandler() {
   const legacy = withSessions((transport) => serverV1().connect(transport));
   const modern = createMcpHandler(serverV2);
-  return serveOnLoopback(async (request) => {
+  return async (request: Request) => {
     const origin = request.headers.get("origin");
     if (origin && !/\/\/(localhost|127\.0\.0\.1)\b/.test(origin)) return new Response(null, { status: 403 });
     return await isLegacyRequest(request) ? legacy(request) : modern.fetch(request);
-  });
+  };
 }
+
+export const startSdkServer = () => serveOnLoopback(sdkHandler());
 
 if (import.meta.main) serveStdio(serverV2);

@@ -1,0 +1,129 @@
+// A first policy for the tools of a catalogue.
+import type { CatalogueTool } from "../../core/mod.ts";
+import { ARGUMENT_DETECTORS, OUTPUT_SCAN, PREAMBLE } from "../../policy-file/starter.ts";
+import { checksFor, type Effect, effectOf, sinksOf } from "./judge.ts";
+import { draftTests } from "./tests.ts";
+import { globOf, scalar } from "./yaml-text.ts";
+
+/** What is known of the servers that a policy is for. */
+export interface Survey {
+  tools: readonly CatalogueTool[];
+  /** The servers that listed no tools, or could not be asked. */
+  unknownServers?: readonly string[];
+}
+
+/** One server's tools, by what they seem to do. */
+export type Group = Record<Effect, CatalogueTool[]> & { server?: string };
+
+const GROUP_TITLES = {
+  reads: "These only read.",
+  changes: "These may change something.",
+  destroys: "These may destroy something.",
+};
+
+const PINNING = `\
+  # A tool whose definition changes is hidden, until a person accepts the difference with "tollgate approvals".
+  - type: tool_pinning`;
+
+const items = (tools: CatalogueTool[], indent: string) =>
+  tools.map(({ name }) => `${indent}- ${globOf(name)}`).join("\n");
+const scope = ({ server }: Group) => server === undefined ? "" : `\n    servers: [${globOf(server)}]`;
+
+function groupsOf(tools: readonly CatalogueTool[]): Group[] {
+  // A list for the tools of no server would bind every server's.
+  const areNamed = tools.every(({ server }) => server !== undefined);
+  const placed = areNamed ? tools : tools.map((tool) => ({ ...tool, server: undefined }));
+  return [...Map.groupBy(placed, ({ server }) => server)].map(([server, own]) => {
+    const group: Group = { server, reads: [], changes: [], destroys: [], injects: [] };
+    for (const namesakes of Map.groupBy(own, ({ name }) => name).values()) {
+      // A policy cannot tell them apart, so the worst of them counts.
+      const effects = namesakes.map(effectOf);
+      group[(["injects", "destroys", "changes", "reads"] as const).find((each) => effects.includes(each))!]
+        .push(namesakes[0]);
+    }
+    return group;
+  });
+}
+
+function allowlist(group: Group): string {
+  const lists = Object.entries(GROUP_TITLES).filter(([effect]) => group[effect as Effect].length > 0)
+    .map(([effect, title]) => `      # ${title}\n${items(group[effect as Effect], "      ")}`);
+  const leftOut = group.injects.length === 0 ? "" : `\
+  # Left out, because their descriptions hold text that addresses the model. Read those before you allow them.
+${items(group.injects, "  # ")}
+`;
+  return `${leftOut}\
+  # Only these tools run, even if the server gains others. Delete those that your agents do not need.
+  - type: tool_allowlist${scope(group)}
+    allowed:${lists.length > 0 ? `\n${lists.join("\n")}` : " []"}`;
+}
+
+function suggestedChecks(tools: CatalogueTool[]): string | undefined {
+  const lines = new Set(tools.flatMap(checksFor).map(([path, check]) => `  #     ${scalar(path)}: { ${check} }`));
+  return lines.size === 0 ? undefined : `\
+  # To confine these arguments in every tool that has them, put in your own values and remove the comment marks.
+  # - type: arg_validation
+  #   tool: "*"
+  #   constraints:
+${[...lines].join("\n")}`;
+}
+
+function approvals(group: Group): string | undefined {
+  return group.destroys.length === 0 ? undefined : `\
+  # These wait until a person approves the call: in the MCP client, in the console or with "tollgate approvals".
+  - type: require_approval${scope(group)}
+    tools:
+${items(group.destroys, "      ")}`;
+}
+
+function unknownApprovals(servers: readonly string[]): string | undefined {
+  return servers.length === 0 ? undefined : `\
+  # These servers listed no tools, so any call to them waits for a person. Replace this with an allowlist for each.
+  - type: require_approval
+    when: ${scalar(`server in ${JSON.stringify(servers)}`)}
+    tools: ["*"]`;
+}
+
+/** One entry for all servers, since the dangerous flow is from one to another. */
+function dataFlow(tools: CatalogueTool[]): string | undefined {
+  const lines = [...Map.groupBy(tools, ({ name }) => name)].flatMap(([name, namesakes]) => {
+    const paths = [...new Set(namesakes.flatMap(sinksOf))];
+    return paths.length === 0 ? [] : `      ${globOf(name)}: [${paths.map(scalar).join(", ")}]`;
+  });
+  return lines.length === 0 ? undefined : `\
+  # Once any server has returned something, a call to a destination that nothing vouches for waits for a person.
+  # These arguments look like destinations. Add any others, and list those that are always safe, as in
+  # always: ["*@example.com"]
+  - type: data_flow
+    sinks:
+${lines.join("\n")}`;
+}
+
+/** `reference` is the catalogue's path from the policy's folder. */
+export function draftPolicy({ tools, unknownServers = [] }: Survey, reference: string): string {
+  const groups = groupsOf(tools);
+  const allowed = new Map(groups.map(({ server, reads, changes, destroys }) => [
+    server,
+    new Set([...reads, ...changes, ...destroys].map(({ name }) => name)),
+  ]));
+  const running = tools.filter(({ name, server }) => (allowed.get(server) ?? allowed.get(undefined))!.has(name));
+  const policies = [
+    ...groups.map(allowlist),
+    PINNING,
+    ARGUMENT_DETECTORS,
+    suggestedChecks(running),
+    ...groups.map(approvals),
+    unknownApprovals(unknownServers),
+    dataFlow(running),
+    OUTPUT_SCAN,
+  ];
+  const sections = [
+    PREAMBLE,
+    `# The editor and "tollgate check" hold the names below against this catalogue.\ntools: ${scalar(reference)}`,
+    `# Policies apply in order, and the first denial ends the check.\npolicies:\n${
+      policies.filter(Boolean).join("\n\n")
+    }`,
+    draftTests(groups, unknownServers),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
