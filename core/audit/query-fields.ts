@@ -62,6 +62,7 @@ const KINDS: Record<AuditEntry["kind"], true> = {
   clear: true,
   key: true,
   policy: true,
+  login: true,
   reset: true,
   prune: true,
 };
