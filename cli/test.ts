@@ -35,7 +35,7 @@ async function testFile(file: string): Promise<TestedFile> {
   return {
     file,
     text,
-    tests: policies.flatMap(({ inheritedTests = [], tests = [] }) => [...inheritedTests, ...tests]),
+    tests: policies.flatMap(({ allTests = [] }) => allTests),
     failures,
   };
 }

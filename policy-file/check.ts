@@ -7,10 +7,11 @@ import {
   type Origin,
   type PolicyDocument,
   type PolicySource,
-  runPolicyTests,
   SEVERITIES,
   type TestResult,
+  testsOf,
   validatePolicy,
+  writtenAt,
 } from "../core/policy/mod.ts";
 import { type Name, namesIn } from "./names.ts";
 import { readCatalogue } from "./catalogue.ts";
@@ -39,6 +40,9 @@ export interface WrittenPolicy {
   catalogue?: Catalogue;
 }
 
+/** A test's result, and where the test is written. */
+type PlacedResult = TestResult & ReturnType<typeof writtenAt>;
+
 export interface CheckedPolicy extends WrittenPolicy {
   /** With all that it extends written into it. Present, as is the rest, when it is wholly known and has no errors. */
   document?: PolicyDocument;
@@ -46,7 +50,8 @@ export interface CheckedPolicy extends WrittenPolicy {
   origins?: Origin[];
   /** Of its own tests, by position. */
   tests?: TestResult[];
-  inheritedTests?: (TestResult & Origin)[];
+  /** Of those, its parents' and its shell rules' examples. */
+  allTests?: PlacedResult[];
 }
 
 export interface Checked {
@@ -74,34 +79,30 @@ export function readNames(
   return { root, names, diagnose: () => [unreadable] };
 }
 
-function failures(tests: TestResult[]): Diagnostic[] {
-  return tests.flatMap(({ mismatches }, index) =>
-    mismatches.map(({ key, actual, message }): Diagnostic => ({
-      code: "failed-test",
-      severity: "warning",
-      path: ["tests", index, "expect", key],
-      message,
+/** A test's failures, at its expectations if it is in this file, and else at the parent that brought it. */
+function failures({ name, mismatches, source, via, path }: PlacedResult): Diagnostic[] {
+  const advice = path[0] === "tests" ? " If that is meant, replace it with a test of the same name." : "";
+  return mismatches.map(({ key, actual, message }): Diagnostic => {
+    const failure = { code: "failed-test", severity: "warning", path, message } as const;
+    if (via !== undefined) {
+      const inherited = `The test ${JSON.stringify(name)} of ${source} fails under this policy. ${message}${advice}`;
+      return { ...failure, path: ["extends", via], message: inherited };
+    }
+    if (path[0] !== "tests") return failure;
+    return {
+      ...failure,
+      path: [...path, "expect", key],
       ...(actual !== undefined && { fix: { action: "replace", value: actual } }),
-    }))
-  );
-}
-
-function inheritedFailures(tests: (TestResult & Origin)[]): Diagnostic[] {
-  return tests.filter(({ mismatches }) => mismatches.length > 0).map(({ name, source, via, mismatches }) => ({
-    code: "failed-test",
-    severity: "warning",
-    path: ["extends", via!],
-    message: `The test ${JSON.stringify(name)} of ${source} fails under this policy. ${mismatches[0].message} ` +
-      "If that is meant, replace it with a test of the same name.",
-  }));
+    };
+  });
 }
 
 async function run(root: SourceNode, source: PolicySource): Promise<Omit<CheckedPolicy, keyof WrittenPolicy>> {
-  const { document, origins } = flattenPolicy(root.value, source);
-  const results = document.tests?.length ? await runPolicyTests(document) : [];
-  const placed = results.map((result, index) => ({ ...result, ...origins.tests[index] }));
-  const inheritedTests = placed.filter(({ via }) => via !== undefined);
-  return { document, origins: origins.policies, tests: results.slice(inheritedTests.length), inheritedTests };
+  const flat = flattenPolicy(root.value, source);
+  const allTests: PlacedResult[] = [];
+  for (const test of testsOf(flat.document)) allTests.push({ ...await test.run(), ...writtenAt(flat, test.path) });
+  const tests = allTests.filter(({ via, path }) => via === undefined && path[0] === "tests");
+  return { document: flat.document, origins: flat.origins.policies, tests, allTests };
 }
 
 /** Checks a policy file's or a script's text. `path` chooses the language, and is where `tools:` starts from. */
@@ -123,8 +124,7 @@ export async function checkText(text: string, path: string, read: ReadFile): Pro
     diagnostics.set(root, [
       ...faults,
       ...unknown,
-      ...failures(ran.tests ?? []),
-      ...inheritedFailures(ran.inheritedTests ?? []),
+      ...ran.allTests?.flatMap(failures) ?? [],
     ]);
   }
   return { policies, problems: findProblems(parsed, (root) => diagnostics.get(root)!) };

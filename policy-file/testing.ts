@@ -5,7 +5,7 @@
  */
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { Rulebook, runPolicyTest } from "../core/policy/mod.ts";
+import { testsOf, writtenAt } from "../core/policy/mod.ts";
 import { loadFlatPolicy } from "./load.ts";
 
 /**
@@ -21,17 +21,16 @@ import { loadFlatPolicy } from "./load.ts";
  * @throws {PolicyFileError} when the policy has errors. A policy with no tests throws too, since it would pass unseen.
  */
 export function testPolicy(path: string | URL): void {
-  const { document, origins } = loadFlatPolicy(path);
-  if (!document.tests?.length) throw new Error(`There are no tests in ${path}. List some under "tests:".`);
-  const rulebook = new Rulebook(document);
+  const flat = loadFlatPolicy(path);
+  const tests = testsOf(flat.document);
+  if (tests.length === 0) throw new Error(`There are no tests in ${path}. List some under "tests:".`);
   describe(String(path), () => {
-    document.tests!.forEach((test, index) =>
+    for (const test of tests) {
       it(test.name, async () => {
-        const { mismatches } = await runPolicyTest(rulebook, test);
-        const { source, index: position } = origins.tests[index];
-        const faults = mismatches.map(({ message }) => message).join(" ");
-        if (mismatches.length > 0) assert.fail(`${faults} (${source}, tests[${position}])`);
-      })
-    );
+        const faults = (await test.run()).mismatches.map(({ message }) => message);
+        const { source, path: [list, index] } = writtenAt(flat, test.path);
+        if (faults.length > 0) assert.fail(`${faults.join(" ")} (${source}, ${list}[${index}])`);
+      });
+    }
   });
 }

@@ -5,7 +5,7 @@ export { construct, CONSTRUCTORS, GovernancePolicy } from "./constructors.ts";
 export { type Diagnostic, type Fix, type Path, PolicyError, SEVERITIES } from "./diagnostic.ts";
 export { DOCUMENT_SCHEMA, type PolicyDocument } from "./document.ts";
 export { readTime, TIME_RULE } from "./event-time.ts";
-export type { FlatPolicy, Origin } from "./extends/flatten.ts";
+export { type FlatPolicy, type Origin, writtenAt } from "./extends/flatten.ts";
 export type { PolicySource } from "./extends/lineage.ts";
 export { isFieldPath, keysOf } from "./field-path.ts";
 export { GlobSet, isLiteral } from "./glob.ts";
@@ -13,7 +13,7 @@ export { KINDS } from "./kinds/index.ts";
 export { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "./mcp-servers.ts";
 export { PRESETS } from "./presets/mod.ts";
 export { Rulebook } from "./rulebook.ts";
-export { playEvent, runPolicyTest, runPolicyTests, type TestResult } from "./run-tests.ts";
+export { playEvent, runPolicyTest, runPolicyTests, type TestResult, testsOf } from "./run-tests.ts";
 export {
   type ObjectSchema,
   type Role,
@@ -25,4 +25,3 @@ export {
 } from "./schema.ts";
 export { isCharge, type SessionEvent } from "./test-schema.ts";
 export { accept, flattenPolicy, validatePolicy } from "./validate.ts";
-export { type RuleExample, ruleExamples } from "../shell/examples.ts";

@@ -2,12 +2,15 @@ import type { BaseGate } from "../base-gate.ts";
 import { callerOf } from "../caller.ts";
 import { Gate } from "../gate.ts";
 import type { Completion, GovernanceDecision } from "../records.ts";
+import { ruleExamples } from "../shell/examples.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { stringifyJson } from "../value/stringify-json.ts";
+import type { Path } from "./diagnostic.ts";
 import type { PolicyDocument } from "./document.ts";
 import { readTime } from "./event-time.ts";
 import { Rulebook } from "./rulebook.ts";
 import { type Expectation, isCharge, type PolicyTest, type SessionEvent } from "./test-schema.ts";
+import { flattenPolicy } from "./validate.ts";
 
 /** What became of one event. */
 export interface Played {
@@ -81,15 +84,43 @@ export async function runPolicyTest(
   return { name, decision, mismatches };
 }
 
+/** A test that is ready to run. */
+export interface RunnableTest {
+  name: string;
+  /** Where it stands in the flattened document: in `tests`, or among a shell rule's examples. */
+  path: Path;
+  run(): Promise<TestResult>;
+}
+
 /**
- * Runs a document's `tests`, in order, each from a clean state. They run in `ENFORCE`, so that switching a policy to
+ * A document's `tests`, and then the examples of its shell rules.
+ *
+ * @throws {PolicyError} when the document has errors.
+ */
+export function testsOf(document: PolicyDocument): RunnableTest[] {
+  const flat = flattenPolicy(document).document;
+  let rulebook: Rulebook | undefined;
+  const listed = (flat.tests ?? []).map((test, index) => ({
+    name: test.name,
+    path: ["tests", index],
+    run: () => runPolicyTest(rulebook ??= new Rulebook(flat), test),
+  }));
+  const examples = ruleExamples(flat).map(({ path, document, test }) => ({
+    name: test.name,
+    path,
+    run: () => runPolicyTest(new Rulebook(document), test),
+  }));
+  return [...listed, ...examples];
+}
+
+/**
+ * Runs a document's `tests` and its shell rules' examples, in order, each from a clean state. They run in `ENFORCE`, so that switching a policy to
  * `MONITOR` for a trial does not break them.
  *
  * @throws {PolicyError} when the document has errors.
  */
 export async function runPolicyTests(document: PolicyDocument): Promise<TestResult[]> {
-  const rulebook = new Rulebook(document);
   const results: TestResult[] = [];
-  for (const test of rulebook.document.tests ?? []) results.push(await runPolicyTest(rulebook, test));
+  for (const test of testsOf(document)) results.push(await test.run());
   return results;
 }

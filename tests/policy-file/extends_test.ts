@@ -36,6 +36,7 @@ Deno.test("extends: a preset works in code, and each gate has its own copy", asy
 
 Deno.test("extends: every preset is a valid document", () => {
   for (const { document } of Object.values(PRESETS)) assert.deepEqual(validatePolicy(document), []);
+  assert.deepEqual(validatePolicy({ extends: Object.keys(PRESETS) }), []);
 });
 
 Deno.test("extends: parents come first, a namesake takes its parent's place, and a shared ancestor counts once", async () => {
@@ -155,13 +156,13 @@ Deno.test("extends: a parent's tests run against the whole policy, unless a test
   const files = { "base.yaml": { policies: [block("shell", { id: "x" })], tests: [test("DENY")] } };
   const team = { extends: ["base.yaml"], policies: [block("other", { id: "x" })] };
   const broken = await check(team, files);
-  assert.deepEqual([broken.faults, broken.tests.length, broken.inheritedTests.length], [
+  assert.deepEqual([broken.faults, broken.tests.length, broken.allTests.length], [
     ["failed-test extends.0"],
     0,
     1,
   ]);
   const mended = await check({ ...team, tests: [test("ALLOW")] }, files);
-  assert.deepEqual([mended.faults, mended.tests.length, mended.inheritedTests.length], [[], 1, 0]);
+  assert.deepEqual([mended.faults, mended.tests.length, mended.allTests.length], [[], 1, 1]);
 });
 
 Deno.test("extends: lints see what is inherited, and speak only of the policy's own entries", async () => {
@@ -172,4 +173,18 @@ Deno.test("extends: lints see what is inherited, and speak only of the policy's 
     },
   );
   assert.deepEqual(faults, ["tool-never-runs policies.0.tools.0"]);
+});
+
+Deno.test("extends: a shell rule's examples are tests, which fail where they are written", async () => {
+  const rule = {
+    id: "no_publish",
+    command: "npm publish",
+    examples: { stops: ["npm publish", "npm test"] },
+  };
+  const policies = [{ type: "shell", rules: [rule] }];
+  const own = await check({ extends: ["tollgate:starter"], policies });
+  assert.deepEqual([own.faults, own.allTests.length], [["failed-test policies.0.rules.0.examples.stops.1"], 2]);
+  assert.deepEqual((await check({ extends: ["a.yaml"] }, { "a.yaml": { policies } })).faults, [
+    "failed-test extends.0",
+  ]);
 });

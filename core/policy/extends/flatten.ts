@@ -1,5 +1,5 @@
 // Makes one document of a policy and all that it extends.
-import type { Report } from "../diagnostic.ts";
+import type { Path, Report } from "../diagnostic.ts";
 import type { PolicyDocument } from "../document.ts";
 import type { Policy } from "../kinds/index.ts";
 import type { PolicyTest } from "../test-schema.ts";
@@ -101,4 +101,10 @@ export function flatten(policy: PolicyDocument, source: PolicySource, report: Re
   // Presets and parsed parents are shared.
   const document = layers.length > 1 ? structuredClone(merged) : merged;
   return { document, origins: { policies: entries.map(originOf), tests: tests.map(originOf) } };
+}
+
+/** Where something inside a flattened policy's `policies` or `tests` is written, with its path in that document. */
+export function writtenAt({ origins }: FlatPolicy, [list, position, ...rest]: Path): Origin & { path: Path } {
+  const origin = origins[list as keyof typeof origins][position as number];
+  return { ...origin, path: [list, origin.index, ...rest] };
 }

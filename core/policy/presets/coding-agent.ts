@@ -7,6 +7,6 @@ import type { PolicyDocument } from "../document.ts";
 export const CODING_AGENT: PolicyDocument = {
   policies: [
     { type: "shell", id: "shell" },
-    { type: "output_scan", id: "results", scan_pii: false, secret_action: "REDACT" },
+    { type: "output_scan", id: "result-secrets", scan_pii: false, secret_action: "REDACT" },
   ],
 };

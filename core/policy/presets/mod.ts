@@ -5,7 +5,8 @@ import { STARTER } from "./starter.ts";
 /**
  * The documents that `extends` can name without a file. `tollgate policy show NAME` prints one.
  *
- * They have no `tests`, which would run in every policy that extends them, and fail in one with an allowlist.
+ * They have no `tests`, which would run in every policy that extends them, and fail in one with an allowlist. No two
+ * share an id, so that a policy can extend both.
  */
 export const PRESETS: Readonly<Record<string, { description: string; document: PolicyDocument }>> = {
   "tollgate:starter": {
