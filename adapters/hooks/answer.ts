@@ -7,6 +7,7 @@ import {
   type GovernanceDecision,
   isExposure,
   type Outcome,
+  PRE_APPROVED,
   stringifyJson,
 } from "../../core/mod.ts";
 import type { Happening, HookEvent, Verdict } from "./dialect.ts";
@@ -55,7 +56,7 @@ async function beforeTool(gate: Gate, event: Of<"call">, caller: Caller): Promis
   if (allowed) {
     const tainting = event.mayGoUnseen ? await gate.taint({ ...caller, tool }) : undefined;
     if (tainting?.allowed === false) return denial(String(tainting.error));
-    const isPreApproved = action === "ALLOW" && reason_codes.includes("PRE_APPROVED");
+    const isPreApproved = action === "ALLOW" && reason_codes.includes(PRE_APPROVED);
     return isPreApproved ? { say: "allow", reason: "Tollgate's policy approves this command in advance." } : undefined;
   }
   if (action !== "HOLD") return { say: "deny", reason: message!, endsRun: reason_codes.includes("AGENT_FROZEN") };

@@ -3,7 +3,6 @@ import {
   type Dialect,
   type EventDialect,
   type Fields,
-  folderOf,
   type HostCall,
   jsonIn,
   noticeOf,
@@ -16,8 +15,7 @@ import {
 
 function whereOf(fields: Fields): { session: string; cwd?: string } {
   const cwd = optionalText(fields, "cwd") ?? optionalText(fields.workspace_roots, "0");
-  const named = fields.tool_name === "Shell" ? optionalText(fields.tool_input, "working_directory") : undefined;
-  return { session: text(fields, "conversation_id"), cwd: folderOf(cwd, named) };
+  return { session: text(fields, "conversation_id"), cwd };
 }
 
 const isMcp = ({ tool_name }: Fields): boolean => typeof tool_name === "string" && tool_name.startsWith("MCP:");

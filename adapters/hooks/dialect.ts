@@ -114,12 +114,6 @@ export function callOf(fields: Fields): HostCall & { id: string } {
   return { tool, args: present(fields, "tool_input"), id: text(fields, "tool_use_id"), server };
 }
 
-/** The folder that a shell tool runs in, when one of its arguments can name another. */
-export function folderOf(cwd: string | undefined, named: string | undefined): string | undefined {
-  if (named === undefined) return cwd;
-  return /^(?:[A-Za-z]:)?[/\\]/.test(named) ? named : cwd && `${cwd}/${named}`;
-}
-
 /** What the model reads in place of a result, where a host takes only text for it. */
 export function replacementText(verdict: Verdict): string {
   if (verdict.say !== "replace") return verdict.reason;

@@ -2,7 +2,6 @@ import {
   type Dialect,
   endsRun,
   type Fields,
-  folderOf,
   type HostCall,
   noticeOf,
   optionalText,
@@ -15,16 +14,11 @@ import {
   whereOf,
 } from "./dialect.ts";
 
-function readCall(fields: Fields): { session: string; cwd?: string; call: HostCall } {
-  const { session, cwd } = whereOf(fields);
-  const tool = text(fields, "tool_name");
-  const args = present(fields, "tool_input");
-  return {
-    session,
-    cwd: tool === "run_shell_command" ? folderOf(cwd, optionalText(args, "dir_path")) : cwd,
-    call: { tool, args, server: optionalText(fields.mcp_context, "server_name") },
-  };
-}
+const callOf = (fields: Fields): HostCall => ({
+  tool: text(fields, "tool_name"),
+  args: present(fields, "tool_input"),
+  server: optionalText(fields.mcp_context, "server_name"),
+});
 
 export const gemini: Dialect = {
   title: "Gemini CLI",
@@ -45,7 +39,7 @@ export const gemini: Dialect = {
     },
     BeforeTool: {
       // Told to ask when nobody is there, it waits for ever, and no event says whether anybody is.
-      read: (fields) => ({ kind: "call", ...readCall(fields), canAsk: false }),
+      read: (fields) => ({ kind: "call", ...whereOf(fields), call: callOf(fields), canAsk: false }),
       write: (verdict) => ({
         decision: verdict.say,
         reason: reasonOf(verdict),
@@ -60,7 +54,7 @@ export const gemini: Dialect = {
         // The model may be given either text of a failure.
         const texts = [...new Set([optionalText(error, "message") ?? content, content])];
         const outcome = error ? { error: texts.length > 1 ? texts : content } : { result: content };
-        return { kind: "outcome", ...readCall(fields), outcome, canReplace: true };
+        return { kind: "outcome", ...whereOf(fields), call: callOf(fields), outcome, canReplace: true };
       },
       write: (verdict) => ({ decision: "deny", reason: replacementText(verdict) }),
     },

@@ -220,18 +220,6 @@ Deno.test("cursor: its events for the shell and for MCP ask about a hold", async
   for (const event of events) assert.equal((await fire({ ...SPEAKERS.cursor.base, ...event })).permission, "ask");
 });
 
-Deno.test("the folder is the one that a shell tool's argument names", () => {
-  const cwdOf = (host, args) => readEvent(host, SPEAKERS[host].call(SPEAKERS[host].shell, args).before).cwd;
-  assert.deepEqual(
-    [
-      cwdOf("gemini", { dir_path: "sub" }),
-      cwdOf("gemini", { dir_path: "/etc" }),
-      cwdOf("cursor", { working_directory: "/etc" }),
-    ],
-    ["/work/app/sub", "/etc", "/etc"],
-  );
-});
-
 Deno.test("copilot: the settings say where a server's name ends, and arguments may be JSON text", () => {
   const event = readEvent("copilot", SPEAKERS.copilot.call("my-notes-read-all", '{"a":1}').before);
   assert.deepEqual([callerAt({ servers: ["my", "my-notes"] }, event).server, event.call.args], ["my-notes", { a: 1 }]);

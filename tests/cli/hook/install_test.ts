@@ -51,6 +51,18 @@ for (const host of HOSTS) {
   });
 }
 
+Deno.test("hook install: with no policy it writes one that extends the preset, and guards the project with it", async () => {
+  using here = scratch();
+  assert.match((await here.tollgate("hook", "install", "claude-code")).stdout, /^Wrote tollgate.yaml/);
+  assert.equal((await here.tollgate("check")).code, 0);
+  const claude = SPEAKERS["claude-code"];
+  const permission = async (tool, args) =>
+    claude.permission(await here.fire("claude-code", claude.call(tool, args, { cwd: here.project }).before));
+  assert.equal(await permission("Write", { file_path: here.at("a.txt"), content: "" }), undefined);
+  assert.equal(await permission("Write", { file_path: here.at("tollgate.yaml"), content: "" }), "deny");
+  assert.equal(await permission("Bash", { command: "git reset --hard" }), "ask");
+});
+
 Deno.test("hook install: settings that cannot be used, or a wrong policy, leave every file alone", async () => {
   const cases = [
     [{ [CLAUDE]: '{ "a": 1,, }' }, /line 1 is not valid JSON/],
