@@ -2,7 +2,6 @@
 import type { Access } from "./language.ts";
 import { has, type Options, valuesOf } from "./options.ts";
 import { patchedFiles } from "./patch.ts";
-import { coversFolder } from "./places.ts";
 import { table, type Text } from "./text.ts";
 
 /** A path as it was written, and what is done to it. */
@@ -54,13 +53,16 @@ function git(options: Options): Use[] {
 }
 
 const USES = table<(options: Options, input: Text) => Use[]>({
-  "rm|trash|rimraf": (options) => {
+  "rm": (options) => {
     const isRecursive = has(options, "-r", "-R", "--recursive");
-    return options.operands.map(({ text }) => [text, isRecursive || coversFolder(`/${text}`) ? "delete" : "write"]);
+    return options.operands.map(({ text }) => [text, isRecursive || text.includes("*") ? "delete" : "write"]);
   },
-  "chmod|chown|chgrp|chattr|setfacl": (options) =>
-    all(options.operands, has(options, "-R", "--recursive") ? "chmod" : "write"),
-  "touch|tee|truncate|shred|unlink|sponge": ({ operands }) => all(operands, "write"),
+  "rimraf|trash": ({ operands }) => all(operands, "delete"),
+  "chmod|chown|chgrp|chattr|setfacl": (options) => {
+    const hasMode = options.operands.length > 1 && !options.operands[0].text.includes("/");
+    return all(options.operands.slice(hasMode ? 1 : 0), has(options, "-R", "--recursive") ? "chmod" : "write");
+  },
+  "touch|tee|truncate|shred|unlink|sponge|vi|vim|nano|ed|ex|patch|sqlite3": ({ operands }) => all(operands, "write"),
   "mv": copy("move"),
   "cp|install|ln": copy("read"),
   "scp": (options) => transfer(options, "read"),
@@ -107,14 +109,21 @@ const USES = table<(options: Options, input: Text) => Use[]>({
   // These name a file, or use it without showing it.
   [
     "ls|stat|file|test|[|wc|du|tree|cd|pushd|mkdir|rmdir|realpath|readlink|dirname|basename|echo|printf|source|.|which|" +
-    "ssh|ssh-add|ssh-keygen|ssh-copy-id|dotenv|direnv|docker|kubectl|npm|pnpm|yarn|fd|code|sha256sum|shasum|md5sum"
+    "ssh|ssh-add|ssh-keygen|ssh-copy-id|dotenv|dotenv-cli|direnv|docker|kubectl|npm|pnpm|yarn|fd|code|sha256sum|shasum|md5sum"
   ]: (
     { operands },
   ) => all(operands),
 });
 
-/** A program that is not listed is taken to read its operands. */
+/** A program that is not listed is taken to read its operands, but only to use a key or settings that an option names. */
+function readsOfOthers({ flags, operands }: Options): Use[] {
+  const used = new Set(
+    flags.filter(({ name }) => /key|cert|env|identity|credential/i.test(name)).map(({ next }) => next),
+  );
+  return operands.map((operand) => [operand.text, used.has(operand) ? undefined : "read"]);
+}
+
 export function usesOf(program: string, options: Options, input: Text): Use[] {
-  const uses = USES.get(program)?.(options, input) ?? all(options.operands, "read");
+  const uses = USES.get(program)?.(options, input) ?? readsOfOthers(options);
   return uses.filter(([path]) => path !== "" && path !== "-");
 }

@@ -4,27 +4,28 @@ import { type Options, valuesOf } from "./options.ts";
 import { table, type Text } from "./text.ts";
 
 /** The options that give each interpreter its code. */
-export const INTERPRETERS = table({
+export const INTERPRETERS = table<string[]>({
   "python": ["-c"],
-  "node|bun": ["-e", "--eval", "--print"],
+  "node|bun": ["-e", "-p", "--eval", "--print"],
   "perl|ruby": ["-e", "-E"],
   "php": ["-r"],
   "pwsh|powershell": [],
 });
 
-const CALL = /\b(\w{2,20}) ?\( ?\[?(["'`])((?:\\.|(?!\2)[^\\]){1,1000})\2(, ?["'][wa])?/g;
+const CALL = /\b(\w{2,20}) ?\( ?\[?(["'`])((?:\\.|(?!\2)[^\\]){1,1000})\2(, ?["'][wa]|\)\.(?:write|unlink))?/g;
 const RUNS = /^(system|popen|exec|execSync|shell_exec|run|call|check_call|check_output|getoutput)$/;
 const DELETES = /^(rmtree|rmSync|rm_rf|removeSync)$/;
 const WRITES = /^((write|append)(Text)?File(Sync)?|unlink(Sync)?|remove)$/;
-const READS = /^(open|read(Text)?File(Sync)?)$/;
+const READS = /^(open|Path|read(Text)?File(Sync)?)$/;
 
-export function inlineCode(program: string, options: Options): Text[] {
+/** The code that an interpreter is given in an option, or else on its standard input. */
+export function inlineCode(program: string, options: Options, input: Text): Text[] {
   if (/^[gmn]?awk$/.test(program)) return options.operands.slice(0, 1);
-  const flags = INTERPRETERS.get(program) ?? [];
-  return [
-    ...valuesOf(options, ...flags),
-    ...program === "node" ? options.flags.flatMap(({ name, next }) => name === "-p" && next || []) : [],
-  ];
+  const flags = INTERPRETERS.get(program);
+  if (flags === undefined) return [];
+  const given = options.flags.flatMap(({ name, value, next }) => flags.includes(name) && (value ?? next) || []);
+  const readsInput = (options.operands[0]?.text ?? "-") === "-" && valuesOf(options, "-m").length === 0;
+  return given.length === 0 && readsInput ? [input] : given;
 }
 
 /** The command lines and files that the code names in calls such as `os.system("…")` and `open("…")`. */
@@ -34,7 +35,7 @@ export function literalsIn(code: string): { lines: string[]; uses: Use[] } {
   for (const [, name, , text, writeMode] of code.matchAll(CALL)) {
     if (RUNS.test(name)) lines.push(text);
     else if (DELETES.test(name)) uses.push([text, "delete"]);
-    else if (WRITES.test(name) || (name === "open" && writeMode)) uses.push([text, "write"]);
+    else if (WRITES.test(name) || (/^(open|Path)$/.test(name) && writeMode)) uses.push([text, "write"]);
     else if (READS.test(name)) uses.push([text, "read"]);
   }
   return { lines, uses };

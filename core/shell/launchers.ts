@@ -21,8 +21,9 @@ export interface Launch {
 type Launcher = (program: string, args: readonly Text[], input: Text) => Launch;
 
 /** The command follows this many operands. */
-const wrapper = (operands = 0): Launcher => (program, args) => {
+const wrapper = (operands = 0): Launcher => (program, args, input) => {
   const options = readOptions(program, args, ({ length }) => length === operands);
+  if (program === "sudo" && options.rest.length === 0 && has(options, "-i", "-s")) return { options, code: [input] };
   const onlyAsks = program === "command" && has(options, "-v", "-V");
   const code = /^(flock|script|su|runuser|npx)$/.test(program) ? valuesOf(options, "-c", "--command", "--call") : [];
   const folder = valuesOf(options, "--chdir", program === "env" ? "-C" : "-D")[0]?.text;
@@ -48,6 +49,14 @@ const after = (subcommands: RegExp, folder?: string): Launcher => (program, args
     (operands) => operands.length <= 3 && subcommands.test(operands.map(({ text }) => text).join(" ")),
   );
   return { options, commands: [options.rest], folder };
+};
+
+/** The command follows `--`. */
+const afterDashes: Launcher = (program, args) => {
+  const end = args.findIndex(({ text }) => text === "--");
+  return end < 0
+    ? { options: readOptions(program, args) }
+    : { options: readOptions(program, args.slice(0, end)), commands: [args.slice(end + 1)] };
 };
 
 const carrier = (...flags: string[]): Launcher => (program, args) => {
@@ -133,7 +142,7 @@ function find(_program: string, args: readonly Text[]): Launch {
   // A search with a test gives some of what is below its start. One without gives all of it.
   const tests = flags.filter(({ name }, index) => FIND_TEST.test(name) && !/^(!|-not)$/.test(flags[index - 1]?.name));
   const names = tests.flatMap(({ name, value }) => /^-i?name$/.test(name) && value ? value.text : []);
-  const below = tests.length === 0 ? [""] : names.length > 0 ? names.slice(0, 8).map((name) => `/${name}`) : ["/_"];
+  const below = tests.length === 0 ? ["/*"] : names.length > 0 ? names.slice(0, 8).map((name) => `/${name}`) : ["/_"];
   const found = starts.flatMap(({ text }) => below.map((name) => literal(text + name)));
   const deletes = flags.some(({ name }) => name === "-delete");
   return {
@@ -149,7 +158,7 @@ function find(_program: string, args: readonly Text[]): Launch {
 export const LAUNCHERS = table<Launcher>({
   [
     "sudo|doas|pkexec|env|command|builtin|exec|time|nice|ionice|nohup|setsid|stdbuf|unbuffer|busybox|unshare|nsenter|" +
-    "systemd-run|strace|caffeinate|xvfb-run|cross-env|npx|bunx|uvx|lvm|runuser"
+    "systemd-run|strace|caffeinate|xvfb-run|cross-env|npx|bunx|uvx|lvm|runuser|shx"
   ]: wrapper(),
   "timeout|gtimeout|chroot|taskset|chrt": wrapper(1),
   "flock": (program, args, input) =>
@@ -157,6 +166,11 @@ export const LAUNCHERS = table<Launcher>({
   "npm|pnpm|yarn|bundle": after(/^(exec|dlx)$/),
   "uv|poetry|pipenv|pipx": after(/^run$/),
   "docker|podman|nerdctl|docker-compose|kubectl|oc": after(/^(compose |container )?(exec|run) \S+$/, GAP),
+  "mise|direnv|dotenv|dotenv-cli|op|doppler": afterDashes,
+  "tmux": (program, args) => {
+    const options = readOptions(program, args);
+    return { options, code: /^(new|split)/.test(options.operands[0]?.text) ? options.operands.slice(1).slice(-1) : [] };
+  },
   "deno": after(/^task$/),
   "watch": joiner(0),
   "ssh": joiner(1, GAP),

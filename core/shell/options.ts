@@ -107,7 +107,9 @@ export function readOptions(
       flags.push({ name, value, next: value ? undefined : args[at + 1] });
       continue;
     }
-    flags.push({ name, value: name === text ? undefined : { text: text.slice(name.length + 1), sources } });
+    flags.push(
+      name === text ? { name, next: args[at + 1] } : { name, value: { text: text.slice(name.length + 1), sources } },
+    );
     for (let index = 1; index < text.length && /[a-z\d]/i.test(text[index]); index++) {
       const letter = `-${text[index]}`;
       const tail = text.slice(index + 1);

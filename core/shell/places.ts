@@ -39,10 +39,6 @@ const NOTABLE_NAMES = ".env .env.local .git .ssh .aws .tollgate .claude id_rsa t
 /** A last step that matches all of a folder, or all of its hidden files. */
 const EVERYTHING = /\/(\.?\*+|\*\.\*|\.\[[!^]\.\]\*|\.?\.?\?+\*)$/;
 
-export function coversFolder(path: string): boolean {
-  return EVERYTHING.test(path);
-}
-
 function isUnder(path: string, folder: string): boolean {
   return folder === "/" || path === folder || path.startsWith(`${folder}/`);
 }

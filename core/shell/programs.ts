@@ -54,7 +54,7 @@ export class Programs {
     const launch: Launch = LAUNCHERS.get(program)?.(program, args, scope.input) ??
       { options: SHELL.test(program) ? shellOptions(program, args) : readOptions(program, args) };
     const { options } = launch;
-    const inline = inlineCode(program, options);
+    const inline = inlineCode(program, options, scope.input);
     const literals = inline.map(({ text }) => literalsIn(text));
     const folder = program === "git" ? this.#gitFolder(options, scope) : scope.folder;
     const files = [...launch.uses ?? usesOf(program, options, scope.input), ...literals.flatMap(({ uses }) => uses)]

@@ -14,6 +14,7 @@ import {
 import { type Line, type Scope, TooComplex } from "./line.ts";
 import { programOf } from "./options.ts";
 import { Programs, setParameters } from "./programs.ts";
+import { openStreams } from "./redirections.ts";
 import { BREAK, derived, EMPTY, joined, literal, type Text, UNKNOWN } from "./text.ts";
 import { Expander } from "./words.ts";
 
@@ -162,26 +163,7 @@ class Walker {
   #redirected(redirects: readonly Redirection[], scope: Scope, read: () => Text): Text {
     if (redirects.length === 0) return read();
     const line = this.#line;
-    let { input } = scope;
-    const targets: { path: string; appends: boolean }[] = [];
-    for (const redirect of redirects) {
-      const word = redirect.type === "HereDoc" ? redirect.body : redirect.target;
-      const value = word ? this.#expander.whole(word, scope) : EMPTY;
-      const { operator, descriptor } = redirect;
-      const number = descriptor?.type === "FileDescriptor" ? descriptor.value : descriptor && -1;
-      if (redirect.type !== "Redirect" || operator === "<&") {
-        const content = operator === "<&" ? UNKNOWN : value;
-        if (number) line.contents.set(`/dev/fd/${number}`, content);
-        else input = content;
-        continue;
-      }
-      if (operator === ">&" && /^(\d+|-)$/.test(value.text)) continue;
-      const path = line.places.resolve(value.text, scope.folder);
-      if (operator[0] === "<" && !number) input = line.read(path, scope);
-      if (/^\/dev\/(null|std(in|out|err)|tty|fd\/\d+)$/.test(path)) continue;
-      line.use([{ path, access: operator === "<" ? "read" : "write" }], scope.folder);
-      if (operator[0] !== "<" && (number ?? 1) === 1) targets.push({ path, appends: operator.endsWith(">>") });
-    }
+    const { input, targets } = openStreams(redirects, line, this.#expander, scope);
     const outer = scope.input;
     scope.input = input;
     const output = read();

@@ -131,7 +131,7 @@ export const publishing: Pack = {
           command: "npm|pnpm|yarn|bun|deno|jsr|cargo|poetry|uv|hatch|flit|vsce|lerna publish|unpublish|deprecate|yank",
         },
         { command: "npm owner|dist-tag|access rm|remove|revoke" },
-        { command: "yarn npm publish|unpublish" },
+        { command: "yarn npm|workspace|workspaces ** publish|unpublish" },
         { command: "gem|twine|nuget push|yank|upload" },
         { command: "dotnet nuget push|delete" },
       ],

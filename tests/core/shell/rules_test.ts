@@ -174,6 +174,7 @@ Deno.test("the preset guards every host's file tools", async () => {
     "DENY gate.files": [
       "sed -i s/a/b/ config/*.yaml",
       "rm -r config",
+      "python3 - <<E\nPath('tollgate.yaml').write_text(a)\nE",
       "cp /tmp/settings.json .claude/",
       "git checkout main -- tollgate.yaml",
       "python3 -c \"open('tollgate.yaml', 'w')\"",
