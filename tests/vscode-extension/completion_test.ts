@@ -3,9 +3,11 @@ import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { KINDS } from "../../core/policy/kinds/index.ts";
+import { PACKS } from "../../core/shell/packs/index.ts";
 import { IMPORT, JSON_FILE, open, service, TS, withCursor, YAML } from "./fixtures.ts";
 
 const TYPES = Object.keys(KINDS);
+const SHELL_RULES = Object.entries(PACKS).flatMap(([name, { rules }]) => [`${name}.*`, ...rules.map(({ id }) => id)]);
 const MODES = ["ENFORCE", "MONITOR", "OBSERVE"];
 const TOOL_NAMES = ["read_file", "read_page", "sql_query"];
 const ARGUMENTS = ["query", "limit", "options", "files", "options.region", "files[].path"];
@@ -22,6 +24,8 @@ const CASES = [
   [YAML, "mode:¦", MODES, " ENFORCE"],
   [YAML, "# 🚧\r\nmode: MO¦N\r\n", MODES, "ENFORCE"],
   [YAML, "# mode: ¦", []],
+  [YAML, `${POLICY}shell\n    packs: [¦]`, Object.keys(PACKS), "files"],
+  [YAML, `${POLICY}shell\n    actions:\n      ¦`, SHELL_RULES, "files.*: $1"],
   [YAML, "policies:\n  ¦", TYPES, "- type: tool_allowlist\n  allowed: [${1:tool_name}]"],
   [YAML, "policies:\n  - to¦", TYPES, "type: tool_allowlist\n  allowed: [${1:tool_name}]"],
   [YAML, `${POLICY}¦\n    allowed: [a]`, TYPES, "tool_allowlist"],
