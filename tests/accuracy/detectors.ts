@@ -1,33 +1,12 @@
 // How much the detectors catch, and how often they raise a false alarm.
 import { scan } from "../../core/detect/scanner.ts";
 import type { Match } from "../../core/detect/types.ts";
-import { type Part, PARTS, readRows } from "./rows.ts";
+import { readRows } from "./rows.ts";
+import { printHeading, printMatch, printRow } from "./table.ts";
 
 interface Labelled {
   source: string;
   spans: { category: string; start: number; end: number }[];
-}
-
-interface Outcome {
-  part: Part;
-  isHit: boolean;
-}
-
-type Target = { atLeast: number } | { atMost: number };
-
-const hitsIn = (outcomes: Outcome[]) => outcomes.filter(({ isHit }) => isHit).length;
-const percentOf = (outcomes: Outcome[]) => 100 * hitsIn(outcomes) / outcomes.length;
-const share = (outcomes: Outcome[]) =>
-  outcomes.length === 0 ? "no rows" : `${percentOf(outcomes).toFixed(1)}% (${hitsIn(outcomes)}/${outcomes.length})`;
-
-/** Prints a row of the table, and returns whether its target is met. */
-function printRow(measure: string, outcomes: Outcome[], target?: Target): boolean {
-  const percent = percentOf(outcomes);
-  const isMet = !target || ("atLeast" in target ? percent >= target.atLeast : percent <= target.atMost);
-  const goal = !target ? "" : "atLeast" in target ? `≥ ${target.atLeast}%` : `≤ ${target.atMost}%`;
-  const parts = PARTS.map((part) => share(outcomes.filter((outcome) => outcome.part === part)));
-  console.log(`| ${[measure, ...parts, share(outcomes), goal + (isMet ? "" : " MISSED")].join(" | ")} |`);
-  return isMet;
 }
 
 const isInjection = ({ detector }: Match) => detector === "injection";
@@ -67,10 +46,7 @@ const rowsWithUnlabelled = (rows: Rows) =>
 
 function printHits(rows: Rows): void {
   for (const { text, matches, part } of rows) {
-    for (const { kind, start, end } of matches.filter((match) => match.detector !== "pii" || isNumeric(match))) {
-      const [before, after] = [text.slice(Math.max(0, start - 40), start), text.slice(end, end + 40)];
-      console.log(`${part}: ${kind} ${JSON.stringify(`${before}«${text.slice(start, end)}»${after}`)}`);
-    }
+    for (const match of matches) if (match.detector !== "pii" || isNumeric(match)) printMatch(`${part}:`, text, match);
   }
 }
 
@@ -82,7 +58,7 @@ export function reportDetectors(folder: string, showsHits: boolean): boolean {
   const results = scanFile(`${folder}/benign_results.jsonl`, "result");
   const bySource = Map.groupBy(injections, ({ source }) => source.split("/")[0]);
 
-  console.log("| Measure | Tuning part | Held-out part | All | Target |\n|---|---|---|---|---|");
+  printHeading();
   const met = [
     printRow("Injection recall", rowsWith(injections, isInjection), { atLeast: 62 }),
     ...Array.from(bySource, ([source, rows]) => printRow(`… on ${source}`, rowsWith(rows, isInjection))),
