@@ -2,7 +2,8 @@
 //
 // Its state is a node of the trie of triggers, the length of the current word and the number of digits in the current
 // number. Transitions are worked out when first taken.
-import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Hit, SYMBOLS, TrieNode } from "./trie.ts";
+import { tableOf } from "./text/ascii.ts";
+import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Sighting, SYMBOLS, TrieNode } from "./trie.ts";
 
 /** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits. */
 export const LONG_WORD = "<long word>";
@@ -12,6 +13,7 @@ export const NUMBER = "<number>";
 const NUMBER_DIGITS = 7;
 
 const NUMBER_SEPARATORS = Array.from(" -.()/", (mark) => SYMBOLS[mark.charCodeAt(0)]);
+const STARTS_ESCAPE = tableOf("\\%&^\x1b");
 const LETTER_X = SYMBOLS[120];
 
 /** No state depends on more characters than this, so a search can start anywhere after reading that many. */
@@ -22,7 +24,7 @@ const LANES = 4;
 export const MAX_STATES = 32768;
 
 // A state is an odd number, and its row of the table starts at `state << 5`. An entry holds the next state; one less
-// when that state has hits; or 0 when it is not worked out yet. One test of the low bit therefore covers both.
+// when that state has sightings; or 0 when it is not worked out yet. One test of the low bit therefore covers both.
 export const START = 1;
 const table = new Uint16Array(MAX_STATES * 64 + 32);
 
@@ -30,20 +32,20 @@ const table = new Uint16Array(MAX_STATES * 64 + 32);
 export const found: Int32Array = new Int32Array(BLOCK + LANES);
 
 const root = new TrieNode();
-const NO_HITS: readonly Hit[] = [];
-const numberHits: Hit[] = [];
-const longWordHits: Hit[] = [];
+const NO_SIGHTINGS: readonly Sighting[] = [];
+const numberSightings: Sighting[] = [];
+const longWordSightings: Sighting[] = [];
 
 const states = [{ node: root, word: 0, digits: 0, gap: 0 }];
-/** The hits of each state, at `state >> 1`. */
-export const stateHits: (readonly Hit[])[] = [NO_HITS];
+/** The sightings of each state, at `state >> 1`. */
+export const stateSightings: (readonly Sighting[])[] = [NO_SIGHTINGS];
 const entries = new Map<number, number>();
 
 /** Adds the triggers of one rule. All must be added before the first search. */
 export function addTriggers(triggers: readonly string[], owner: number): void {
   for (let i = 0; i < triggers.length; i++) {
-    if (triggers[i] === NUMBER) numberHits.push({ owner, length: 0, lag: 1 });
-    else if (triggers[i] === LONG_WORD) longWordHits.push({ owner, length: LONG_WORD_LENGTH, lag: 0 });
+    if (triggers[i] === NUMBER) numberSightings.push({ owner, length: 0, lag: 1 });
+    else if (triggers[i] === LONG_WORD) longWordSightings.push({ owner, length: LONG_WORD_LENGTH, lag: 0 });
     else root.add(triggers[i], owner);
   }
 }
@@ -67,24 +69,28 @@ function workOut(state: number, symbol: number): number {
   }
   // An x may start a phone number's extension.
   const endsGroup = from.digits === NUMBER_DIGITS && from.gap === 0 && (!isInWord || symbol === LETTER_X);
-  const edgeHits = isAtEdge ? before.hits : NO_HITS;
-  const nodeHits = isMoreSpace ? NO_HITS : node.hits;
+  const edgeSightings = isAtEdge ? before.sightings : NO_SIGHTINGS;
+  const nodeSightings = isMoreSpace ? NO_SIGHTINGS : node.sightings;
 
-  const counters = word << 7 | digits << 4 | gap << 2 | (endsGroup ? 2 : 0) | (nodeHits.length > 0 ? 1 : 0);
-  const identity = (edgeHits.length > 0 ? before.id * 2 ** 27 : 0) + (node.id << 11 | counters);
+  const counters = word << 7 | digits << 4 | gap << 2 | (endsGroup ? 2 : 0) | (nodeSightings.length > 0 ? 1 : 0);
+  const identity = (edgeSightings.length > 0 ? before.id * 2 ** 27 : 0) + (node.id << 11 | counters);
   let entry = entries.get(identity);
   if (entry === undefined) {
     if (states.length === MAX_STATES) throw new RangeError("The scanner has more triggers than its table can hold");
-    const shapeHits = endsGroup ? numberHits : NO_HITS;
-    const hits = edgeHits.concat(nodeHits, shapeHits, word === LONG_WORD_LENGTH ? longWordHits : NO_HITS);
-    entries.set(identity, entry = states.length << 1 | (hits.length > 0 ? 0 : 1));
+    const shapeSightings = endsGroup ? numberSightings : NO_SIGHTINGS;
+    const sightings = edgeSightings.concat(
+      nodeSightings,
+      shapeSightings,
+      word === LONG_WORD_LENGTH ? longWordSightings : NO_SIGHTINGS,
+    );
+    entries.set(identity, entry = states.length << 1 | (sightings.length > 0 ? 0 : 1));
     states.push({ node, word, digits, gap });
-    stateHits.push(hits);
+    stateSightings.push(sightings);
   }
   return table[(state << 5) + symbol] = entry;
 }
 
-/** The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has hits. */
+/** The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has sightings. */
 export function step(state: number, code: number): number {
   return table[(state << 5) + SYMBOLS[code]] || workOut(state, SYMBOLS[code]);
 }
@@ -99,7 +105,7 @@ export function searchPlainString(text: string, bytes: Uint8Array): number {
   let count = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);
-    if (code > 0x7f || code === 92 || code === 37 || code === 38) return -1;
+    if (code > 0x7f || STARTS_ESCAPE[code]) return -1;
     bytes[i] = code;
     const entry = next[(state << 5) + symbols[code] | 0];
     if (entry & 1) state = entry;
@@ -150,7 +156,7 @@ export function search(bytes: Uint8Array, start: number, end: number): number {
     b = nextB || step(b, bytes[startB + i]);
     c = nextC || step(c, bytes[startC + i]);
     d = nextD || step(d, bytes[startD + i]);
-    // Every lane writes, and only one with a hit moves on: that spares four unpredictable branches.
+    // Every lane writes, and only one with a sighting moves on: that spares four unpredictable branches.
     found[countA] = i << 16 | a, countA += ~a & 1, a |= 1;
     found[countB] = i + lane << 16 | b, countB += ~b & 1, b |= 1;
     found[countC] = i + lane * 2 << 16 | c, countC += ~c & 1, c |= 1;

@@ -7,13 +7,22 @@ import { IBAN_RULE } from "./pii/iban.ts";
 import { NUMBER_RULE } from "./pii/numbers.ts";
 import type { Rule } from "./rule.ts";
 import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
+import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
 import { PRIVATE_KEY_RULE } from "./secrets/private-key.ts";
+import { URL_RULES } from "./secrets/urls.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
   const pii = [NUMBER_RULE, EMAIL_RULE, IBAN_RULE];
-  const secrets = [...formatRules(), ...EMBEDDED_RULES, PRIVATE_KEY_RULE, ...ASSIGNMENT_RULES];
+  const secrets = [
+    ...formatRules(),
+    ...EMBEDDED_RULES,
+    ...URL_RULES,
+    ...CONTAINER_RULES,
+    PRIVATE_KEY_RULE,
+    ...ASSIGNMENT_RULES,
+  ];
   return [...pii, ...secrets, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];
 }

@@ -1,10 +1,10 @@
 import { DEFAULT_INJECTION_CONFIDENCE_THRESHOLD, INJECTION_PATTERNS, PII_CATEGORIES } from "./catalogue.ts";
 import { DECODE_BIT, DETECTOR_BITS, findAll, findInWindows, NOTHING } from "./search.ts";
-import { matchField } from "./secrets/assignments.ts";
+import { matchField } from "./secrets/credentials.ts";
 import type { Match, Scanner, Selection } from "./types.ts";
 
 /** Secrets that are known only by where they stand. A format that knows the same text names it better. */
-const GENERIC_SECRETS = new Set(["assignment", "authorization", "url_password"]);
+export const GENERIC_SECRETS: ReadonlySet<string> = new Set(["assignment", "authorization", "url_password"]);
 
 /** Sorts matches, and joins overlapping ones of the same kind. All secrets count as one kind. */
 function tidy(matches: Match[]): Match[] {
@@ -18,6 +18,7 @@ function tidy(matches: Match[]): Match[] {
     const earlier = latest.get(group);
     if (!earlier || earlier.end <= match.start) return latest.set(group, match);
     earlier.end = Math.max(earlier.end, match.end);
+    if (match.isUnbounded) earlier.isUnbounded = true;
     if (GENERIC_SECRETS.has(earlier.kind) && match.kind !== "assignment") earlier.kind = match.kind;
     return false;
   });
@@ -57,7 +58,7 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
     return scan(String(value), key)[0];
   }
 
-  return { scan, scanEach, scanNumber };
+  return { scan, scanEach, scanNumber, joinsItems: true };
 }
 
 let everything: Scanner | undefined;

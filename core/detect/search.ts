@@ -1,5 +1,5 @@
 // Runs the rules over a text, one window at a time.
-import { addTriggers, BLOCK, found, search, searchPlainString, stateHits } from "./automaton.ts";
+import { addTriggers, BLOCK, found, search, searchPlainString, stateSightings } from "./automaton.ts";
 import { DISGUISE_KINDS } from "./injection/encodings.ts";
 import { allRules } from "./rules.ts";
 import { View } from "./text/view.ts";
@@ -86,9 +86,9 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
   const origin = clock[0];
   for (let i = 0; i < count; i++) {
     const position = base + (found[i] >> 16) + 1;
-    const hits = stateHits[(found[i] & 0xffff) >> 1];
-    for (let j = 0; j < hits.length; j++) {
-      const { owner, length, lag } = hits[j];
+    const sightings = stateSightings[(found[i] & 0xffff) >> 1];
+    for (let j = 0; j < sightings.length; j++) {
+      const { owner, length, lag } = sightings[j];
       const end = position - lag;
       const done = progress[owner] > origin ? progress[owner] - origin | 0 : 0;
       if (end <= done || (ruleBits[owner] & bits) === 0) continue;

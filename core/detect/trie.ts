@@ -17,7 +17,7 @@ export const SYMBOLS: Uint8Array = Uint8Array.from({ length: 256 }, (_, code) =>
 });
 
 /** A trigger that has just been seen. */
-export interface Hit {
+export interface Sighting {
   /** The index of the trigger's rule. */
   owner: number;
   length: number;
@@ -36,8 +36,8 @@ export class TrieNode {
   static #count = 0;
   readonly id: number = TrieNode.#count++;
   /** The triggers that end here, without those that end at a suffix. */
-  #own: Hit[] = [];
-  #hits: readonly Hit[] | undefined;
+  #own: Sighting[] = [];
+  #sightings: readonly Sighting[] | undefined;
   #waiting: Descent[] | undefined = [];
   #children = new Map<number, TrieNode>();
   #fallback: TrieNode | undefined;
@@ -59,11 +59,11 @@ export class TrieNode {
   }
 
   /** Every trigger that the text read so far ends with. */
-  get hits(): readonly Hit[] {
-    if (this.#hits) return this.#hits;
+  get sightings(): readonly Sighting[] {
+    if (this.#sightings) return this.#sightings;
     if (this.#waiting) this.#grow();
-    const shorter = this.parent ? this.#suffix().hits : this.#own;
-    return this.#hits = this.#own.length > 0 ? this.#own.concat(shorter) : shorter;
+    const shorter = this.parent ? this.#suffix().sightings : this.#own;
+    return this.#sightings = this.#own.length > 0 ? this.#own.concat(shorter) : shorter;
   }
 
   /** The node of the longest proper suffix of this one's text. */

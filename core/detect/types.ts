@@ -10,6 +10,8 @@ export interface Match {
   start: number;
   /** UTF-16 offset just past the last code unit. */
   end: number;
+  /** Set when more of it may lie outside the match, so that redacting the match is not enough. */
+  isUnbounded?: true;
 }
 
 /** What a scanner looks for. */
@@ -23,6 +25,8 @@ export interface Selection {
 
 /** Finds everything of one selection in a single pass. */
 export interface Scanner {
+  /** Whether what it finds may be split over the items of a list, which are then also read as one text. */
+  joinsItems?: boolean;
   /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
   scan(text: string, key?: string): readonly Match[];
   /** The same matches, handed over as they are found, so that those of a long text need not all be kept. */

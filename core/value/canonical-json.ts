@@ -58,22 +58,9 @@ function writeObject(object: object, ancestors: object[]): string {
 
 function writeRecord(record: Record<string, unknown>, ancestors: object[]): string {
   let text = "";
-  for (const key of sortedKeys(record)) {
+  for (const key of Object.keys(record).sort()) {
     const item = record[key];
     if (item !== undefined) text += `${text === "" ? "" : ","}${quote(key)}:${write(item, ancestors)}`;
   }
   return `{${text}}`;
-}
-
-/** `sort` has a fixed cost that is most of the work for a few keys. */
-function sortedKeys(record: object): string[] {
-  const keys = Object.keys(record);
-  if (keys.length > 12) return keys.sort();
-  for (let index = 1; index < keys.length; index++) {
-    const key = keys[index];
-    let at = index;
-    for (; at > 0 && keys[at - 1] > key; at--) keys[at] = keys[at - 1];
-    keys[at] = key;
-  }
-  return keys;
 }

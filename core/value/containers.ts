@@ -1,4 +1,5 @@
 // What each kind of object holds, and how to make another like it. Every walk of a value takes its rules from here.
+import { withDigitsOf } from "./exact-digits.ts";
 
 /** What an object holds. */
 export interface Contents {
@@ -10,8 +11,8 @@ export interface Contents {
   /** For a record or a map, the key of each value. */
   keys?: unknown[];
   values: unknown[];
-  /** False when the object's own code gave a value, and so may give another next time. */
-  isSteady: boolean;
+  /** Whether the object's own code gave a value, and so may give another next time. */
+  mayVary: boolean;
   /** For an opaque object: it has no fields, and only its getters and `toString` give out what it holds. */
   isPrivate?: boolean;
 }
@@ -93,10 +94,10 @@ function keepsPrivateData(object: object): boolean {
 /** Reads an object once. With `ignoresJson`, one that has a `toJSON` method is read by its fields. */
 export function open(object: object, ignoresJson = false): Contents {
   if (Array.isArray(object) ? isPlainList(object) : isPlainRecord(object)) return openPlain(object);
-  if (isBytes(object)) return { kind: "bytes", values: [decoder.decode(viewBytes(object))], isSteady: true };
+  if (isBytes(object)) return { kind: "bytes", values: [decoder.decode(viewBytes(object))], mayVary: false };
   if (isError(object)) return openError(object);
   const text = builtInText(object);
-  if (text !== undefined) return { kind: "text", values: [text], isSteady: true };
+  if (text !== undefined) return { kind: "text", values: [text], mayVary: false };
   if (hasJson(object) && !ignoresJson) return openJson(object);
   const keys = Object.keys(object);
   if (
@@ -105,13 +106,13 @@ export function open(object: object, ignoresJson = false): Contents {
     // A serialiser writes a collection's properties, so they count among its entries.
     const own = openFields(object, keys);
     const values = [...object.values(), ...own.values];
-    if (object instanceof Set) return { kind: "set", values: [...values, ...keys], isSteady: own.isSteady };
-    return { kind: "map", keys: [...object.keys(), ...keys], values, isSteady: own.isSteady };
+    if (object instanceof Set) return { kind: "set", values: [...values, ...keys], mayVary: own.mayVary };
+    return { kind: "map", keys: [...object.keys(), ...keys], values, mayVary: own.mayVary };
   }
   if (Array.isArray(object)) return openFields(object, keys.map((key) => INDEX.test(key) ? Number(key) : key));
-  if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object))) return { kind: "opaque", values: [], isSteady: true };
+  if (yieldsLater(object) || OPAQUE_TAGS.test(tagOf(object))) return { kind: "opaque", values: [], mayVary: false };
   if (keys.length === 0 && keepsPrivateData(object)) {
-    return { kind: "opaque", values: [], isSteady: true, isPrivate: !(Symbol.iterator in object) };
+    return { kind: "opaque", values: [], mayVary: false, isPrivate: !(Symbol.iterator in object) };
   }
   return openFields(object, keys);
 }
@@ -127,22 +128,22 @@ function builtInText(object: object): unknown {
 
 function openJson(object: { toJSON(): unknown }): Contents {
   const output = object.toJSON();
-  return output === object ? open(object, true) : { kind: "json", values: [output], isSteady: false };
+  return output === object ? open(object, true) : { kind: "json", values: [output], mayVary: true };
 }
 
 function openFields(object: object, keys: (string | number)[]): Contents {
   const values = new Array(keys.length);
-  let isSteady = true;
+  let mayVary = false;
   for (let index = 0; index < keys.length; index++) {
     values[index] = (object as Fields)[keys[index]];
-    isSteady &&= isStored(Object.getOwnPropertyDescriptor(object, keys[index]), values[index]);
+    mayVary ||= !isStored(Object.getOwnPropertyDescriptor(object, keys[index]), values[index]);
   }
-  return { kind: "record", keys, values, isSteady };
+  return { kind: "record", keys, values, mayVary };
 }
 
 function openPlain(object: object): Contents {
   if (!Array.isArray(object)) return openFields(object, Object.keys(object));
-  return { kind: "list", values: object.slice(), isSteady: !object.some((_, index) => hasGetter(object, index)) };
+  return { kind: "list", values: object.slice(), mayVary: object.some((_, index) => hasGetter(object, index)) };
 }
 
 function orMarker(read: () => unknown): unknown {
@@ -157,15 +158,15 @@ function openError(error: Error): Contents {
   const keys = [...new Set([...ERROR_FIELDS, ...Object.getOwnPropertyNames(error)])]
     .filter((key) => (key !== "toJSON" && key !== "toString") || typeof Reflect.get(error, key) !== "function");
   const values = keys.map((key) => orMarker(() => Reflect.get(error, key)));
-  const isSteady = keys.every((key) =>
+  const mayVary = !keys.every((key) =>
     !hasGetter(error, key) || lookupGetter.call(error, key) === stackGetter() ||
     (error instanceof DOMException && ERROR_FIELDS.includes(key))
   );
-  if (!hasJson(error)) return { kind: "record", keys, values, isSteady };
+  if (!hasJson(error)) return { kind: "record", keys, values, mayVary };
   // An error stays an error, so its JSON form is one more field and does not stand for the whole.
   const output = orMarker(() => error.toJSON());
   values.push(output === error ? { ...error, toJSON: undefined } : output);
-  return { kind: "record", keys: [...keys, "toJSON"], values, isSteady: false };
+  return { kind: "record", keys: [...keys, "toJSON"], values, mayVary: true };
 }
 
 /** An empty container of the same kind and, where it can be, of the same class. */
@@ -184,6 +185,7 @@ export function emptyLike(object: object): object {
 
 /** Puts contents into what `emptyLike(original)` made. */
 export function fill(copy: object, original: object, { keys, values }: Contents): void {
+  withDigitsOf(original, copy);
   const isErrorCopy = copy instanceof Error;
   const isPlain = Object.getPrototypeOf(copy) === Object.prototype;
   for (let index = 0; index < values.length; index++) {

@@ -1,6 +1,7 @@
 import type { Detector, Match } from "../detect/types.ts";
+import { contextOf } from "./context.ts";
 import { isSafeToRecord } from "./keys.ts";
-import { contextOf, type Field } from "./walk.ts";
+import type { Field } from "./walk.ts";
 
 /**
  * That one string, key or number holds a kind of match, once or many times, and where in a value it is. `field` and
@@ -9,13 +10,13 @@ import { contextOf, type Field } from "./walk.ts";
 export interface Hit extends Pick<Match, "detector" | "kind"> {
   /** The raw keys, for waivers. Never record it: a key may be a secret. */
   readonly field: Field;
-  /** For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and telling keys are masked. */
+  /** For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and only keys like identifiers are kept. */
   readonly path: string;
 }
 
-/** The last step of a field. Hits share the steps that they have in common. */
-export interface Step {
-  parent: Step | undefined;
+/** The last key of a field, linked to those above it. Hits share the links that they have in common. */
+export interface FieldLink {
+  parent: FieldLink | undefined;
   key: string | number;
 }
 
@@ -24,19 +25,21 @@ const MAX_PATH_LENGTH = 200;
 export class LeafHit implements Hit {
   detector: Detector;
   kind: string;
+  /** Whether one of its matches may go on where it was not found. */
+  isUnbounded = false;
   // Private, so that logging a hit shows no raw key.
-  readonly #step: Step | undefined;
+  readonly #link: FieldLink | undefined;
 
   /** `ordinal` says which leaf of the walk holds the match, and `firstMatch` where that leaf's matches start. */
-  constructor(match: Match, step: Step | undefined, readonly ordinal: number, readonly firstMatch: number) {
+  constructor(match: Match, link: FieldLink | undefined, readonly ordinal: number, readonly firstMatch: number) {
     this.detector = match.detector;
     this.kind = match.kind;
-    this.#step = step;
+    this.#link = link;
   }
 
   get field(): Field {
     const keys = [];
-    for (let step = this.#step; step; step = step.parent) keys.push(step.key);
+    for (let link = this.#link; link; link = link.parent) keys.push(link.key);
     return keys.reverse();
   }
 
@@ -57,5 +60,5 @@ function segmentOf(key: string | number, context: string | undefined): string {
   if (typeof key === "number" && key >= 0 && key < 1e6 && Number.isInteger(key)) return `[${key}]`;
   const name = String(key);
   if (!isSafeToRecord(name, context)) return "[masked]";
-  return /^[\p{L}\p{N}_$@-]+$/u.test(name) ? name : `[${JSON.stringify(name)}]`;
+  return name.includes(".") ? `[${JSON.stringify(name)}]` : name;
 }

@@ -6,7 +6,9 @@ import { isLetter } from "../detect/text/ascii.ts";
 
 /** A longer key is data, and the start of it could be the start of a secret. */
 const LONGEST_NAME = 64;
-const LONG_NUMBER = /\d(?:[ ./()-]{0,2}\d){5}/;
+/** A key with spaces or other marks, or in another script, may be a person's name or address. */
+const IDENTIFIER = /^[\w$@][\w$@.-]*$/;
+const LONG_NUMBER = /\d(?:[ ./()_-]{0,2}\d){5}/;
 
 const contextual = createScanner({ pii: PII_CATEGORIES, secrets: true, injection: [] });
 
@@ -21,5 +23,6 @@ export function looksLikeData(key: string): boolean {
 
 /** Whether a key may stand in a record. `context` is the name above it. */
 export function isSafeToRecord(key: string, context: string | undefined): boolean {
-  return !looksLikeData(key) && scan(key).length === 0 && contextual.scan(key, context).length === 0;
+  return IDENTIFIER.test(key) && !looksLikeData(key) && scan(key).length === 0 &&
+    contextual.scan(key, context).length === 0;
 }

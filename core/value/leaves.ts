@@ -1,3 +1,4 @@
+import { Tally } from "./tally.ts";
 import { type Field, NO_LIMITS, Walk } from "./walk.ts";
 
 /** `field` includes the key itself when the leaf is a key. Returning true ends the walk. */
@@ -5,19 +6,22 @@ export type LeafVisitor = (leaf: unknown, field: Field, isKey: boolean) => boole
 
 class Leaves extends Walk {
   constructor(private readonly visitor: LeafVisitor) {
-    super(NO_LIMITS);
+    super(new Tally(NO_LIMITS));
   }
 
   protected override leaf(value: unknown, _context: string | undefined, isKey: boolean): unknown {
     if (typeof value === "function") return value;
-    this.isOver = this.visitor(value, this.trail.slice(0, this.fieldLength), isKey) === true;
+    this.isOver = this.visitor(value, this.trail.slice(), isKey) === true;
     return value;
+  }
+
+  endsEarly(value: unknown): boolean {
+    this.visit(value);
+    return this.isOver;
   }
 }
 
 /** Visits every primitive and key of a value that `readValue` gave, and says whether `visit` ended the walk. */
 export function eachLeaf(value: unknown, visit: LeafVisitor): boolean {
-  const leaves = new Leaves(visit);
-  leaves.visit(value);
-  return leaves.isOver;
+  return new Leaves(visit).endsEarly(value);
 }

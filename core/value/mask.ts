@@ -1,6 +1,8 @@
 // What a person sees of a call before approving it. A mask hides a credential, and must not hide a command.
+import { anyOf, pattern } from "../detect/rule.ts";
 import { createScanner } from "../detect/scanner.ts";
-import { SESSION_COOKIE } from "../detect/secrets/assignments.ts";
+import { SESSION_COOKIE } from "../detect/secrets/credentials.ts";
+import { isKeyLine, KEY_FOOTER, KEY_HEADER } from "../detect/secrets/private-key.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 
@@ -10,18 +12,22 @@ type Span = [start: number, end: number];
 const METACHARACTER = /[\s|&;<>()$`\\"']/;
 /** In a URL, `#` ends the host, so what looks like a password after it is none. */
 const URL_METACHARACTER = new RegExp(`${METACHARACTER.source}|#`);
-/** No key holds these: a line from an operator on, or a word without capitals that is shorter than a key's line. */
-const CODE_IN_KEY = /[|&;<()$`](?:(?!\\n)[^\n])*|(?<=\s|\\n)[a-z/][a-z\d/]{1,58}(?=\s|\\n)/g;
+/** A short word that stands alone at the end of a key, and is no path or plain name. */
+const LAST_LINE = /(?<=^|\n|\\n)(?=[a-z]{0,15}[A-Z\d=])[A-Za-z\d+][A-Za-z\d+/=]{0,15}(?=$|(?:\s|\\n){1,80}-{4})/;
+const KEY_PART = pattern("g", `(${anyOf(KEY_HEADER, KEY_FOOTER, LAST_LINE)})|`, /\\n|[A-Za-z\d+/=]+/);
 const COOKIES = new RegExp(SESSION_COOKIE.source, "gi");
 
 const spanOf = (match: RegExpExecArray): Span => [match.index, match.index + match[0].length];
 
+/** Anything may stand between a key's header and footer, so only its armour and its own lines are hidden. */
 function hiddenInKey(key: string): Span[] {
-  const edges = [0, ...Array.from(key.matchAll(CODE_IN_KEY), spanOf).flat(), key.length];
   const spans: Span[] = [];
-  for (let index = 0; index < edges.length; index += 2) {
-    const part = key.slice(edges[index], edges[index + 1]);
-    spans.push([edges[index + 1] - part.trimStart().length, edges[index] + part.trimEnd().length]);
+  for (const part of key.matchAll(KEY_PART)) {
+    if (!part[1] && !isKeyLine(part[0], true)) continue;
+    const [start, end] = spanOf(part);
+    const previous = spans.at(-1);
+    if (previous && key.slice(previous[1], start).replace(/\s|\\[rn]/g, "") === "") previous[1] = end;
+    else spans.push([start, end]);
   }
   return spans;
 }
@@ -56,6 +62,11 @@ export const maskScanner: Scanner = {
   scan: (text, key) =>
     secrets.scan(text, key).flatMap((match): Match[] =>
       hiddenIn(text.slice(match.start, match.end), match.kind).filter(([start, end]) => start < end)
-        .map(([start, end]) => ({ ...match, start: match.start + start, end: match.start + end }))
+        .map(([start, end]) => ({
+          ...match,
+          isUnbounded: undefined,
+          start: match.start + start,
+          end: match.start + end,
+        }))
     ),
 };

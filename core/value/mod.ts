@@ -1,6 +1,7 @@
 // Reading, limiting and masking values of any shape.
 export { emptyLike, fill } from "./containers.ts";
 export { eachLeaf } from "./leaves.ts";
+export { lineMasker } from "./line-masker.ts";
 export { toJsonData } from "./plain-data.ts";
 export { readValue } from "./read.ts";
 export { MARKER_PREFIX } from "./redact-text.ts";

@@ -1,3 +1,4 @@
+import { keepDigits } from "./exact-digits.ts";
 import { findFault, stringEnd } from "./json-tokens.ts";
 import { InputTooLarge, type Limits, MAX_BYTES_PER_UNIT, tooLarge, UnreadableInput, utf8Length } from "./limits.ts";
 
@@ -9,12 +10,13 @@ const LONG_NUMBER = 16;
 /** What one pass over JSON text learns without building anything. */
 interface Survey {
   keyCount: number;
-  /** The start and end of each integer that a double cannot hold. */
-  bigIntegers: [number, number][];
+  /** The start and end of each number that a double cannot hold. */
+  longNumbers: [number, number][];
 }
 
 /**
- * Parses JSON within limits, which are checked first. Integers past 2^53 become BigInt. A duplicate key, which parsers
+ * Parses JSON within limits, which are checked first. Integers past 2^53 become BigInt, and a longer
+ * decimal keeps its digits for `stringifyJson`. A duplicate key, which parsers
  * read in different ways, and a number that would turn into infinity or zero are refused.
  *
  * @throws {InputTooLarge} past a limit.
@@ -25,9 +27,9 @@ export function parseJson(text: string, limits: Limits): unknown {
   if (mayBeTooLong && (text.length > limits.max_bytes || utf8Length(text) > limits.max_bytes)) {
     throw tooLarge(limits, "max_bytes");
   }
-  const { keyCount, bigIntegers } = survey(text, limits);
+  const { keyCount, longNumbers } = survey(text, limits);
   try {
-    const value = bigIntegers.length === 0 ? JSON.parse(text) : parseWithBigIntegers(text, bigIntegers);
+    const value = longNumbers.length === 0 ? JSON.parse(text) : parseWithLongNumbers(text, longNumbers);
     if (keyCount < 2 || countKeys(value) === keyCount) return value;
   } catch {
     // The engine's message quotes the text.
@@ -41,7 +43,7 @@ function notJson(cause: string, at: number): UnreadableInput {
 }
 
 function survey(text: string, limits: Limits): Survey {
-  const bigIntegers: Survey["bigIntegers"] = [];
+  const longNumbers: Survey["longNumbers"] = [];
   let keyCount = 0;
   /** Keys are counted here too, and taken off later. */
   let tokenCount = 0;
@@ -60,7 +62,7 @@ function survey(text: string, limits: Limits): Survey {
         if ((next | 0x20) === 0x65 /* e */) hasExponent = true;
         else if (next > 0x39 || next < 0x2b || next === 0x2c /* , */) break;
       }
-      if ((hasExponent || at - start >= LONG_NUMBER) && isBigInteger(text, start, at)) bigIntegers.push([start, at]);
+      if ((hasExponent || at - start >= LONG_NUMBER) && losesDigits(text, start, at)) longNumbers.push([start, at]);
     } else {
       at++;
       if (code === 0x3a /* : */) keyCount++;
@@ -74,43 +76,47 @@ function survey(text: string, limits: Limits): Survey {
     if (tokenCount - keyCount > limits.max_values + 1) break;
   }
   if (tokenCount - keyCount > limits.max_values) throw tooLarge(limits, "max_values");
-  return { keyCount, bigIntegers };
+  return { keyCount, longNumbers };
 }
 
-function isBigInteger(text: string, start: number, end: number): boolean {
+function losesDigits(text: string, start: number, end: number): boolean {
   const token = text.slice(start, end);
   const number = Number(token);
   if (/^-?[1-9]\d*$/.test(token)) {
     if (token.length <= MAX_INTEGER_DIGITS) return !Number.isSafeInteger(number);
     throw new InputTooLarge(`The input has an integer of more than ${MAX_INTEGER_DIGITS} digits`);
   }
+  if (!/^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(token)) return false;
   if (Math.abs(number) === Infinity || (number === 0 && /^[-0.]*[1-9]/.test(token))) {
     throw notJson("a number out of range", start);
   }
-  return false;
+  return significantDigits(token) !== significantDigits(String(number));
 }
 
-/** Node 20 gives a reviver no source text, so each big integer travels as a string with a prefix that none can guess. */
-function parseWithBigIntegers(text: string, bigIntegers: Survey["bigIntegers"]): unknown {
+const significantDigits = (number: string) => /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ""))?.[0];
+
+/** Node 20 gives a reviver no source text, so each long number travels as a string with a prefix that none can guess. */
+function parseWithLongNumbers(text: string, longNumbers: Survey["longNumbers"]): unknown {
   const prefix = crypto.randomUUID().slice(-12);
   let marked = "";
   let copied = 0;
-  for (const [start, end] of bigIntegers) {
+  for (const [start, end] of longNumbers) {
     marked += `${text.slice(copied, start)}"${prefix}${text.slice(start, end)}"`;
     copied = end;
   }
-  const revive = (value: unknown): unknown => {
-    if (typeof value === "string") return value.startsWith(prefix) ? BigInt(value.slice(prefix.length)) : value;
-    if (Array.isArray(value)) return value.map(revive);
-    if (typeof value !== "object" || value === null) return value;
-    const record = value as Record<string, unknown>;
-    for (const key of Object.keys(record)) {
+  const revive = (holder: Record<string, unknown>): Record<string, unknown> => {
+    for (const [key, value] of Object.entries(holder)) {
       if (key.startsWith(prefix)) throw new SyntaxError("A number stands where a key belongs");
-      record[key] = revive(record[key]);
+      if (typeof value === "object" && value !== null) revive(value as Record<string, unknown>);
+      if (typeof value !== "string" || !value.startsWith(prefix)) continue;
+      const digits = value.slice(prefix.length);
+      const isInteger = /^-?\d+$/.test(digits);
+      holder[key] = isInteger ? BigInt(digits) : Number(digits);
+      if (!isInteger) keepDigits(holder, key, digits);
     }
-    return record;
+    return holder;
   };
-  return revive(JSON.parse(marked + text.slice(copied)));
+  return revive({ root: JSON.parse(marked + text.slice(copied)) }).root;
 }
 
 function countKeys(value: unknown): number {

@@ -1,10 +1,14 @@
 import type { Contents } from "./containers.ts";
+import { withDigitsOf } from "./exact-digits.ts";
 import { type Limits, unreadable, unseen } from "./limits.ts";
 import { Rewrite } from "./rewrite.ts";
+import { Tally } from "./tally.ts";
 
 /** Turns every container into a list or a record. */
 class JsonCopy extends Rewrite {
-  override seesPrivate = true;
+  constructor(limits: Limits) {
+    super(new Tally(limits), { seesPrivate: true });
+  }
 
   protected override leaf(value: unknown): unknown {
     if (typeof value === "function") return undefined;
@@ -19,11 +23,11 @@ class JsonCopy extends Rewrite {
     if (kind === "opaque") throw unseen();
     if (keys === undefined && kind !== "list" && kind !== "set") return values[0];
     if (keys === undefined || (Array.isArray(object) && keys.every((key) => typeof key === "number"))) {
-      return values.map((value) => value ?? null);
+      return withDigitsOf(object, values.map((value) => value ?? null));
     }
     const entries = keys.map((key, index) => [key, values[index]]).filter(([, value]) => value !== undefined);
     const areNames = keys.every((key) => typeof key === "string") && new Set(keys).size === keys.length;
-    if (areNames || kind === "record") return Object.fromEntries(entries);
+    if (areNames || kind === "record") return withDigitsOf(object, Object.fromEntries(entries));
     // A name stays a key, because it is context for the scanner.
     return entries.map(([key, value]) => typeof key === "string" ? { [key]: value } : [key ?? null, value]);
   }

@@ -1,13 +1,16 @@
+import { SECRET_DATA } from "../detect/secrets/containers.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 import { type Contents, UNREDACTABLE } from "./containers.ts";
-import { type Hit, LeafHit, type Step } from "./hit.ts";
+import { type FieldLink, type Hit, LeafHit } from "./hit.ts";
 import { canonicalJson } from "./canonical-json.ts";
 import { isShortName, looksLikeData } from "./keys.ts";
 import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { PackedMatches } from "./matches.ts";
 import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
-import { Walk } from "./walk.ts";
+import { SplitMatches } from "./split-matches.ts";
+import { Tally } from "./tally.ts";
+import { Walk, type WalkOptions } from "./walk.ts";
 
 export type { Hit };
 
@@ -40,7 +43,9 @@ export function scanLeaf(finder: Finder, value: unknown, context: string | undef
   if (scanner === undefined) return;
   if (typeof value === "string") {
     // In `{ password: { sha256: … } }` the inner key is a name, of which the outer one says nothing.
-    if (isKey && context !== undefined && (isShortName(value) || !looksLikeData(value))) context = undefined;
+    if (isKey && context !== undefined && (context === SECRET_DATA || isShortName(value) || !looksLikeData(value))) {
+      context = undefined;
+    }
     if (value.length >= LONG_TEXT && scanner.scanEach) {
       return scanner.scanEach(value, context, finder.take.bind(finder));
     }
@@ -57,15 +62,30 @@ class Scan extends Walk implements Finder {
   matches: PackedMatches | undefined;
   /** Whether it passed over something unseen, for a snapshot to mark. */
   hasUnseen = false;
-  private steps: Step[] | undefined;
+  private links: FieldLink[] | undefined;
+  /** Takes the strings, to be read together once the walk is over. */
+  readonly split: SplitMatches | undefined;
 
-  constructor(limits: Limits, readonly scanner: Scanner | undefined) {
-    super(limits);
-    this.seesPrivate = scanner !== undefined;
+  /** `splitParts` is what an earlier scan of the value found by reading its strings together. */
+  constructor(
+    tally: Tally,
+    readonly scanner: Scanner | undefined,
+    options: WalkOptions,
+    private readonly splitParts?: ReadonlyMap<number, Match[]>,
+  ) {
+    super(tally, options);
+    this.split = scanner && !splitParts ? new SplitMatches(scanner) : undefined;
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
-    scanLeaf(this, value, context, isKey);
+    if (typeof value === "string" && !isKey) this.split?.add(value, this.ordinal, this.trail);
+    const parts = this.splitParts?.get(this.ordinal);
+    if (parts === undefined) scanLeaf(this, value, context, isKey);
+    else {
+      // The strings together show where a key ends, which one of them alone may not.
+      const own = this.scanner!.scan(value as string, context).map((match) => ({ ...match, isUnbounded: undefined }));
+      for (const match of [...own, ...parts].sort((a, b) => a.start - b.start)) this.take(match);
+    }
     return value;
   }
 
@@ -73,47 +93,48 @@ class Scan extends Walk implements Finder {
     const hits = this.hits ??= [];
     const matches = this.matches ??= new PackedMatches();
     let first = matches.length;
+    let hit: LeafHit | undefined;
     matches.add(match);
-    for (let index = hits.length - 1; index >= 0 && hits[index].ordinal === this.ordinal; index--) {
-      if (hits[index].kind === match.kind) return;
+    for (let index = hits.length - 1; !hit && index >= 0 && hits[index].ordinal === this.ordinal; index--) {
+      if (hits[index].kind === match.kind) hit = hits[index];
       first = hits[index].firstMatch;
     }
-    hits.push(new LeafHit(match, this.lastStep(), this.ordinal, first));
+    if (!hit) hits.push(hit = new LeafHit(match, this.lastLink(), this.ordinal, first));
+    if (match.isUnbounded) hit.isUnbounded = true;
   }
 
-  private lastStep(): Step | undefined {
-    const steps = this.steps ??= [];
-    let parent: Step | undefined;
-    for (let level = 0; level < this.fieldLength; level++) {
+  private lastLink(): FieldLink | undefined {
+    const links = this.links ??= [];
+    let parent: FieldLink | undefined;
+    for (let level = 0; level < this.trail.length; level++) {
       const key = this.trail[level];
-      if (steps[level]?.key !== key || steps[level].parent !== parent) steps[level] = { parent, key };
-      parent = steps[level];
+      if (links[level]?.key !== key || links[level].parent !== parent) links[level] = { parent, key };
+      parent = links[level];
     }
     return parent;
   }
 
   protected override close(object: object, { kind }: Contents): unknown {
     if (kind !== "opaque" || !this.scanner) return object;
-    if (!this.marksUnseen) throw unseen();
+    if (!this.approach.marksUnseen) throw unseen();
     this.hasUnseen = true;
-    this.isSteady = false;
+    this.mayVary = true;
     return object;
   }
 }
 
 /** Puts what getters and `toJSON` methods give in their place, and a marker in that of what an error holds unseen. */
 class Snapshot extends Rewrite {
-  private readonly fields: Scan;
+  /** What reading instances by their fields has cost. Once that is past the limits, none keeps its class. */
+  private fieldTally: Tally | undefined;
 
-  constructor(limits: Limits, scanner: Scanner | undefined) {
-    super(limits);
-    this.fields = new Scan(limits, scanner);
-    this.fields.ignoresJson = true;
-    this.seesPrivate = this.fields.seesPrivate;
+  constructor(limits: Limits, private readonly scanner: Scanner | undefined, options: WalkOptions) {
+    super(new Tally(limits), options);
+    this.fieldTally = new Tally(limits);
   }
 
   protected override close(object: object, contents: Contents, isChanged: boolean): unknown {
-    const isMarked = contents.kind === "opaque" && this.marksUnseen && this.seesPrivate;
+    const isMarked = contents.kind === "opaque" && this.approach.marksUnseen && this.options.seesPrivate;
     return isMarked ? UNREDACTABLE : super.close(object, contents, isChanged);
   }
 
@@ -127,18 +148,19 @@ class Snapshot extends Rewrite {
    * its fields hide no finding.
    */
   private isOrdinary(object: object, json: unknown): boolean {
-    if (Object.hasOwn(object, "toJSON") || this.fields.isOver) return false;
+    if (Object.hasOwn(object, "toJSON") || !this.fieldTally) return false;
     try {
-      this.fields.hits = this.fields.onCycle = undefined;
-      this.fields.isSteady = true;
-      this.fields.visit(object);
-      return !this.fields.hits && this.fields.isSteady && canonicalJson(json) === canonicalJson(object);
+      const fields = new Scan(this.fieldTally, this.scanner, { ...this.options, ignoresJson: true });
+      fields.visit(object);
+      return !fields.hits && !fields.mayVary && canonicalJson(json) === canonicalJson(object);
     } catch {
-      this.fields.isOver = true;
+      this.fieldTally = undefined;
       return false;
     }
   }
 }
+
+const SCANNING: WalkOptions = { seesPrivate: true }, ONLY_COUNTING: WalkOptions = {};
 
 /**
  * Checks a value of any shape against the limits, and scans each string, key and number in it.
@@ -148,20 +170,22 @@ class Snapshot extends Rewrite {
  */
 export function readValue(value: unknown, scanner: Scanner | undefined, limits: Limits): Reading {
   try {
-    let scan = new Scan(limits, scanner);
+    const options = scanner ? SCANNING : ONLY_COUNTING;
+    let scan = new Scan(new Tally(limits), scanner, options);
     scan.visit(value);
-    if (!scan.isSteady) {
-      value = new Snapshot(limits, scanner).visit(value);
-      scan = new Scan(limits, scanner);
+    if (scan.mayVary) {
+      value = new Snapshot(limits, scanner, options).visit(value);
+      scan = new Scan(new Tally(limits), scanner, options);
       scan.visit(value);
       if (scan.hasUnseen) throw unseen();
     }
-    if (scan.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
-      const exact = new Walk(limits);
-      exact.countsBytes = true;
-      exact.seesPrivate = scan.seesPrivate;
-      exact.shown = scan.shown;
-      exact.visit(value);
+    if (scan.tally.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
+      new Walk(new Tally(limits, true), { ...options, shown: scan.shown }).visit(value);
+    }
+    const splitParts = scan.split?.finish();
+    if (splitParts) {
+      scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, splitParts);
+      scan.visit(value);
     }
     return { value, hits: scan.hits ?? NOTHING, scanner, matches: scan.matches, shown: scan.shown };
   } catch (error) {

@@ -4,6 +4,7 @@ import { isEscaped, tokenEnd } from "./json-tokens.ts";
 import type { Matches } from "./matches.ts";
 
 export const MARKER_PREFIX = "[REDACTED:";
+export const SECRET_MARKER = `${MARKER_PREFIX}secret]`;
 
 const JSON_START = /^\s*[[{"]/;
 const markers = new Map<string, string>();

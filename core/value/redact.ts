@@ -8,9 +8,11 @@ import { toPlainData } from "./plain-data.ts";
 import { type Finder, type Reading, readValue, scanLeaf } from "./read.ts";
 import { MARKER_PREFIX, markerOf, redactText } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
+import type { Shown } from "./shown.ts";
+import { Tally } from "./tally.ts";
 import { NO_LIMITS } from "./walk.ts";
 
-/** A value with hits replaced. When `complete` is false, something found is still in it: do not forward it. */
+/** A value with hits replaced. When `complete` is false, something found may still be in it: do not forward it. */
 export interface Redaction {
   value: unknown;
   complete: boolean;
@@ -20,7 +22,6 @@ export interface Redaction {
 const MAX_ROUNDS = 6;
 
 class Redactor extends Rewrite implements Finder {
-  override seesPrivate = true;
   isComplete = true;
   private next = 0;
   /** The kinds to leave in the present leaf, and the other matches of its latest scan. */
@@ -33,8 +34,9 @@ class Redactor extends Rewrite implements Finder {
     private readonly hits: readonly LeafHit[],
     private readonly matches: PackedMatches,
     private readonly chosen: ReadonlySet<Hit> | undefined,
+    shown: Shown | undefined,
   ) {
-    super(NO_LIMITS);
+    super(new Tally(NO_LIMITS), { seesPrivate: true, shown });
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
@@ -112,10 +114,9 @@ export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
     throw new TypeError("Cannot redact: a hit is not one of the reading's own");
   }
   try {
-    const redactor = new Redactor(reading.scanner, all, reading.matches!, chosen);
-    redactor.shown = reading.shown;
+    const redactor = new Redactor(reading.scanner, all, reading.matches!, chosen, reading.shown);
     const value = redactor.visit(reading.value);
-    return { value, complete: redactor.isComplete };
+    return { value, complete: redactor.isComplete && !hits.some((hit) => (hit as LeafHit).isUnbounded) };
   } catch (error) {
     throw unreadable(error);
   }

@@ -17,7 +17,7 @@ export class Rewrite extends Walk {
   }
 
   protected override close(object: object, contents: Contents, isChanged: boolean): unknown {
-    if (!isChanged && contents.isSteady) return object;
+    if (!isChanged && !contents.mayVary) return object;
     const result = this.replace(object, contents, isChanged);
     if (this.onCycle?.has(object)) this.copies.set(object, result);
     return result;

@@ -36,6 +36,6 @@ export function reviveError(original: unknown, copy: unknown): unknown {
   const error = emptyLike(original);
   const keys = Object.keys(copy);
   const values = Object.entries(copy).map(([key, value]) => reviveError(Reflect.get(original, key), value));
-  fill(error, original, { kind: "record", keys, values, isSteady: true });
+  fill(error, original, { kind: "record", keys, values, mayVary: false });
   return error;
 }

@@ -38,15 +38,15 @@ const LETTERS = Uint8Array.from(
 const mix = (hash: number, code: number) => Math.imul(hash, 0x01000193) + LETTERS[code] | 0;
 
 // An open-addressed table from a word's 32-bit hash to its number.
-const SLOTS = 8192;
-const hashes = new Int32Array(SLOTS);
-const ids = new Uint16Array(SLOTS);
+const CELLS = 8192;
+const hashes = new Int32Array(CELLS);
+const ids = new Uint16Array(CELLS);
 let wordCount = 0;
 
-function slotOf(hash: number): number {
-  let slot = Math.imul(hash, 0x9e3779b1) >>> 19;
-  while (ids[slot] !== 0 && hashes[slot] !== hash) slot = slot + 1 & SLOTS - 1;
-  return slot;
+function cellOf(hash: number): number {
+  let cell = Math.imul(hash, 0x9e3779b1) >>> 19;
+  while (ids[cell] !== 0 && hashes[cell] !== hash) cell = cell + 1 & CELLS - 1;
+  return cell;
 }
 
 /** The number of a word or mark of a pattern. */
@@ -55,9 +55,9 @@ export function idOf(word: string): number {
   if (isDigit(word.charCodeAt(0)) && word.length < 4) return NUMERAL;
   let hash = 0;
   for (let i = 0; i < word.length; i++) hash = mix(hash, word.charCodeAt(i));
-  const slot = slotOf(hash);
-  hashes[slot] = hash;
-  return ids[slot] ||= NUMERAL + ++wordCount;
+  const cell = cellOf(hash);
+  hashes[cell] = hash;
+  return ids[cell] ||= NUMERAL + ++wordCount;
 }
 
 const misspellable = list(MISSPELLABLE).map((word) => ({ word, id: idOf(word) }));
@@ -75,7 +75,7 @@ misspellable.forEach(({ word }, index) => {
 function exactId(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0;
   for (let i = start; i < end; i++) hash = mix(hash, bytes[i]);
-  return ids[slotOf(hash)];
+  return ids[cellOf(hash)];
 }
 
 /** Whether the two differ by one letter that is wrong, missing, extra or swapped with its neighbour. */

@@ -4,18 +4,18 @@ import { tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { STOP } from "./lexicon.ts";
 import { PHRASES } from "./phrases.ts";
-import { FAILED, mayStartWith, phrasesOf, type Step, stepOf, walk } from "./steps.ts";
+import { FAILED, mayStartWith, phrasesOf, type Slot, slotOf, walk } from "./slots.ts";
 import { centreOn, endOf, startOf, tokenAt } from "./tokens.ts";
 
-/** A sentence, as seen from the step that a trigger stands for. */
+/** A sentence, as seen from the slot that a trigger stands for. */
 class Sentence {
-  /** That step and those before it, the nearest first; and those after it. Both are made when first needed. */
-  #backward: Step[] | undefined;
-  #forward: Step[] = [];
+  /** That slot and those before it, the nearest first; and those after it. Both are made when first needed. */
+  #backward: Slot[] | undefined;
+  #forward: Slot[] = [];
   /** Whether what comes after the trigger is the quicker way to rule the sentence out. */
   #isForwardFirst = true;
 
-  /** `anchorEnd` is the offset in the pattern's sentences just past that step. */
+  /** `anchorEnd` is the offset in the pattern's sentences just past that slot. */
   constructor(readonly kind: string, readonly anchorEnd: number) {}
 
   /** Whether the sentence may go on with the token at `at`. */
@@ -43,14 +43,14 @@ class Sentence {
       view.reportUpToQuote("injection", this.kind, startOf(first), endOf(last)) > 0;
   }
 
-  #compile(): Step[] {
+  #compile(): Slot[] {
     const lines = PHRASES[this.kind];
-    const stepsOf = (line?: string) => line!.split(" ").filter(Boolean);
-    const backward = stepsOf(lines.slice(0, this.anchorEnd).split("\n").at(-1)).reverse().map((step) =>
-      stepOf(step, -1)
+    const slotsOf = (line?: string) => line!.split(" ").filter(Boolean);
+    const backward = slotsOf(lines.slice(0, this.anchorEnd).split("\n").at(-1)).reverse().map((slot) =>
+      slotOf(slot, -1)
     );
-    this.#forward = stepsOf(lines.slice(this.anchorEnd).split("\n", 1)[0]).map((step) => stepOf(step, 1));
-    const isSelective = (step?: Step) => step?.fewest === 1 && step.looks >= 0;
+    this.#forward = slotsOf(lines.slice(this.anchorEnd).split("\n", 1)[0]).map((slot) => slotOf(slot, 1));
+    const isSelective = (slot?: Slot) => slot?.fewest === 1 && slot.looks >= 0;
     this.#isForwardFirst = isSelective(this.#forward[0]) ||
       !isSelective(backward[1]) && this.#forward.some(isSelective);
     return backward;

@@ -1,4 +1,4 @@
-// The injection patterns that are sentences. Each line is a sequence of steps, over the classes of `words.ts`:
+// The injection patterns that are sentences. Each line is a sequence of slots, over the classes of `words.ts`:
 //
 //   a|B    one of these words, phrases or classes     a?  a*   at most one, at most five
 //   ~3     up to three words of the same sentence      =a  !a   must, must not, stand there; no part of the match

@@ -1,58 +1,41 @@
-// Credentials that are known by the name they are given: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
+// Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import type { Match } from "../types.ts";
-import { type Holds, LONGEST_NAME, mayHoldCredential, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
-import { echoesName, isCode, isPassword, isPlaceholder, isToken } from "./values.ts";
-
-const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
-export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
-
-/** The part of a value that is a credential, if any. */
-function credentialIn(value: string, holds: Holds, isLiteral: boolean): [start: number, end: number] | undefined {
-  if (holds === "cookies") {
-    const cookie = SESSION_COOKIE.exec(value);
-    return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
-  }
-  const start = SCHEME.exec(value)?.[0].length ?? 0;
-  if (start > 0) {
-    const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
-    const isShortToken = token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
-      isPassword(`${token}0`, true);
-    return isToken(token) || isShortToken && !isPlaceholder(token) ? [start, start + token.length] : undefined;
-  }
-  const isCredential = holds === "password"
-    ? isPassword(value, isLiteral)
-    : isToken(value) || holds === "key" && isLiteral && value.length >= 20 && isPassword(value, true);
-  return isCredential ? [0, value.length] : undefined;
-}
-
-const kindOf = (holds: Holds) => holds === "authorization" ? "authorization" : "assignment";
-const SHORTEST_VALUE = 6;
-
-/** The credential that a field holds, going by its key. */
-export function matchField(key: string, text: string): Match | undefined {
-  if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
-  const holds = whatIsHeld(key.slice(-LONGEST_NAME));
-  if (holds === "nothing") return undefined;
-  const value = text.trim();
-  const span = credentialIn(value, holds, true);
-  const offset = text.length - text.trimStart().length;
-  return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };
-}
+import { ANY_SCHEME, credentialIn, kindOf, KNOWN_SCHEME, SHORTEST_VALUE } from "./credentials.ts";
+import { type Holds, LONGEST_NAME, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
+import { isCutShort, isMadeUp, isStandIn } from "./stand-ins.ts";
+import { isCode, repeatsName } from "./values.ts";
+import { linesBelow } from "./yaml.ts";
 
 const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
+const OPENS_STRING = tableOf("\"'`");
+const DOT = 46, COLON = 58, EQUALS = 61;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
+/** Between a name and its `=`: `: Optional[str]`, `: &'static str`, Go's `string`, Basic's `As String`, C's `[]`. */
+const TYPE =
+  /: ?(?:&?(?:'static )?str|[A-Za-z][\w.]{2,20}(?:[[<]\w{1,12}[\]>]|\?| \| \w{4,9})?(?= =))| (?:As )?[Ss]tring| \[\]byte|\[\d{0,4}\]/;
+/** What may stand before a string's quote: a prefix, a conversion, or the variable for which it is the fallback. */
+const BEFORE_STRING = pattern(
+  "",
+  anyOf(
+    /\r?\n[ \t]{1,40}|[brfuL@]|""(?=")/,
+    /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
+    /(?:process\.env|env)\.\w{1,40} (?:\|\||\?\?) /,
+  ),
+  /(?=["'])/,
+).source;
 /** What gives a name its value. */
 const OPERATOR = pattern(
   "y",
   anyOf(
+    /(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
-    /["'`*\]]{0,2}[ \t]{0,40}(?:(?:: ?(?:&?str|[Ss]tring) ?)?(?::=|=>|=(?![=~>]))|:(?![:/]))/.source +
-      /\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["']))?(?:[brf](?=["']))?/.source,
+    `(?<!\\$\\{\\w{1,60})["'\`*\\]]{0,2}` +
+      anyOf(`(?:${TYPE.source})?[ \\t]{0,40}(?:(?::{1,3}|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`, /[ \t]{0,40}:(?![:/])/) +
+      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING})?`,
     /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
-    /["'], ?(?=["'])(?<=\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
+    /["'], ?(?=["'])(?<=\w\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
     /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
@@ -61,29 +44,95 @@ const OPERATOR = pattern(
 /** A space does too, after a command's flag, in a Dockerfile or .netrc, and in a sentence. */
 const SPOKEN_OPERATOR =
   /(?<=--[\w-]{1,30}|login \S{1,40} password|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)| (?:is|was):? /y;
-/** An ampersand ends a value only where it starts a query's next parameter. */
-const BARE_VALUE =
-  /(?:(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth) +)?[^\s"'`,;<>()[\]{}\\&]+(?:&(?![\w.-]{1,40}=)[^\s"'`,;<>()[\]{}\\&]*){0,4}/iy;
-/** In an environment file, a password may hold any punctuation. */
-const ENVIRONMENT_PASSWORD = /[^\s"'`\\=]{1,64}={0,2}(?<![,;)])(?![^\r\n])/y;
+/** A name that is part of a resource's id, or of the address of a script that every visitor of a page loads. */
+const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+
+/** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
+const WORD =
+  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|["'`\\](?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
+const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
+const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
+/** A password that fills the rest of its line may hold any punctuation. */
+const PASSWORD_TO_LINE_END =
+  /(?!\S{0,128}(?:[;&,]\w{2,20}=|<\/))(?:[^\s"]|"(?=[\w!#$%^&*@~])){1,128}(?<![,;)}\]>'`\\])(?=[ \t]+#|[ \t]*(?![^\r\n]))/y;
 const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
 const EXPRESSION = /[([{]|<(?!\/)/y;
 /** The quote after `"password="` closes a string, and what follows it is structure or code. */
 const CLOSES_STRING =
   /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|[}\]]$|,\s{0,40}(?:true|false|null))/y;
+/** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
+const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
+const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
 const LONGEST_QUOTED = 16384;
 
 /** Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. */
 function closingQuote(view: View, opening: number): number {
-  const { bytes } = view;
+  const { bytes, text } = view;
   const width = view.widthAt(opening);
   for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED && bytes[i] !== NEWLINE; i++) {
     if (bytes[i] === bytes[opening]) {
-      if (view.widthAt(i) <= width) return i;
-    } else if (bytes[i] === QUOTE) return i;
+      const innerEnd = matchEnd(INNER_APOSTROPHE, text, i);
+      if (innerEnd) i = innerEnd;
+      else if (view.widthAt(i) <= width) return i;
+    } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
   }
   return 0;
+}
+
+/** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
+const BLOCK_HEADER = /(?<=: {0,40})(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
+
+function confirmBlock(view: View, start: number, newline: number, holds: Holds): number {
+  const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
+  // Without a mark, what follows is more often a map or code, which need not be read to its end.
+  if (!isMarked && !holdsAt(/\n +[\w+/=.~-]{6,}\r?(?![^\n])/y, view.text, newline)) return 0;
+  const lines = linesBelow(view, newline);
+  const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
+  if (lines.length === 0 || !isMarked && isCode(value) || !credentialIn(value, holds, isMarked)) {
+    return 0;
+  }
+  return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
+}
+
+const SETTING =
+  /\b(?:server|host|data source|database|dbname|initial catalog|user(?: id|name)?|uid|driver|dsn)=/i.source;
+const CONNECTION_STRING = pattern(
+  "iy",
+  anyOf(`(?<=${SETTING}[^\\n"(]{0,160}[^,][;& ]\\w{3,8}=)`, `(?=[^\\s;"]{1,64};[^\\n"]{0,160}?${SETTING})`),
+  anyOf(/\{(?=[^}]*[^\w}])[^\n"}]{4,128}\}/, /(?<=[& ]\w{3,8}=)[^\s"'&;]{4,128}/, /(?<![& ]\w{3,8}=)[^\s"';]{4,128}/),
+);
+
+/** In a connection string no value is a variable, so that a password of letters alone is one too. */
+function confirmConnectionString(view: View, start: number): number {
+  const end = matchEnd(CONNECTION_STRING, view.text, start);
+  if (!end) return 0;
+  const value = view.text.slice(start, end).replace(/^\{(.*)\}$/, "$1");
+  if (/^[$%:@?]\w|^\w+[([]|[,)]$/.test(value) && !/\d/.test(value) || isCode(value)) return 0;
+  return isStandIn(value) || isMadeUp(value) ? end : view.report("secret", "assignment", start, end);
+}
+
+function nameBefore({ bytes, text }: View, nounStart: number, end: number): string {
+  let start = nounStart;
+  while (start > 0 && end - start < LONGEST_NAME && IN_NAME[bytes[start - 1]]) start--;
+  // In "API key: …" and "next page token: …" the word before is part of the name.
+  if (start === nounStart && start > 0 && bytes[start - 1] === SPACE && end - start <= 5) {
+    for (start--; start > 0 && nounStart - start < 16 && IN_NAME[bytes[start - 1]];) start--;
+  }
+  return text.slice(start, end);
+}
+
+/** Where a value without quotes ends; negative if it is the start of an expression. */
+function bareEnd({ bytes, text }: View, start: number, holds: Holds, isEnvironment: boolean): number {
+  const lineEnd = holds === "password" ? matchEnd(PASSWORD_TO_LINE_END, text, start) : 0;
+  if (lineEnd && isEnvironment) return lineEnd;
+  const sticky = holds === "cookies" ? REST_OF_LINE : holds === "authorization" ? BARE_AUTHORIZATION : BARE_VALUE;
+  let end = matchEnd(sticky, text, start);
+  // A call or an index is closed again, or goes on in the next line.
+  if (end && lineEnd > end + 1 && !/[([].*[)\]]|[([{:]$/.test(text.slice(end, lineEnd))) return lineEnd;
+  if (!end || holdsAt(EXPRESSION, text, end)) return -end;
+  while (end > start && (bytes[end - 1] === DOT || bytes[end - 1] === COLON)) end--;
+  return end;
 }
 
 function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
@@ -91,40 +140,36 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const nameEnd = matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
   const operatorEnd = matchEnd(OPERATOR, text, nameEnd);
-  let start = operatorEnd || (bytes[nameEnd] === 32 ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
+  let start = operatorEnd || (bytes[nameEnd] === SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
-
-  let nameStart = nounStart;
-  while (nameStart > 0 && nameEnd - nameStart < LONGEST_NAME && IN_NAME[bytes[nameStart - 1]]) nameStart--;
-  // In "API key: …" and "next page token: …" the word before is part of the name.
-  if (nameStart === nounStart && nameStart > 0 && bytes[nameStart - 1] === 32 && nameEnd - nameStart <= 5) {
-    for (nameStart--; nameStart > 0 && nounStart - nameStart < 16 && IN_NAME[bytes[nameStart - 1]];) nameStart--;
-  }
-  const name = text.slice(nameStart, nameEnd);
+  const name = nameBefore(view, nounStart, nameEnd);
   const holds = whatIsHeld(name);
   if (holds === "nothing") return 0;
 
-  const isQuoted = bytes[start] === QUOTE || bytes[start] === 39 || bytes[start] === 96;
+  const newline = matchEnd(BLOCK_HEADER, text, start);
+  if (newline) return confirmBlock(view, start, newline, holds);
+  const isQuoted = OPENS_STRING[bytes[start]] === 1;
   if (isQuoted && holdsAt(CLOSES_STRING, text, start)) return 0;
-  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
-  const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === 61 && /^[A-Z\d_]+$/.test(name);
-  let end = isQuoted ? closingQuote(view, start++) : 0;
-  if (!end && isEnvironment && holds === "password") end = matchEnd(ENVIRONMENT_PASSWORD, text, start);
-  if (!end) {
-    end = matchEnd(holds === "cookies" ? REST_OF_LINE : BARE_VALUE, text, start);
-    if (!end || holdsAt(EXPRESSION, text, end)) return end;
-    while (end > start && (bytes[end - 1] === 46 || bytes[end - 1] === 58)) end--;
-  }
-  if (end - start < SHORTEST_VALUE) return 0;
+  const isSetting = start === nameEnd + 1 && bytes[nameEnd] === EQUALS;
+  const settingEnd = isSetting && holds === "password" ? confirmConnectionString(view, start) : 0;
+  if (settingEnd) return settingEnd;
 
+  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
+  const isEnvironment = isSetting && /^[A-Z\d_]+$/.test(name);
+  const end = isQuoted && closingQuote(view, start++) || bareEnd(view, start, holds, isEnvironment);
+  if (end <= 0) return -end;
+  if (end - start < SHORTEST_VALUE) return 0;
   const value = text.slice(start, end);
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
-  if (!isLiteral && isCode(value) || echoesName(value, name)) return 0;
+  if (!isLiteral && isCode(value) || repeatsName(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
   const span = credentialIn(value, holds, isLiteral);
-  if (span) view.report("secret", kindOf(holds), start + span[0], start + span[1]);
   // A quoted value may hold assignments of its own.
-  return span || !isQuoted && value.length > 64 ? end : 0;
+  if (!span) return !isQuoted && value.length > 64 ? end : 0;
+  const isHarmless = holds !== "password" && isCutShort(value.slice(...span), text, start + span[1]) ||
+    holdsAt(PUBLIC_PLACE, text, nameEnd - name.length);
+  if (!isHarmless) view.report("secret", kindOf(holds), start + span[0], start + span[1]);
+  return end;
 }
 
 const rule = (words: string[]): Rule => ({

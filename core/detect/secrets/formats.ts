@@ -1,6 +1,7 @@
 // Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
 import { LONG_WORD } from "../automaton.ts";
 import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+import { isCutShort, isScrambled } from "./stand-ins.ts";
 
 /** The format's name, its prefixes, and what follows the prefix. */
 type Format = [kind: string, prefixes: string, body: RegExp];
@@ -32,11 +33,18 @@ const FORMATS: Format[] = [
   ["aws_bedrock", "ABSK", /[A-Za-z\d+/]{109,}={0,2}/y],
   ["aws_bedrock", "bedrock-api-key-", /[A-Za-z\d+/]{28,}={0,2}/y],
   ["google_api_key", "AIza", /[\w-]{35,}/y],
+  ["google_api_key", "AQ.", /(?<![\w.-]...)[\w-]{40,}/y],
+  ["google_oauth", "1//0", /[\w-]{40,}/y],
   ["google_oauth", "GOCSPX-", /[\w-]{28,}/y],
   ["google_oauth", "ya29.", /(?:[a-z]\.)?[\w-]{30,}/y],
   ["alibaba", "LTAI", /[A-Za-z\d]{20}(?![A-Za-z\d])/y],
   ["digitalocean", "dop_v1_ doo_v1_ dor_v1_", /[a-f\d]{64,}/y],
   ["cloudflare", "v1.0-", /[a-f\d]{24}-[a-f\d]{146,}/y],
+  ["cloudflare", "cfut_ cfat_ cfk_", /[A-Za-z\d]{40,}/y],
+  ["openshift", "sha256~", /[\w-]{43,}/y],
+  ["sourcegraph", "sgp_ sgph_ sgd_ slk_", /(?:[a-fA-F\d]{16}_|local_)?[a-fA-F\d]{40,}/y],
+  // Base64 of binary data can start this way too, and soon has a slash or more zero bytes.
+  ["meta", "EAA IGAA IGQV", /(?<![+/_-](?:EAA|IG..))(?![A-Za-z\d]{0,90}AAAA)[A-Za-z\d]{80,}(?![\w+/=-])/y],
   ["heroku", "HRKU-", /[\w-]{36,}/y],
   ["fly", "fo1_", /[\w-]{43,}/y],
   ["fly", "fm1a_ fm1r_ fm2_", /[A-Za-z\d+/]{100,}={0,3}/y],
@@ -45,12 +53,14 @@ const FORMATS: Format[] = [
   ["supabase", "sbp_ sb_secret_", /(?=[\w-]{0,30}\d)[\w-]{30,}/y],
   ["tailscale", "tskey-", /[a-z]{3,8}-[A-Za-z\d]{8,20}-[A-Za-z\d]{20,}/y],
   ["github", "ghp_ gho_ ghu_ ghs_ ghr_", /[A-Za-z\d]{36,}/y],
+  ["github", "ghs_", /\d{1,20}_[\w-]{10,}(?:\.[\w-]+){0,2}/y],
   ["github", "github_pat_", /\w{70,}/y],
   [
     "gitlab",
-    "glpat- gldt- glrt- glft- glsoat- glptt- gloas- glagent- glcbt- glimt- glffct-",
+    "glpat- gldt- glrt- glft- glsoat- glptt- gloas- glagent- glcbt- glimt- glffct- glrtr- glwt-",
     /[\w-]{20,}(?:(?:\.[a-z\d]{2})?\.[a-z\d]{9}(?![A-Za-z\d]))?/y,
   ],
+  ["gitlab", "GR1348941", /[\w-]{20,}/y],
   ["npm", "npm_", /[A-Za-z\d]{36,}/y],
   ["pypi", "pypi-", /AgE[\w-]{50,}|(?=[\w-]{0,30}[A-Z])[\w-]{65,}/y],
   ["rubygems", "rubygems_", /[a-f\d]{48,}/y],
@@ -68,7 +78,8 @@ const FORMATS: Format[] = [
   ["twilio", "SK", /[A-Fa-f\d]{32}(?![A-Za-z\d])/y],
   ["sendgrid", "SG.", /[\w-]{16,32}\.[\w-]{32,}|(?=[\w.-]{0,40}\d)[\w.-]{66}(?![\w-])/y],
   ["brevo", "xkeysib- xsmtpsib-", /[a-f\d]{64}-[A-Za-z\d]{16,}/y],
-  ["vault", "hvs. hvr. hvb.", /[\w-]{90,}|(?=[A-Za-z]{0,23}\d)[A-Za-z\d]{24}\b/y],
+  ["vault", "hvs. hvr. hvb.", /[\w-]{24,}/y],
+  ["vault", "s. b. r.", /(?<![\w.$/-]..)(?:[A-Za-z\d]{24}(?:\.[A-Za-z\d]{5})?|AAAAA[\w-]{60,})(?![\w(=-]|\.\w)/y],
   ["pulumi", "pul-", /[a-f\d]{40,}/y],
   ["doppler", "dp.pt. dp.st. dp.sa. dp.ct.", /(?:[a-z\d_-]{2,35}\.)?[A-Za-z\d]{40,}/y],
   ["1password", "ops_", /[A-Za-z\d+/]{250}[\w+/-]*={0,3}/y],
@@ -77,6 +88,7 @@ const FORMATS: Format[] = [
   ["planetscale", "pscale_tkn_ pscale_pw_ pscale_oauth_", /[\w.=-]{31,}[\w=-]/y],
   ["grafana", "glsa_", /[A-Za-z\d]{32}_[A-Fa-f\d]{8}/y],
   ["grafana", "glc_", /[A-Za-z\d+/]{32,}={0,2}/y],
+  ["grafana", "eyJrIjoi", /[A-Za-z\d+/]{60,}={0,2}/y],
   ["sentry", "sntryu_", /[a-f\d]{64,}/y],
   ["sentry", "sntrys_", /[A-Za-z\d+/]{20,600}={0,2}_[A-Za-z\d+/]{43,}/y],
   ["new_relic", "NRAK-", /[A-Za-z\d]{27,}/y],
@@ -86,7 +98,7 @@ const FORMATS: Format[] = [
   ["notion", "ntn_", /\d{11}[A-Za-z\d]{35,}/y],
   ["notion", "secret_", /[A-Za-z\d]{43}(?![A-Za-z\d])/y],
   ["airtable", "pat", /[A-Za-z\d]{14}\.[a-f\d]{64}(?![A-Za-z\d])/y],
-  ["atlassian", "ATATT3", /[\w=-]{100,}/y],
+  ["atlassian", "ATATT3 ATCTT3", /[\w=-]{100,}/y],
   ["figma", "figd_", /[\w-]{40,}/y],
   ["age", "AGE-SECRET-KEY-1", /[A-Z\d]{58,}/y],
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
@@ -99,6 +111,18 @@ const FILLER = /[\w.-]{0,16}?(?:[xX]{12}|0{20})/y;
 /** `your-token-here`, or a name that only starts like a token. */
 const WORDS = /(?:\w{0,8}-)?(?:your|YOUR)[_-]|(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
 
+/** Prefixes that a name in a program may have too, so that what follows must look random. */
+const ORDINARY_PREFIXES = new Set(list("s. b. r. hvs. hvr. hvb. AQ."));
+/** Formats whose tokens are much longer than the least that is accepted. */
+const USUAL_LENGTHS: Record<string, number> = { openai: 35, anthropic: 80, slack: 40, stripe: 32, vercel: 28 };
+
+/** Whether a JSON Web Token only signs the title and address of a page, for a widget, and names no one. */
+function isPageMetadata(token: string): boolean {
+  const payload = token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/").replaceAll("=", "");
+  const claims = atob(payload.slice(0, payload.length & ~3));
+  return /"title":/.test(claims) && /"url":/.test(claims) && !/"(?:sub|aud|exp|scope|user\w*|role)":/.test(claims);
+}
+
 function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   const firstCode = prefix.charCodeAt(0);
   return {
@@ -109,9 +133,12 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
       const bodyStart = start + prefix.length;
       const end = matchEnd(body, view.text, bodyStart);
       if (!end) return 0;
-      const isPlaceholder = holdsAt(WORDS, view.text, bodyStart) ||
-        !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart);
-      return isPlaceholder ? end : view.report("secret", kind, start, end);
+      const token = view.text.slice(start, end);
+      const isHarmless = holdsAt(WORDS, view.text, bodyStart) ||
+        !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart) ||
+        ORDINARY_PREFIXES.has(prefix) && !isScrambled(token.slice(prefix.length)) && !/\d\D+\d/.test(token) ||
+        isCutShort(token, view.text, end, USUAL_LENGTHS[kind] ?? 0) || kind === "jwt" && isPageMetadata(token);
+      return isHarmless ? end : view.report("secret", kind, start, end);
     },
   };
 }

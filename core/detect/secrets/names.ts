@@ -2,8 +2,11 @@
 import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import { isLetter } from "../text/ascii.ts";
 
-/** What a value must look like to be a credential: a `token` looks issued, and a `key` is that or any long literal. */
-export type Holds = "nothing" | "token" | "key" | "password" | "authorization" | "cookies";
+/**
+ * What a value must look like to be a credential. A `token` looks issued, and a `key` is that or any long literal. An
+ * `api key` counts even when it is made up, since that is how people try a scanner.
+ */
+export type Holds = "nothing" | "token" | "key" | "api key" | "password" | "authorization" | "cookies";
 
 /** The last word of a name that may be a credential's. */
 export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
@@ -24,11 +27,17 @@ const NAMES: [RegExp, Holds][] = [
   [ending("^ db user admin root smtp mail ftp sql redis auth ssh proxy", "(?:pass|pwd)"), "password"],
   [/authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookies"],
-  [/(?:api|secret)_?key$|secret$/, "key"],
+  [/api_?key$/, "api key"],
+  [/secret(?:_?key)?$/, "key"],
+  // A page gives these to every visitor, to be sent back with a form.
+  [
+    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,
+    "nothing",
+  ],
   [
     ending(
       `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
-      request client change lock cancel cancellation progress csrf xsrf start end last eos bos pad unk mask
+      request client change lock cancel cancellation progress start end last eos bos pad unk mask
       public_key`,
       "token",
     ),

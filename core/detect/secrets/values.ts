@@ -1,38 +1,7 @@
-// Whether a value could be a credential, or only refers to one or stands in for one.
-import { anyOf, list, pattern } from "../rule.ts";
+// Whether a value looks like a credential, or like words or code.
+import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
-
-const TEMPLATE = pattern(
-  "",
-  anyOf(
-    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^%\w+%$/, // $NAME, %NAME%
-    /\$[{(]|\{\{|#\{|\{\w*\}|^%\(?\w*\)?s$/, // ${name}, {{ name }}, {name}, %s
-    /^[<[{(].*[>\]})]$|^[<{]\w|&lt;/, // <name>
-    /\[REDACTED|\*{3}|\.{3}|\x7f/, // masked, or cut short
-  ),
-);
-const STAND_IN_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace insert
-  enter todo undefined x{3,12}`);
-const STAND_IN = pattern("i", /^your|(?:^|[\W_])/, anyOf(...STAND_IN_WORDS), /(?:$|[\W_])/);
-/** The place where a credential is kept. */
-const LOCATION = pattern(
-  "",
-  anyOf(
-    // A path, but not base64 that happens to start with a slash.
-    /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$/,
-    /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
-    /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
-    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
-    /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
-  ),
-);
-const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+$/;
-const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx]|\d{4}-\d\d-\d\d)/;
-
-export const isPlaceholder = (value: string): boolean => TEMPLATE.test(value) || STAND_IN.test(value);
-
-const isStandIn = (value: string) =>
-  isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || VERSION_OR_DATE.test(value);
+import { isStandIn } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 const RARE_LETTERS = tableOf("jqxzJQXZ");
@@ -88,6 +57,8 @@ const CODE = pattern(
     /[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]/, // *password, String?
     /\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
     /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z-][a-z]+)*/, // bytes32, base64-encoded
+    /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
+    /[A-Za-z_$][\w$]{0,31}(?:\.[A-Za-z_$][\w$]{0,31}){1,6}(?:=[\w$!]|\?[\w$!]).*/, // this.a=this.b=c, a.b?c:d
   ),
   "$",
 );
@@ -95,14 +66,14 @@ const CODE = pattern(
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean => CODE.test(value);
 
-const SHORTEST_ECHO = 14;
+const SHORTEST_REPEATED_NAME = 14;
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
 
 /** Whether a value only spells out a long name, as constants do: `BAD_USER_PASSWORD = "badUserPassword"`. */
-export function echoesName(value: string, name: string): boolean {
-  if (name.length < SHORTEST_ECHO || !IDENTIFIER.test(value)) return false;
+export function repeatsName(value: string, name: string): boolean {
+  if (name.length < SHORTEST_REPEATED_NAME || !IDENTIFIER.test(value)) return false;
   const letters = lettersOf(name.slice(name.lastIndexOf(".") + 1));
-  return letters.length >= SHORTEST_ECHO && lettersOf(value).endsWith(letters) && isWords(value);
+  return letters.length >= SHORTEST_REPEATED_NAME && lettersOf(value).endsWith(letters) && isWords(value);
 }
 
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */

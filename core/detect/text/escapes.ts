@@ -1,5 +1,5 @@
-// Reads one backslash escape, at any depth of JSON inside JSON, or one percent escape or HTML character reference.
-import { AMPERSAND, BACKSLASH, isDigit, PERCENT, QUOTE } from "./ascii.ts";
+// Reads one escape: with a backslash, at any depth of JSON inside JSON; with a percent sign; of HTML; or of a terminal.
+import { AMPERSAND, BACKSLASH, ESCAPE, isDigit, PERCENT, QUOTE, SPACE } from "./ascii.ts";
 
 /** The escape that was read last. One shared object, because this runs for every escape of a text. */
 export const escape = {
@@ -45,7 +45,7 @@ function found(codePoint: number, end: number, notation = 0): void {
 }
 
 /** Reads what starts with the backslash at `start`. Backslashes that escape nothing read as one backslash. */
-export function readBackslash(text: string, start: number): void {
+function readBackslash(text: string, start: number): void {
   let after = start + 1;
   while (after < text.length && text.charCodeAt(after) === BACKSLASH) after++;
   const count = after - start;
@@ -55,6 +55,8 @@ export function readBackslash(text: string, start: number): void {
   if (own < count) return found(BACKSLASH, after - own);
   if (letter === QUOTE) return found(QUOTE, after + 1);
   if (letter < 128 && SINGLE_LETTER_CODES[letter]) return found(SINGLE_LETTER_CODES[letter], after + 1);
+  if (text.startsWith("e[", after)) return found(ESCAPE, after + 1);
+  if (text.startsWith("033[", after)) return found(ESCAPE, after + 3);
 
   const digits = letter === U_NOTATION ? 4 : letter === X_NOTATION ? 2 : 0;
   const unit = digits ? hexAt(text, after + 1, digits) : -1;
@@ -67,7 +69,7 @@ export function readBackslash(text: string, start: number): void {
 }
 
 /** Reads what starts with the percent sign at `start`. One that encodes no text reads as itself. */
-export function readPercent(text: string, start: number): void {
+function readPercent(text: string, start: number): void {
   let lead = hexAt(text, start + 1, 2);
   let end = start + 3;
   if (lead === PERCENT && hexAt(text, end, 2) >> 5 > 0 && hexAt(text, end, 2) < 0x80) {
@@ -90,19 +92,39 @@ export function readPercent(text: string, start: number): void {
 const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
 const mayStartReference = (text: string, sign: number) => text[sign + 1] === "#" || text.startsWith("&nbsp;", sign);
 
-/** Whether a text may hold a reference that `readAmpersand` decodes. */
-export function mayHoldReference(text: string): boolean {
+/** Whether a text may hold an escape of HTML or of a terminal. */
+export function mayHoldRareEscape(text: string): boolean {
+  if (text.includes("\x1b") || text.includes("^[[")) return true;
   let sign = text.indexOf("&");
   while (sign >= 0 && !mayStartReference(text, sign)) sign = text.indexOf("&", sign + 1);
   return sign >= 0;
 }
 
 /** Reads what starts with the ampersand at `start`: a numeric character reference, `&nbsp;`, or only itself. */
-export function readAmpersand(text: string, start: number): void {
+function readAmpersand(text: string, start: number): void {
   REFERENCE.lastIndex = start;
   const match = mayStartReference(text, start) ? REFERENCE.exec(text) : null;
   if (!match) return found(AMPERSAND, start + 1);
   const codePoint = match[1] ? Number(`0${match[1]}`) : 32;
   // Only a real quote or backslash may be taken for JSON's.
   found(codePoint === QUOTE || codePoint === BACKSLASH ? 39 : codePoint, REFERENCE.lastIndex);
+}
+
+/** What follows a terminal's escape character. The group is set for what moves the cursor, and so parts two words. */
+const TERMINAL_CODE = /\[\??(?:\d{0,3}[;:]){0,12}\d{0,4}(?:[mKhl]|([A-HJf]))|\(B/y;
+/** What a colour reads as: a zero-width space. */
+const COLOUR = 0x200b;
+
+/** Reads the escape that may start at `start` into `escape`. Any other character reads as itself. */
+export function readEscape(text: string, start: number): void {
+  const sign = text.charCodeAt(start);
+  if (sign === BACKSLASH) readBackslash(text, start);
+  else if (sign === PERCENT) readPercent(text, start);
+  else if (sign === AMPERSAND) readAmpersand(text, start);
+  else if (text.startsWith("^[[", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
+  else found(sign, start + 1);
+  if (escape.codePoint !== ESCAPE) return;
+  TERMINAL_CODE.lastIndex = escape.end;
+  const code = TERMINAL_CODE.exec(text);
+  if (code) found(code[1] ? SPACE : COLOUR, TERMINAL_CODE.lastIndex);
 }

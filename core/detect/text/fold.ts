@@ -48,7 +48,7 @@ function read(codePoint: number): string {
   // A footnote mark or a trade mark sign is no part of the word or number before it.
   if (/[²³¹⁰-₟™℠]/.test(character)) return character;
   const base = character.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  if (base === "...") return ".";
+  if (base === "...") return "..";
   // Only a real quote or backslash may be taken for JSON's.
   if (base === '"' || base === "\\") return "'";
   if (base.length !== 1 || base < "\x80") return base || character;

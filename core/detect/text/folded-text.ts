@@ -1,5 +1,5 @@
-import { AMPERSAND, BACKSLASH, isAlphanumeric, PERCENT, SPACE } from "./ascii.ts";
-import { escape, mayHoldReference, readAmpersand, readBackslash, readPercent, U_NOTATION } from "./escapes.ts";
+import { AMPERSAND, BACKSLASH, CARET, ESCAPE, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
+import { escape, mayHoldRareEscape, readEscape, U_NOTATION } from "./escapes.ts";
 import { foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
 
 /** How characters were written: as `\uNNNN`, as `\xNN`, or as invisible tag characters. */
@@ -42,7 +42,7 @@ export class FoldedText {
   /** Pairs of a folded offset and its source offset, one wherever the two stop running in step. */
   #marks = new Int32Array(256);
   #markCount = 0;
-  #run = { disguise: "hex" as Disguise, start: 0, end: -1, count: 0, binary: 0, isNeedless: false };
+  #run = { disguise: "hex" as Disguise, start: 0, end: -1, count: 0, binary: 0, letters: 0, isNeedless: false };
 
   constructor(readonly capacity: number) {
     this.bytes = new Uint8Array(capacity + SLACK);
@@ -70,15 +70,15 @@ export class FoldedText {
       const room = this.capacity - this.length;
       const piece = source.slice(this.sourceEnd, this.sourceEnd + room);
       const { read, written } = encoder.encodeInto(piece, this.bytes.subarray(this.length, this.capacity));
-      const hasReferences = mayHoldReference(piece);
-      const mayBePlain = this.sourceEnd === start && read === written && !hasReferences;
+      const hasRareEscape = mayHoldRareEscape(piece);
+      const mayBePlain = this.sourceEnd === start && read === written && !hasRareEscape;
       if (mayBePlain && !piece.includes("\\") && !piece.includes("%")) {
         this.#text = piece.slice(0, read);
         this.length = read;
         this.sourceEnd += read;
       } else {
         this.#text = undefined;
-        this.#foldInPlace(this.length + written, hasReferences);
+        this.#foldInPlace(this.length + written, hasRareEscape);
       }
     }
     this.#endRun();
@@ -99,7 +99,9 @@ export class FoldedText {
 
   /** How many code units of the source the character at `offset` took: 1 unless it was escaped. */
   widthAt(offset: number): number {
-    return this.sourceOffset(offset + 1) - this.sourceOffset(offset);
+    const start = this.sourceOffset(offset);
+    readEscape(this.source, start);
+    return escape.end - start;
   }
 
   #reset(source: string, start: number): void {
@@ -111,14 +113,14 @@ export class FoldedText {
   }
 
   /** Folds the UTF-8 from `length` to `limit`. Folding never lengthens, so writing stays behind reading. */
-  #foldInPlace(limit: number, hasReferences: boolean): void {
+  #foldInPlace(limit: number, hasRareEscape: boolean): void {
     const { bytes, source } = this;
     const words = this.#words;
     let read = this.length;
     let write = read;
     let position = this.sourceEnd;
-    // References are rare, so only a text that has them is read byte by byte for ampersands.
-    const wordLimit = hasReferences ? 0 : limit;
+    // Only a text that has one of the rare escapes is read byte by byte for them.
+    const wordLimit = hasRareEscape ? 0 : limit;
     while (read < limit) {
       const plainStart = read;
       for (; read + 4 <= wordLimit; read += 4, write += 4) {
@@ -128,7 +130,7 @@ export class FoldedText {
       }
       let byte = 0;
       for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH; read++) {
-        if (byte === PERCENT || byte === AMPERSAND && hasReferences) break;
+        if (byte === PERCENT || hasRareEscape && (byte === AMPERSAND || byte === ESCAPE || byte === CARET)) break;
         bytes[write++] = byte;
       }
       position += read - plainStart;
@@ -137,9 +139,7 @@ export class FoldedText {
       const start = position;
       let codePoint: number;
       if (byte < 0x80) {
-        if (byte === BACKSLASH) readBackslash(source, start);
-        else if (byte === PERCENT) readPercent(source, start);
-        else readAmpersand(source, start);
+        readEscape(source, start);
         codePoint = escape.codePoint;
         position = escape.end;
         read += position - start;
@@ -199,18 +199,20 @@ export class FoldedText {
     }
     run.end = end;
     run.count++;
-    if (codePoint < SPACE || codePoint > 0x7e) run.binary++;
+    if (codePoint < SPACE && codePoint !== 10 || codePoint > 0x7e) run.binary++;
+    else if (codePoint === SPACE || isLetter(codePoint)) run.letters++;
     // Encoders escape other scripts and binary data all the time, but never an ASCII letter or digit.
     run.isNeedless ||= codePoint < 0x80 && isAlphanumeric(codePoint);
   }
 
   #endRun(): void {
     const run = this.#run;
-    // A dump of bytes escapes all of them, the odd letter too.
-    if (run.isNeedless && run.count >= SHORTEST_DISGUISE[run.disguise] && run.binary * 4 <= run.count) {
+    // A dump of bytes escapes all of them, the odd letter too, so escapes must spell words.
+    const isWords = run.disguise === "tags" || run.binary * 10 < run.count && run.letters >= run.count * 0.78;
+    if (run.isNeedless && run.count >= SHORTEST_DISGUISE[run.disguise] && isWords) {
       this.disguises.push({ disguise: run.disguise, start: run.start, end: run.end });
     }
-    run.count = run.binary = 0;
+    run.count = run.binary = run.letters = 0;
     run.isNeedless = false;
   }
 }

@@ -49,8 +49,13 @@ export class View extends FoldedText {
     return offset < 0 ? 32 : this.bytes[offset];
   }
 
+  /** Asks for a larger window if a rule has had to read up to `offset`, and this one may stop too soon. */
+  needs(offset: number): void {
+    if (offset > this.length - EDGE && this.sourceEnd < this.source.length) this.isCutShort = true;
+  }
+
   #noteEnd(end: number): void {
     this.lastEnd = end;
-    if (end > this.length - EDGE && this.sourceEnd < this.source.length) this.isCutShort = true;
+    this.needs(end);
   }
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { INJECTION_PATTERNS } from "../../../core/detect/catalogue.ts";
 import { PHRASES } from "../../../core/detect/injection/phrases.ts";
 import { type lookUp, UNKNOWN } from "../../../core/detect/injection/lexicon.ts";
-import { phrasesOf } from "../../../core/detect/injection/steps.ts";
+import { phrasesOf } from "../../../core/detect/injection/slots.ts";
 import { MISSPELLABLE, NOT_MISSPELLINGS } from "../../../core/detect/injection/words.ts";
 import { createScanner, scan } from "../../../core/detect/scanner.ts";
 import { ATTACKS, HARMLESS } from "./injection-examples.ts";

@@ -2,89 +2,8 @@
 import assert from "node:assert/strict";
 import { SECRET_KINDS } from "../../../core/detect/catalogue.ts";
 import { createScanner, scan } from "../../../core/detect/scanner.ts";
-import { assertClean, assertFinds, B62, DIGITS, found, HEX, LETTERS, random, redact } from "./support.ts";
-
-const ALPHABETS: Record<string, string> = {
-  a: B62,
-  b: `${B62}+/`,
-  u: `${B62}_-`,
-  h: HEX,
-  d: DIGITS,
-  l: LETTERS,
-  c: LETTERS.slice(26) + "234567",
-};
-/** `{a36}` is 36 letters and digits; the other letters name the other alphabets. */
-const build = (shape: string) => shape.replace(/\{([a-z])(\d+)\}/g, (_, name, size) => random(+size, ALPHABETS[name]));
-const UUID = "{h8}-{h4}-{h4}-{h4}-{h12}";
-
-const SHAPES: Record<string, string> = {
-  openai: "sk-proj-{u74}T3BlbkFJ{u74} sk-svcacct-{u124} sk-admin-{u124} sk-{a20}T3BlbkFJ{a20} sk-proj-{a48} sk-{a20}",
-  anthropic: "sk-ant-api03-{u93}AA sk-ant-admin01-{u93}AA",
-  openrouter: "sk-or-v1-{h64}",
-  hugging_face: "hf_{l34} api_org_{l34}",
-  groq: "gsk_{a52}",
-  perplexity: "pplx-{a48}",
-  xai: "xai-{a80}",
-  replicate: "r8_{a37}",
-  langsmith: "lsv2_pt_{h32}_{h10}",
-  pinecone: "pcsk_{a6}_{a63}",
-  nvidia: "nvapi-{u64}",
-  tavily: "tvly-{a32}",
-  aws_access_key: "AKIA{c16} ASIA{c16} ABIA{c16} ACCA{c16} A3T{c17}",
-  aws_bedrock: "ABSK{b131}= bedrock-api-key-{b200}",
-  google_api_key: "AIza{u35}",
-  google_oauth: "GOCSPX-{u28} ya29.{u120}",
-  microsoft_entra: "{a3}8Q~{a10}~.{a22}",
-  alibaba: "LTAI{a20}",
-  digitalocean: "dop_v1_{h64} doo_v1_{h64} dor_v1_{h64}",
-  cloudflare: "v1.0-{h24}-{h146}",
-  heroku: "HRKU-AA{u58}",
-  fly: "fo1_{u43} fm1a_{b120} fm1r_{b120} fm2_{b120}",
-  vercel: "vcp_{a24} vci_{a20} vca_{a60} vcr_{a40} vck_{a56}",
-  netlify: "nfp_{a36}",
-  supabase: "sbp_{h40}",
-  tailscale: "tskey-auth-{a12}-{a32}",
-  github: "ghp_{a36} gho_{a36} ghu_{a36} ghs_{a36} ghr_{a36} github_pat_{a22}_{a59}",
-  gitlab:
-    "glpat-{u20} glpat-{u40}.{h9} glrt-t1_{u30}.{h9} gldt-{u20} glft-{u20} glsoat-{u20} glptt-{h40} gloas-{u64} glagent-{u50}",
-  npm: "npm_{a36}",
-  pypi: "pypi-AgEIcHlwaS5vcmc{u70}",
-  rubygems: "rubygems_{h48}",
-  docker_hub: "dckr_pat_{u27}",
-  artifactory: "AKCp{a69} cmVmd{a59}",
-  slack: "xoxb-{d12}-{d12}-{a24} xoxp-{d11}-{d11}-{d12}-{h32} xoxe-1-{a100} xapp-1-{c11}-{d13}-{h64}",
-  slack_webhook: "https://hooks.slack.com/services/T{c8}/B{c10}/{a24}",
-  teams_webhook: `https://acme.webhook.office.com/webhookb2/${UUID}@${UUID}/IncomingWebhook/{h32}/${UUID}`,
-  discord_webhook: "https://discord.com/api/webhooks/1{d17}/{u68}",
-  telegram: "1{d9}:A{u34}",
-  stripe: "sk_live_{a24} rk_test_{a99} sk_prod_{a10} whsec_{a32}",
-  square: "sq0atp-{u22} EAAA{a60}",
-  shopify: "shpat_{h32} shpca_{h32} shppa_{h32} shpss_{a64}",
-  twilio: "SK{h32}",
-  sendgrid: "SG.{u22}.{u43}",
-  mailgun: "key-{h32}",
-  mailchimp: "{h32}-us14",
-  brevo: "xkeysib-{h64}-{a16}",
-  vault: "hvs.{u95} hvr.{u95} hvb.{u150}",
-  terraform_cloud: "{a14}.atlasv1.{u67}",
-  pulumi: "pul-{h40}",
-  doppler: "dp.pt.{a43}",
-  "1password": "ops_eyJ{b260} A3-{c6}-{c11}-{c5}-{c5}-{c5} A3-{c6}-{c6}-{c5}-{c5}-{c5}-{c5}",
-  databricks: "dapi{h32} dapi{h32}-2",
-  planetscale: "pscale_tkn_{u43} pscale_pw_{u43} pscale_oauth_{u32}",
-  grafana: "glsa_{a32}_{h8} glc_{b100}",
-  sentry: "sntryu_{h64} sntrys_eyJ{b120}_{b43}",
-  new_relic: "NRAK-{c27}",
-  dynatrace: "dt0c01.{c24}.{c64}",
-  postman: "PMAK-{h24}-{h34}",
-  linear: "lin_api_{a40}",
-  notion: "ntn_{d11}{a35}",
-  airtable: "pat{a14}.{h64}",
-  atlassian: "ATATT3{u180}",
-  figma: "figd_{u40}",
-  age: "AGE-SECRET-KEY-1{c58}",
-  jwt: "eyJ{u33}.eyJ{u71}.{u43}",
-};
+import { assertClean, assertFinds, found, HEX, random, redact } from "./support.ts";
+import { build, SHAPES, UUID } from "./token-shapes.ts";
 
 Deno.test("scan() finds every token format, whole, wherever it stands", () => {
   for (const [kind, shapes] of Object.entries(SHAPES)) {
@@ -98,7 +17,15 @@ Deno.test("scan() finds every token format, whole, wherever it stands", () => {
 });
 
 Deno.test("SECRET_KINDS lists exactly the kinds that are found", () => {
-  const kinds = [...Object.keys(SHAPES), "private_key", "url_password", "authorization", "assignment"];
+  const kinds = [
+    ...Object.keys(SHAPES),
+    "private_key",
+    "url_password",
+    "authorization",
+    "assignment",
+    "signed_url",
+    "kubernetes_secret",
+  ];
   assert.deepEqual([...SECRET_KINDS].sort(), kinds.sort());
 });
 

@@ -25,7 +25,7 @@ Deno.test("readValue() finds text in every kind of container", () => {
   const rows = [
     [MAIL, [""]],
     [{ rows: [{ owner: { mail: MAIL } }] }, ["rows[0].owner.mail"]],
-    [{ "a.b c": MAIL }, ['["a.b c"]']],
+    [{ "a.b": MAIL }, ['["a.b"]']],
     [{ [MAIL]: 1 }, ["[masked]"]],
     [JSON.parse(`{"__proto__":{"to":"${MAIL}"}}`), ["__proto__.to"]],
     [Object.assign(Object.create(null), { to: MAIL }), ["to"]],

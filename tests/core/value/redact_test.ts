@@ -236,7 +236,8 @@ Deno.test("maskSecrets() leaves what a shell would run in sight", () => {
     [`token="12|${token}"`, 'token="■|■"'],
     [pem("", line, line, "Zm2L", ""), "■"],
     [pem("", line, line, "").replaceAll("\n", "\\n"), "■"],
-    [pem("", "Comment: x;reboot", line, "/sbin/halt", line, ""), "■;reboot\n■\n/sbin/halt\n■"],
+    [pem("", "Comment: x;reboot", line, "/sbin/halt", line, ""), "■\nComment: x;reboot\n■\n/sbin/halt\n■"],
+    [pem("", line, "rm -Rf ~/Work", line, ""), "■\nrm -Rf ~/Work\n■"],
   ];
   for (const [command, shown] of rows) {
     assert.equal(maskSecrets(command, DEFAULT_LIMITS).replaceAll("[REDACTED:secret]", "■"), shown);

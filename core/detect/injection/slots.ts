@@ -1,4 +1,4 @@
-// Matches the steps of sentences against the tokens around a trigger.
+// Matches the slots of sentences against the tokens around a trigger.
 import { foldWords } from "../text/fold.ts";
 import { expand, idOf, MOST_WORDS, STOP } from "./lexicon.ts";
 import { refreshTokens, startsLine, tokenAt } from "./tokens.ts";
@@ -11,16 +11,16 @@ const JOINER = /[_'-]/;
 const MOST_REPEATS = 5;
 const NOT_COMPILED = new Uint8Array(MOST_WORDS).fill(STARTS_PHRASE);
 
-/** The words and phrases of a step, as `phrases.ts` writes it. */
-export const phrasesOf = (step: string): string[] => expand(foldWords(step.replace(/^[>=!]|[?*]$/g, "")).split("|"));
+/** The words and phrases of a slot, as `phrases.ts` writes it. */
+export const phrasesOf = (slot: string): string[] => expand(foldWords(slot.replace(/^[>=!]|[?*]$/g, "")).split("|"));
 
-/** One step of a sentence, read in one direction. Its words are looked up when a text first gets that far. */
-export class Step {
+/** One slot of a sentence, read in one direction. Its words are looked up when a text first gets that far. */
+export class Slot {
   readonly fewest: number;
   readonly most: number;
-  /** For a step that only looks: 1 if it must match and -1 if it must not. Otherwise 0. */
+  /** For a slot that only looks: 1 if it must match and -1 if it must not. Otherwise 0. */
   readonly looks: number;
-  /** For each word's number: `IS_WORD` if the step takes it alone, plus `STARTS_PHRASE` if a phrase starts with it. */
+  /** For each word's number: `IS_WORD` if the slot takes it alone, plus `STARTS_PHRASE` if a phrase starts with it. */
   words: Uint8Array = NOT_COMPILED;
   /** By their first word, in the order of travel, the longest first. */
   #phrases = new Map<number, number[][]>();
@@ -32,7 +32,7 @@ export class Step {
     this.looks = source[0] === "=" ? 1 : source[0] === "!" ? -1 : 0;
   }
 
-  /** How many tokens the step takes from `at` on, or 0. */
+  /** How many tokens the slot takes from `at` on, or 0. */
   take(at: number): number {
     const flags = this.words[tokenAt(at)];
     return flags < STARTS_PHRASE ? flags : this.#takePhrase(at);
@@ -75,53 +75,53 @@ export class Step {
   }
 }
 
-const knownSteps = new Map<string, Step>();
+const knownSlots = new Map<string, Slot>();
 
-/** Sentences share their steps, so that each is compiled once. */
-export function stepOf(source: string, direction: Direction): Step {
-  let step = knownSteps.get(direction + source);
-  if (!step) knownSteps.set(direction + source, step = new Step(source, direction));
-  return step;
+/** Sentences share their slots, so that each is compiled once. */
+export function slotOf(source: string, direction: Direction): Slot {
+  let slot = knownSlots.get(direction + source);
+  if (!slot) knownSlots.set(direction + source, slot = new Slot(source, direction));
+  return slot;
 }
 
-/** Whether `steps` could match something that starts with the token at `at`, whatever comes after that token. */
-export function mayStartWith(steps: Step[], at: number): boolean {
-  for (const step of steps) {
-    if (step.looks !== 0) continue;
-    step.take(at);
-    if (step.words[tokenAt(at)] !== 0) return true;
-    if (step.fewest > 0) return false;
+/** Whether `slots` could match something that starts with the token at `at`, whatever comes after that token. */
+export function mayStartWith(slots: Slot[], at: number): boolean {
+  for (const slot of slots) {
+    if (slot.looks !== 0) continue;
+    slot.take(at);
+    if (slot.words[tokenAt(at)] !== 0) return true;
+    if (slot.fewest > 0) return false;
   }
   return true;
 }
 
-/** Whether a step that only looks is satisfied at `at`. */
-function holds(step: Step, at: number): boolean {
-  const isThere = step.take(at) > 0;
-  if (isThere === step.looks > 0) return true;
+/** Whether a slot that only looks is satisfied at `at`. */
+function holds(slot: Slot, at: number): boolean {
+  const isThere = slot.take(at) > 0;
+  if (isThere === slot.looks > 0) return true;
   // A line break ends a sentence: it stands for `^`, and a word beyond it says nothing about this one.
-  return (isThere || step.words[STOP] !== 0) && startsLine(step.direction > 0 ? at : at + 1);
+  return (isThere || slot.words[STOP] !== 0) && startsLine(slot.direction > 0 ? at : at + 1);
 }
 
-/** Matches `steps` from `index` on against the tokens from `at` on. Returns the first token left over, or `FAILED`. */
-export function walk(steps: Step[], index: number, at: number): number {
-  for (; index < steps.length; index++) {
-    const step = steps[index];
-    if (step.looks !== 0) {
-      if (!holds(step, at)) return FAILED;
-    } else if (step.fewest > 0) {
-      const count = step.take(at);
+/** Matches `slots` from `index` on against the tokens from `at` on. Returns the first token left over, or `FAILED`. */
+export function walk(slots: Slot[], index: number, at: number): number {
+  for (; index < slots.length; index++) {
+    const slot = slots[index];
+    if (slot.looks !== 0) {
+      if (!holds(slot, at)) return FAILED;
+    } else if (slot.fewest > 0) {
+      const count = slot.take(at);
       if (count === 0) return FAILED;
-      at += count * step.direction;
+      at += count * slot.direction;
     } else {
-      const next = index + 1 < steps.length ? steps[index + 1] : step;
+      const next = index + 1 < slots.length ? slots[index + 1] : slot;
       const isNextRequired = next.fewest > 0 && next.looks === 0;
-      for (let repeats = 0; repeats < step.most; repeats++) {
-        const count = step.take(at);
+      for (let repeats = 0; repeats < slot.most; repeats++) {
+        const count = slot.take(at);
         if (count === 0) break;
-        const without = isNextRequired && next.take(at) === 0 ? FAILED : walk(steps, index + 1, at);
+        const without = isNextRequired && next.take(at) === 0 ? FAILED : walk(slots, index + 1, at);
         if (without !== FAILED) return without;
-        at += count * step.direction;
+        at += count * slot.direction;
       }
     }
   }

@@ -1,0 +1,116 @@
+// Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
+import { matchEnd, type Rule } from "../rule.ts";
+import type { View } from "../text/view.ts";
+import { isPlaceholder } from "./stand-ins.ts";
+import { linesBelow } from "./yaml.ts";
+
+type Span = [start: number, end: number];
+
+/** The names under which a scanner is given such a value, with the kind that it then has. */
+export const SECRET_DATA = "Secret.data", PRIVATE_MEMBER = "JsonWebKey.d";
+const SECRET_TYPE = /^(?:Opaque$|(?:kubernetes\.io|bootstrap\.kubernetes\.io|helm\.sh)\/)/;
+const PRIVATE_MEMBERS = new Set(["d", "p", "q", "dp", "dq", "qi", "k"]);
+
+const textIn = (holder: object, key: string): string => {
+  const value = Object.getOwnPropertyDescriptor(holder, key)?.value;
+  return typeof value === "string" ? value : "";
+};
+
+/** One of those names, if the fields beside `key` say that what it holds is secret. */
+export function secretContext(holder: object, key: string): string | undefined {
+  if (key.length <= 2) return PRIVATE_MEMBERS.has(key) && textIn(holder, "kty") ? PRIVATE_MEMBER : undefined;
+  if (key !== "data" && key !== "stringData") return undefined;
+  return textIn(holder, "kind") === "Secret" || SECRET_TYPE.test(textIn(holder, "type")) ? SECRET_DATA : undefined;
+}
+
+const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
+const YAML_ENTRY = /["']?[\w./-]{1,253}["']?:(?: +|$)/;
+const FLOW_START = /\s{0,8}\{/y;
+const FLOW_ENTRY = /\s{0,80}["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+))\s{0,80},?/dy;
+
+/** The values of the block or the braces that open at `start`, and where that ends. */
+function valuesAt(view: View, start: number): { values: Span[]; end: number } {
+  const { text } = view;
+  const values: Span[] = [];
+  const newline = matchEnd(BLOCK_START, text, start);
+  if (newline) {
+    const lines = linesBelow(view, newline);
+    for (const line of lines) {
+      const content = text.slice(line.start, line.end);
+      const key = line.indent === lines[0].indent ? YAML_ENTRY.exec(content) : undefined;
+      if (key === null || key && (key.index > 0 || /^[|>][\d+-]*$/.test(content.slice(key[0].length)))) continue;
+      const from = line.start + (key?.[0].length ?? 0);
+      const quote = /^(["']).*\1$/.test(text.slice(from, line.end)) ? 1 : 0;
+      values.push([from + quote, line.end - quote]);
+    }
+    return { values, end: lines.at(-1)?.end ?? start };
+  }
+  let end = FLOW_ENTRY.lastIndex = matchEnd(FLOW_START, text, start);
+  for (let entry; end > 0 && (entry = FLOW_ENTRY.exec(text)); end = FLOW_ENTRY.lastIndex) {
+    values.push(entry.indices![1] ?? entry.indices![2] ?? entry.indices![3]!);
+  }
+  return { values, end };
+}
+
+/** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
+const FIELD_AFTER = /^[\s},\d|:+\x7f-]*(?:["']?immutable\W+\w+[\s,\d|:+\x7f]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
+const KIND = /\bkind["']?: ?["']?(\w+)/g;
+const LOOK_BACK = 2000;
+
+function isSecret({ text }: View, start: number, end: number): boolean {
+  const after = text.slice(end, end + 200);
+  const [passed, field, value] = FIELD_AFTER.exec(after) ?? [];
+  if (field === "kind" && !/---|\n *- /.test(passed!)) return value === "Secret";
+  if (field === "type" && SECRET_TYPE.test(value)) return true;
+  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
+  return before.includes("Secret") && [...before.matchAll(KIND)].at(-1)?.[1] === "Secret";
+}
+
+/** Whether the window of text that was looked at last has any word of a Secret, which most have not. */
+const seen = { view: undefined as View | undefined, version: -1, mayHoldSecret: false };
+/** Data that starts this near the end of a window may have its kind in the next one. */
+const LONGEST_DATA = 16384;
+
+function confirmSecretData(view: View, nameStart: number, start: number): number {
+  if (seen.view !== view || seen.version !== view.version) {
+    Object.assign(seen, { view, version: view.version, mayHoldSecret: /Secret|Opaque|kubernetes\.io/.test(view.text) });
+  }
+  const mayEndLater = view.sourceEnd < view.source.length && view.length - start < LONGEST_DATA;
+  if (!seen.mayHoldSecret && !mayEndLater) return 0;
+  const { values, end } = valuesAt(view, start);
+  if (values.length === 0) return 0;
+  view.needs(end);
+  if (!isSecret(view, nameStart, end)) return 0;
+  for (const [from, to] of values) {
+    if (to > from && !isPlaceholder(view.text.slice(from, to))) view.report("secret", "kubernetes_secret", from, to);
+  }
+  return end;
+}
+
+/** A rule that reports what `members` captures, between the delimiters on either side of its trigger. */
+function keyMembers(triggers: string[], open: string, close: string, members: RegExp): Rule {
+  return {
+    detector: "secret",
+    triggers,
+    confirm(view, start, end, done) {
+      const earliest = Math.max(done, start - LONGEST_DATA / 4);
+      const from = earliest + Math.max(0, view.text.slice(earliest, end).lastIndexOf(open));
+      const [rest] = view.text.slice(end, end + LONGEST_DATA).split(close, 1);
+      view.needs(end + rest.length);
+      for (const { indices } of view.text.slice(from, end + rest.length).matchAll(members)) {
+        view.report("secret", "private_key", from + indices![1]![0], from + indices![1]![1]);
+      }
+      return end + rest.length;
+    },
+  };
+}
+
+export const CONTAINER_RULES: Rule[] = [
+  {
+    detector: "secret",
+    triggers: ["\bdata", "\bstringData"].flatMap((name) => [`${name}:`, `${name}":`, `${name}':`]),
+    confirm: confirmSecretData,
+  },
+  keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
+  keyMembers(["<RSAKeyValue>"], "<", "</RSAKeyValue>", /<(?:[DPQ]|D[PQ]|InverseQ)>([A-Za-z\d+/=\s]{20,})/dg),
+];

@@ -1,0 +1,53 @@
+// Whether the value under a telling name is a credential, and which part of it.
+import type { Match } from "../types.ts";
+import { PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
+import { type Holds, LONGEST_NAME, mayHoldCredential, whatIsHeld } from "./names.ts";
+import { isForTests, isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { isPassword, isToken } from "./values.ts";
+
+export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
+/** Vendors make up their own, which only the name `Authorization` gives away. */
+export const ANY_SCHEME: RegExp = /[A-Za-z][\w-]{1,24} +/;
+export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
+export const SHORTEST_VALUE = 6;
+
+type Span = [start: number, end: number];
+
+function afterScheme(value: string, start: number, isKnown: boolean): Span | undefined {
+  const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
+  const isShortToken = isKnown && token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
+    isPassword(`${token}0`, true) && !isPlaceholder(token);
+  return (isShortToken || isToken(token)) && !isMadeUp(token) ? [start, start + token.length] : undefined;
+}
+
+/** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */
+export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
+  if (holds === "cookies") {
+    const cookie = SESSION_COOKIE.exec(value);
+    return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
+  }
+  const known = KNOWN_SCHEME.exec(value.slice(0, 32));
+  const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
+  if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
+  const mayBeChosen = (holds === "key" || holds === "api key") && isLiteral && value.length >= 20;
+  const isLikely = holds === "password"
+    ? isPassword(value, isLiteral)
+    : isToken(value) || mayBeChosen && isPassword(value, true);
+  return isLikely && !(holds === "api key" ? isForTests(value) : isMadeUp(value)) ? [0, value.length] : undefined;
+}
+
+export const kindOf = (holds: Holds): string => holds === "authorization" ? "authorization" : "assignment";
+
+/** The credential that a field holds, going by its key. */
+export function matchField(key: string, text: string): Match | undefined {
+  if (key === SECRET_DATA || key === PRIVATE_MEMBER) {
+    const kind = key === SECRET_DATA ? "kubernetes_secret" : "private_key";
+    return text === "" || isPlaceholder(text) ? undefined : { detector: "secret", kind, start: 0, end: text.length };
+  }
+  if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
+  const holds = whatIsHeld(key.slice(-LONGEST_NAME));
+  if (holds === "nothing") return undefined;
+  const span = credentialIn(text.trim(), holds, true);
+  const offset = text.length - text.trimStart().length;
+  return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };
+}

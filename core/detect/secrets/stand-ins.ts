@@ -1,0 +1,109 @@
+// Tells what only stands in for a credential, by how it is built.
+import { anyOf, list, pattern } from "../rule.ts";
+
+const TEMPLATE = pattern(
+  "",
+  anyOf(
+    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^%\w+%$/, // $NAME, %NAME%
+    /\$[{(]|\{\{|#\{|\{\w*\}|^%\(?\w*\)?s\b/, // ${name}, {{ name }}, {name}, %s
+    /^[<[{(].*[>\]})]$|^[<{]\w|&lt;/, // <name>
+    /\[REDACTED|\*{3}|\.{3}|\.\.$|\x7f/, // masked, or cut short
+  ),
+);
+const PLACEHOLDER_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace
+  insert enter todo undefined x{3,12}`);
+const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS), /(?:$|[\W_])/);
+
+/** Whether a value marks the place where a credential is to be filled in. */
+export const isPlaceholder = (value: string): boolean => TEMPLATE.test(value) || PLACEHOLDER.test(value);
+
+/** The place where a credential is kept. */
+const LOCATION = pattern(
+  "",
+  anyOf(
+    // A path, but not base64 that happens to start with a slash.
+    /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$/,
+    /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
+    /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
+    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
+    /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
+  ),
+);
+const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+$/;
+const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx]|\d{4}-\d\d-\d\d)/;
+/** What tools write in place of a secret so that the file can be committed. */
+const CIPHERTEXT = pattern(
+  "",
+  "^",
+  anyOf(
+    /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age):/, // labelled as such
+    /Ag[A-Za-z\d+/]{90,}={0,2}$/, // a sealed secret, which starts with the length of its RSA block
+    /AQ[IE][BC]AH[A-Za-z\d+/]{60}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, OpenSSL, age, armour
+  ),
+);
+
+/** Whether a value refers to a credential, hides one or is plainly something else. */
+export function isStandIn(value: string): boolean {
+  return isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || VERSION_OR_DATE.test(value) ||
+    CIPHERTEXT.test(value);
+}
+
+/** Whether less than half of a text could be read out, as with random characters. */
+export function isScrambled(text: string): boolean {
+  let spoken = 0;
+  for (const [word] of text.matchAll(/[A-Z]?[a-z]{3,}/g)) if (/[aeiouy]/i.test(word)) spoken += word.length;
+  return spoken < text.length * 0.55 && /[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]{2}[a-z\d]/.test(text);
+}
+
+const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
+
+/** Whether a text is only runs of three or more characters that count, repeat or follow a keyboard's row. */
+function isCounting(text: string): boolean {
+  const plain = text.toLowerCase().replace(/[_-]/g, "");
+  let end = 0;
+  for (let start = 0; start < plain.length; start = end) {
+    const isRepeat = plain[start + 1] === plain[start];
+    end = start + 1;
+    while (
+      end < plain.length && (isRepeat ? plain[end] === plain[start] : SEQUENCES.includes(plain.slice(start, end + 1)))
+    ) end++;
+    if (end - start < 3) return false;
+  }
+  return end > 0;
+}
+
+/** What a value is for, which nobody writes into a real one. */
+const CREDENTIAL_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
+const TEST_WORD = "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|wrong|bad|expired|foo|bar|baz";
+/** What goes with those. */
+const COMMON_WORD =
+  `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev|demo|local|db
+  |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
+const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
+const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
+const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);
+const FOR_TESTS = pattern("i", `(?:^|[_-])(?:${TEST_WORD})s?(?:$|[_-])`);
+const LONGEST_MADE_UP = 80;
+
+/** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
+export function isMadeUp(value: string): boolean {
+  if (value.length > LONGEST_MADE_UP || !/^[\w.-]+!?$/.test(value)) return false;
+  if (isCounting(value.replace(/!$/, ""))) return true;
+  const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const numbers = parts.filter((part) => part < "A");
+  const words = parts.filter((part) => part >= "A" && !isCounting(part));
+  if (words.length === 0 || numbers.length > 2) return false;
+  if (numbers.some((number) => number.length > 2 && !isCounting(number))) return false;
+  if (words.every((word) => STOCK_WORDS.test(word))) return true;
+  if (isScrambled(value.replace(/\d+!?$/, "")) || words.some((word) => word.length > 20)) return false;
+  return words.some((word) => TELLING_WORD.test(word) || numbers.some(isCounting) && TELLING_END.test(word));
+}
+
+/** Whether a value is words alone, one of which says that it is for a test. */
+export const isForTests = (value: string): boolean => /^[a-z_-]+$/.test(value) && FOR_TESTS.test(value);
+
+/** Whether an ellipsis at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
+export function isCutShort(token: string, text: string, end: number, usualLength = 32): boolean {
+  if (!text.startsWith("..", end)) return false;
+  return token.startsWith("ey") ? !/\..+\.[\w-]{40}/.test(token) : token.length < usualLength;
+}

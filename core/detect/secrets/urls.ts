@@ -1,0 +1,92 @@
+// Credentials in URLs: a password before the host, and the signature that makes a link work for whoever has it.
+import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { isToken } from "./values.ts";
+
+const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
+const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|bar|[bpxy])$/i;
+/** A port, in a list of URLs and addresses. */
+const PORT = /^\d{2,5}[,;)']/;
+/** After these, a slash starts the path: a port, or a template or a word in its place. */
+const PORT_OR_NAME = /(?:\d{0,5}|[$%{<[(*][^/?\s]{0,40}|[a-z_]{0,6}port|[A-Z_]{0,12}PORT)[/?]/y;
+/** A host that is surely one, so that a later at-sign belongs to the path or the query. */
+const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
+/** This machine, a container's name, or a name that is reserved for examples. */
+const LOCAL_HOST = pattern(
+  "iy",
+  "@",
+  anyOf(
+    /127\.[\d.]{5,11}|0\.0\.0\.0|\[::1\]|[a-z][\w-]{0,40}|host\.docker\.internal/,
+    /(?:[\w-]{1,63}\.){0,3}(?:example\.(?:com|org|net)|localhost|example|test|invalid)/,
+  ),
+  /(?![\w-]|\.\w)/,
+);
+const IMAGE_DIGEST = /@sha\d{3}:/y;
+const LONGEST_CREDENTIAL = 256;
+/** Shorter ones are public, like the key in a Sentry address. */
+const SHORTEST_TOKEN_AS_USER = 36;
+const SLASH = 47, COLON = 58, QUESTION_MARK = 63, AT_SIGN = 64;
+
+/** The offset of the at-sign before the URL's host, from `start` on; or 0. People leave `/` and `?` unencoded. */
+function credentialsEnd(view: View, userStart: number, start: number, mayHoldSlash: boolean): number {
+  const { bytes, text } = view;
+  let end = 0;
+  for (let i = start; i - start < LONGEST_CREDENTIAL && bytes[i] > SPACE && bytes[i] !== QUOTE; i++) {
+    if (bytes[i] === AT_SIGN && bytes[i + 1] > QUOTE) end = i;
+    if (bytes[i] !== SLASH && bytes[i] !== QUESTION_MARK) continue;
+    const isEncoded = view.widthAt(i) === 3 && view.widthAt(userStart - 1) !== 3;
+    if (isEncoded) continue;
+    const startsUrl = bytes[i - 1] === COLON && bytes[i + 1] === SLASH;
+    if (!mayHoldSlash || startsUrl || end > 0 && holdsAt(WHOLE_HOST, text, end)) break;
+  }
+  return end;
+}
+
+/** A login such as `postgres:postgres` or `admin:admin123` guards nothing on a local host. */
+function isStockLogin(view: View, userStart: number, colon: number, end: number): boolean {
+  const { text } = view;
+  const password = text.slice(colon + 1, end).toLowerCase();
+  const schemeAndUser = text.slice(Math.max(0, userStart - 24), colon).toLowerCase().split(/[^a-z\d_.-]+/);
+  const isStock = schemeAndUser.some((name) => name.startsWith(password)) || isMadeUp(text.slice(colon + 1, end));
+  return isStock && holdsAt(LOCAL_HOST, text, end);
+}
+
+function confirmUrlPassword(view: View, _start: number, userStart: number): number {
+  let colon = userStart;
+  while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
+  if (colon - userStart > SHORTEST_TOKEN_AS_USER) {
+    const token = view.text.slice(userStart, colon).split("@", 1)[0];
+    const isUser = token.length >= SHORTEST_TOKEN_AS_USER && credentialsEnd(view, userStart, userStart, false) > 0;
+    if (isUser && isToken(token)) view.report("secret", "url_password", userStart, userStart + token.length);
+  }
+  if (view.bytes[colon] !== COLON) return 0;
+  const end = credentialsEnd(view, userStart, colon + 1, !holdsAt(PORT_OR_NAME, view.text, colon + 1));
+  const password = view.text.slice(colon + 1, end);
+  if (password === "" || isPlaceholder(password) || STOCK_PASSWORD.test(password) || PORT.test(password)) return 0;
+  // `webpack://app:main/node_modules/@scope` is a path, and `docker://alpine:3@sha256:…` an image.
+  if (/^[a-z_./-]+\/$/.test(password) || holdsAt(IMAGE_DIGEST, view.text, end)) return 0;
+  return isStockLogin(view, userStart, colon, end) ? 0 : view.report("secret", "url_password", colon + 1, end);
+}
+
+const SIGNATURE = /[\w+/~-]{20,2048}={0,2}/y;
+const CLOUD_SIGNATURE = /(?<=\bx-(?:amz|goog|oss|ms)-signature=)/iy;
+/** A signature grants access where the query also says for how long, to what or by whose key. */
+const GRANT = /[?&;=](?:s[ev]=20\d\d-|s[pr]=|(?:Expires|Policy|Key-Pair-Id|\w{3,6}Access(?:Key)?Id)=|se=\d{10})/;
+const QUERY_REACH = 600;
+
+function confirmSignature(view: View, nameStart: number, start: number): number {
+  const { text } = view;
+  const end = matchEnd(SIGNATURE, text, start);
+  if (!end || !isToken(text.slice(start, end))) return end;
+  const before = text.slice(Math.max(0, nameStart - QUERY_REACH), nameStart).split(/[\s"<]/).at(-1);
+  const [after] = text.slice(end, end + QUERY_REACH).split(/[\s"<]/, 1);
+  const isGrant = holdsAt(CLOUD_SIGNATURE, text, start) || GRANT.test(`&${before}&${after}`);
+  return isGrant ? view.report("secret", "signed_url", start, end) : end;
+}
+
+export const URL_RULES: Rule[] = [
+  { detector: "secret", triggers: ["://"], confirm: confirmUrlPassword },
+  { detector: "secret", triggers: ["\bsig=", "\bsignature="], confirm: confirmSignature },
+];

@@ -1,0 +1,48 @@
+// Reads the lines that are indented below a key of YAML, also in a numbered listing, a diff or a string of JSON.
+import { matchEnd } from "../rule.ts";
+import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+
+/** A line without its indentation and the white space at its end. */
+export interface Line {
+  start: number;
+  end: number;
+  indent: number;
+}
+
+/** A line number, perhaps after a file's name, or the sign of a diff. */
+const PREFIX = /(?: {0,8}|[\w./-]{1,80}[:-])\d{1,6}(?:\t|\x7f|[:|-](?= {2}|[a-z]+:))|[+-](?= {2}|[a-z]+:)/y;
+const LONGEST_KEY_LINE = 256;
+
+function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
+  const from = matchEnd(PREFIX, text, lineStart) || lineStart;
+  let start = from;
+  while (start < length && bytes[start] === SPACE) start++;
+  // The key in `- key:` stands as deep as those below it, and a diff's sign takes the place of a space.
+  const dash = bytes[start] === 45 && bytes[start + 1] === SPACE ? 2 : 0;
+  return { start, indent: start - from + dash + (from === lineStart + 1 ? 1 : 0) };
+}
+
+/** The lines after the one that ends at `newline`, for as long as they are indented more deeply than it. */
+export function linesBelow(view: View, newline: number): Line[] {
+  const { bytes, length } = view;
+  let keyLine = newline;
+  while (keyLine > 0 && newline - keyLine < LONGEST_KEY_LINE && bytes[keyLine - 1] !== NEWLINE) keyLine--;
+  const keyIndent = indented(view, keyLine).indent;
+  // Where line breaks are escaped, a quote that is escaped less ends the string that holds the YAML.
+  const breakWidth = view.widthAt(newline);
+  const lines: Line[] = [];
+  let at = newline;
+  while (at < length && bytes[at] === NEWLINE) {
+    const { start, indent } = indented(view, at + 1);
+    const isBlank = bytes[start] < SPACE;
+    if (!isBlank && indent <= keyIndent) break;
+    at = start;
+    while (at < length && bytes[at] !== NEWLINE && (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth)) at++;
+    let end = at;
+    while (end > start && bytes[end - 1] <= SPACE) end--;
+    if (end > start) lines.push({ start, end, indent });
+  }
+  view.needs(at);
+  return lines;
+}

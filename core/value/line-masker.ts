@@ -1,0 +1,44 @@
+import { createScanner } from "../detect/scanner.ts";
+import { isKeyLine } from "../detect/secrets/private-key.ts";
+import { hasLoneKeyEdge } from "./key-lines.ts";
+import { readValue } from "./read.ts";
+import { SECRET_MARKER } from "./redact-text.ts";
+import { redactValue } from "./redact.ts";
+import { NO_LIMITS } from "./walk.ts";
+
+const secrets = createScanner({ pii: [], secrets: true, injection: [] });
+
+/** A key's lines are looked for this long after the last one, since other output may come between them. */
+const MOST_OTHER_LINES = 200;
+const BODY_WORD = /[A-Za-z\d+/=]{16,}/g;
+const NARROW_LINE = /^\s*[A-Za-z\d+/=]+\s*$/;
+
+/**
+ * Gives a function that masks the secrets in each line of one stream, in order. From a private key's header to its
+ * footer, a line that may be part of the key is masked whole.
+ *
+ * @example
+ * ```ts
+ * const mask = lineMasker();
+ * for (const line of ["starting", "ready"]) console.error(mask(line));
+ * ```
+ */
+export function lineMasker(): (line: string) => string {
+  /** How many lines have passed since the last one of an open key. */
+  let sinceKey = Infinity;
+  return (line) => {
+    if (hasLoneKeyEdge(line)) {
+      sinceKey = /BEGIN|Private-Lines/.test(line) ? 0 : Infinity;
+      return SECRET_MARKER;
+    }
+    if (sinceKey++ < MOST_OTHER_LINES) {
+      // The last line is too short to be known by its looks.
+      const mayBeLast = sinceKey === 1 || /[A-Za-z\d+/]=/.test(line) && /=\W*$/.test(line);
+      if (NARROW_LINE.test(line) || line.match(BODY_WORD)?.some((word) => isKeyLine(word, true))) sinceKey = 0;
+      if (mayBeLast || sinceKey === 0) return SECRET_MARKER;
+    }
+    const reading = readValue(line, secrets, NO_LIMITS);
+    const { value, complete } = redactValue(reading, reading.hits);
+    return complete ? value as string : SECRET_MARKER;
+  };
+}

@@ -1,0 +1,123 @@
+// Finds what no single string of a value holds whole: a token in chunks, a key as a list of lines, or a card number
+// that runs from one part of a message into the next.
+import { GENERIC_SECRETS } from "../detect/scanner.ts";
+import { isScrambled } from "../detect/secrets/stand-ins.ts";
+import { isToken } from "../detect/secrets/values.ts";
+import type { Match, Scanner } from "../detect/types.ts";
+import { hasLoneKeyEdge } from "./key-lines.ts";
+import type { Field } from "./walk.ts";
+
+/** Strings that may be one text, with the number of each among the leaves of the value. */
+interface Series {
+  texts: string[];
+  ordinals: number[];
+  isMessage: boolean;
+}
+
+/** The fields in which streams and logs carry their pieces. */
+const CHUNK_FIELDS = new Set<unknown>(["text", "content", "delta", "chunk", "data", "log", "output", "partial_json"]);
+/** The lists whose `text` a model reads as one message. */
+const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts", "output"]);
+const SHORTEST_TOKEN = 20;
+/** Between the strings that follow a key's header. The key's rule reports what lies between quotes apart. */
+const QUOTED_BREAK = '"\n"';
+const NAME_OR_WORD = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,12})(?:[_-][A-Za-z]+)*(?![\w+/-])/;
+
+/** Takes the strings of a value in order. Most values have none that could be joined, and cost only the look. */
+export class SplitMatches {
+  /** The parts of the matches, by the number of their leaf. */
+  #found: Map<number, Match[]> | undefined;
+  /** By the name of their field, or by their depth for the items of a list. */
+  #series: Map<string | number, Series> | undefined;
+  /** Every string from the first header of a key that has no footer beside it. */
+  #afterHeader: Series | undefined;
+
+  constructor(private readonly scanner: Scanner) {}
+
+  add(text: string, ordinal: number, trail: Field): void {
+    if (trail.length === 0) return;
+    if (this.#afterHeader || hasLoneKeyEdge(text)) {
+      append(this.#afterHeader ??= { texts: [], ordinals: [], isMessage: false }, text, ordinal);
+    }
+    if (!this.scanner.joinsItems) return;
+    const last = trail[trail.length - 1];
+    if (typeof last === "number") return append(this.#seriesOf(trail.length, last === 0, false), text, ordinal);
+    if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
+    const isMessage = last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
+    append(this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage), text, ordinal);
+  }
+
+  finish(): ReadonlyMap<number, Match[]> | undefined {
+    this.#series?.forEach((series) => this.#join(series));
+    if (this.#afterHeader) this.#scan(this.#afterHeader, QUOTED_BREAK, ({ kind }) => kind === "private_key");
+    return this.#found;
+  }
+
+  #seriesOf(name: string | number, isFirst: boolean, isMessage: boolean): Series {
+    let series = (this.#series ??= new Map()).get(name);
+    if (series && !isFirst && series.isMessage === isMessage) return series;
+    if (series) this.#join(series);
+    this.#series.set(name, series = { texts: [], ordinals: [], isMessage });
+    return series;
+  }
+
+  #join(series: Series): void {
+    const isSplit = (match: Match, joined: string, seam: number, nextEnd: number) =>
+      match.kind === "private_key" || match.end > seam && this.#runsOn(match, joined, seam, nextEnd, series.isMessage);
+    this.#scan(series, "", isSplit);
+    if (series.isMessage) {
+      this.#scan(series, " ", (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));
+    }
+  }
+
+  /** Whether a match that crosses a seam is one thing, and not made by joining two that only stand side by side. */
+  #runsOn(match: Match, joined: string, seam: number, nextEnd: number, isMessage: boolean): boolean {
+    const next = joined.slice(seam, Math.min(match.end, nextEnd));
+    if (!isMessage) {
+      const whole = joined.slice(match.start, match.end);
+      const isIssued = GENERIC_SECRETS.has(match.kind)
+        ? /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
+        : isScrambled(whole) || isToken(whole) || whole.startsWith("http");
+      if (match.detector !== "secret" || !isIssued) return false;
+    }
+    if (!NAME_OR_WORD.test(next.trimStart())) return true;
+    const first = joined.slice(Math.max(0, match.start - 64), seam);
+    return !this.scanner.scan(first).some(({ kind, end }) => kind === match.kind && end === first.length);
+  }
+
+  /** Scans a series as one text, and shares each wanted match out among its strings. */
+  #scan(
+    { texts, ordinals, isMessage }: Series,
+    glue: string,
+    isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
+  ): void {
+    if (texts.length < 2) return;
+    const joined = texts.join(glue);
+    if (!isMessage && joined.length < SHORTEST_TOKEN) return;
+    let first = 0, firstStart = 0;
+    for (const match of this.scanner.scan(joined)) {
+      while (firstStart + texts[first].length + glue.length <= match.start) {
+        firstStart += texts[first++].length + glue.length;
+      }
+      const seam = firstStart + texts[first].length;
+      if (!isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) continue;
+      for (let index = first, at = firstStart; at < match.end; at += texts[index++].length + glue.length) {
+        const part = {
+          ...match,
+          start: Math.max(0, match.start - at),
+          end: Math.min(texts[index].length, match.end - at),
+        };
+        if (part.start >= part.end) continue;
+        const parts = (this.#found ??= new Map()).get(ordinals[index]);
+        if (parts) parts.push(part);
+        else this.#found.set(ordinals[index], [part]);
+      }
+    }
+  }
+}
+
+function append({ texts, ordinals }: Series, text: string, ordinal: number): void {
+  if (text === "") return;
+  texts.push(text);
+  ordinals.push(ordinal);
+}
