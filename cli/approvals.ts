@@ -1,33 +1,64 @@
-import { defineCommand, FORMAT_OPTION, UserError } from "./command.ts";
+import type { ApprovalAnswer, Remembered } from "../core/mod.ts";
+import { visible } from "../edge/console/visible.ts";
+import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { describeApproval } from "./describe-approval.ts";
 import { readAction } from "./operands.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+import { isoSeconds } from "./wording.ts";
+
+const ACTIONS = { list: null, approve: "ID", reject: "ID", remembered: null, forget: "ID" };
+
+function describeRemembered({ id, value, by, timestamp_ms, session_id }: Remembered): string {
+  const scope = session_id === undefined ? "always" : `in session ${JSON.stringify(session_id)}`;
+  return visible(`${id}  ${JSON.stringify(value)}, ${scope}, by ${JSON.stringify(by)} at ${isoSeconds(timestamp_ms)}`);
+}
 
 export default defineCommand({
-  usage: ["[list] [OPTIONS]", "approve ID [--by NAME] [OPTIONS]", "reject ID [--by NAME] [OPTIONS]"],
+  usage: [
+    "[list] [OPTIONS]",
+    "approve ID [--remember session|always] [--by NAME] [OPTIONS]",
+    "reject ID [--by NAME] [OPTIONS]",
+    "remembered [OPTIONS]",
+    "forget ID [OPTIONS]",
+  ],
   details: "An approval lets one retry of the same call through, if every other policy allows it.",
   options: {
     by: { value: "NAME", description: "Who decides, unless the key has a name (default: your user name)" },
+    remember: {
+      value: "SCOPE",
+      choices: ["session", "always"],
+      description: "Also vouch for the destinations at fault",
+    },
     format: FORMAT_OPTION,
     ...WORKSPACE_OPTIONS,
   },
-  async run({ by, format, ...address }, operands) {
-    const actions = { list: null, approve: "ID", reject: "ID" };
-    const [action, approval_id] = readAction(operands.length > 0 ? operands : ["list"], actions);
+  async run({ by, remember, format, ...address }, operands) {
+    const [action, id] = readAction(operands.length > 0 ? operands : ["list"], ACTIONS);
+    if (remember && action !== "approve") throw new UsageError("--remember goes only with approve.");
     const { gate, place } = await reachWorkspace(address);
+    const print = (data: unknown, text: string) => console.log(format === "json" ? JSON.stringify(data) : text);
 
     if (action === "list") {
       const approvals = await gate.approvals();
-      const text = approvals.map(describeApproval).join("\n\n") || `No call waits for approval in ${place}.`;
-      return console.log(format === "json" ? JSON.stringify(approvals) : text);
+      print(approvals, approvals.map(describeApproval).join("\n\n") || `No call waits for approval in ${place}.`);
+    } else if (action === "remembered") {
+      const destinations = await gate.remembered();
+      print(destinations, destinations.map(describeRemembered).join("\n") || `Nothing is remembered in ${place}.`);
+    } else if (action === "forget") {
+      if (!await gate.forget(id)) throw new UserError(`No remembered destination has that id in ${place}.`);
+      print({ id, forgotten: true }, `Withdrew ${id} in ${place}.`);
+    } else {
+      by = (await gate.whoami()).name ?? by ?? (Deno.env.get("USER") || Deno.env.get("USERNAME") || "command line");
+      const answer = { approved: action === "approve", by, remember } as ApprovalAnswer;
+      if (!await gate.answerApproval(id, answer)) {
+        const isStale = (await gate.approvalStatus(id)).status === "stale";
+        const fault = isStale ? "stale: the entry that held it has changed" : "unknown, expired or already answered";
+        throw new UserError(`${id} is ${fault} in ${place}.`);
+      }
+      print(
+        { approval_id: id, ...answer },
+        `${answer.approved ? "Approved" : "Rejected"} ${id} as ${JSON.stringify(by)}.`,
+      );
     }
-    by = (await gate.whoami()).name ?? by;
-    by ??= Deno.env.get("USER") || Deno.env.get("USERNAME") || "command line";
-    const answer = { approved: action === "approve", by };
-    if (!await gate.answerApproval(approval_id, answer)) {
-      throw new UserError(`${approval_id} is unknown, expired or already answered in ${place}.`);
-    }
-    const text = `${answer.approved ? "Approved" : "Rejected"} ${approval_id} as ${JSON.stringify(by)}.`;
-    console.log(format === "json" ? JSON.stringify({ approval_id, ...answer }) : text);
   },
 });

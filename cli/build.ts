@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type PolicyDocument, runPolicyTests } from "../core/policy/mod.ts";
-import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
+import { ADMIN_KEY_VARIABLE } from "../edge/variables.ts";
 import { loadPolicyFile } from "../policy-file/load.ts";
 import { bundle } from "./bundle.ts";
 import { defineCommand, didYouMean, POLICY_OPTION, UsageError, UserError } from "./command.ts";

@@ -17,6 +17,11 @@ export function describeApproval(approval: Approval): string {
     `${question}. Expires in ${minutes} min.`,
     ...reason_codes.map((code) => `${describeReason(code)} (${code}).`),
     ...findings.map(describeFinding),
+    ...(approval.unvouched ?? []).map(({ path, value, source_tool }) =>
+      `Nothing vouches for ${JSON.stringify(value)} at ${path}${
+        source_tool ? `, first seen in the result of ${source_tool}` : ""
+      }.`
+    ),
     ...approval.difference?.flatMap(describeDifference) ?? visibleJson(args).split("\n"),
     ...shortened ? ["Long values are cut short here."] : [],
   ];

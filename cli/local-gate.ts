@@ -1,5 +1,7 @@
 // The ledger on disk that `serve`, stdio gateways and hooks share. `node:path` would slow every hook's start.
 import { Gate } from "../core/gate.ts";
+import { type PolicyDocument, validatePolicy } from "../core/policy/mod.ts";
+import { documentOf, keptForm } from "../edge/policy/kept-policy.ts";
 import { openKvFile } from "../edge/stores/kv-file.ts";
 import { KvStore } from "../edge/stores/kv-store.ts";
 import { loadPolicyFile } from "../policy-file/load.ts";
@@ -33,5 +35,15 @@ export async function openLocalStore(dataDir: string, workspace?: string): Promi
 /** A gate on a policy file and the data folder's default workspace. A wrong policy leaves the folder untouched. */
 export async function openLocalGate({ policy, data }: { policy: string; data: string }): Promise<Gate> {
   const document = await loadPolicyFile(policy);
-  return new Gate(document, { store: await openLocalStore(data) });
+  const store = await openLocalStore(data);
+  const gate = new Gate(document, { store });
+  await store.apply({ op: "keep_policy", now: Date.now(), policy: keptForm(gate.rulebook) });
+  return gate;
+}
+
+/** The policy file that `serve`, or else a hook or gateway, last ran, so that a command on the folder sees what they do. */
+export async function lastServedPolicy(kv: Deno.Kv): Promise<PolicyDocument | undefined> {
+  const { policy } = await new KvStore(kv).apply({ op: "get_policy", now: Date.now(), which: "deployed" });
+  const document = documentOf(policy);
+  return document && validatePolicy(document).every(({ severity }) => severity !== "error") ? document : undefined;
 }

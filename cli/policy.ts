@@ -1,19 +1,18 @@
-import { type Command, defineCommand, didYouMean, UsageError } from "./command.ts";
-import show from "./policy/show.ts";
+import { type Command, defineGroup } from "./command.ts";
 
-/** Each is a command of its own, whose usage starts with its name. */
-const SUBCOMMANDS: Record<string, Command> = { show };
+const SUMMARIES = {
+  show: "Print a policy file with all that it extends, and each entry's origin",
+  push: "Put a policy file in force on a service, without a deploy",
+  get: "Print the policy in force on a service, or an earlier version",
+  history: "List a service's changes of policy",
+  rollback: "Put an earlier version in force",
+  remove: "Remove the pushed policy, so that the deployed one applies",
+};
 
-const all = Object.values(SUBCOMMANDS);
-
-export default defineCommand({
-  usage: all.flatMap(({ usage }) => usage),
-  details: all.map(({ details }) => details).join("\n"),
-  options: Object.assign({}, ...all.map(({ options }) => options)) as Command["options"],
-  run(options, [name, ...operands]) {
-    const names = Object.keys(SUBCOMMANDS);
-    if (name === undefined) throw new UsageError(`policy takes one of: ${names.join(", ")}.`);
-    if (!names.includes(name)) throw new UsageError(`Unknown command policy ${name}.${didYouMean(name, names)}`);
-    return SUBCOMMANDS[name].run(options, operands);
-  },
-});
+/** Each is the default export of the file of its name. */
+export default defineGroup(Object.fromEntries(
+  Object.entries(SUMMARIES).map(([name, summary]) => {
+    const load = async (): Promise<Command> => (await import(import.meta.resolve(`./policy/${name}.ts`))).default;
+    return [name, { summary, load }];
+  }),
+));

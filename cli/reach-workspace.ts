@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseAgentKey } from "../edge/agent-key.ts";
 import { RemoteGate } from "../edge/client.ts";
-import { ADMIN_KEY_VARIABLE, URL_VARIABLE } from "../edge/service.ts";
+import { ADMIN_KEY_VARIABLE, URL_VARIABLE } from "../edge/variables.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../edge/workspace.ts";
 import { DATA_OPTION, UsageError, UserError } from "./command.ts";
 
@@ -29,6 +29,7 @@ export interface Reached {
   gate: RemoteGate;
   /** For messages, since acting on the wrong workspace looks just like acting on the right one. */
   place: string;
+  isLocal?: true;
 }
 
 /** The service that an address names, or nothing for a local ledger. */
@@ -43,7 +44,11 @@ export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress)
   if (url === undefined) {
     workspace ??= DEFAULT_WORKSPACE;
     const folder = resolve(data ?? DATA_OPTION.default);
-    return { gate: await localGate(folder, workspace), place: `the workspace "${workspace}" of ${folder}` };
+    return {
+      gate: await localGate(folder, workspace),
+      place: `the workspace "${workspace}" of ${folder}`,
+      isLocal: true,
+    };
   }
   const key = Deno.env.get(ADMIN_KEY_VARIABLE) || Deno.env.get(KEY_VARIABLE);
   if (!key) {
@@ -55,23 +60,20 @@ export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress)
 }
 
 async function localGate(folder: string, workspace: string): Promise<RemoteGate> {
-  const [{ createApp }, { ledgerPath, openLocalStore }] = await Promise.all([
+  const [{ createApp }, { lastServedPolicy, ledgerPath, openLocalKv }, { KvStore }] = await Promise.all([
     import("../edge/app.ts"),
     import("./local-gate.ts"),
+    import("../edge/stores/kv-store.ts"),
   ]);
   if (!existsSync(ledgerPath(folder))) {
     throw new UserError(
       `There is no ledger in ${folder}. Name the folder that serve, mcp or hook uses with --data, or a service with --url.`,
     );
   }
-  const store = await openLocalStore(folder, workspace);
+  const kv = await openLocalKv(folder);
+  const store = new KvStore(kv, workspace);
   const key = crypto.randomUUID();
-  // No admin route consults the policy, or records its digest.
-  const app = createApp({
-    policy: { policies: [] },
-    is_stand_in: true,
-    storeOf: () => store,
-    env: { [ADMIN_KEY_VARIABLE]: key },
-  });
+  const policy = await lastServedPolicy(kv) ?? {};
+  const app = createApp({ policy, is_stand_in: true, storeOf: () => store, env: { [ADMIN_KEY_VARIABLE]: key } });
   return new RemoteGate({ url: "http://localhost", key, workspace, fetch: (url, init) => app.request(url, init) });
 }

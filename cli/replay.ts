@@ -66,6 +66,16 @@ async function report(replay: Replay, input: Input, { lists, printer, terminal }
   return totals.bad_lines > 0 ? 1 : 0;
 }
 
+/** Prints a replay of the recording at `path`, and resolves with the exit code. */
+export async function replayFile(replay: Replay, path: string, printer: Printer, lists: boolean): Promise<number> {
+  const terminal = new Terminal();
+  try {
+    return await report(replay, new Input(path), { lists, printer, terminal });
+  } finally {
+    terminal.clear();
+  }
+}
+
 export default defineCommand({
   usage: ["[--policy FILE] CALLS.jsonl [--list]", "[--policy FILE] --against OTHER CALLS.jsonl"],
   details:
@@ -89,11 +99,6 @@ The exit code is 1 if a line cannot be read; the other lines are still replayed.
     const replay = new Replay(await load(policy), against === undefined ? undefined : await load(against));
     const listKey = against !== undefined ? "changes" : list ? "listed" : undefined;
     const printer = format === "json" ? jsonPrinter(listKey) : textPrinter(policy, against);
-    const terminal = new Terminal();
-    try {
-      return await report(replay, new Input(operands[0]), { lists: listKey !== undefined, printer, terminal });
-    } finally {
-      terminal.clear();
-    }
+    return replayFile(replay, operands[0], printer, listKey !== undefined);
   },
 });

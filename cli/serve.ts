@@ -1,7 +1,7 @@
-import { Rulebook } from "../core/policy/mod.ts";
-import { createHandler, type Handler } from "../edge/mod.ts";
+import { describeFailedTests, Rulebook } from "../core/policy/mod.ts";
+import type { Handler } from "../edge/mod.ts";
+import { ADMIN_KEY_VARIABLE } from "../edge/variables.ts";
 import { SEALING_KEY_VARIABLE } from "../edge/mcp/credentials.ts";
-import { ADMIN_KEY_VARIABLE } from "../edge/service.ts";
 import { stopOnSignal } from "../edge/stop-on-signal.ts";
 import { KvWorkspaces } from "../edge/stores/kv-workspaces.ts";
 import { TrackedPolicy } from "../policy-file/tracked-policy.ts";
@@ -9,6 +9,7 @@ import { type LocalAdminKeys, localAdminKeys } from "./admin-key.ts";
 import { DATA_OPTION, defineCommand, POLICY_OPTION, UsageError, UserError } from "./command.ts";
 import { openLocalKv } from "./local-gate.ts";
 import { localSealingKey } from "./sealing-key.ts";
+import { Serving } from "./serving.ts";
 import { watchPolicy } from "./watch-file.ts";
 
 function summary({ document, terms }: Rulebook): string {
@@ -52,8 +53,8 @@ function urlOf({ hostname, port }: Deno.NetAddr): string {
 
 export default defineCommand({
   usage: ["[--policy FILE] [--port N] [--data DIR]"],
-  details: `The policy is reloaded when its file changes. The admin key is ${ADMIN_KEY_VARIABLE}; without that, the\n` +
-    "first run makes one and shows it.",
+  details: `The policy is reloaded when its file changes, unless it is invalid or fails its tests.\n` +
+    `The admin key is ${ADMIN_KEY_VARIABLE}; without that, the first run makes one and shows it.`,
   options: {
     policy: POLICY_OPTION,
     port: { value: "N", default: "8787", description: "The port, or 0 for any free one" },
@@ -71,7 +72,7 @@ export default defineCommand({
       [SEALING_KEY_VARIABLE]: localSealingKey(data),
     };
     // The port comes first, so that a run which cannot start does not use up the one showing of the key.
-    const server = listen(host, Number(port), (request) => handler(request));
+    const server = listen(host, Number(port), (request) => serving.fetch(request));
     let keys: LocalAdminKeys | undefined;
     try {
       if (!env[ADMIN_KEY_VARIABLE]?.trim()) keys = localAdminKeys(data);
@@ -79,21 +80,24 @@ export default defineCommand({
       server.shutdown();
       throw error;
     }
-    const serving = (policy: Rulebook) =>
-      createHandler({ policy, storeOf: workspaces.storeOf, env, admin_key_digests: keys?.digests });
-    let handler = serving(rulebook);
+    const url = urlOf(server.addr);
+    const serving = new Serving(rulebook, { file: policy, url, workspaces, env, admin_key_digests: keys?.digests });
     stopOnSignal(server);
     workspaces.keepSwept();
     watchPolicy(files, async () => {
       try {
         const next = new Rulebook(await files.load());
-        handler = serving(next);
+        const failures = await describeFailedTests(next);
+        if (failures) throw new UserError(failures);
+        await serving.replace(next);
         console.log(`Reloaded ${policy} (${summary(rulebook = next)}).`);
       } catch (error) {
         console.error(`${(error as Error).message}\nKept the last good policy (${summary(rulebook)}).`);
       }
     });
-    const url = urlOf(server.addr);
+    await serving.started;
+    const failures = await describeFailedTests(rulebook);
+    if (failures) console.error(`${failures}\n`);
     console.log(`Serving ${policy} (${summary(rulebook)}) at ${url}\n\n${welcome(url, keys)}`);
     await server.finished;
   },

@@ -27,9 +27,27 @@ import type {
 } from "./records.ts";
 import { GateRefusal } from "./refusal.ts";
 
+const FIRST_POLL_MS = 50;
+const LONGEST_POLL_MS = 500;
+
 /** With `only: ["spend"]`, a reset renews the budgets and leaves all else. */
 export interface ResetOptions {
   only?: readonly "spend"[];
+}
+
+/** The option that `Gate` and `RemoteGate` share. */
+export interface WaitOptions {
+  /**
+   * How long `check`, and so `run` and every adapter, waits for a person to answer a hold. The call is then checked
+   * again, so an approved run simply goes on. By default a held call is refused at once.
+   */
+  wait_for_approval_seconds?: number;
+}
+
+/** @throws {TypeError} unless the wait is absent or a number of at least 0. */
+export function approvalWaitOf({ wait_for_approval_seconds: seconds = 0 }: WaitOptions): number {
+  if (typeof seconds === "number" && seconds >= 0) return seconds;
+  throw new TypeError("wait_for_approval_seconds must be a number of at least 0");
 }
 
 /** What a completion lets through. It throws the tool's sanitised error, or a `GateRefusal` when withheld. */
@@ -168,6 +186,20 @@ export abstract class BaseGate {
   protected async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     const decision = await this.check(call);
     return { decision, args: decision.allowed ? call.args : undefined };
+  }
+
+  /**
+   * Waits while a hold is pending, and then says what has become of it.
+   *
+   * @param seconds The longest to wait. The status is then still `pending`.
+   */
+  async waitForApproval(approvalId: string, seconds: number): Promise<ApprovalStatus> {
+    const deadline = Date.now() + seconds * 1000;
+    for (let pause_ms = FIRST_POLL_MS;; pause_ms = Math.min(2 * pause_ms, LONGEST_POLL_MS)) {
+      const status = await this.approvalStatus(approvalId);
+      if (status.status !== "pending" || !(Date.now() < deadline)) return status;
+      await new Promise((resolve) => setTimeout(resolve, Math.min(pause_ms, deadline - Date.now())));
+    }
   }
 
   /** Whether the agent with exactly this name is frozen. */

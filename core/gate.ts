@@ -1,3 +1,4 @@
+import { approvalWaitOf, type WaitOptions } from "./base-gate.ts";
 import { sha256 } from "./digest.ts";
 import { inspectCall, type InspectedCall, retryDigest } from "./inspect/call.ts";
 import { inspectCompletion, type InspectedOutcome, inspectScreened, inspectUnseen } from "./inspect/outcome.ts";
@@ -28,7 +29,7 @@ import type {
 import type { Limits } from "./value/limits.ts";
 
 /** How a gate is wired into a program. The policy itself is the constructor's first argument. */
-export interface GateOptions extends Callbacks {
+export interface GateOptions extends Callbacks, WaitOptions {
   /** Where the ledger lives. Defaults to a new `MemoryStore`. */
   store?: Store;
   /** The limits that stand where the document sets none. */
@@ -57,6 +58,7 @@ export class Gate extends LedgerGate {
   /** Whether a check may take more than one trip to the ledger: to ask a person, or to wait for a slot. */
   readonly #mayPause: boolean;
   readonly #mayWait: boolean;
+  readonly #approvalWait: number;
 
   /**
    * @param policy What a policy file holds, or its compiled form.
@@ -67,7 +69,8 @@ export class Gate extends LedgerGate {
     const rulebook = policy instanceof Rulebook ? policy : new Rulebook(policy, options.limits);
     super(rulebook, options.store ?? new MemoryStore(), new Listeners(options), options.clock ?? (() => Date.now()));
     this.#mayWait = rulebook.waits && options.may_wait !== false;
-    this.#mayPause = this.#mayWait || this.listeners.canApprove;
+    this.#approvalWait = approvalWaitOf(options);
+    this.#mayPause = this.#mayWait || this.listeners.canApprove || this.#approvalWait > 0;
   }
 
   check(call: ToolCall): Promise<GovernanceDecision> {
@@ -78,7 +81,7 @@ export class Gate extends LedgerGate {
 
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     if (this.rulebook.loading) await this.rulebook.loading;
-    let mayAsk = this.listeners.canApprove;
+    let mayAsk = this.listeners.canApprove || this.#approvalWait > 0;
     for (let waited_ms = 0;;) {
       // Afresh each time, since the mode or the arguments may have changed during a pause.
       const { command, args } = this.#inspect(call);
@@ -92,6 +95,10 @@ export class Gate extends LedgerGate {
       } else if (approval && mayAsk) {
         mayAsk = false;
         await this.#ask(approval);
+        // If the store has failed, the next check says so.
+        if (this.#approvalWait > 0) {
+          await this.waitForApproval(approval.approval_id, this.#approvalWait).catch(() => {});
+        }
       } else return { decision, args };
     }
   }

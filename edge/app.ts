@@ -1,19 +1,23 @@
 import { Hono } from "hono";
+import { cors } from "hono/cors";
 import type { EdgeContext, EdgeEnv } from "./context.ts";
 import { Problem } from "./problem.ts";
 import { METHODS, type Route, run } from "./route.ts";
 import { ROUTES } from "./routes.ts";
-import { ADMIN_KEY_VARIABLE, Service, type ServiceOptions } from "./service.ts";
+import { Service, type ServiceOptions } from "./service.ts";
+import { ADMIN_KEY_VARIABLE } from "./variables.ts";
 import { visit } from "./visit.ts";
 
 const NO_ADMIN_KEY = `No admin key is set, so nothing is served. Set the secret ${ADMIN_KEY_VARIABLE}.`;
 
 /** The route table as a Hono app. Its `fetch` is a web-standard handler. */
-export function createApp(options: ServiceOptions): Hono<EdgeEnv> {
-  const service = new Service(options);
+export function createApp(options: ServiceOptions | Service): Hono<EdgeEnv> {
+  const service = options instanceof Service ? options : new Service(options);
   const app = new Hono<EdgeEnv>();
   for (const route of ROUTES) {
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), (c) => serve(service, route, c));
+    const path = route.path.replace(/\{(\w+)\}/g, ":$1");
+    if (route.is_cross_origin) app.on([route.method, "OPTIONS"], path, cors({ allowMethods: [route.method] }));
+    app.on(route.method, path, (c) => serve(service, route, c));
   }
   return app.notFound((c) => noRoute(app, c.req.path));
 }

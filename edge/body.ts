@@ -23,7 +23,7 @@ function bodyLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
  * @throws {Problem} 413 past that.
  */
 export async function readText(c: EdgeContext): Promise<string> {
-  const { limits } = c.get("gate").rulebook;
+  const limits = c.get("limits");
   const { max_bytes } = bodyLimits(limits);
   const request = c.req.raw;
   const length = request.headers.get("content-length");
@@ -52,7 +52,7 @@ async function readChunks(stream: ReadableStream<Uint8Array>, body: Body, max_by
 
 /** The request's JSON object, which is empty if the body is. The app answers 400 or 413 to what this throws. */
 export async function readJson(c: EdgeContext): Promise<Record<string, unknown>> {
-  const { limits } = c.get("gate").rulebook;
+  const limits = c.get("limits");
   const text = await readText(c);
   if (text === "") return {};
   const body = parseJson(text, bodyLimits(limits));

@@ -64,6 +64,7 @@ export function bindCaller(c: EdgeContext, claimed: Caller = {}): Caller {
   }
   return {
     ...callerOf(claimed),
+    traceparent: claimed.traceparent ?? c.req.header("traceparent"),
     agent: pin("agent", claimed.agent, agent_name),
     session: pin("session", claimed.session, session_id),
     user: pin("user", claimed.user, user_id),

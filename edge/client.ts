@@ -3,28 +3,19 @@
  *
  * @module
  */
-import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from "../core/audit/mod.ts";
 import type { KeyGrant } from "../core/ledger/mod.ts";
 import {
-  type Approval,
-  type ApprovalAnswer,
   type ApprovalStatus,
-  type AuditEntry,
-  BaseGate,
-  type BudgetState,
+  approvalWaitOf,
   type Caller,
   callerIn,
   callerOf,
   type Charge,
   type Completion,
-  type GateState,
   type GovernanceDecision,
   type Outcome,
   type OutputSource,
-  parseJson,
   refuseStrayKey,
-  type Remembered,
-  type ResetOptions,
   splitOutcome,
   stringifyJson,
   type ToolCall,
@@ -33,40 +24,29 @@ import {
   UnreadableInput,
   unscanned,
 } from "../core/mod.ts";
-import { Connection, type Exchange, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
-import { CLIENT_LIMITS, envelope, pack, type Payload, reviveError } from "./client/payload.ts";
-import type { Permission, Role } from "./permissions.ts";
+import { Connection, NOT_A_GATE, RemoteGateError, type RemoteGateOptions } from "./client/connection.ts";
+import { OperatorClient } from "./client/operator.ts";
+import { envelope, pack, type Payload, reviveError } from "./client/payload.ts";
+import type { RemotePolicy } from "./client/policies.ts";
+import type { ServedState } from "./events/status.ts";
 
-export { type KeyGrant, RemoteGateError, type RemoteGateOptions };
+export type { PolicyChange } from "../core/ledger/mod.ts";
+export type { KeyHolder, KeyRequest } from "./client/operator.ts";
+export type { PolicyUpdate } from "./policy/changes.ts";
+export type { PolicyInForce, PolicyVersion } from "./policy/routes.ts";
+export { type KeyGrant, RemoteGateError, type RemoteGateOptions, type RemotePolicy, type ServedState };
 
-/** What a new key may do: an agent's names its `agent`, and a person's has a `role` and a `name`. */
-export interface KeyRequest extends Omit<Caller, "server"> {
-  role?: Exclude<Role, "admin">;
-  name?: string;
-  /** Without it, the key lasts until it is revoked. */
-  expires_seconds?: number;
-  /** False bars an agent key from sending turns, and from supplying a `user` or `context` that it does not pin. */
-  turns?: boolean;
-}
-
-/** What a key is told of itself. The admin key has no grant. */
-export interface KeyHolder extends Omit<Partial<KeyGrant>, "role"> {
-  role: Role;
-  workspace: string;
-  permissions: Permission[];
-}
-
-const NOT_A_GATE = "The answer did not come from a Tollgate service.";
+const INSTEAD_OF_CALLBACKS = "People answer a served gate's holds with their own keys, and wait_for_approval_seconds " +
+  "waits for them. The policy's notify sends its decisions.";
+/** The longest that one request waits for an approval. */
+const LONG_POLL_SECONDS = 25;
+const RECONNECT_MS = 1_000;
 
 /** The cause of a failure, in words that quote no value. */
 function detailOf(error: unknown): string {
   return error instanceof RemoteGateError || error instanceof UnreadableInput
     ? error.message.replace(/\.$/, "")
     : "The request could not be made";
-}
-
-function queryString(query: object): URLSearchParams {
-  return new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
 }
 
 function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer {
@@ -78,12 +58,14 @@ function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer
  * A client of `tollgate serve` or of a deployed gate. When that cannot be asked, `check`, `complete`, `turn` and `screen`
  * deny with `GATE_ERROR`, and the other methods reject with a `RemoteGateError`.
  */
-export class RemoteGate extends BaseGate {
-  readonly #connection: Connection;
+export class RemoteGate extends OperatorClient {
+  readonly #approvalWait: number;
 
   constructor(options: RemoteGateOptions) {
-    super();
-    this.#connection = new Connection(options);
+    super(new Connection(options));
+    this.#approvalWait = approvalWaitOf(options);
+    const callback = Object.entries(options).find(([name, value]) => /^on[A-Z]/.test(name) && value !== undefined)?.[0];
+    if (callback) throw new TypeError(`RemoteGate takes no ${callback}. ${INSTEAD_OF_CALLBACKS}`);
   }
 
   override async check(call: ToolCall): Promise<GovernanceDecision> {
@@ -91,6 +73,32 @@ export class RemoteGate extends BaseGate {
   }
 
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
+    const admission = await this.#checkOnce(call);
+    const { action, allowed, approval_id } = admission.decision;
+    if (allowed || action !== "HOLD" || !approval_id || this.#approvalWait === 0) return admission;
+    // Whatever keeps the answer from being heard, the call is still held.
+    const heard = await this.waitForApproval(approval_id, this.#approvalWait).catch(() => undefined);
+    return heard === undefined || heard.status === "pending" ? admission : this.#checkOnce(call);
+  }
+
+  /** The service does the waiting. A restart of it does not end the wait. */
+  override async waitForApproval(approvalId: string, seconds: number): Promise<ApprovalStatus> {
+    const deadline = Date.now() + seconds * 1000;
+    const isOver = () => !(Date.now() < deadline);
+    for (;;) {
+      const wait_ms = Math.ceil(Math.min(Math.max(deadline - Date.now(), 0), LONG_POLL_SECONDS * 1000));
+      const path = `/v1/approvals/${encodeURIComponent(approvalId)}?wait=${wait_ms / 1000}`;
+      try {
+        const status = await this.connection.exchange<ApprovalStatus>({ method: "GET", path, wait_ms });
+        if (status?.status !== "pending" || isOver()) return status;
+      } catch (error) {
+        if (((error as RemoteGateError).status ?? 500) < 500 || isOver()) throw error;
+        await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      }
+    }
+  }
+
+  async #checkOnce(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     try {
       const args = pack(call.args);
       if (args.value == null) refuseStrayKey(call);
@@ -124,7 +132,9 @@ export class RemoteGate extends BaseGate {
 
   override async reach(caller: Caller = {}): Promise<GovernanceDecision> {
     try {
-      return hasVerdict(await this.#ask<GovernanceDecision>("POST", "/v1/reach", stringifyJson(callerOf(caller))));
+      return hasVerdict(
+        await this.connection.ask<GovernanceDecision>("POST", "/v1/reach", stringifyJson(callerOf(caller))),
+      );
     } catch (error) {
       return undecided({ tool: "*", ...caller }, detailOf(error));
     }
@@ -133,7 +143,7 @@ export class RemoteGate extends BaseGate {
   override async taint(source: Omit<OutputSource, "as">): Promise<Completion<never>> {
     try {
       const body = stringifyJson({ tool: source.tool, ...callerOf(source) });
-      return hasVerdict(await this.#ask<Completion<never>>("POST", "/v1/taint", body));
+      return hasVerdict(await this.connection.ask<Completion<never>>("POST", "/v1/taint", body));
     } catch (error) {
       return unscanned(source, detailOf(error));
     }
@@ -143,7 +153,7 @@ export class RemoteGate extends BaseGate {
     const { cost, model, input_tokens, output_tokens, if_priced } = charge;
     const body = stringifyJson({ ...callerOf(charge), cost, model, input_tokens, output_tokens, if_priced });
     try {
-      return hasVerdict(await this.#ask<GovernanceDecision>("POST", "/v1/charge", body, false));
+      return hasVerdict(await this.connection.ask<GovernanceDecision>("POST", "/v1/charge", body, false));
     } catch (error) {
       if ((error as RemoteGateError).status === 400) throw error;
       return undecided({ tool: "*", ...callerOf(charge) }, detailOf(error));
@@ -154,100 +164,12 @@ export class RemoteGate extends BaseGate {
     const args = pack(call.args);
     if ("omitted" in args) return undefined;
     const body = envelope({ tool: call.tool, id: call.id, ...callerOf(call) }, "args", args);
-    return (await this.#ask<{ decision?: GovernanceDecision }>("POST", "/v1/find-open", body)).decision;
+    return (await this.connection.ask<{ decision?: GovernanceDecision }>("POST", "/v1/find-open", body)).decision;
   }
 
   override async runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]> {
     const body = stringifyJson({ tools, ...callerOf(caller) });
-    return (await this.#ask<{ tools: string[] }>("POST", "/v1/runnable-tools", body)).tools;
-  }
-
-  override freeze(agent: string): Promise<void> {
-    return this.#setFrozen(agent, true);
-  }
-
-  override unfreeze(agent: string): Promise<void> {
-    return this.#setFrozen(agent, false);
-  }
-
-  override async reset({ only }: ResetOptions = {}): Promise<void> {
-    await this.#ask("POST", "/v1/reset", stringifyJson({ only }), false);
-  }
-
-  override async clearSession(session: string): Promise<boolean> {
-    return (await this.#ask<{ cleared: boolean }>("POST", "/v1/sessions/clear", stringifyJson({ session }), false))
-      .cleared;
-  }
-
-  override async budgets(): Promise<BudgetState[]> {
-    return (await this.#ask<{ budgets: BudgetState[] }>("GET", "/v1/budgets")).budgets;
-  }
-
-  override state(): Promise<GateState> {
-    return this.#ask("GET", "/v1/state");
-  }
-
-  override audit(query: AuditQuery = {}): Promise<AuditEntry[]> {
-    return this.#ask("GET", `/v1/audit?${queryString(query)}`);
-  }
-
-  override auditCounts(query: CountQuery = {}): Promise<AuditCounts> {
-    return this.#ask("GET", `/v1/audit/counts?${queryString(query)}`);
-  }
-
-  override prune(request: PruneRequest = {}): Promise<Pruning> {
-    return this.#ask("POST", "/v1/audit/prune", stringifyJson(request), false);
-  }
-
-  override async approvals(): Promise<Approval[]> {
-    return (await this.#ask<{ approvals: Approval[] }>("GET", "/v1/approvals")).approvals;
-  }
-
-  override answerApproval(approvalId: string, { approved, by, remember }: ApprovalAnswer): Promise<boolean> {
-    const body = stringifyJson({ approved, by, remember });
-    return this.#change("POST", `/v1/approvals/${encodeURIComponent(approvalId)}`, body);
-  }
-
-  override approvalStatus(approvalId: string): Promise<ApprovalStatus> {
-    return this.#ask("GET", `/v1/approvals/${encodeURIComponent(approvalId)}`);
-  }
-
-  override async remembered(): Promise<Remembered[]> {
-    return (await this.#ask<{ destinations: Remembered[] }>("GET", "/v1/remembered")).destinations;
-  }
-
-  override forget(id: string): Promise<boolean> {
-    return this.#change("DELETE", `/v1/remembered/${encodeURIComponent(id)}`);
-  }
-
-  /** Makes a key. The answer holds the only copy of it. */
-  createKey(request: KeyRequest): Promise<KeyGrant & { key: string }> {
-    return this.#ask("POST", "/v1/keys", stringifyJson(request), false);
-  }
-
-  /** The workspace's keys, oldest first. */
-  async keys(): Promise<KeyGrant[]> {
-    return (await this.#ask<{ keys: KeyGrant[] }>("GET", "/v1/keys")).keys;
-  }
-
-  /** Revokes a key at once. Resolves with false if there is none with this id. */
-  revokeKey(keyId: string): Promise<boolean> {
-    return this.#change("DELETE", `/v1/keys/${encodeURIComponent(keyId)}`);
-  }
-
-  /** This key's role, name and permissions. */
-  whoami(): Promise<KeyHolder> {
-    return this.#ask("GET", "/v1/whoami");
-  }
-
-  /** A successful response of any `GET` route, such as `/v1/audit/segment`. The timeout ends with its headers. */
-  get(path: string): Promise<Response> {
-    return this.#connection.send({ method: "GET", path, isRepeatable: true }, (response) => response);
-  }
-
-  async #setFrozen(agent: string, frozen: boolean): Promise<void> {
-    const answer = await this.#ask<{ frozen: boolean }>("POST", "/v1/freeze", stringifyJson({ agent, frozen }));
-    if (answer?.frozen !== frozen) throw new RemoteGateError(NOT_A_GATE);
+    return (await this.connection.ask<{ tools: string[] }>("POST", "/v1/runnable-tools", body)).tools;
   }
 
   async #review<Result>(
@@ -278,31 +200,14 @@ export class RemoteGate extends BaseGate {
     sent: Payload,
   ): Promise<{ answer: Answer; sent: Payload }> {
     try {
-      return { answer: hasVerdict(await this.#ask<Answer>("POST", path, envelope(fields, name, sent))), sent };
+      return {
+        answer: hasVerdict(await this.connection.ask<Answer>("POST", path, envelope(fields, name, sent))),
+        sent,
+      };
     } catch (error) {
       if ((error as RemoteGateError).status !== 413 || "omitted" in sent) throw error;
       // The gate still records the refusal, applies its mode and closes the call.
       return this.#decide(path, fields, name, { value: sent.value, omitted: "too_large" });
-    }
-  }
-
-  async #change(method: Exchange["method"], path: string, body?: string): Promise<boolean> {
-    try {
-      await this.#ask(method, path, body, false);
-      return true;
-    } catch (error) {
-      if ((error as RemoteGateError).field === "id") return false;
-      throw error;
-    }
-  }
-
-  async #ask<Answer>(method: Exchange["method"], path: string, body?: string, isRepeatable = true): Promise<Answer> {
-    const read = (response: Response) => response.status === 204 ? "null" : response.text();
-    const text = await this.#connection.send({ method, path, body, isRepeatable }, read);
-    try {
-      return parseJson(text, CLIENT_LIMITS) as Answer;
-    } catch {
-      throw new RemoteGateError(NOT_A_GATE);
     }
   }
 }

@@ -6,9 +6,10 @@
 import { type PolicyDocument, Rulebook, warmUp } from "../core/policy/mod.ts";
 import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
+import { Ledger, sendEventsTo } from "./events/ledger-object.ts";
 import { Problem } from "./problem.ts";
 import { Recent } from "./recent.ts";
-import { Ledger, type LedgerState } from "./stores/durable-object.ts";
+import type { LedgerState } from "./stores/durable-object.ts";
 import { DurableObjectStore, type LedgerNamespace, type Placement } from "./stores/durable-object-store.ts";
 import { type RequestContext, requestContexts, SharedObjectStore } from "./stores/shared-object-store.ts";
 
@@ -45,6 +46,7 @@ export function createWorker(policy: PolicyDocument): Worker {
     return stores.get(workspace)!;
   }
   const rulebook = new Rulebook(policy, CLOUDFLARE_LIMITS);
+  sendEventsTo(rulebook.document.notify ?? []);
   const app = createApp({
     policy: rulebook,
     limits: CLOUDFLARE_LIMITS,

@@ -2,6 +2,7 @@
 import type { Context } from "hono";
 import type { Gate } from "../core/gate.ts";
 import type { KeyGrant } from "../core/ledger/mod.ts";
+import type { Limits } from "../core/mod.ts";
 import type { Role } from "./permissions.ts";
 import type { Service } from "./service.ts";
 import type { SendersStore } from "./visit.ts";
@@ -21,6 +22,8 @@ export interface EdgeEnv {
     store: SendersStore;
     /** On that store, under the policy in force. */
     gate: Gate;
+    /** What the request may hold. */
+    limits: Limits;
     body: Body | undefined;
   };
 }

@@ -20,7 +20,12 @@ export { KvStore } from "./stores/kv-store.ts";
  */
 export function createKvHandler(policy: PolicyDocument, kv: Deno.Kv): Handler {
   const workspaces = new KvWorkspaces(kv);
-  const handler = createHandler({ policy, storeOf: workspaces.storeOf, env: Deno.env.toObject() });
+  const handler = createHandler({
+    policy,
+    storeOf: workspaces.storeOf,
+    workspaces: () => workspaces.names(),
+    env: Deno.env.toObject(),
+  });
   workspaces.keepSwept();
   return handler;
 }
@@ -46,6 +51,10 @@ export async function serveFromEnvironment(policy: PolicyDocument): Promise<Deno
     console.error(detail);
     return () => new Problem(503, detail).toResponse();
   });
+  // Deno Deploy stops an idle instance. Starting one is enough to send the events that still wait.
+  if (isDeployed && policy.notify?.length) {
+    Deno.cron?.("Send waiting events", "*/5 * * * *", () => new Promise((resolve) => setTimeout(resolve, 20_000)));
+  }
   const server = Deno.serve({ hostname: HOST ?? (isDeployed ? "0.0.0.0" : "127.0.0.1"), port: Number(PORT) }, handler);
   stopOnSignal(server);
   return server;

@@ -4,16 +4,23 @@
  * @module
  */
 import { createApp } from "./app.ts";
-import type { ServiceOptions } from "./service.ts";
+import { Dispatcher, type DispatcherOptions } from "./events/dispatcher.ts";
+import { Service, type ServiceOptions } from "./service.ts";
 
 export type { Environment } from "./context.ts";
-export type { ServiceOptions };
+export type { DispatcherOptions, ServiceOptions };
 
 /** Answers one request. */
 export type Handler = (request: Request) => Response | Promise<Response>;
 
-/** @throws {PolicyError} with every error in the policy. */
-export function createHandler(options: ServiceOptions): Handler {
-  const app = createApp(options);
+/**
+ * The handler also sends the events of `notify`, on timers that keep no process alive.
+ *
+ * @throws {PolicyError} with every error in the policy.
+ */
+export function createHandler(options: ServiceOptions & DispatcherOptions): Handler {
+  const service = new Service(options);
+  new Dispatcher(service, options);
+  const app = createApp(service);
   return (request) => app.fetch(request);
 }

@@ -33,6 +33,8 @@ interface Definition<Params, Query, Body, Headers> {
   foreign_body?: string;
   /** It sees the results of tools for itself, where other routes are only told of them. */
   is_gateway?: true;
+  /** Pages of any origin may ask it, as an editor in a browser does. They still need a key. */
+  is_cross_origin?: true;
   answers: Answer[];
   /**
    * The key and the policy are checked with its first ledger command, and under a newer policy it starts again. So

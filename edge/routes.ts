@@ -4,6 +4,8 @@ import { consoleRoutes } from "./console/routes.ts";
 import { hookRoutes } from "./hooks/routes.ts";
 import { loginRoutes } from "./mcp/login-routes.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
+import { metricsRoute } from "./metrics.ts";
+import { policyRoutes } from "./policy/routes.ts";
 import { type Route, route } from "./route.ts";
 import { adminRoutes } from "./routes/admin.ts";
 import { approvalRoutes } from "./routes/approvals.ts";
@@ -19,7 +21,9 @@ export const ROUTES: Route[] = [
   ...adminRoutes,
   ...approvalRoutes,
   ...keyRoutes,
+  ...policyRoutes,
   ...auditRoutes,
+  metricsRoute,
   ...consoleRoutes,
   route("GET /healthz", {
     name: "health",

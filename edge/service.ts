@@ -1,30 +1,21 @@
 import type { Store } from "../core/ledger/mod.ts";
-import { type Limits, sha256 } from "../core/mod.ts";
-import type { PolicyDocument, Rulebook } from "../core/policy/mod.ts";
+import { sha256 } from "../core/mod.ts";
 import { isSameDigest } from "./agent-key.ts";
 import type { Environment, Principal } from "./context.ts";
-import { ServedPolicies } from "./policy/served-policies.ts";
+import { type PolicyOptions, ServedPolicies } from "./policy/served-policies.ts";
 import { Recent } from "./recent.ts";
+import { ADMIN_KEY_VARIABLE } from "./variables.ts";
 
-export const ADMIN_KEY_VARIABLE = "TOLLGATE_ADMIN_KEY";
-/** Where the service is reached. */
-export const URL_VARIABLE = "TOLLGATE_URL";
 const MAX_SEEN_KEYS = 10_000;
 
 /** What the service is made of. */
-export interface ServiceOptions {
-  /** The deployed policy. */
-  policy: PolicyDocument | Rulebook;
+export interface ServiceOptions extends PolicyOptions {
   /** A workspace's store. It is asked on every request, with a valid name, and must store nothing by being asked. */
   storeOf(workspace: string): Store;
   /** Holds `TOLLGATE_ADMIN_KEY`, and the variables that the policy names. */
   env: Environment;
   /** The SHA-256, in hex, of each further admin key. */
   admin_key_digests?: readonly string[];
-  /** The limits that stand where a policy, deployed or pushed, sets none. */
-  limits?: Partial<Limits>;
-  /** The service only administers ledgers that another one serves, so its policy stays out of their history. */
-  is_stand_in?: boolean;
 }
 
 /** What all requests share. */
@@ -32,6 +23,8 @@ export class Service {
   readonly policies: ServedPolicies;
   /** The keys that have been valid, by digest. Any of them may have expired or been revoked since. */
   readonly seenKeys: Recent<Principal> = new Recent(MAX_SEEN_KEYS);
+  /** Hears that a workspace's audit chain may have grown. */
+  onWrite: ((workspace: string) => void) | undefined;
   readonly #options: ServiceOptions;
   #admin: { secret: unknown; digests: readonly string[] } | undefined;
 

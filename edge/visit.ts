@@ -10,6 +10,7 @@ import {
   type Unmet,
   UnmetPrecondition,
 } from "../core/ledger/mod.ts";
+import type { Limits } from "../core/mod.ts";
 import { identify, type Identity, keyRefusal } from "./auth.ts";
 import type { EdgeContext } from "./context.ts";
 import { ROLES, rolesWith } from "./permissions.ts";
@@ -19,6 +20,8 @@ import { StoreUnavailable } from "./stores/store-unavailable.ts";
 
 /** A new process may need two tries to learn of the policies, and a push may come between them. */
 const MAX_TRIES = 8;
+/** A policy's own limits are for calls. They must not keep a person from replacing it. */
+const ADMIN_LIMITS: Limits = { max_bytes: 1024 * 1024, max_values: 200_000, max_depth: 64 };
 
 /** A workspace's store as one request sees it. */
 export class SendersStore implements Store {
@@ -26,7 +29,7 @@ export class SendersStore implements Store {
   #hasAsked = false;
   #unmet: UnmetPrecondition | undefined;
 
-  constructor(private readonly store: Store, private sender: Sender) {}
+  constructor(private readonly store: Store, private sender: Sender, private readonly onApplied?: () => void) {}
 
   async apply<Name extends Op>(command: Command<Name> & { op: Name }): Promise<Reply<Name>> {
     this.#hasAsked = true;
@@ -35,6 +38,7 @@ export class SendersStore implements Store {
     if (reply.unmet) throw this.#unmet = new UnmetPrecondition(reply.unmet);
     // From here on the request may have had effects, so it ends under the policy with which it began.
     if (sender.requires) this.sender = { ...sender, requires: undefined };
+    this.onApplied?.();
     return reply;
   }
 
@@ -63,14 +67,19 @@ function senderOf({ principal: { key_id, name, turns } }: Identity, route: Route
 /** One try, under the policy that was last known to be in force. */
 async function attempt(c: EdgeContext, route: Route, identity: Identity): Promise<Response> {
   const { principal: { key_id, role }, workspace } = identity;
-  const { policies } = c.get("service");
+  const { policies, onWrite } = c.get("service");
   const { rulebook, pushed, fault } = policies.inForce(workspace);
   // A read must not bring a workspace into being.
   const deployed = route.method === "GET" ? undefined : policies.toRecord;
   const sender = senderOf(identity, route);
-  sender.requires = { key_id, pushed, deployed };
-  const store = new SendersStore(identity.store, sender);
+  sender.requires = { key_id, pushed: pushed?.fingerprint ?? null, deployed };
+  const store = new SendersStore(
+    identity.store,
+    sender,
+    onWrite && route.method !== "GET" ? () => onWrite(workspace) : undefined,
+  );
   c.set("store", store);
+  c.set("limits", route.permissions.includes("call") ? rulebook.limits : ADMIN_LIMITS);
   c.set("gate", new Gate(rulebook, { store, onError: logFailure, may_wait: false }));
   try {
     if (!route.permissions.some((permission) => ROLES[role].includes(permission))) {
@@ -79,7 +88,7 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
         `This key's role is ${role}. The route needs ${rolesWith(route.permissions).join(" or ")}.`,
       );
     }
-    if (fault && route.permissions.includes("call")) throw fault;
+    if (fault && route.permissions.every((permission) => permission === "call")) throw fault;
     const response = await run(route, c);
     await store.confirm();
     return response;

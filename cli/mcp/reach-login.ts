@@ -5,7 +5,7 @@ import type { McpServer, PolicyDocument } from "../../core/policy/mod.ts";
 import { Connection, type Exchange } from "../../edge/client/connection.ts";
 import type { NewGrant } from "../../edge/mcp/grant.ts";
 import { Login } from "../../edge/mcp/login.ts";
-import { ADMIN_KEY_VARIABLE } from "../../edge/service.ts";
+import { ADMIN_KEY_VARIABLE } from "../../edge/variables.ts";
 import { DEFAULT_WORKSPACE } from "../../edge/workspace.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { DATA_OPTION, didYouMean, POLICY_OPTION, UsageError, UserError } from "../command.ts";

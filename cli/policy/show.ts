@@ -28,9 +28,8 @@ function asJson({ document, origins }: FlatPolicy): string {
 }
 
 export default defineCommand({
-  usage: ["show [FILE|PRESET] [--format text|json]"],
-  details:
-    `show prints a policy (default: ${POLICY_OPTION.default}) with all that it extends, and each entry's origin.`,
+  usage: ["[FILE|PRESET] [--format text|json]"],
+  details: `FILE defaults to ${POLICY_OPTION.default}.`,
   options: { policy: POLICY_ALIAS, format: FORMAT_OPTION },
   run({ policy, format }, operands): void {
     const [name, ...others] = policyFiles(policy, operands);

@@ -4,7 +4,7 @@ import type { Books } from "./books.ts";
 import type { Command, Reply } from "./commands.ts";
 import { openCursor } from "./cursors.ts";
 
-/** The longest JSON of a document that fits in a row. */
+/** The longest JSON of a document that fits in a row, once it is quoted. */
 export const MAX_KEPT_POLICY_LENGTH = 250_000;
 /** Several deployments may share a ledger, as during a gradual rollout. */
 const MAX_DEPLOYMENTS = 8;
@@ -17,9 +17,9 @@ export interface PolicyIdentity {
   fingerprint: string;
 }
 
-/** A policy on its way into or out of the ledger. One that is too long to keep has no `document`. */
+/** A policy on its way into or out of the ledger. One that is too long to keep has no `json`. */
 export interface KeptPolicy extends PolicyIdentity {
-  document?: object;
+  json?: string;
 }
 
 /** One line of a workspace's history of policies. */
@@ -58,12 +58,14 @@ export interface PolicyCommands {
   /** Keeps a deployed policy, and starts the cursors of its `notify`. */
   deploy: {
     command: { policy: KeptPolicy; cursors: string[]; address: Deployment["address"] };
-    reply: { is_hidden: boolean };
+    reply: object;
   };
+  /** Keeps a policy for reading by its digest, and no more. */
+  keep_policy: { command: { policy: KeptPolicy }; reply: object };
   /** Puts a policy in force. To remove the pushed one, `policy` is the deployed one. */
   change_policy: {
     command: { policy: KeptPolicy; change: Exclude<PolicyChange["change"], "deployed"> };
-    reply: { change: PolicyChange };
+    reply: { version: number };
   };
   get_policy: {
     command: { which: "pushed" | "deployed" | Pick<PolicyIdentity, "policy_digest"> | { fingerprint: string } };
@@ -77,22 +79,28 @@ export function deploymentOf({ tables }: Books): Deployment {
   return tables.get("deployment", "") ?? { deployed: [], version: 0 };
 }
 
+export function keepPolicy({ tables }: Books, { policy }: { policy: KeptPolicy }): Reply<"keep_policy"> {
+  const { policy_digest, fingerprint } = policy;
+  if (tables.get("policy_digest", policy_digest)?.fingerprint === fingerprint) return {};
+  tables.put("policy", fingerprint, policy);
+  tables.put("policy_digest", policy_digest, { fingerprint });
+  return {};
+}
+
 /** Saves `deployment` with one more change. */
 function addChange(
   books: Books,
   deployment: Deployment,
   policy: KeptPolicy,
   fields: Partial<PolicyChange>,
-): PolicyChange {
+): void {
   const { tables, now: timestamp_ms } = books;
   const { policy_digest, fingerprint } = policy;
   const version = ++deployment.version;
   const change: PolicyChange = { version, change: "deployed", policy_digest, fingerprint, timestamp_ms, ...fields };
-  tables.put("policy", fingerprint, policy);
-  tables.put("policy_digest", policy_digest, { fingerprint });
+  keepPolicy(books, { policy });
   tables.put("policy_change", String(version), change);
   tables.put("deployment", "", deployment);
-  return { ...change };
 }
 
 export function deploy(books: Books, { policy, cursors, address }: Command<"deploy">): Reply<"deploy"> {
@@ -105,22 +113,28 @@ export function deploy(books: Books, { policy, cursors, address }: Command<"depl
   } else books.tables.put("deployment", "", deployment);
   for (const name of cursors) openCursor(books, name);
   books.saveHead();
-  return { is_hidden };
+  return {};
 }
 
 export function changePolicy(books: Books, { policy, change }: Command<"change_policy">): Reply<"change_policy"> {
   const deployment = deploymentOf(books);
   deployment.pushed = change === "removed" ? undefined : policy.fingerprint;
   books.record("policy", { policy_digest: policy.policy_digest, change, timestamp_ms: books.now });
-  return { change: addChange(books, deployment, policy, { change, ...books.sender?.actor }) };
+  addChange(books, deployment, policy, { change, ...books.sender?.actor });
+  return { version: deployment.version };
+}
+
+function fingerprintOf(books: Books, which: Command<"get_policy">["which"]): string | undefined {
+  if (which === "pushed") return deploymentOf(books).pushed;
+  // A ledger that no service has served is under the policy of whatever last used it.
+  if (which === "deployed") return deploymentOf(books).deployed[0] ?? fingerprintOf(books, books.head);
+  return ("fingerprint" in which ? which : books.tables.get("policy_digest", which.policy_digest))?.fingerprint;
 }
 
 export function getPolicy(books: Books, { which }: Command<"get_policy">): Reply<"get_policy"> {
-  const { pushed, deployed } = deploymentOf(books);
-  const fingerprint = typeof which === "string"
-    ? { pushed, deployed: deployed.at(0) }[which]
-    : ("fingerprint" in which ? which : books.tables.get("policy_digest", which.policy_digest))?.fingerprint;
-  return { policy: fingerprint === undefined ? undefined : structuredClone(books.tables.get("policy", fingerprint)) };
+  const fingerprint = fingerprintOf(books, which);
+  const policy = fingerprint === undefined ? undefined : books.tables.get("policy", fingerprint);
+  return { policy: policy && { ...policy } };
 }
 
 export function policyHistory(books: Books, command: Command<"policy_history">): Reply<"policy_history"> {

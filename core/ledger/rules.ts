@@ -9,7 +9,7 @@ import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
 import { disown, kept, type LogQueries, pruneThrough, signingSeed } from "./log.ts";
 import { getLogin, leaseLogin, renewLogin, setLogin } from "./logins.ts";
 import { compareWithPin } from "./pins.ts";
-import { changePolicy, deploy, getPolicy, policyHistory } from "./policies.ts";
+import { changePolicy, deploy, getPolicy, keepPolicy, policyHistory } from "./policies.ts";
 import { forget, listRemembered } from "./remembered.ts";
 import { findUnmet } from "./sender.ts";
 import { clearSession } from "./sessions.ts";
@@ -56,6 +56,7 @@ const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply
   secret,
   confirm: () => ({}),
   deploy,
+  keep_policy: keepPolicy,
   change_policy: changePolicy,
   get_policy: getPolicy,
   policy_history: policyHistory,

@@ -7,6 +7,7 @@ import { amount, type ListsByTool, seconds } from "./fields.ts";
 import type { PolicyKind } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 import { MCP_SERVERS, type McpServer } from "./mcp-servers.ts";
+import { NOTIFY, type Receiver } from "./notify.ts";
 import { MODEL_COSTS, type ModelCost, TOOL_COSTS } from "./prices.ts";
 import type { NumberSchema, ObjectSchema } from "./schema.ts";
 import { type PolicyTest, TESTS } from "./test-schema.ts";
@@ -38,6 +39,7 @@ export interface PolicyDocument {
   /** A saved MCP `tools/list` result, for editors. The gate never reads it. */
   tools?: string;
   mcp_servers?: Readonly<Record<string, McpServer>>;
+  notify?: readonly Receiver[];
   policies?: readonly Policy[];
   tests?: readonly PolicyTest[];
 }
@@ -137,6 +139,7 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
       example: "./tools.json",
     },
     mcp_servers: MCP_SERVERS,
+    notify: NOTIFY,
     policies: {
       type: "list",
       description: "Checked in order. The first denial ends it.",

@@ -124,3 +124,13 @@ export async function runPolicyTests(document: PolicyDocument): Promise<TestResu
   for (const test of testsOf(document)) results.push(await test.run());
   return results;
 }
+
+/** Why a policy may not be put in force, if any of its tests fails. */
+export async function describeFailedTests(rulebook: Rulebook): Promise<string | undefined> {
+  const lines: string[] = [];
+  for (const test of rulebook.document.tests ?? []) {
+    const { name, mismatches } = await runPolicyTest(rulebook, test);
+    lines.push(...mismatches.map(({ message }) => `\n  ${name}: ${message}`));
+  }
+  return lines.length > 0 ? `The policy fails its tests:${lines.join("")}` : undefined;
+}

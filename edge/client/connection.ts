@@ -1,17 +1,20 @@
+import { parseJson, type WaitOptions } from "../../core/mod.ts";
 import { checkWorkspace, WORKSPACE_HEADER } from "../workspace.ts";
+import { CLIENT_LIMITS } from "./payload.ts";
 
+export const NOT_A_GATE = "The answer did not come from a Tollgate service.";
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** The pauses before each retry. */
 const RETRY_PAUSES_MS = [50, 250];
 const PASSING_STATUSES = [502, 503, 504];
 
 /** Where a gate is served, and how to reach it. */
-export interface RemoteGateOptions {
+export interface RemoteGateOptions extends WaitOptions {
   /** As in `https://gate.example.com`. It may end in the path at which the handler is mounted. */
   url: string | URL;
-  /** An agent key, or the admin key. */
+  /** An agent's or a person's key, or the admin key. */
   key: string;
-  /** Which workspace the admin key acts in. An agent key knows its own. */
+  /** Which workspace the admin key acts in. Any other key knows its own. */
   workspace?: string;
   /** The longest that one method waits, retries included. Defaults to 10,000. */
   timeout_ms?: number;
@@ -39,7 +42,9 @@ export interface Exchange {
   path: string;
   body?: string;
   /** Whether sending it twice does no more than sending it once. */
-  isRepeatable: boolean;
+  isRepeatable?: boolean;
+  /** How long the service is asked to wait before it answers, which does not count against the timeout. */
+  wait_ms?: number;
 }
 
 export class Connection {
@@ -65,6 +70,21 @@ export class Connection {
     this.#fetch = fetch;
   }
 
+  /** The JSON of a successful answer. It rejects only with a `RemoteGateError`. */
+  ask<Answer>(method: Exchange["method"], path: string, body?: string, isRepeatable = true): Promise<Answer> {
+    return this.exchange({ method, path, body, isRepeatable });
+  }
+
+  async exchange<Answer>(exchange: Exchange): Promise<Answer> {
+    const read = (response: Response) => response.status === 204 ? "null" : response.text();
+    const text = await this.send(exchange, read);
+    try {
+      return parseJson(text, CLIENT_LIMITS) as Answer;
+    } catch {
+      throw new RemoteGateError(NOT_A_GATE);
+    }
+  }
+
   /** Gives a successful response to `read`, all within the timeout. It rejects only with a `RemoteGateError`. */
   async send<Result>(exchange: Exchange, read: (response: Response) => Result | Promise<Result>): Promise<Result> {
     const controller = new AbortController();
@@ -74,7 +94,7 @@ export class Connection {
       timer = setTimeout(() => {
         reject(new RemoteGateError(`The gate at ${this.#base} did not answer within ${this.#timeoutMs} ms.`));
         controller.abort();
-      }, this.#timeoutMs);
+      }, this.#timeoutMs + (exchange.wait_ms ?? 0));
     });
     try {
       return await Promise.race([this.#persist(exchange, read, controller.signal), timeout]);

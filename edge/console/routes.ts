@@ -1,3 +1,4 @@
+import { NAME } from "../fields.ts";
 import { type Route, route } from "../route.ts";
 import { PAGE, SCRIPT_HASH, STYLE_HASH } from "./built-page.ts";
 
@@ -22,6 +23,14 @@ export const consoleRoutes: Route[] = [
     permissions: [],
     answers: [{ status: 302, description: "A redirect to `/console`." }],
     handle: (c) => c.redirect("console"),
+  }),
+  route("GET /console/approvals/{id}", {
+    name: "consoleApproval",
+    summary: "Go to the console, from an event's link to a hold",
+    permissions: [],
+    params: { id: NAME },
+    answers: [{ status: 302, description: "A redirect to `/console`, with the same query." }],
+    handle: (c) => c.redirect(`../../console${new URL(c.req.url).search}`),
   }),
   route("GET /console", {
     name: "console",

@@ -1,6 +1,7 @@
 // What an operator asks: totals, the kill switch and resets.
 import { json, noContent } from "../body.ts";
 import type { EdgeContext } from "../context.ts";
+import { servedState } from "../events/status.ts";
 import { BOOLEAN, type Field, NAME, optional } from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
@@ -23,8 +24,8 @@ export const adminRoutes: Route[] = [
     name: "state",
     summary: "Read the mode, totals and freezes",
     permissions: ["read"],
-    answers: [{ description: "The workspace at a glance.", type: "GateState" }],
-    handle: async (c) => json(await c.get("gate").state()),
+    answers: [{ description: "The workspace at a glance.", type: "ServedState" }],
+    handle: async (c) => json(await servedState(c)),
   }),
   route("GET /v1/budgets", {
     name: "budgets",

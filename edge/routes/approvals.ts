@@ -1,7 +1,19 @@
+import { callerIn } from "../../core/mod.ts";
+import { keyRefusal, keyStillStands } from "../auth.ts";
 import { json, noContent } from "../body.ts";
-import { BOOLEAN, checkField, NAME, oneOf, optional } from "../fields.ts";
+import { bindCaller } from "../caller.ts";
+import { BOOLEAN, checkField, type Field, NAME, oneOf, optional } from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
+
+/** Proxies end a request that stays silent for much longer. */
+const MAX_WAIT_SECONDS = 55;
+
+const SECONDS: Field<number> = {
+  expected: "a number of seconds",
+  schema: { type: "number", minimum: 0 },
+  accepts: (value): value is number => typeof value === "number" && value >= 0,
+};
 
 export const approvalRoutes: Route[] = [
   route("GET /v1/approvals", {
@@ -33,11 +45,20 @@ export const approvalRoutes: Route[] = [
   }),
   route("GET /v1/approvals/{id}", {
     name: "approvalStatus",
-    summary: "See what has become of a hold",
-    permissions: ["approve"],
+    summary: "See what has become of a hold. An agent key may ask about its own",
+    permissions: ["call", "approve"],
     params: { id: NAME },
+    query: { wait: optional(SECONDS, `How long to wait while it is pending, cut to ${MAX_WAIT_SECONDS}.`) },
     answers: [{ description: "Its status.", type: "ApprovalStatus" }],
-    handle: async (c, { params }) => json(await c.get("gate").approvalStatus(params.id)),
+    async handle(c, { params: { id }, query: { wait } }) {
+      let status = await c.get("gate").approvalStatus(id);
+      bindCaller(c, callerIn(status));
+      if (wait && status.status === "pending") {
+        status = await c.get("gate").waitForApproval(id, Math.min(wait, MAX_WAIT_SECONDS));
+        if (!await keyStillStands(c)) throw keyRefusal();
+      }
+      return json(status);
+    },
   }),
   route("GET /v1/remembered", {
     name: "remembered",

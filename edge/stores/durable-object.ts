@@ -23,7 +23,10 @@ export class Ledger {
 
   constructor({ storage }: LedgerState) {
     this.#storage = storage;
-    this.store = new SqlStore(storage, (time) => this.wakeBy(time));
+    this.store = new SqlStore(storage, (time) => {
+      this.wakeBy(time);
+      this.onWritten();
+    });
   }
 
   /** Applies the list of commands in the request's body. */
@@ -40,6 +43,9 @@ export class Ledger {
     this.wakeBy(await sweep(this.store) ?? Infinity);
     if (await this.store.tidy(STEPS_PER_ALARM)) this.wakeBy(Date.now());
   }
+
+  /** Called after each commit of a command other than a sweep. */
+  protected onWritten(): void {}
 
   /** Has `alarm` called at this time, or sooner. */
   protected wakeBy(time: number): void {

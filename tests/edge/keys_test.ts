@@ -8,7 +8,12 @@ import { ADMIN_KEY, onEachRuntime } from "../support/server.ts";
 import { storedText } from "../support/stored-text.ts";
 
 const flow = P.dataFlow({ trusted: { contacts: ["*"] }, sinks: { send: ["to"] }, action: "DENY" });
-const policy = { policies: [P.requireApproval(["pay"]), flow] };
+const refunds = {
+  type: "tool_blocklist",
+  blocked: ["refund"],
+  unless: 'context.role == "support" && context.level > 1',
+};
+const policy = { policies: [P.requireApproval(["pay"]), flow, refunds] };
 const CALL = { tool: "t" };
 
 onEachRuntime("keys", { policy }, {
@@ -107,6 +112,76 @@ onEachRuntime("keys", { policy }, {
         assert.equal((await agent.check({ tool: "send", args: { to } })).allowed, turns);
       }
     }
+  },
+
+  async "a key pins its user and context, and one that is barred from turns adds neither"({ url, request, gate }) {
+    const pins = { agent: "a", user: "ana", context: { role: "support" } };
+    const [trusted, barred, bare] = await Promise.all(
+      [pins, { ...pins, turns: false }, { agent: "a", turns: false }].map((grant) => gate.createKey(grant)),
+    );
+    const refund = (key, caller) => new RemoteGate({ url, key }).check({ tool: "refund", ...caller });
+    const decision = await refund(barred.key, { server: "shop" });
+    assert.deepEqual([decision.user_id, decision.server_name, decision.allowed], ["ana", "shop", false]);
+    assert.equal((await refund(trusted.key, { context: { level: 2 } })).allowed, true);
+    assert.equal((await refund(trusted.key, { context: { level: 2, role: null } })).allowed, true);
+    const refused = [
+      [trusted, { user: "bo" }, "user"],
+      [trusted, { context: { role: "billing" } }, "context"],
+      [barred, { context: { level: 2 } }, "context"],
+      [bare, { user: "ana" }, "user"],
+      [bare, { context: { role: "support" } }, "context"],
+    ];
+    for (const [{ key }, caller, field] of refused) {
+      const { status, body } = await request("POST", "/v1/check", { ...CALL, ...caller }, { key });
+      assert.deepEqual([status, body.field], [403, field]);
+    }
+    assert.equal((await request("POST", "/v1/check", { ...CALL, ...pins }, { key: barred.key })).status, 200);
+  },
+
+  async "the chain names the key behind every person's action, whatever the request says"({ url, gate, name }) {
+    const { key, key_id } = await gate.createKey({ role: "operator", name: "Ana" });
+    const ana = new RemoteGate({ url, key });
+    const { role, workspace, permissions, name: holder } = await ana.whoami();
+    assert.deepEqual([role, holder, workspace, permissions], ["operator", "Ana", name, ["read", "approve", "operate"]]);
+    await gate.run({ tool: "page", session: "s" }, () => "text");
+    const { approval_id } = await gate.check({ tool: "pay" });
+    await ana.answerApproval(approval_id, { approved: true, by: "someone else" });
+    await ana.freeze("a");
+    await ana.reset({ only: ["spend"] });
+    await ana.clearSession("s");
+    await assert.rejects(ana.reset(), { status: 403 });
+    await gate.unfreeze("a");
+    const signed = (await gate.audit()).flatMap(({ kind, record }) =>
+      record.by_key ? [[kind, record.by, record.by_key]] : []
+    );
+    assert.deepEqual(signed, [
+      ["key", "admin", "admin"],
+      ...["approval", "freeze", "reset", "clear"].map((kind) => [kind, "Ana", key_id]),
+      ["freeze", "admin", "admin"],
+    ]);
+  },
+
+  async "a key that was in use stops when it expires"({ request, gate }) {
+    const keys = await Promise.all(
+      [{ role: "viewer", name: "v" }, { agent: "a" }].map((grant) => gate.createKey({ ...grant, expires_seconds: 3 })),
+    );
+    const statuses = () =>
+      Promise.all(keys.map(async ({ key }) => (await request("GET", "/v1/whoami", undefined, { key })).status));
+    const early = await statuses();
+    if (Date.now() < keys[0].expires_ms) assert.deepEqual(early, [200, 200]);
+    await new Promise((resolve) => setTimeout(resolve, keys[1].expires_ms - Date.now() + 100));
+    assert.deepEqual(await statuses(), [401, 401]);
+  },
+
+  async "a person's key needs a name, and takes no pins"({ request }) {
+    const faults = [
+      [{ role: "viewer" }, "name"],
+      [{ role: "viewer", name: "v", agent: "a" }, "agent"],
+      [{ role: "admin", name: "v" }, "role"],
+      [{ name: "v" }, "agent"],
+      [{ agent: "a", expires_seconds: 0 }, "expires_seconds"],
+    ];
+    for (const [body, field] of faults) assert.equal((await request("POST", "/v1/keys", body)).body.field, field);
   },
 
   async "a revoked key is refused at once, on every path, and both changes are in the chain"({ request, gate }) {

@@ -1,0 +1,5 @@
+// The environment variables that the service and its clients share.
+
+export const ADMIN_KEY_VARIABLE = "TOLLGATE_ADMIN_KEY";
+/** Where the service is reached. */
+export const URL_VARIABLE = "TOLLGATE_URL";
