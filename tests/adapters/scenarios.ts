@@ -232,7 +232,9 @@ export function testScenarios(name: string, host: Host) {
     assert.match((await host({ ...refunding, options: { ...options, user: "bo" } }))[0], /TOOL_BLOCKED/);
   });
 
-  for (const [where, open] of [["in this process", (policy) => new Gate(policy)], ["served", served]]) {
+  for (
+    const [where, open] of [["in this process", (policy, options) => new Gate(policy, options)], ["served", served]]
+  ) {
     test(`every reply's tokens are charged before the run ends, ${where}`, async () => {
       const gate = open(PRICED);
       await host({ gate, tools: { work: () => "ok" }, calls: [["work", {}]] });
@@ -248,6 +250,23 @@ export function testScenarios(name: string, host: Host) {
       assert.equal(replies, 2);
       // The answer that spends the last of a budget is still given.
       assert.deepEqual(await host({ ...run, calls: [["work", {}]], options: { user: "bo" } }), ["ok"]);
+    });
+
+    test(`a held call waits for its answer, and the run goes on, ${where}`, async () => {
+      const gate = open({ policies: [{ type: "require_approval", tools: ["pay"] }] }, {
+        wait_for_approval_seconds: 60,
+      });
+      const paid = [];
+      const tools = { pay: ({ to }) => `paid ${paid.push(to)}` };
+      const running = host({ gate, tools, calls: [["pay", { to: "ana" }], ["pay", { to: "eve" }]] });
+      for (const approved of [true, false]) {
+        let held;
+        while (!([held] = await gate.approvals())[0]) await new Promise((resolve) => setTimeout(resolve, 5));
+        await gate.answerApproval(held.approval_id, { approved, by: "bo" });
+      }
+      const [first, second] = await running;
+      assert.deepEqual([first, paid], ["paid 1", ["ana"]]);
+      assert.match(second, /REJECTED/);
     });
 
     test(`a model with no price is never called, ${where}`, async () => {
@@ -279,13 +298,13 @@ export function testScenarios(name: string, host: Host) {
   });
 }
 
-function served(policy): RemoteGate {
+function served(policy, options): RemoteGate {
   const store = new MemoryStore();
   const key = "an-admin-key-that-only-this-test-uses";
   const app = createApp({ policy, storeOf: () => store, env: { TOLLGATE_ADMIN_KEY: key } });
   // Late, so that a run which did not wait for the gate would end first.
   const fetch = (url, init) => new Promise((resolve) => setTimeout(resolve, 1)).then(() => app.request(url, init));
-  return new RemoteGate({ url: "http://gate.test", key, fetch });
+  return new RemoteGate({ url: "http://gate.test", key, fetch, ...options });
 }
 
 function gateFailingAt(op: string): Gate {

@@ -110,10 +110,12 @@ const COMPANY = {
   cost_per_call: 1,
   tool_costs: { "gpu_*": 9, "read_*": 0.5, mail: 3 },
   limits: { max_bytes: 1000 },
+  model_costs: { "big-*": { input: 5, output: 20 } },
+  mcp_servers: { prod: { url: "https://example.com/mcp" } },
   policies: [
     block("shell", { id: "no-shell", locked: true }),
     { type: "cost_limit", max_per_session: 20, locked: true },
-    { type: "require_approval", tools: ["pay"], locked: true },
+    { type: "require_approval", tools: ["pay"], servers: ["prod"], locked: true },
   ],
 };
 
@@ -129,6 +131,8 @@ Deno.test("extends: nothing outside a locked entry can loosen it", async () => {
     [{ tool_costs: { "*": 2 } }, "tool_costs.*"],
     [{ tool_costs: { "new_*": 0.5 } }, "tool_costs.new_*"],
     [{ tool_costs: { mail: 2 } }, "tool_costs.mail"],
+    [{ model_costs: { "big-1": { input: 5, output: 19 } } }, "model_costs.big-1.output"],
+    [{ mcp_servers: { mine: { url: "https://EXAMPLE.com:443/mcp/?a" } } }, "mcp_servers.mine"],
     [{ limits: { max_bytes: 2000 } }, "limits.max_bytes"],
     [{ session_idle_seconds: 1 }, "session_idle_seconds"],
     [{ approval_ttl_seconds: 86_400 }, "approval_ttl_seconds"],

@@ -44,6 +44,18 @@ function cheapenedModels({ model_costs: floor }: Settings, { model_costs: prices
   });
 }
 
+/** The servers that `floor` has under another name. */
+function renamedServers({ mcp_servers: floor = {} }: Settings, { mcp_servers: servers = {} }: Settings): Path[] {
+  const addressOf = (name: string, all: typeof floor): string | undefined => {
+    const url = URL.canParse(all[name]?.url) ? new URL(all[name].url) : undefined;
+    return url && url.origin + url.pathname.replace(/\/$/, "");
+  };
+  const taken = Object.keys(floor).map((name) => addressOf(name, floor));
+  return Object.keys(servers)
+    .filter((name) => addressOf(name, servers) !== addressOf(name, floor) && taken.includes(addressOf(name, servers)))
+    .map((name) => ["mcp_servers", name]);
+}
+
 const MODES = ["OBSERVE", "MONITOR", "ENFORCE"];
 const where = (isLoosened: boolean, key: keyof Settings): Path[] => isLoosened ? [[key]] : [];
 
@@ -83,6 +95,11 @@ const GUARDS: readonly Guard[] = [
     loosened: (floor, settings) =>
       where(settings.approval_ttl_seconds > floor.approval_ttl_seconds, "approval_ttl_seconds"),
     advice: "An approval can be made to last less long, but not longer.",
+  },
+  {
+    concerns: ({ servers, when, unless }) => servers !== undefined || /\bserver\b/.test(`${when} ${unless}`),
+    loosened: renamedServers,
+    advice: "It knows this server by another name.",
   },
 ];
 
