@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type PolicyDocument, runPolicyTests } from "../core/policy/mod.ts";
+import { describeFailedTests, type PolicyDocument, Rulebook } from "../core/policy/mod.ts";
 import { ADMIN_KEY_VARIABLE } from "../edge/variables.ts";
 import { loadPolicyFile } from "../policy-file/load.ts";
 import { bundle } from "./bundle.ts";
@@ -17,12 +17,9 @@ function targetOf([platform, ...rest]: string[]): Target {
 
 /** Resolves with the number of tests. */
 async function passTests(document: PolicyDocument, path: string): Promise<number> {
-  const results = await runPolicyTests(document);
-  const failures = results.flatMap(({ name, mismatches }) => mismatches.map(({ message }) => `  ${name}: ${message}`));
-  if (failures.length > 0) {
-    throw new UserError(`Nothing was built, because tests in ${path} fail:\n${failures.join("\n")}`);
-  }
-  return results.length;
+  const failures = await describeFailedTests(new Rulebook(document));
+  if (failures) throw new UserError(`Nothing was built from ${path}. ${failures}`);
+  return document.tests?.length ?? 0;
 }
 
 function readIfPresent(path: string): string | undefined {
@@ -101,7 +98,8 @@ export default defineCommand({
     const folder = out ?? join("dist", operands[0]);
     const keptConfig = writeFolder(folder, target, name, variables, await bundle(target.entry(document)));
     const tokens = Object.values(document.mcp_servers ?? {}).flatMap(({ token_env }) => token_env ?? []);
-    const steps = target.nextSteps(name, [...new Set([ADMIN_KEY_VARIABLE, ...tokens])]);
+    const receivers = (document.notify ?? []).flatMap(({ url_env, secret_env }) => [url_env, secret_env ?? []].flat());
+    const steps = target.nextSteps(name, [...new Set([ADMIN_KEY_VARIABLE, ...tokens, ...receivers])]);
     console.log(`${policy} is valid, and passes ${passed} ${passed === 1 ? "test" : "tests"}.
 Wrote ${join(folder, target.main)}, and ${keptConfig ? "kept" : "wrote"} ${join(folder, target.configName)}.
 

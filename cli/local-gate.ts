@@ -4,7 +4,6 @@ import { type PolicyDocument, validatePolicy } from "../core/policy/mod.ts";
 import { documentOf, keptForm } from "../edge/policy/kept-policy.ts";
 import { openKvFile } from "../edge/stores/kv-file.ts";
 import { KvStore } from "../edge/stores/kv-store.ts";
-import { loadPolicyFile } from "../policy-file/load.ts";
 import { UserError } from "./command.ts";
 
 export function ledgerPath(dataDir: string): string {
@@ -32,10 +31,8 @@ export async function openLocalStore(dataDir: string, workspace?: string): Promi
   return new KvStore(await openLocalKv(dataDir), workspace);
 }
 
-/** A gate on a policy file and the data folder's default workspace. A wrong policy leaves the folder untouched. */
-export async function openLocalGate({ policy, data }: { policy: string; data: string }): Promise<Gate> {
-  const document = await loadPolicyFile(policy);
-  const store = await openLocalStore(data);
+/** A gate whose policy is kept in the ledger, so that it can be read back by the digest in a receipt. */
+export async function keptGate(document: PolicyDocument, store: KvStore): Promise<Gate> {
   const gate = new Gate(document, { store });
   await store.apply({ op: "keep_policy", now: Date.now(), policy: keptForm(gate.rulebook) });
   return gate;

@@ -4,11 +4,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseAgentKey } from "../edge/agent-key.ts";
 import { RemoteGate } from "../edge/client.ts";
-import { ADMIN_KEY_VARIABLE, URL_VARIABLE } from "../edge/variables.ts";
+import { ADMIN_KEY_VARIABLE, KEY_VARIABLE, URL_VARIABLE } from "../edge/variables.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../edge/workspace.ts";
 import { DATA_OPTION, UsageError, UserError } from "./command.ts";
-
-const KEY_VARIABLE = "TOLLGATE_KEY";
 
 export const WORKSPACE_OPTIONS = {
   url: {

@@ -10,6 +10,8 @@ export interface Identity {
   principal: Principal;
   workspace: string;
   store: Store;
+  /** Of the key. */
+  digest: string;
 }
 
 export function keyRefusal(): Problem {
@@ -43,7 +45,7 @@ export async function identify(c: EdgeContext): Promise<Identity> {
   if (service.isAdminDigest(digest)) {
     const workspace = named ?? DEFAULT_WORKSPACE;
     if (!isWorkspace(workspace)) throw new Problem(400, `A workspace's name is ${WORKSPACE_RULE}.`, WORKSPACE_HEADER);
-    return { principal: { role: "admin" }, workspace, store: service.storeOf(workspace) };
+    return { principal: { role: "admin" }, workspace, store: service.storeOf(workspace), digest };
   }
   const parts = parseAgentKey(key);
   if (!parts) throw keyRefusal();
@@ -59,5 +61,5 @@ export async function identify(c: EdgeContext): Promise<Identity> {
   if ((named ?? workspace) !== workspace) {
     throw new Problem(403, `This key belongs to the workspace "${workspace}".`, WORKSPACE_HEADER);
   }
-  return { principal, workspace, store };
+  return { principal, workspace, store, digest };
 }

@@ -38,21 +38,27 @@ function deliveryFamilies(deliveries: Delivery[]): Family[] {
 }
 
 async function families(c: EdgeContext): Promise<Family[]> {
-  const gate = c.get("gate");
   const state = await servedState(c);
-  const [budgets, approvals] = await Promise.all([gate.budgets(), gate.approvals()]);
-  const { mode, policy_digest: digest, denials } = state;
+  const now = Date.now();
+  const [budgets, { decided, holds, oldest_hold_ms = now }] = await Promise.all([
+    c.get("gate").budgets(),
+    c.get("store").apply({ op: "figures", now }),
+  ]);
+  const { mode, policy_digest: digest, denials, store } = state;
   const source = c.get("service").policies.inForce(c.get("workspace")).pushed ? "pushed" : "deployed";
-  const oldest_ms = approvals[0]?.requested_ms;
   return [
     ["policy_info", "The policy in force.", [[{ digest, mode, source }, 1]]],
     ["audit_entries_total", "Entries ever added to the audit chain.", state.audit_seq],
+    ["decisions_total", "Recorded decisions.", Object.entries(decided).map(([action, n]) => [{ action }, n])],
     ["denials_total", "Denials since the last reset, those that MONITOR let by included.", state.deny_count],
     ["denial_reasons_total", "The same, by reason code.", Object.entries(denials).map(([code, n]) => [{ code }, n])],
     ["cost_total", "Spend since the last reset.", state.total_cost],
     ["frozen_agents", "Agents that are frozen.", state.frozen_agents.length],
-    ["approvals_pending", "Held calls that wait for a person.", approvals.length],
-    ["approval_oldest_seconds", "How long the oldest has waited.", oldest_ms ? (Date.now() - oldest_ms) / 1000 : 0],
+    ["approvals_pending", "Held calls that wait for a person.", holds],
+    ["approval_oldest_seconds", "How long the oldest has waited.", Math.max(0, now - oldest_hold_ms) / 1000],
+    ["store_entries", "Audit entries that the store keeps.", store.audit_entries],
+    ["store_bytes", "What the store holds.", store.bytes ?? []],
+    ["store_max_bytes", "What the store can hold.", store.max_bytes ?? []],
     ...budgetFamilies(budgets),
     ...deliveryFamilies(state.deliveries ?? []),
   ];

@@ -106,7 +106,7 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
  * @throws {Problem} when the key, its role or the request is refused.
  */
 export async function visit(c: EdgeContext, route: Route): Promise<Response> {
-  const { policies } = c.get("service");
+  const { policies, seenKeys } = c.get("service");
   const identity = await identify(c);
   const { principal, workspace, store } = identity;
   c.set("principal", principal);
@@ -116,7 +116,11 @@ export async function visit(c: EdgeContext, route: Route): Promise<Response> {
       return await attempt(c, route, identity);
     } catch (error) {
       if (!(error instanceof UnmetPrecondition)) throw error;
-      if (error.unmet === "key_id") throw keyRefusal();
+      if (error.unmet === "key_id") {
+        // From now on it is refused before its body is read.
+        seenKeys.delete(identity.digest);
+        throw keyRefusal();
+      }
       if (error.unmet === "pushed") await policies.refresh(workspace, store);
       else await policies.record(workspace, store, trustedOrigin(c));
     }

@@ -3,9 +3,8 @@ import { resolve } from "node:path";
 import { judgeEvent } from "../../adapters/hooks/answer.ts";
 import { writeAnswer } from "../../adapters/hooks/hosts.ts";
 import { callerAt } from "../../adapters/hooks/place.ts";
-import { Gate } from "../../core/gate.ts";
 import { TrackedPolicy } from "../../policy-file/tracked-policy.ts";
-import { ledgerPath, openLocalStore } from "../local-gate.ts";
+import { keptGate, ledgerPath, openLocalStore } from "../local-gate.ts";
 import { findPlace } from "./find-place.ts";
 import type { HookOptions } from "./options.ts";
 import type { Asker } from "./reply.ts";
@@ -23,7 +22,7 @@ const isRewritten = ([path, text]: [string, string]): boolean =>
 export async function askLocal(options: HookOptions): Promise<Asker> {
   const { host, data } = options;
   const policy = new TrackedPolicy(options.policy);
-  const gate = new Gate(await policy.load(), { store: await openLocalStore(data) });
+  const gate = await keptGate(await policy.load(), await openLocalStore(data));
   const ledger = ledgerIdentity(data);
   const gateFiles = [...policy.texts.keys(), resolve(data)];
   return {

@@ -7,7 +7,7 @@ import { RemoteGate } from "../../edge/client.ts";
 import { configuredToken, fixedToken } from "../../edge/mcp/credentials.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { UserError } from "../command.ts";
-import { openLocalStore } from "../local-gate.ts";
+import { keptGate, openLocalStore } from "../local-gate.ts";
 import { type GatewayFlags, KEY_VARIABLE } from "./gateway-options.ts";
 import { HostedServer } from "./hosted-server.ts";
 import { localLogin, serverIn } from "./reach-login.ts";
@@ -29,7 +29,7 @@ async function local({ policy, data, server: name }: GatewayFlags, command: stri
   const document = await loadPolicyFile(policy);
   const hosted = command.length > 0 ? undefined : serverIn(document, name!, policy);
   const store = await openLocalStore(data);
-  const gate = new Gate(document, { store });
+  const gate = await keptGate(document, store);
   const limits = wireLimits(gate.rulebook.limits);
   const governed = { gate, approverGate: gate, scansOutput: scansOutput(gate.rulebook.document), limits };
   if (!hosted) return { ...governed, start: () => new ServerProcess(command) };

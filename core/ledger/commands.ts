@@ -13,6 +13,7 @@ import type { Admission, Admitted } from "./admit.ts";
 import type { Answering } from "./answers.ts";
 import type { CursorCommands } from "./cursors.ts";
 import type { ExposureCommands } from "./exposures.ts";
+import type { Figures } from "./figures.ts";
 import type { KeyCommands } from "./keys.ts";
 import type { LogCommands, LogQueries } from "./log.ts";
 import type { LoginCommands } from "./logins.ts";
@@ -49,6 +50,7 @@ export interface Commands
   /** Does nothing but check its sender's preconditions. */
   confirm: { command: object; reply: object };
   /** The store adds `store` to what the rule gives. */
+  figures: { command: object; reply: Figures };
   state: { command: object; reply: Omit<GateState, "mode" | "policy_digest" | "budget_limit"> };
   budgets: { command: { steps: BudgetStep[] }; reply: { budgets: BudgetState[] } };
   approvals: { command: object; reply: { approvals: Approval[] } };

@@ -60,8 +60,10 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
 
 /** Counts a decision and chains it. */
 export function recordDecision(books: Books, decision: GovernanceDecision): void {
+  const { head } = books;
+  const decided = head.decided ??= {};
+  decided[decision.action] = (decided[decision.action] ?? 0) + 1;
   if (decision.action === "DENY") {
-    const { head } = books;
     head.deny_count++;
     for (const code of decision.reason_codes.map((code) => code.slice(0, MAX_CODE_LENGTH))) {
       if (code in head.denials) head.denials[code]++;

@@ -79,11 +79,13 @@ export function deploymentOf({ tables }: Books): Deployment {
   return tables.get("deployment", "") ?? { deployed: [], version: 0 };
 }
 
-export function keepPolicy({ tables }: Books, { policy }: { policy: KeptPolicy }): Reply<"keep_policy"> {
+export function keepPolicy(books: Books, { policy }: { policy: KeptPolicy }): Reply<"keep_policy"> {
+  const { tables } = books;
   const { policy_digest, fingerprint } = policy;
   if (tables.get("policy_digest", policy_digest)?.fingerprint === fingerprint) return {};
   tables.put("policy", fingerprint, policy);
   tables.put("policy_digest", policy_digest, { fingerprint });
+  books.saveHead();
   return {};
 }
 

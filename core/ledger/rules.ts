@@ -5,6 +5,7 @@ import { listBudgets } from "./budgets.ts";
 import type { Command, Op, Reply } from "./commands.ts";
 import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
 import { exposure } from "./exposures.ts";
+import { figures } from "./figures.ts";
 import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
 import { disown, kept, type LogQueries, pruneThrough, signingSeed } from "./log.ts";
 import { getLogin, leaseLogin, renewLogin, setLogin } from "./logins.ts";
@@ -55,6 +56,7 @@ const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply
   revoke_key: revokeKey,
   secret,
   confirm: () => ({}),
+  figures,
   deploy,
   keep_policy: keepPolicy,
   change_policy: changePolicy,

@@ -1,5 +1,5 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
-import type { Approval, GovernanceDecision, Remembered } from "../records.ts";
+import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
 import type { CursorRows } from "./cursors.ts";
 import type { ExposureRows } from "./exposures.ts";
 import type { KeyRows } from "./keys.ts";
@@ -32,6 +32,8 @@ export interface Head {
   spend_round: number;
   /** In money units. */
   spent: number;
+  /** The decisions that have been recorded, by action. No reset clears it. */
+  decided?: Partial<Record<DecisionAction, number>>;
   deny_count: number;
   denials: Record<string, number>;
   /** The places that waiting approvals take up. */

@@ -1,4 +1,5 @@
 import { seconds } from "./fields.ts";
+import { variableName } from "./notify.ts";
 import type { MapSchema } from "./schema.ts";
 
 /** A Streamable HTTP server that the edge function fronts at `/mcp/{name}`. */
@@ -39,18 +40,7 @@ export const MCP_SERVERS: MapSchema = {
           }
         },
       },
-      token_env: {
-        type: "string",
-        description: "The environment variable that holds the server's bearer token.",
-        example: "MCP_TOKEN",
-        refine(name, report): void {
-          if (!/^[A-Z_][A-Z\d_]*$/.test(name)) {
-            report("invalid-name", [], "Expected a variable's name in capitals, such as MCP_TOKEN, not the token.");
-          } else if (name === "TOLLGATE_ADMIN_KEY") {
-            report("invalid-name", [], "The admin key is never sent to a server. Give it a token of its own.");
-          }
-        },
-      },
+      token_env: variableName("The environment variable that holds the server's bearer token.", "MCP_TOKEN"),
       timeout_seconds: {
         ...seconds("How long a request may go without an answer or progress. Ten times this ends it in any case."),
         default: DEFAULT_MCP_TIMEOUT_SECONDS,

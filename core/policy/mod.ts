@@ -15,7 +15,7 @@ export { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "./mcp-servers.ts";
 export { DEFAULT_EVENTS, type EventName, type Receiver, receiverName } from "./notify.ts";
 export { PRESETS } from "./presets/mod.ts";
 export { Rulebook } from "./rulebook.ts";
-export { describeFailedTests, playEvent, runPolicyTests, type TestResult, testsOf } from "./run-tests.ts";
+export { describeFailedTests, playEvent, type TestResult, testsOf } from "./run-tests.ts";
 export {
   type ObjectSchema,
   type Role,

@@ -40,8 +40,8 @@ export function variableName(description: string, example: string): StringSchema
     refine(name, report): void {
       if (!/^[A-Z_][A-Z\d_]*$/.test(name)) {
         report("invalid-name", [], `Expected a variable's name in capitals, such as ${example}, not its value.`);
-      } else if (name === "TOLLGATE_ADMIN_KEY") {
-        report("invalid-name", [], "The admin key is never sent to a server. Give it a token of its own.");
+      } else if (name === "TOLLGATE_ADMIN_KEY" || name === "TOLLGATE_SEALING_KEY") {
+        report("invalid-name", [], "This key is never sent to a server. Give it a token of its own.");
       }
     },
   };

@@ -52,9 +52,11 @@ for (const runtime of RUNTIMES) {
       const queries = [
         'tollgate_denial_reasons_total{code="TOOL_BLOCKED"}',
         "tollgate_approvals_pending",
+        'tollgate_decisions_total{action="ALLOW"}',
+        "tollgate_store_bytes > bool 0",
         "tollgate_delivery_failures > bool 0",
       ];
-      assert.deepEqual((await Promise.all(queries.map(query))).map(({ value }) => value[1]), ["2", "1", "1"]);
+      assert.deepEqual((await Promise.all(queries.map(query))).map(({ value }) => value[1]), ["2", "1", "1", "1", "1"]);
     } finally {
       await prometheus.kill();
     }
