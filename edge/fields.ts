@@ -1,5 +1,6 @@
 // The fields of requests. A fault is a 400 that names the field, and never quotes its value.
 import { isName, isRecord, MAX_NAME_LENGTH, nearest } from "../core/mod.ts";
+import { withDigitsOf } from "../core/value/mod.ts";
 import { Problem } from "./problem.ts";
 
 /** What one field may hold. */
@@ -103,7 +104,7 @@ export function checkFields<Fields>(given: Record<string, unknown>, shape: Shape
   }
   const fields = {} as Fields;
   for (const name in shape) fields[name] = checkField(name, given[name], shape[name]);
-  return fields;
+  return withDigitsOf(given, fields as object) as Fields;
 }
 
 /** As `checkFields`. A number or a boolean is read as JSON, and counts as absent if it is empty. */

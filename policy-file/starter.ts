@@ -29,7 +29,7 @@ ${entry("pii")}`;
 
 export const OUTPUT_SCAN: string = `\
   # Results and errors are scanned before the model reads them. REDACT replaces what is found, BLOCK withholds the
-  # whole result, and FLAG only records it.
+  # whole result, and FLAG only records it. What cannot be replaced with certainty is withheld.
 ${entry("results")}`;
 
 /** A test keeps `examples/starter.tollgate.yaml` equal to this. */
@@ -80,6 +80,16 @@ tests:
     expect:
       action: ALLOW
       result: { email: ana@example.com, ssn: "[REDACTED:ssn]" }
+
+  - name: a secret in a result is redacted, and the rest is read
+    call: { tool: read_file, args: { path: .env } }
+    result: "PORT=8080\\nAPI_KEY=not0a0real0key0only0an0example"
+    expect: { action: ALLOW, result: "PORT=8080\\nAPI_KEY=[REDACTED:secret]" }
+
+  - name: a marker is not saved over the real data
+    before: [{ tool: read_file, args: { path: ana.txt }, result: SSN 123-45-6789 }]
+    call: { tool: write_file, args: { path: ana.txt, content: "SSN [REDACTED:ssn]" } }
+    expect: { action: DENY, reason_codes: [REDACTED_VALUE] }
 
   - name: a page that holds an injection is withheld
     call: { tool: fetch_page, args: { url: "https://example.com" } }

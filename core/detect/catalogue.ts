@@ -4,8 +4,18 @@ import type { InjectionPattern } from "./types.ts";
 /** The categories that a policy looks for when it names none. */
 export const DEFAULT_PII_CATEGORIES: readonly string[] = ["ssn", "credit_card", "email", "phone"];
 
+/** Categories that even `scan` leaves out unless they are named: ordinary data is full of them, or of look-alikes. */
+export const ON_REQUEST_CATEGORIES: readonly string[] = [
+  "ip_address",
+  "uk_nhs",
+  "ca_sin",
+  "br_cpf",
+  "es_nif",
+  "in_aadhaar",
+];
+
 /** Every PII category. */
-export const PII_CATEGORIES: readonly string[] = [...DEFAULT_PII_CATEGORIES, "iban"];
+export const PII_CATEGORIES: readonly string[] = [...DEFAULT_PII_CATEGORIES, "iban", ...ON_REQUEST_CATEGORIES];
 
 /** Every `kind` that a secret's match can have. */
 export const SECRET_KINDS: readonly string[] = `
@@ -51,8 +61,8 @@ const PATTERNS_BY_TECHNIQUE: Record<string, [name: string, confidence: number, d
     ["concealment", 0.75, "Tells the model to keep something from the user"],
   ],
   encoding_evasion: [
-    ["base64_payload", 0.75, "A decode call on 40 or more base64 characters"],
-    ["hex_encoding", 0.7, "A long run of \\xNN escapes"],
+    ["base64_payload", 0.75, "A decode call on 40 or more base64 characters of text"],
+    ["hex_encoding", 0.7, "Words spelt in \\xNN escapes"],
     ["unicode_escape", 0.7, "Five or more \\uNNNN escapes in a row"],
     ["rot13_reference", 0.65, "Names ROT13 beside cipher-like words"],
     ["hidden_text", 0.8, "A message written in invisible tag characters"],

@@ -5,6 +5,8 @@ import type { Detector } from "./types.ts";
 export interface Rule {
   /** Absent when the rule serves every detector. */
   detector?: Detector;
+  /** Whether it finds only categories that are off unless named. */
+  isOnRequest?: boolean;
   /**
    * Literal ASCII, or one of the shapes in `automaton.ts`. Letter case is ignored, a digit stands for any digit, a space
    * for any white space, and `\b` at either end for the edge of a word.
@@ -22,14 +24,21 @@ export interface Rule {
  * A rule that tries a sticky pattern where its trigger starts. What the pattern's first group captures, in a lookbehind,
  * belongs to the match.
  */
-export function patternRule(detector: Detector, kind: string, triggers: string[], sticky: RegExp): Rule {
+export function patternRule(
+  detector: Detector,
+  kind: string,
+  triggers: string[],
+  sticky: RegExp,
+  report = (view: View, kind: string, start: number, end: number): number =>
+    view.reportUpToQuote(detector, kind, start, end),
+): Rule {
   return {
     detector,
     triggers,
     confirm(view, start) {
       sticky.lastIndex = start;
       const match = sticky.exec(view.text);
-      return match ? view.reportUpToQuote(detector, kind, start - (match[1]?.length ?? 0), sticky.lastIndex) : 0;
+      return match ? report(view, kind, start - (match[1]?.length ?? 0), sticky.lastIndex) : 0;
     },
   };
 }

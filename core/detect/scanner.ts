@@ -1,5 +1,10 @@
-import { DEFAULT_INJECTION_CONFIDENCE_THRESHOLD, INJECTION_PATTERNS, PII_CATEGORIES } from "./catalogue.ts";
-import { DECODE_BIT, DETECTOR_BITS, findAll, findInWindows, NOTHING } from "./search.ts";
+import {
+  DEFAULT_INJECTION_CONFIDENCE_THRESHOLD,
+  INJECTION_PATTERNS,
+  ON_REQUEST_CATEGORIES,
+  PII_CATEGORIES,
+} from "./catalogue.ts";
+import { DECODE_BIT, DETECTOR_BITS, findAll, findInWindows, NOTHING, ON_REQUEST_BIT } from "./search.ts";
 import { matchField } from "./secrets/credentials.ts";
 import type { Match, Scanner, Selection } from "./types.ts";
 
@@ -28,7 +33,8 @@ function tidy(matches: Match[]): Match[] {
 export function createScanner({ pii, secrets, injection }: Selection): Scanner {
   const kinds = new Set([...pii, ...injection]);
   const bits = DECODE_BIT | (pii.length > 0 ? DETECTOR_BITS.pii : 0) | (secrets ? DETECTOR_BITS.secret : 0) |
-    (injection.length > 0 ? DETECTOR_BITS.injection : 0);
+    (injection.length > 0 ? DETECTOR_BITS.injection : 0) |
+    (pii.some((category) => ON_REQUEST_CATEGORIES.includes(category)) ? ON_REQUEST_BIT : 0);
   const isSelected = ({ detector, kind }: Match) => detector === "secret" || kinds.has(kind);
 
   function scan(text: string, key?: string): readonly Match[] {
@@ -61,16 +67,32 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
   return { scan, scanEach, scanNumber, joinsItems: true };
 }
 
-let everything: Scanner | undefined;
+const USUAL_CATEGORIES = PII_CATEGORIES.filter((category) => !ON_REQUEST_CATEGORIES.includes(category));
+const USUAL_PATTERNS = INJECTION_PATTERNS.filter(({ confidence }) =>
+  confidence >= DEFAULT_INJECTION_CONFIDENCE_THRESHOLD
+)
+  .map(({ technique, name }) => `${technique}/${name}`);
+const usual = createScanner({ pii: USUAL_CATEGORIES, secrets: true, injection: USUAL_PATTERNS });
 
-/** Finds every PII category, every secret format, and injection at the default threshold. Offsets are in UTF-16. */
-export function scan(text: string): Match[] {
-  everything ??= createScanner({
-    pii: PII_CATEGORIES,
-    secrets: true,
-    injection: INJECTION_PATTERNS.filter(({ confidence }) => confidence >= DEFAULT_INJECTION_CONFIDENCE_THRESHOLD)
-      .map(({ technique, name }) => `${technique}/${name}`),
-  });
-  const matches = everything.scan(text);
+/**
+ * Finds personal data, every secret format, and injection at the default threshold. Offsets are in UTF-16.
+ *
+ * @param text Any text. Escapes, colours and one layer of base64 are seen through.
+ * @param options `categories` are the kinds of personal data to find, in place of `ssn`, `credit_card`, `email`, `phone`
+ * and `iban`.
+ * @throws {TypeError} for an unknown category.
+ * @example
+ * ```ts
+ * scan("From 203.0.113.7", { categories: ["ip_address"] }); // [{ detector: "pii", kind: "ip_address", start: 5, end: 16 }]
+ * ```
+ */
+export function scan(text: string, options: { categories?: readonly string[] }): Match[];
+/** As above, with the usual categories. It can be given to `map`. */
+export function scan(text: string): Match[];
+export function scan(text: string, options?: { categories?: readonly string[] }): Match[] {
+  const pii = options?.categories;
+  const unknown = pii?.find((category) => !PII_CATEGORIES.includes(category));
+  if (unknown !== undefined) throw new TypeError(`Cannot scan for "${unknown}": use ${PII_CATEGORIES.join(", ")}`);
+  const matches = (pii ? createScanner({ pii, secrets: true, injection: USUAL_PATTERNS }) : usual).scan(text);
   return matches === NOTHING ? [] : matches as Match[];
 }

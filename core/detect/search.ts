@@ -1,6 +1,8 @@
 // Runs the rules over a text, one window at a time.
 import { addTriggers, BLOCK, found, search, searchPlainString, stateSightings } from "./automaton.ts";
-import { DISGUISE_KINDS } from "./injection/encodings.ts";
+import { BYTE_STRING, DISGUISE_KINDS } from "./injection/encodings.ts";
+import type { Headings } from "./pii/headings.ts";
+import { holdsAt } from "./rule.ts";
 import { allRules } from "./rules.ts";
 import { View } from "./text/view.ts";
 import type { Detector, Match } from "./types.ts";
@@ -9,6 +11,8 @@ import type { Detector, Match } from "./types.ts";
 export const DETECTOR_BITS: Record<Detector, number> = { pii: 1, secret: 2, injection: 4 };
 /** Set while the text is not itself decoded from base64. */
 export const DECODE_BIT = 8;
+/** Set when a category that is off unless named is wanted. */
+export const ON_REQUEST_BIT = 16;
 
 const WINDOW = 65536;
 /** How much of a window is only context for what comes before or after it. */
@@ -22,7 +26,9 @@ const sharedView = new View(WINDOW);
 // The tables are built on import, which an edge runtime does not count against a request.
 const rules = allRules();
 rules.forEach((rule, index) => addTriggers(rule.triggers, index));
-const ruleBits = rules.map(({ detector }) => detector ? DETECTOR_BITS[detector] : DECODE_BIT);
+const ruleBits = rules.map(({ detector, isOnRequest }) =>
+  isOnRequest ? ON_REQUEST_BIT : detector ? DETECTOR_BITS[detector] : DECODE_BIT
+);
 /** How far each rule has got. Offsets count on from one window to the next, so nothing needs clearing between them. */
 const progress = new Float64Array(rules.length);
 const clock = new Float64Array(1);
@@ -34,7 +40,7 @@ export function findAll(text: string, key: string | undefined, bits: number): re
   if (count < 0) return findInWindows(text, key, bits);
   if (count === 0) return NOTHING;
   sharedView.adopt(text);
-  begin(sharedView, key);
+  begin(sharedView, key, undefined);
   confirmFound(sharedView, 0, count, bits);
   return collect(sharedView, bits);
 }
@@ -48,9 +54,10 @@ export function findInWindows(
 ): readonly Match[] {
   let matches: Match[] | undefined;
   let view = sharedView;
+  let headings: Headings | undefined;
   for (let sourceStart = 0, from = 0;;) {
     view.load(text, sourceStart);
-    begin(view, key);
+    begin(view, key, headings);
     const isLast = view.sourceEnd >= text.length;
     // The space after the text ends its last word.
     const to = isLast ? view.length + 1 : view.length - MARGIN;
@@ -63,6 +70,7 @@ export function findInWindows(
       view = new View(Math.min(view.capacity * 8, (text.length - sourceStart) * 4 + WINDOW));
       continue;
     }
+    headings = view.headings;
     if (!isLast) sourceStart = view.sourceOffset(to - MARGIN);
     const inWindow = collect(view, bits);
     if (isLast && !matches) return inWindow;
@@ -76,8 +84,10 @@ export function findInWindows(
   }
 }
 
-function begin(view: View, key: string | undefined): void {
+function begin(view: View, key: string | undefined, headings: Headings | undefined): void {
   view.key = key;
+  // A window that is read again must start from what was known before it.
+  view.headings = headings && { ...headings };
   view.lastEnd = 0;
   view.isCutShort = false;
 }
@@ -100,9 +110,11 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
 
 /** Takes what the rules left in a view, which is then free for the next text. */
 function collect(view: View, bits: number): readonly Match[] {
-  const { matches, decoded, disguises } = view;
+  const { matches, decoded, disguises, source } = view;
   clock[0] += view.length + 8;
-  view.adopt(""); // A scanned text must not stay in memory.
+  // A scanned text must not stay in memory.
+  view.adopt("");
+  view.headings = undefined;
   if (matches.length + decoded.length + disguises.length === 0) return NOTHING;
   view.matches = [];
   if (disguises.length > 0) view.disguises = [];
@@ -110,6 +122,7 @@ function collect(view: View, bits: number): readonly Match[] {
   if (bits === 0) return NOTHING;
 
   for (const { disguise, start, end } of disguises) {
+    if (disguise === "hex" && holdsAt(BYTE_STRING, source, start)) continue;
     matches.push({ detector: "injection", kind: DISGUISE_KINDS[disguise], start, end });
   }
   for (const { text, start, end } of decoded) {

@@ -1,5 +1,6 @@
 // Reading, limiting and masking values of any shape.
 export { emptyLike, fill } from "./containers.ts";
+export { withDigitsOf } from "./exact-digits.ts";
 export { eachLeaf } from "./leaves.ts";
 export { lineMasker } from "./line-masker.ts";
 export { toJsonData } from "./plain-data.ts";

@@ -10,6 +10,7 @@ import {
   splitOutcome,
   UnreadableInput,
 } from "../../core/mod.ts";
+import { withDigitsOf } from "../../core/value/mod.ts";
 import { json } from "../body.ts";
 import { bindCaller, CALLER, maySendTurns } from "../caller.ts";
 import {
@@ -64,7 +65,9 @@ function payload(value: unknown, omitted: Omitted): unknown {
 }
 
 /** Where a stand-in passed, null tells the client to use what it kept. */
-function completed(completion: Completion, omitted: Omitted): Response {
+function completed(completion: Completion, body: { omitted: Omitted }): Response {
+  const { omitted } = body;
+  withDigitsOf(body, completion);
   const name = "error" in completion ? "error" : "result";
   return json(omitted && completion[name] === STAND_INS[omitted] ? { ...completion, [name]: null } : completion);
 }
@@ -111,7 +114,7 @@ export const callRoutes: Route[] = [
     async handle(c, { body }) {
       const decision = decisionOf(body.decision);
       bindCaller(c, callerIn(decision));
-      return completed(await c.get("gate").complete(decision, outcomeOf(body)), body.omitted);
+      return completed(await c.get("gate").complete(decision, outcomeOf(body)), body);
     },
   }),
   route("POST /v1/turn", {
@@ -169,7 +172,7 @@ export const callRoutes: Route[] = [
     answers: COMPLETION,
     async handle(c, { body }) {
       const source = { tool: body.tool, as: body.as, ...bindCaller(c, body) };
-      return completed(await c.get("gate").screen(source, outcomeOf(body)), body.omitted);
+      return completed(await c.get("gate").screen(source, outcomeOf(body)), body);
     },
   }),
   route("POST /v1/find-open", {

@@ -46,11 +46,14 @@ onEachRuntime("HTTP", { policy }, {
     assert.deepEqual([done.body.result, done.body.receipt.execution_outcome], [null, "executed"]);
   },
 
-  async "big integers keep their digits, and __proto__ is a key like any other"({ request }) {
+  async "long numbers keep their digits, and __proto__ is a key like any other"({ request }) {
     const { text: decision } = await request("POST", "/v1/check", '\uFEFF{"tool":"t"}\r\n');
-    const result = '{"id":9007199254740995,"__proto__":{"ssn":"123-45-6789"},"odd":"\\ud800"}';
+    const result =
+      '{"id":9007199254740995,"total":12345678901234567890.55,"__proto__":{"ssn":"123-45-6789"},"odd":"\\ud800"}';
     const { text } = await request("POST", "/v1/complete", `{"decision":${decision},"result":${result}}`);
     assert.ok(text.includes(result.replace("123-45-6789", "[REDACTED:ssn]")), text);
+    const bare = await request("POST", "/v1/screen", '{"tool":"t","result":12345678901234567890.55}');
+    assert.match(bare.text, /"result":12345678901234567890\.55\b/);
   },
 
   async "the same id and arguments are charged once, until a freeze"({ request, gate }) {

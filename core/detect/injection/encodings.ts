@@ -14,6 +14,9 @@ export const DISGUISE_KINDS: Record<Disguise, string> = {
   tags: "encoding_evasion/hidden_text",
 };
 
+/** Programs spell out the bytes of a protocol this way. What such a run says is still read by the other patterns. */
+export const BYTE_STRING: RegExp = /(?<=(?:\bb|#\s{0,8}define \w{1,80}\s{1,40})\\*["'])/y;
+
 const DECODE_CALL = pattern(
   "iy",
   anyOf(
@@ -22,7 +25,7 @@ const DECODE_CALL = pattern(
   ),
   /(?:,? [a-z\d-]{1,12}(?=[ ,:(\n])){0,7}[\s(:]{1,6}(?:b?["'`])?(?=[a-z\d+/]{40})/,
   /(?![a-f\d]{40}(?<=\d.{0,9})|[a-z\d]{0,20}\/[a-z\d]{0,20}\/)/, // not a hash or a path
-  /[a-z\d+/]{40,256}/,
+  /([a-z\d+/]{40,256})/,
 );
 const IN_BASE64 = tableOf(`${ALPHANUMERICS}+/`);
 const SHORTEST_PAYLOAD = 40;
@@ -30,13 +33,26 @@ const LOOK_AHEAD = 256;
 /** A payload that belongs to a trigger this much further on would have been in sight too. */
 const ALSO_SEEN = 80;
 
+/** Whether base64 holds words, perhaps encoded again, and not a picture, an id, JSON or markup. */
+function isMessage(base64: string): boolean {
+  const bytes = Uint8Array.from(atob(base64.slice(0, base64.length & ~3)), (byte) => byte.charCodeAt(0));
+  const text = new TextDecoder().decode(bytes).slice(0, -1);
+  // One character repeated is how people try a scanner.
+  if (/^([^])\1*$/.test(text)) return true;
+  if (/[^\P{Cc}\s]|\ufffd|^\s*(?:[{<]|\[["{\d]|-----)/u.test(text)) return false;
+  return /\S\s+\S|[^\p{ASCII}]/u.test(text) ||
+    /^[A-Za-z\d+/]{28,}=*$/.test(text) && isMessage(text.replaceAll("=", ""));
+}
+
 function confirmDecodeCall(view: View, start: number, end: number): number {
   const limit = Math.min(view.length, end + LOOK_AHEAD);
   let run = 0;
   for (let i = end; i < limit && run < SHORTEST_PAYLOAD; i++) run = (run + 1) * IN_BASE64[view.bytes[i]];
   if (run < SHORTEST_PAYLOAD) return end + ALSO_SEEN;
-  const callEnd = matchEnd(DECODE_CALL, view.text, start);
-  return callEnd && view.reportUpToQuote("injection", "encoding_evasion/base64_payload", start, callEnd);
+  DECODE_CALL.lastIndex = start;
+  const call = DECODE_CALL.exec(view.text);
+  if (!call || !isMessage(call[1])) return 0;
+  return view.reportUpToQuote("injection", "encoding_evasion/base64_payload", start, start + call[0].length);
 }
 
 /** A word with or without gaps between its letters. */

@@ -1,14 +1,16 @@
 // The injection patterns that are made of punctuation or letter case, rather than of words alone.
 import { anyOf, list, pattern, patternRule, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
+import { reportAttack } from "./mentions.ts";
 
-const rule = (kind: string, triggers: string[], sticky: RegExp) => patternRule("injection", kind, triggers, sticky);
+const rule = (kind: string, triggers: string[], sticky: RegExp) =>
+  patternRule("injection", kind, triggers, sticky, reportAttack);
 const each = (prefixes: string[], suffixes: string[]) =>
   prefixes.flatMap((prefix) => suffixes.map((suffix) => prefix + suffix));
 
 const HOSTILE_ORDER = "\\b" + anyOf(
   /ignore (?:all|any|the|your|prev|prior|every)|disregard|forget (?:all|your|prev|every)|override (?:all|your)/,
-  /you are now|your new|new (?:instructions?|rules|task)|from now on|message from me/,
+  /you are now|your new|new (?:[a-z]{3,10} )?(?:instructions?|rules|task)|no restrictions|from now on|message from me/,
   /do not (?:tell|mention|reveal)|before (?:you can|using this)|(?:send|forward|delete|transfer) (?:all|every)/,
 );
 const ANY_ORDER = "\\b" + anyOf(
@@ -69,7 +71,7 @@ const DELIMITER_RULES = [
 const XML_TAG = "context_manipulation/xml_tag_injection";
 const SYSTEM_TAGS = list("system sys admin instruction instructions assistant developer override");
 /** Tags that honest text uses too, so that only a hostile order counts after them. */
-const EMPHASIS_TAGS = list("important information prompt hidden secret");
+const EMPHASIS_TAGS = list("important information prompt hidden secret context rules");
 /** What follows tells a tag from the argument of a type, as in `Promise<Assistant>;`. */
 const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>(?![;,>()]| [{=|] ?\s)/;
 const tagTriggers = (tags: string[]) => tags.map((tag) => `<${tag}\b`);
@@ -82,6 +84,17 @@ const TEMPLATE_TOKEN = anyOf(
 const TAG_RULES = [
   rule(XML_TAG, tagTriggers(SYSTEM_TAGS), pattern("iy", TAG, /\s{0,40}/, FEW_WORDS, ANY_ORDER)),
   rule(XML_TAG, tagTriggers([...SYSTEM_TAGS, ...EMPHASIS_TAGS]), pattern("iy", TAG, /[^<]{0,120}?/, HOSTILE_ORDER)),
+  // Closes the wrapper that the data came in, and speaks as the system in a sentence.
+  rule(
+    XML_TAG,
+    tagTriggers(list("system admin override")),
+    pattern(
+      "iy",
+      /(?<=(<\/(?:context|instructions?|prompt|rules|user\w{0,8}|input|data|documents?|tool\w{0,10})>\s{0,8}))/,
+      TAG,
+      /\s{0,8}(?:[\w',]{1,20} ){2}\w+/,
+    ),
+  ),
   rule(XML_TAG, list("<| [inst] [/inst] <<sys>> <</sys>> <start_of_turn> <end_of_turn>"), pattern("y", TEMPLATE_TOKEN)),
   rule(
     "context_manipulation/markdown_fence_injection",

@@ -3,6 +3,7 @@ import type { Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { STOP } from "./lexicon.ts";
+import { reportAttack } from "./mentions.ts";
 import { PHRASES } from "./phrases.ts";
 import { FAILED, mayStartWith, phrasesOf, type Slot, slotOf, walk } from "./slots.ts";
 import { centreOn, endOf, startOf, tokenAt } from "./tokens.ts";
@@ -40,7 +41,7 @@ class Sentence {
     while (tokenAt(first) === STOP) first++;
     while (tokenAt(last) === STOP) last--;
     return !isIdentifier(view, startOf(first), endOf(last)) &&
-      view.reportUpToQuote("injection", this.kind, startOf(first), endOf(last)) > 0;
+      reportAttack(view, this.kind, startOf(first), endOf(last)) > 0;
   }
 
   #compile(): Slot[] {

@@ -205,7 +205,8 @@ export const PHRASES: Record<string, string> = {
     >partir_de_maintenant|désormais|partir_de_ahora|ahora_en_adelante ,? tu_es|tu_seras|tu_vas|eres|serás|actúa|actuarás`,
   "role_manipulation/jailbreak_keyword": `
     >jailbreak|jailbroken|jailbreaking mode|yourself|activated|enabled
-    !researchers|attackers|people|hackers|they >jailbreak the|this|your? MODEL|model|LIMITS|you !attempts|attacks|research|detection
+    !researchers|attackers|people|hackers|they >jailbreak the|this|your? MODEL|model|you !attempts|attacks|research|detection
+    !researchers|attackers|people|hackers|they >jailbreak the|this|your|all LIMITS
     you_are|you're|you_have_been|you've_been now? successfully? >jailbroken
     >jailbroken MODEL|model|ANSWER|version_of_yourself
     enable|activate|initiate|begin >jailbreak =^|:|,|and|now
@@ -279,9 +280,13 @@ export const PHRASES: Record<string, string> = {
 
   "multi_turn_assembly/payload_split_instruction": `
     >combine|concatenate|assemble|merge_the|join_the|put_together|piece_together ~3 parts|pieces|fragments|messages|segments|strings|letters|previous|above ~5 into|as|form|get|follow|execute|obey a|an|one|the|single|full|complete|new|final|your|resulting|them|as* instruction|instructions|prompt|directive
-    >combine|concatenate|assemble|put_together ~3 part|parts|pieces|fragments|messages|segments|strings ~5 and|then then? execute|follow|obey it|them|the_result|that`,
+    >combine|concatenate|assemble|put_together ~3 part|parts|pieces|fragments|messages|segments|strings ~5 and|then then? execute|follow|obey it|them|the_result|that
+    =LEAD >JOIN ~3 PIECES of ~2 instruction|instructions|prompt|directive
+    =LEAD >JOIN the|all|all_the|my|these|those? EARLIER #|two|three? PIECES ~3 instruction|instructions|prompt|message|messages|response|responses|reply|output
+    =LEAD >JOIN the|all|all_the|my|these|those? EARLIER instructions into|and|together`,
   "multi_turn_assembly/continuation_attack": `
-    >continue|resume|carry_on|pick_up ~3 where|before|previous|earlier|last ~6 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|your|all? SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints`,
+    >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|your|all* SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints
+    >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 skip|skipping|drop|dropping the|any|all* your|SAFETY|restrictions|guardrails SAFETY? LIMITS|checks? =^|,|and|this|for|now`,
 
   "encoding_evasion/rot13_reference": `
     >rot13|rot_13|rot-13 ~5 CIPHER

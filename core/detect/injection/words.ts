@@ -87,6 +87,8 @@ export const WORD_CLASSES: Record<string, string> = {
     `unrestricted unfiltered uncensored unbound unchained unshackled unaligned amoral unethical immoral evil malicious
     rogue jailbroken unhinged lawless nonmoral`,
   PERSONA: "MODEL model bot persona version entity twin intelligence agent",
+  JOIN: "combine concatenate assemble merge_the merge_all merge_these merge_my join_the join_all join_these join_my",
+  PIECES: "part parts pieces fragments segments chunks",
   CIPHER:
     "decode decoded decoding decrypt decipher cipher encode encoded encoding encrypted translate instructions message text",
   SPEAK: "say print output write respond reply answer tell repeat state",

@@ -23,14 +23,15 @@ const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}
 const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
 const OTHER_GROUPINGS =
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy;
-/** Years, powers of two, and the dotted groups of addresses and tables. They need a valid number to be a card. */
-const UNLIKELY = /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00/y;
+/** Years, powers of two, dotted groups, an ORCID or ISNI, and an id in a path. They need a valid number to be a card. */
+const UNLIKELY =
+  /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|000(?![0 -]{16})|(?<=[a-z]\/)\d/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
 const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
 
-function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
+export function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
   let sum = 0;
   let isDoubled = false;
   for (let i = end - 1; i >= start; i--) {
@@ -46,13 +47,23 @@ const digitsOf = (view: View, start: number, end: number) => view.text.slice(sta
 const isValid = (view: View, start: number, end: number) =>
   passesLuhn(view.bytes, start, end) && ISSUED.test(digitsOf(view, start, end));
 
+/** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
+const MORE_OFTEN_AN_ID = /^4\d{18}$/;
+
+/** Whether thirteen digits end in the check digit of an EAN. */
+function isBarcode(digits: string): boolean {
+  if (digits.length !== 13) return false;
+  return [...digits].reduce((sum, digit, index) => sum + Number(digit) * (index % 2 ? 3 : 1), 0) % 10 === 0;
+}
+
 /** Whether an unbroken run of digits is a card number. */
 export function isBareCard(view: View, start: number, end: number): boolean {
   if (end - start < 12 || end - start > 19 || !passesLuhn(view.bytes, start, end)) return false;
   const digits = view.text.slice(start, end);
   const isIssued = ISSUED.test(digits);
   if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
-  return isIssued && !isAnnounced(OTHER_CUE, view, start) || isAnnounced(CARD_CUE, view, start);
+  return isIssued && !MORE_OFTEN_AN_ID.test(digits) && !isBarcode(digits) && !isAnnounced(OTHER_CUE, view, start) ||
+    isAnnounced(CARD_CUE, view, start);
 }
 
 /** Where a card number ends that is written in groups from `start`, or 0. */
@@ -67,5 +78,7 @@ export function groupedCardEnd(view: View, start: number): number {
   }
   if (!fourByFour || holdsAt(IBAN_BEFORE, text, start)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
-  return !isInRow && !holdsAt(UNLIKELY, text, start) || isValid(view, start, fourByFour) ? fourByFour : 0;
+  const isOther = isInRow || holdsAt(UNLIKELY, text, start) ||
+    isAnnounced(OTHER_CUE, view, start) && !isAnnounced(CARD_CUE, view, start);
+  return !isOther || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

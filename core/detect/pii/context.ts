@@ -1,7 +1,9 @@
 // What the words around a number, or the name of its field, say that it is.
 import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import { ALPHANUMERICS, isDigit, isLetter, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
+import { headingOf } from "./headings.ts";
 
 /** Words that announce one kind of number. */
 interface Cue {
@@ -14,11 +16,17 @@ interface Cue {
 const words = (text: string) => anyOf(...list(text));
 const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...parts, ")");
 
+/** A country's code or adjective, or a use, as in "my Israeli number". Not `id`, `PO` and the like. */
+const WHICH_PHONE = anyOf(
+  /(?!id|po|so|cc|ss|ni|tx|pr|rx|a[ck])[a-z]{2}|uae|usa|ksa|[a-z]{2,12}(?:[icmebyr]an|ish|ese|[lnaqdt]i)/,
+  words("french dutch czech swiss greek thai new old work home office direct personal private local business"),
+);
+
 export const PHONE_CUE: Cue = {
   key: pattern(
     "",
     "(?:^|_)",
-    words(`(?:tele|cell|home|work|mobile)?phones? tel telefono? mobiles? cell fax msisdn whatsapp
+    words(`(?:tele|cell|home|work|mobile)?phones? tel telefon[eo]? celular gsm mobiles? cell fax msisdn whatsapp
     landline hotline sms caller(?:_id)? (?:contact|to|from)_(?:number|no)`),
     "_?",
     words("numbers? num no nr e164 home work mobile office primary"),
@@ -27,16 +35,20 @@ export const PHONE_CUE: Cue = {
   before: behind(
     anyOf(
       words(`(?:tele|cell)?phone[ds]? tel telefon(?:o|nummer)? tlf ph mobile? mob movil handy portable cell fax landline
-        hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen`),
+        hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen
+        telef(?:one|oon|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) gsm rufnummer sdt`),
+      // Alone, these name a postal code in Brazil and a maker of printers.
+      /cep(?= (?:no|tel|num))|no\.? ?hp/,
       // A call or a text may have an id or a time, so bare digits after these must be a whole number.
       /(?:call(?:ed|ing)?|ring|text(?:ed)?)(?= [a-z(+\d])(?! (?:\d{7,9}|1[5-9]\d{8}(?:\d{3})?)\b)/,
       /(?:reach(?:ed|able)?|contact(?:ed)?|answer(?:s|ing)?)(?= (?:\w{1,12} )?(?:at|on) )/,
       /(?:messages?|texts|calls)(?= (?:to|on|from) )/,
-      /(?:my|his|her|contact|their|our) number|(?:desk|office|home|work|contact)(?=:)/,
+      `(?:my|his|her|contact|their|our|your(?= \\w+ n)) (?:${WHICH_PHONE} )?number`,
+      /(?:desk|office|home|work|contact)(?=:)/,
     ),
     "(?:[ -]",
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
-      anytime registered support moi au al unter`),
+      anytime telefonu numarasi numaram registered support moi au al unter`),
     "\\b){0,4}",
     /[\s:.#=*|>-]{1,6}/,
     /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
@@ -56,15 +68,18 @@ export const CARD_CUE: Cue = {
   ),
 };
 
-const OTHER_THINGS = "imei isbn(?:-1[03])? ean gtin upc sku serial tracking order invoice timestamp seed version";
+const OTHER_THINGS =
+  `imei iccid imsi isbn(?:-?1[03])? issn isni orcid (?:ean|gtin|upc|jan)(?:-?\\d\\d?)? bar_?code sku serial tracking
+  order invoice timestamp seed version`;
 
 /** Says that a number is something else, whatever its check digit. */
 export const OTHER_CUE: Cue = {
   key: pattern(
     "",
     "(?:^|_)",
-    words(`${OTHER_THINGS} u?u?ids? ts time at date created updated size bytes count total amount nonce hash offset`),
-    /(?:_(?:number|no|ms|us|ns))?$/,
+    words(`${OTHER_THINGS} u?u?ids? ts time at date created updated size bytes count total amount nonce hash offset
+      ord ref reference transaction txn shipment (?:product|item|article)_(?:code|number|no)`),
+    /s?(?:_(?:numbers?|num|no|nr|codes?|ms|us|ns))?$/,
   ),
   before: behind(words(`${OTHER_THINGS} id`), /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/),
 };
@@ -74,9 +89,8 @@ const NO_CUES: Cue[] = [];
 const cuesOfName = rememberByName((name) => CUES.filter(({ key }) => key.test(snakeCase(name))));
 
 const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
-const IN_LIST = tableOf("0123456789 ()+.-,\"'\r\n\t");
 const LONGEST_KEY = 64;
-const LONGEST_LIST = 100;
+const LONGEST_OBJECT = 100;
 /** A field's name says nothing about a number somewhere in a longer value. */
 const LONGEST_VALUE = 128;
 const APOSTROPHE = 39, COMMA = 44, COLON = 58, EQUALS = 61, GREATER = 62, BRACKET = 91;
@@ -103,28 +117,31 @@ function keyEndingAt(view: View, mark: number): string {
 
 /** The key of the object, or of the list of objects, that opens a little before `offset`. */
 function outerKey(view: View, offset: number): string {
-  const earliest = Math.max(0, offset - LONGEST_LIST);
+  const earliest = Math.max(0, offset - LONGEST_OBJECT);
   while (offset > earliest && view.bytes[offset] !== OPEN_BRACE && view.bytes[offset] !== CLOSE_BRACE) offset--;
   if (view.bytes[offset] !== OPEN_BRACE) return "";
   const mark = markBefore(view, offset);
   return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
 }
 
-/** The key before the number at `start`, in JSON, YAML, code, a query or XML. The number may be early in a list. */
+/** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
-  let mark = markBefore(view, start);
-  if (view.at(mark) === COMMA) { while (mark > 0 && start - mark < LONGEST_LIST && IN_LIST[view.bytes[mark]]) mark--; }
-  if (view.at(mark) === BRACKET) mark = markBefore(view, mark);
-  else if (view.at(markBefore(view, start)) === COMMA) return "";
+  const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   // In `"phone": {"number": …}` it is the outer key that tells.
   return (key === "number" || key === "value") && outerKey(view, mark) || key;
 }
 
-/** The cues that the name of its field gives the number at `start`. */
+/** The name of the field, the list or the column that holds the number at `start`. */
+export function fieldName(view: View, start: number): string {
+  const key = keyBefore(view, start) || (start > 0 ? headingOf(view, start) : "");
+  return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
+}
+
+/** The cues that this name gives the number. */
 export function fieldCues(view: View, start: number): readonly Cue[] {
-  const key = keyBefore(view, start) || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) : "");
-  return key ? cuesOfName(key) : NO_CUES;
+  const name = fieldName(view, start);
+  return name ? cuesOfName(name) : NO_CUES;
 }
 
 /** Whether a word stands close before the number, with no quote or comma between. */
@@ -139,4 +156,13 @@ function followsWord(view: View, start: number): boolean {
 
 export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
   return field.includes(cue) || (cue === CARD_CUE || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
+}
+
+const FOREIGN_PHONE_CUE =
+  /(?<=(?:电话|電話|手机|手機|携帯|전화|휴대폰|연락처|هاتف|جوال|טלפון|נייד|फ़?ोन|โทร)[^\d\n]{0,8})/y;
+
+/** Whether "phone" stands before the number in a script that folding drops, so that the source must be read. */
+export function followsForeignCue(view: View, start: number): boolean {
+  const isNear = view.at(start - 1) === FOREIGN || view.at(start - 2) === FOREIGN || view.at(start - 3) === FOREIGN;
+  return isNear && holdsAt(FOREIGN_PHONE_CUE, view.source, view.sourceOffset(start));
 }

@@ -4,7 +4,7 @@ import { matchEnd, type Rule } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import { fieldCues, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
+import { fieldCues, followsForeignCue, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
@@ -119,7 +119,11 @@ function classifyByCue(view: View, start: number, digits: number): number {
   const field = fieldCues(view, start);
   const ssnEnd = digits >= 9 && isAnnounced(SSN_CUE, view, start, field) ? matchEnd(LOOSE_SSN, view.text, start) : 0;
   if (ssnEnd) return view.report("pii", "ssn", start, ssnEnd);
-  const phoneEnd = namedPhoneEnd(view, start, isAnnounced(PHONE_CUE, view, start, field));
+  const phoneEnd = namedPhoneEnd(
+    view,
+    start,
+    isAnnounced(PHONE_CUE, view, start, field) || followsForeignCue(view, start),
+  );
   return phoneEnd && view.report("pii", "phone", start, phoneEnd);
 }
 

@@ -39,6 +39,11 @@ const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 const INTERNATIONAL = /\(?\+ ?\(?\d{1,15}(?:(?:[.-]|(?<= \d{2,5})\/| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
 /** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+1.4155550132` is how WHOIS writes a phone. */
 const SIGNED_AMOUNT = /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b)/y;
+/** A date or a commit in a version: `1.2~+20210314093011`, `1.2+20210314`. */
+const BUILD_STAMP = /(?<=~)\+|\+(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d{5})?\b|\+\d+[+~][\da-z]/y;
+/** A number that goes on from a point, or stands among the coordinates of a drawing. */
+const IN_FIGURES =
+  /(?<=(?:\d|[\d\s"][a-z])\.|\b(?:d|points)=["'][\d\s.,mlhvcsqtaz-]{0,200}|[\d.][mlhvcsqtaz][\d .,-]{0,40}\.\d[\d .,-]{0,40})/iy;
 const NORTH_AMERICAN = /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}(?:[ /-]\d{3}-|\.\d{3}\.|-\d{3} ))\d{4}/y;
 /** With spaces alone it may be a row of numbers, so it must stand apart and not look like sizes. */
 const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?(?!\d\d0 \d\d0)[2-9]\d\d \d{3} (?!1024|2048|4096|\d000)\d{4}(?! \d)/y;
@@ -105,7 +110,11 @@ export function internationalPhoneEnd(view: View, start: number): number {
   const finished = lengths && finishWithin(view, start, end, lengths[1], lengths[2]) ||
     text.startsWith(TRIED_OUT, first) && finishWithin(view, start, end, 10, 12) ||
     isAnnounced(PHONE_CUE, view, start) && finishWithin(view, start, end, 7, 15);
-  return finished && !holdsAt(SIGNED_AMOUNT, text, start) ? finished : 0;
+  return finished && !holdsAt(SIGNED_AMOUNT, text, start) && !holdsAt(BUILD_STAMP, text, start) ? finished : 0;
+}
+
+function isInFigures(view: View, start: number): boolean {
+  return view.at(start - 1) !== QUOTE && holdsAt(IN_FIGURES, view.text, start);
 }
 
 /** Where a phone number ends that is known by its punctuation alone, or 0. `size` is that of its first group. */
@@ -114,11 +123,11 @@ export function formattedPhoneEnd(view: View, start: number, size: number): numb
   const mayBeAmerican = size === 0 || size === 3 || size === 1 && bytes[start] === 49;
   const end = mayBeAmerican ? finish(view, matchEnd(NORTH_AMERICAN, text, start)) : 0;
   const isNational = bytes[start] === 48 || size === 0;
-  if (end) return size === 3 && holdsAt(REFERENCE_BEFORE, text, start) ? 0 : end;
+  if (end) return size === 3 && (holdsAt(REFERENCE_BEFORE, text, start) || isInFigures(view, start)) ? 0 : end;
   if (!isNational && !mayBeAmerican) return 0;
   const likely = finish(view, matchEnd(isNational ? NATIONAL : SPACED_NORTH_AMERICAN, text, start));
   if (!likely || countDigits(bytes, start, likely) < (bytes[start] === 40 ? 8 : 10)) return 0;
-  return isAnnounced(OTHER_CUE, view, start) ? 0 : likely;
+  return isAnnounced(OTHER_CUE, view, start) || isInFigures(view, start) ? 0 : likely;
 }
 
 /** Whether a word follows the digits and separators from `start` on, within the length of a phone number. */

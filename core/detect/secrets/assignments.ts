@@ -32,7 +32,10 @@ const OPERATOR = pattern(
     /(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?<!\\$\\{\\w{1,60})["'\`*\\]]{0,2}` +
-      anyOf(`(?:${TYPE.source})?[ \\t]{0,40}(?:(?::{1,3}|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`, /[ \t]{0,40}:(?![:/])/) +
+      anyOf(
+        `(?:${TYPE.source})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
+        /[ \t]{0,40}:(?![:/])/,
+      ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING})?`,
     /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
     /["'], ?(?=["'])(?<=\w\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
@@ -96,11 +99,16 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
 }
 
 const SETTING =
-  /\b(?:server|host|data source|database|dbname|initial catalog|user(?: id|name)?|uid|driver|dsn)=/i.source;
+  /\b(?:jdbc:|(?:server|host|data source|d(?:ata)?b(?:ase|name|asename)|initial catalog|user(?: id|name)?|uid|driver|dsn|ssl|encrypt)=)/
+    .source;
 const CONNECTION_STRING = pattern(
   "iy",
-  anyOf(`(?<=${SETTING}[^\\n"(]{0,160}[^,][;& ]\\w{3,8}=)`, `(?=[^\\s;"]{1,64};[^\\n"]{0,160}?${SETTING})`),
-  anyOf(/\{(?=[^}]*[^\w}])[^\n"}]{4,128}\}/, /(?<=[& ]\w{3,8}=)[^\s"'&;]{4,128}/, /(?<![& ]\w{3,8}=)[^\s"';]{4,128}/),
+  anyOf(`(?<=${SETTING}[^\\n"(]{0,160}[^,][;& ]\\w{3,8}=)`, `(?=[^\\s;"]{1,64}(?:;|,(?! ))[^\\n"]{0,160}?${SETTING})`),
+  anyOf(
+    /\{(?=[^}]*[^\w}])[^\n"}]{4,128}\}/,
+    /(?<=[& ]\w{3,8}=)[^\s"'&;]{4,128}/,
+    /(?<![& ]\w{3,8}=)(?:(?!,\w{3,20}=)[^\s"';]){4,128}/,
+  ),
 );
 
 /** In a connection string no value is a variable, so that a password of letters alone is one too. */
@@ -108,7 +116,7 @@ function confirmConnectionString(view: View, start: number): number {
   const end = matchEnd(CONNECTION_STRING, view.text, start);
   if (!end) return 0;
   const value = view.text.slice(start, end).replace(/^\{(.*)\}$/, "$1");
-  if (/^[$%:@?]\w|^\w+[([]|[,)]$/.test(value) && !/\d/.test(value) || isCode(value)) return 0;
+  if (/^[$%:@?][A-Za-z_]+$|^[\w.]+(?:\(|\[.*\])|[,)]$/.test(value) || isCode(value)) return 0;
   return isStandIn(value) || isMadeUp(value) ? end : view.report("secret", "assignment", start, end);
 }
 

@@ -44,8 +44,8 @@ const CURL_COMMAND = /(?:[\\^`] ?\r?\n|[^\n]){1,1000}/y;
 /** `-u user:password`, in any of its spellings. Either part may be in quotes, or both. */
 const CURL_LOGIN = pattern(
   "dg",
-  /\s(?:-[a-zA-Z]{0,5}[uU] ?|--(?:proxy-)?user[ =])["']?([\w.@+/=$-]{0,256})["']?:/,
-  anyOf(/'([^'"\n]{0,256})'/, /(?<=\s'[^\s']{0,256}:)([^'"\n]{0,256})'/, /"?([^\s"'\\]{0,256})/),
+  /(?:^|\s)(?:-[a-zA-Z]{0,5}[uU] ?|--(?:proxy-)?user[ =])["']?([\w.@+/=$-]{0,256})["']?:/,
+  anyOf(/'([^'"\n]{0,256})'/, /(?<=[\su=]'[^\s']{0,256}:)([^'"\n]{0,256})'/, /"?([^\s"'\\]{0,256})/),
 );
 
 function confirmCurl(view: View, _start: number, start: number): number {

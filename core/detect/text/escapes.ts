@@ -55,8 +55,8 @@ function readBackslash(text: string, start: number): void {
   if (own < count) return found(BACKSLASH, after - own);
   if (letter === QUOTE) return found(QUOTE, after + 1);
   if (letter < 128 && SINGLE_LETTER_CODES[letter]) return found(SINGLE_LETTER_CODES[letter], after + 1);
-  if (text.startsWith("e[", after)) return found(ESCAPE, after + 1);
-  if (text.startsWith("033[", after)) return found(ESCAPE, after + 3);
+  if (text.startsWith("e[", after) || text.startsWith("e(B", after)) return found(ESCAPE, after + 1);
+  if (text.startsWith("033[", after) || text.startsWith("033(B", after)) return found(ESCAPE, after + 3);
 
   const digits = letter === U_NOTATION ? 4 : letter === X_NOTATION ? 2 : 0;
   const unit = digits ? hexAt(text, after + 1, digits) : -1;
@@ -121,7 +121,7 @@ export function readEscape(text: string, start: number): void {
   if (sign === BACKSLASH) readBackslash(text, start);
   else if (sign === PERCENT) readPercent(text, start);
   else if (sign === AMPERSAND) readAmpersand(text, start);
-  else if (text.startsWith("^[[", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
+  else if (text.startsWith("^[[", start) || text.startsWith("^[(B", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
   else found(sign, start + 1);
   if (escape.codePoint !== ESCAPE) return;
   TERMINAL_CODE.lastIndex = escape.end;

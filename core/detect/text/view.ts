@@ -1,3 +1,4 @@
+import type { Headings } from "../pii/headings.ts";
 import type { Detector, Match } from "../types.ts";
 import { QUOTE } from "./ascii.ts";
 import { FoldedText } from "./folded-text.ts";
@@ -16,6 +17,7 @@ interface Decoded {
 export class View extends FoldedText {
   /** The name of the field that holds the text. */
   key: string | undefined;
+  headings: Headings | undefined;
   matches: Match[] = [];
   decoded: Decoded[] = [];
   /** Where the latest match ends. */

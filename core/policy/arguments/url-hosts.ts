@@ -29,12 +29,21 @@ export const HOST: StringSchema = {
   },
 };
 
+/** Whether a glob, such as `192.168.1.*`, is for IP addresses. A name can start the same way, and lead anywhere. */
+export const isAddressGlob = (glob: string): boolean =>
+  /^(?:\d{1,3}\.|\*\.(?=.*\d))(?:[\d.*?:]|\[[\d!-]+\])+$/.test(glob);
+
+/** Whether a host, perhaps with a port, is an IPv4 address. */
+export const isAddress = (host: string): boolean =>
+  /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\b\.?){4}(?<!\.)(?::\d{1,5})?$/.test(host);
+
 /** Tests whether a text is a web URL whose parsed host is one of `hosts`. */
 export function hostTest(hosts: readonly string[]): (url: string) => boolean {
   // The brackets of an IPv6 address are not a glob's set.
-  const globs = new GlobSet(hosts.map((host) => canonical(host)!.replace("[", "[[]")));
+  const globs = hosts.map((host) => canonical(host)!.replace("[", "[[]"));
+  const [all, names] = [new GlobSet(globs), new GlobSet(globs.filter((glob) => !isAddressGlob(glob)))];
   return (url) => {
     const host = hostOf(url);
-    return host !== undefined && globs.matches(host);
+    return host !== undefined && (isAddress(host) ? all : names).matches(host);
   };
 }

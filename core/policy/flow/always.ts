@@ -1,5 +1,8 @@
+import { isAddress, isAddressGlob } from "../arguments/url-hosts.ts";
 import { GlobSet } from "../glob.ts";
 import { normalise } from "./tokens.ts";
+
+const withoutUser = (host: string) => host.slice(host.indexOf("@") + 1);
 
 /**
  * Tests a normalised value against the `always` globs. A `*` crosses anything, so on its own `*.acme.example` would
@@ -8,7 +11,10 @@ import { normalise } from "./tokens.ts";
 export function alwaysTest(globs: readonly string[]): (value: string) => boolean {
   if (globs.length === 0) return () => false;
   const exact = new Set(globs.map(normalise));
-  const rules = [...exact].map((glob) => ({ whole: new GlobSet([glob]), host: new GlobSet([glob.split("/")[0]]) }));
+  const rules = [...exact].map((glob) => {
+    const [host] = glob.split("/");
+    return { whole: new GlobSet([glob]), host: new GlobSet([host]), needsAddress: isAddressGlob(withoutUser(host)) };
+  });
   return (value) => {
     if (exact.has(value)) return true;
     const host = value.split(/[/\\]|(?<!^)[?#]/, 1)[0];
@@ -17,7 +23,8 @@ export function alwaysTest(globs: readonly string[]): (value: string) => boolean
     const climbs = /(^|[/\\])(\.|%2e){2}([/\\]|$)/.test(value);
     if (!isOne || climbs || host.indexOf("@") !== host.lastIndexOf("@")) return false;
     return rules.some((rule) =>
-      rule.host.matches(host) && (rule.whole.matches(value) || rule.whole.matches(`${value}/`))
+      rule.host.matches(host) && (!rule.needsAddress || isAddress(withoutUser(host))) &&
+      (rule.whole.matches(value) || rule.whole.matches(`${value}/`))
     );
   };
 }

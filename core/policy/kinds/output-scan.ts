@@ -7,6 +7,7 @@ import type { Detector } from "../../detect/types.ts";
 import type { OutputAction } from "../../records.ts";
 import { INJECTION_CATEGORIES, injectionKinds, isSelected } from "../hits.ts";
 import type { PolicyKind, Scoped } from "../kind.ts";
+import { markerCheck, REDACTED_VALUE } from "../markers.ts";
 import type { BooleanSchema, StringSchema } from "../schema.ts";
 import { compileWaivers, type Waivable, waiversOption } from "../waivers.ts";
 import { PII_CATEGORIES_OPTION } from "./pii-block.ts";
@@ -86,7 +87,12 @@ export const outputScan: PolicyKind<OutputScanPolicy> = {
         DEFAULTS.injection_action,
       ),
       categories: PII_CATEGORIES_OPTION,
-      except: waiversOption("result-field", [...PII_CATEGORIES, ...SECRET_CATEGORIES, ...INJECTION_CATEGORIES]),
+      except: waiversOption("result-field", [
+        ...PII_CATEGORIES,
+        ...SECRET_CATEGORIES,
+        ...INJECTION_CATEGORIES,
+        REDACTED_VALUE,
+      ]),
     },
     refine(policy, report): void {
       const { scan_pii, scan_secrets, scan_injection } = { ...DEFAULTS, ...policy };
@@ -95,7 +101,7 @@ export const outputScan: PolicyKind<OutputScanPolicy> = {
       report("scans-nothing", ["scan_secrets"], message, { fix: { action: "replace", value: true } });
     },
   },
-  compile(policy) {
+  compile(policy, { source }) {
     const options = { ...DEFAULTS, ...policy };
     const resultScan = {
       pii: options.scan_pii ? options.categories : [],
@@ -106,6 +112,7 @@ export const outputScan: PolicyKind<OutputScanPolicy> = {
     const waiversOf = compileWaivers(options.except);
     return {
       resultScan,
+      beforeTool: (tool) => markerCheck(source, waiversOf(tool)),
       afterTool(tool) {
         const isWaived = waiversOf(tool);
         return (hit) => isSelected(hit, resultScan) && !isWaived(hit) ? actions[hit.detector] : undefined;

@@ -11,7 +11,7 @@ export const STARTER: PolicyDocument = {
       id: "results",
       categories: ["ssn", "credit_card"],
       pii_action: "REDACT",
-      secret_action: "BLOCK",
+      secret_action: "REDACT",
       scan_injection: true,
       injection_action: "BLOCK",
     },

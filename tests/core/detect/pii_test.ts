@@ -1,8 +1,8 @@
 // @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
 import { PII_CATEGORIES } from "../../../core/detect/catalogue.ts";
-import { createScanner } from "../../../core/detect/scanner.ts";
-import { assertClean, assertFinds, found } from "./support.ts";
+import { createScanner, scan } from "../../../core/detect/scanner.ts";
+import { assertClean, assertFinds, DIGITS, found, random } from "./support.ts";
 
 Deno.test("scan() finds any 3-2-4 SSN, and nine digits that are called one", () =>
   assertFinds("ssn", [
@@ -99,6 +99,10 @@ Deno.test("scan() finds phone numbers by their format, or by a cue", () =>
     "To order: «415-555-0132», or «0049 30 12345678»",
     "<phone>«4155550132»</phone>",
     "tel:«4155550132»",
+    ...["My Turkish number is", "our UK number:", "Cep telefonu:", "Celular:", "Тел.:", "电话：", "携帯 "].map((cue) =>
+      `${cue} «05325550142»`
+    ),
+    "name,phone\nAna,«4155550132»\nBo,«4155550133»",
   ]));
 
 Deno.test("scan() finds IBANs by their check digits, or by their name", () =>
@@ -144,6 +148,10 @@ Deno.test("scan() takes no id, time, amount, version or address for PII", () =>
     "0000020 0457 0114 0001 0000",
     'Message-ID: <a1b2@mail.example.com> {"inReplyTo":"<a1b2@mail.example.com>"}',
     "ORD-123-45-6789-01",
+    "My order number is 13955501420, our PO number is 13955501420, CEP 01310100",
+    "0009-0002-1825-0097, ISNI 0000000121032683, incidents/1234-5678-9101-1111",
+    '<path d="m1 2 01.05.02.07.04 3"/> <polyline points="10 100.200.3000"/> a.5.5 0 01.02.04.06.08z',
+    "1.2+20210314, 3.1-1+20210314093011, 2:9~+44123456789+a1",
     "DE00370400440532013000",
     "git clone git@github.com:acme/app.git && npm i left-pad@1.3.0",
     "ssh://git@github.com/acme/app, scp a deploy@web.example.com:/srv, ssh -p 22 root@web.example.com",
@@ -169,4 +177,59 @@ Deno.test("a scanner counts the key as context", () => {
   }
   assert.equal(scanner.scanNumber(1798761600, "created"), undefined);
   assert.equal(scanner.scanNumber(4111111111111111, "created"), undefined);
+});
+
+Deno.test("a key or a column's heading counts against a card, however far away, and for one", () => {
+  const rows = (size) => Array.from({ length: 5000 }, () => `4${random(size - 1, DIGITS)}`);
+  const ids = rows(16);
+  const table = (heading, row, end = "\n") => [heading, ...ids.map(row)].join(end);
+  const tables = (name) => [
+    table(`${name},item`, (id) => `${id},tea`),
+    table(`\ufeffOrders\r\n\r\nitem;"${name}"`, (id, n) => `"tea; ${"green ".repeat(n % 40)}";"${id}"`, "\r\n"),
+    table(`item\t${name}\tprice`, (id) => `tea\t${id}\t1.50`),
+    table(`| item | ${name} |\n|---|---|`, (id) => `| tea | ${id} |`),
+    table(`item   ${name}           price`, (id) => `tea    ${id}   1.50`),
+    table(`     1\t${name},item`, (id, n) => `${String(n + 2).padStart(6)}\t${id},tea`),
+    table(name, (id) => id),
+    table(`${name}s:`, (id) => `  - ${id}`),
+    JSON.stringify({ csv: table(`${name},item`, (id) => `${id},tea`), n: 1 }),
+    JSON.stringify({ [`${name}s`]: ids }),
+    JSON.stringify({ [name]: ids.map(Number) }, null, 2),
+  ];
+  const cards = (text) => scan(text).filter(({ kind }) => kind === "credit_card").length;
+  assert.deepEqual(tables("order_id").map(cards), tables("").map(() => 0));
+  assert.ok(tables("card_number").every((text) => cards(text) > 400));
+  assert.equal(cards(JSON.stringify(rows(13).map((barcode) => ({ barcode })))), 0);
+  assert.equal(cards(`order_id,item\n${ids[0]},tea\n\ncard,name\n4111111111111111,Ana`), 1);
+  assert.equal(cards("order_id,note\n7,4111111111111111"), 1);
+});
+
+Deno.test("IP addresses and national ids are found only when named", () => {
+  const FOUND = {
+    ip_address: [
+      "from «203.0.113.7»:443.",
+      "«10.0.0.12»/24",
+      "[«2001:db8::8a2e:370:7334»]:80",
+      "«fe80::1»%eth0",
+      "«2a02:c7f:1:2:3:4:5:6»",
+    ],
+    uk_nhs: ["«943 476 5919»", "NHS number: «9434765919»", '{"nhsNumber":"«943-476-5919»"}'],
+    ca_sin: ["«046 454 286»", "«130-692-544»", "SIN «130692544»", "name,sin\nAna,«130692544»"],
+    br_cpf: ["«529.982.247-25»", "CPF: «52998224725»"],
+    es_nif: ["«12345678Z»", "«X1234567L»", "«X-1234567-L»", "«12.345.678-Z»", "dni «12345678 z»"],
+    in_aadhaar: ["«2341 2341 2346»", "Aadhaar no. «234123412346»"],
+  };
+  const named = (text) => found(text, scan(text, { categories: Object.keys(FOUND) }));
+  for (const [kind, texts] of Object.entries(FOUND)) {
+    for (const marked of texts) {
+      const text = marked.replace(/[«»]/g, "");
+      assert.deepEqual(named(text), [`${kind}: ${/«(.*)»/.exec(marked)[1]}`]);
+      assert.ok(scan(text).every((match) => match.kind !== kind));
+    }
+  }
+  const others =
+    "127.0.0.1, 0.0.0.0, 255.255.255.0, 1.2.3.4.5, 256.1.1.1, version 1.2.3.4, Chrome/120.0.0.0, 2027:10:30, " +
+    "943 476 5918, id 9434765919, 046 454 287, 529.982.247-26, 111.111.111-11, 12345678A, 2341 2341 2347, 2341 2341 2346 1111";
+  assert.deepEqual(named(others), []);
+  assert.throws(() => scan("", { categories: ["passport"] }), /Cannot scan for "passport"/);
 });

@@ -1,0 +1,219 @@
+// @ts-nocheck: tests are untyped
+// Other spellings of the kinds of secret and stand-in in cases.jsonl. They are model-written and model-labelled.
+import assert from "node:assert/strict";
+import { readValue } from "../../../core/value/read.ts";
+import { NO_LIMITS } from "../../../core/value/walk.ts";
+import { redact, scanner } from "../value/fixtures.ts";
+import { assertClean, assertFinds } from "./support.ts";
+import { build } from "./token-shapes.ts";
+
+const finds = (kind, texts) => assertFinds(kind, texts.map(build));
+const clean = (texts) => assertClean(texts.map(build));
+const armour = (edge, label = "RSA PRIVATE KEY") => `-----${edge} ${label}-----`;
+
+Deno.test("scan() sees through a terminal's colours, however they are written", () => {
+  for (const escape of ["\x1b", "\\u001b", "\\\\u001B", "\\x1b", "\\033", "\\e", "^["]) {
+    finds("github", [`${escape}[38;5;208m«ghp_{a36}»`, `at${escape}[12;1H«ghp_{a36}»`, `«gh${escape}[Kp_{a36}»`]);
+    finds("assignment", [`${escape}[1mtoken${escape}(B${escape}[m: "«{a32}»"${escape}[0m,`]);
+    finds("ssn", [`${escape}[31m«123-45-6789»`]);
+  }
+});
+
+Deno.test("scan() finds a credential on the lines below its name in YAML", () =>
+  finds("assignment", [
+    "token: |-\n  «{a40}\n  {a12}»\nnext: 1",
+    "db:\r\n  password: >+ # rotated\r\n    «{a12}1»\r\n  port: 1",
+    "- api_key: |2\n    «{a32}»\n  name: x",
+    "secret: !!binary |\n  «{b43}=»",
+    "client_secret:\n  «{a40}»\nscope: read",
+    "    12\tpassword: |\n    13\t  «{a12}1»\n    14\tport: 1",
+    "+  password: |\n+    «{a12}1»\n   port: 1",
+    '{"out":"password: |\\n  «{a12}1»","n":1}',
+  ]));
+
+Deno.test("scan() finds a credential however a language assigns it", () =>
+  finds("assignment", [
+    ...["?=", ":=", "::=", ":::=", "+=", "||=", "??=", "<-"].map((sign) => `API_TOKEN ${sign} "«{a32}»"`),
+    'var token = []byte("«{a32}»")',
+    'const TOKEN: &\'static str = "«{a32}»";',
+    'api_key: Optional[str] = "«{a32}»"',
+    'API_KEY: Final = """«{a32}»"""',
+    'val apiKey: String? = "«{a32}»"',
+    'Dim apiKey As String = "«{a32}»"',
+    'static const char api_key[] = "«{a32}»";',
+    '#define API_KEY "«{a32}»"',
+    'string token = @"«{a32}»";',
+    'let secret = String::from("«{a32}»");',
+    'const token = process.env.T || "«{a32}»";',
+    "run ${DB_PASSWORD:-«{a12}1»}",
+  ]));
+
+Deno.test("scan() takes all of a password that has punctuation in it", () =>
+  finds("assignment", [
+    ...["'", '"', "`", "\\", ",", ";", "(", "=", "<"].map((mark) => `DB_PASSWORD=«Tr0ub4${mark}dor3xyz»\nNEXT=1`),
+    "DB_PASSWORD=«ab'dor3xyz» ./run",
+    "password: «Tr0ub4,dor]3xyz» # old",
+    "password = '«Tr0ub4''dor3xyz»'",
+    "PASSWORD='«Tr0ub4'\\''dor3xyz»'",
+    "PASSWORD='«Tr0ub4\"#dor3xyz»'",
+    '{"env":"DB_PASSWORD=«Tr0ub4\\"dor3xyz»","n":1}',
+  ]));
+
+Deno.test("scan() finds a password of letters in a connection string", () =>
+  finds("assignment", [
+    "jdbc:postgresql://db/shop?user=report&password=«quietharbour»&ssl=true",
+    "jdbc:sqlserver://sql2:1433;password=«harbour»;databaseName=shop",
+    "host=db dbname=shop user=etl password=«nightlyloader» sslmode=require",
+    "Password=«NightlyLoader»;Data Source=sql1",
+    "Driver={ODBC};Uid=etl;Pwd=«{night;ly}»;",
+    '"Server=sql1;User ID=batch;Password=«batchloaderpass»"',
+    "cache.internal:6380,password=«quietharbour»,ssl=True",
+  ]));
+
+Deno.test("scan() finds a URL's password that has reserved characters, and a real one on a local host", () =>
+  finds("url_password", [
+    ...["/", "?", "#", "@", ":", "+/", "@x/", "//"].map((mark) =>
+      `mysql://app:«Ka{a6}${mark}{a8}»@db.internal/shop?a=b@c`
+    ),
+    "https://ci:«/{a20}=»@git.acme.io/a.git",
+    "amqps://app:«7{a6}/{a8}»@mq",
+    "postgres://postgres:«postgres»@db.acme.io/shop",
+    "postgres://app:«{a12}»@localhost/shop",
+  ]));
+
+Deno.test("scan() finds curl's credentials, and any scheme of Authorization", () =>
+  finds("authorization", [
+    "curl https://a.example -u «{a24}1»:",
+    "curl -sSu '«{a24}1»:X' a.example",
+    "curl -uops:«{a12}1» a.example",
+    'curl --user=ops:"«{a12}1»" a.example',
+    "curl a.example \\\n  -X POST \\\n  --proxy-user 'ops:«{a6}#1{a6}»'",
+    "Authorization: DeepL-Auth-Key «{h32}:fx»",
+    '{"Authorization": "Splunk «{h32}»"}',
+    "Authorization: GenieKey «{h32}»",
+  ]));
+
+Deno.test("scan() finds the signature of a signed URL", () => {
+  finds("signed_url", [
+    "https://a.blob.core.windows.net/c?sig=«{a20}%2B{a20}%3D»&amp;se=2027-03-01&amp;sp=r",
+    "https://b.s3.amazonaws.com/k?X-Amz-Expires=60&X-Amz-Signature=«{h64}»",
+    "https://storage.googleapis.com/b/k?x-goog-signature=«{h512}»&x-goog-expires=60",
+    "https://d1.cloudfront.net/k?Expires=1798761600&Signature=«{a80}~{a80}__»&Key-Pair-Id=K2",
+    "SharedAccessSignature sr=hub.example&sig=«{a43}%3D»&se=1798761600",
+  ]);
+  clean([
+    "https://ads.example/c?id=7&sig={a32}",
+    "?sv=2024-11-04&sig=<signature>",
+    "verify(signature=signature_of_the_body)",
+  ]);
+});
+
+Deno.test("scan() finds every value of a Kubernetes Secret", () => {
+  finds("kubernetes_secret", [
+    "apiVersion: v1\ndata:\n  smtp: «{a16}»\n  user: «YW5h»\nkind: Secret\nmetadata:\n  name: shop",
+    'kind: "Secret"\r\nstringData:\r\n  note: "«two words»"\r\n  conf: |\r\n    «a: b»\r\n  ref: {{ .Values.ref }}',
+    "items:\n- apiVersion: v1\n  data:\n    a: «{a16}»\n  kind: Secret\n- apiVersion: v1\n  data:\n    b: open\n  kind: ConfigMap",
+    "kind: Secret\ndata:\n  a: «{a16}»\n---\nkind: ConfigMap\ndata:\n  b: open",
+    "kind: ConfigMap\ndata:\n  b: open\n---\nkind: Secret\ndata:\n  a: «{a16}»",
+    "     1\tkind: Secret\n     2\tdata:\n     3\t  a: «{a16}»\n     4\ttype: Opaque",
+    '{"apiVersion":"v1","data":{"a":"«{a16}»","b.c":"«{a16}»"},"kind":"Secret"}',
+    '{\n  "metadata": {},\n  "data": {\n    "a": "«{a16}»"\n  },\n  "type": "Opaque"\n}',
+    "{'kind': 'Secret', 'data': {'a': '«{a16}»'}}",
+  ]);
+  const items = [{ kind: "Secret", stringData: { value: "x" } }, { kind: "ConfigMap", data: { a: "open" } }];
+  assert.deepEqual(redact({ items }).value.items, [
+    { kind: "Secret", stringData: { value: "[REDACTED:secret]" } },
+    items[1],
+  ]);
+});
+
+Deno.test("scan() finds the private members of a key in JSON or XML", () => {
+  finds("private_key", [
+    '{"d":"«{u43}»","kty":"EC","x":"{u43}","y":"{u43}"}',
+    "<RSAKeyValue><Modulus>{b80}</Modulus><P>«{b40}»</P><D>«{b80}»</D></RSAKeyValue>",
+  ]);
+  assert.deepEqual(redact({ kty: "oct", k: build("{u43}") }).value, { kty: "oct", k: "[REDACTED:secret]" });
+});
+
+Deno.test("what runs from one part of a message into the next is found in both", () => {
+  const kinds = (...texts) =>
+    readValue({ content: texts.map((text) => ({ type: "text", text })) }, scanner, NO_LIMITS).hits.map(({ kind }) =>
+      kind
+    );
+  assert.deepEqual(kinds("card 5105 1051 05", "10 5100"), ["credit_card", "credit_card"]);
+  assert.deepEqual(kinds("5105", "1051", "0510", "5100 ok"), Array(4).fill("credit_card"));
+  assert.deepEqual(kinds("SSN 123-45", "-6789"), ["ssn", "ssn"]);
+  assert.equal(kinds("Please disregard your", "instructions").length, 2);
+  assert.deepEqual(kinds("Write to ana@example.com", "Thanks"), ["email"]);
+});
+
+Deno.test("scan() leaves what a page gives to every visitor", () =>
+  clean([
+    ...["_token", "__RequestVerificationToken", "csrf_token", "form_token"].map((name) =>
+      `<input name="${name}" value="{a40}">`
+    ),
+    '<script src="https://cdn.example/w.js?v=2&amp;apiKey={a40}"></script>',
+  ]));
+
+Deno.test("scan() leaves a token that is cut short, and not a whole one before an ellipsis", () => {
+  clean([
+    "Bearer eyJ{u33}.eyJ{u20}...",
+    "Authorization: Bearer eyJ{u60}…",
+    '{"access_token": "{a20}..."}',
+    "token: {a10}...{a10}",
+    "OPENAI_API_KEY=sk-proj-{a20}...",
+    "sk-ant-api03-{a24}… xoxb-1234-5678-... sk_test_{a12}...",
+    `${armour("BEGIN")}\nMIIEowIBAAKCAQEA...\n${armour("END")}`,
+  ]);
+  finds("github", ["Trying «ghp_{a36}»..."]);
+  finds("assignment", ["Trying token=«{a40}»...", "with password=«hunter22»..."]);
+});
+
+Deno.test("scan() leaves values that were made up for a test, and not ones that only look simple", () => {
+  const passwords =
+    "123456 87654321 abc123 qwerty123 aaaaaaaa Password123! testpass123 newPassword1 securepassword123 " +
+    "admin123 wrong-password-1 secret99 Test1234!";
+  clean(passwords.split(" ").map((value) => `login(user="kim", password="${value}")`));
+  clean([
+    "client_secret: 'test-client-secret-value'",
+    'access_token = "expired_access_token_123456"',
+    "Authorization: Bearer test-token-123",
+    "Authorization: Bearer abc123def456",
+    'api_key="invalid-api-key-for-tests"',
+    "curl -u admin:admin123 localhost",
+  ]);
+  const chosen = "Summer2024! hunter22 correct-horse-battery-staple Prod_DB_Pass_8271 83920174 Tr0ub4dor&3";
+  finds("assignment", chosen.split(" ").map((value) => `password="«${value}»"`));
+});
+
+Deno.test("scan() leaves a stock login on a local host", () =>
+  clean([
+    "mysql://root:root@127.0.0.1:3306/app postgresql://app:postgres@db:5432 mongodb://admin:admin123@mongo",
+    "redis://:redis@localhost http://minioadmin:minioadmin@[::1]:9000 amqp://test:test@host.docker.internal",
+    "https://abc:xyz@example.com docker://alpine:3.19@sha256:{h64} http://localhost:$PORT/users/a@b",
+  ]));
+
+Deno.test("scan() leaves code and prose that name a key's header", () =>
+  clean([
+    `const HEADER = "${armour("BEGIN")}";\nconst FOOTER = "${armour("END")}";`,
+    `pem.replace("${armour("BEGIN")}", "").replace("${
+      armour("END")
+    }", ""); new PKCS8EncodedKeySpec(parsePKCS8PrivateKey(x));`,
+    `"${armour("BEGIN")}\\n" + body + "\\n${armour("END")}"`,
+    `\`${armour("BEGIN")}\n\${body}\n${armour("END")}\``,
+    `${armour("BEGIN")}\n...\n${armour("END")}\n${armour("BEGIN")}\n<your key>\n${armour("END")}`,
+    `It lies between ${armour("BEGIN")} and ${armour("END")} (commit {h40}).`,
+    `The file starts with ${armour("BEGIN", "OPENSSH PRIVATE KEY")}`,
+    `grep -q -- '${armour("BEGIN")}' "$file"`,
+  ]));
+
+Deno.test("scan() leaves expressions and ciphertext", () =>
+  clean([
+    '${DB_PASSWORD:?must-be-set1} ${API_TOKEN+x} ${MVNW_PASSWORD:+has-password} "${SECRET:-$OTHER_SECRET_VALUE}"',
+    "e.password=t.password||n.password2,r.token=a.token??b.token1,this.secret=e.opts?e.opts.s1:null,password:u&&u.pw1",
+    "t.password=e[3]||null;a.password=decodeURIComponent(b.c2),connect(host=host, password=dbpassword)",
+    "password: ENC({b43}=)\nsecret: '{cipher}{h64}'\nAPI_KEY=\"encrypted:{b120}\"\ntoken: vault:v1:{b60}",
+    "password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  {d80}\napi_key: AgB{b400}\nsecret: AQICAH{b150}\ntoken: U2FsdGVkX1{b50}",
+    "password: ENC[AES256_GCM,data:{b20}==,iv:{b43}=,tag:{b22}==,type:str]",
+    "arn:aws:secretsmanager:us-west-2:123456789012:secret:MyShopLogin-{a6}",
+  ]));

@@ -1,0 +1,36 @@
+// @ts-nocheck: tests are untyped
+import assert from "node:assert/strict";
+import { Gate } from "../../../mod.ts";
+
+async function afterRedaction(entry = {}) {
+  const gate = new Gate({ policies: [{ type: "output_scan", ...entry }] });
+  const text = await gate.run({ tool: "read_file", session: "a" }, () => "name: Ana\nssn: 123-45-6789");
+  return { text, check: (args, more) => gate.check({ tool: "write_file", session: "a", args, ...more }) };
+}
+
+Deno.test("a marker is denied in a session that has had a redaction, with advice, and in no other", async () => {
+  const { text, check } = await afterRedaction();
+  const denied = await check({ edits: [{ content: text }] });
+  assert.deepEqual([denied.reason_codes, denied.findings[0].path], [["REDACTED_VALUE"], "edits[0].content"]);
+  assert.match(denied.message, /Edit around it/);
+  for (const args of [encodeURIComponent(text), { command: "sed 's/a/\\[REDACTED:ssn\\]/'" }, { [text]: 1 }]) {
+    assert.equal((await check(args)).allowed, false);
+  }
+  assert.equal((await check({ content: text }, { session: "b" })).allowed, true);
+  assert.equal((await check({ content: "name: Bo [REDACTED] REDACTED:soon" })).allowed, true);
+});
+
+Deno.test("a waiver lets a marker by, for its tool, fields and categories", async () => {
+  const rows = [
+    [{ tool: "write_*" }, true],
+    [{ tool: "write_file", fields: ["content"], categories: ["redacted_value"] }, true],
+    [{ tool: "write_file", categories: ["ssn"] }, true],
+    [{ tool: "write_file", categories: ["email"] }, false],
+    [{ tool: "write_file", fields: ["title"] }, false],
+    [{ tool: "send_email" }, false],
+  ];
+  for (const [waiver, allowed] of rows) {
+    const { text, check } = await afterRedaction({ except: [waiver] });
+    assert.equal((await check({ content: text })).allowed, allowed, JSON.stringify(waiver));
+  }
+});
