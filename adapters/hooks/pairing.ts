@@ -30,7 +30,7 @@ export async function closeCall<Result>(
   call: ToolCall,
   close: (open: GovernanceDecision | undefined) => Promise<Result>,
 ): Promise<Result> {
-  if (call.id !== undefined) return close(await gate.findOpen({ ...call, id: call.id }));
+  if (call.id !== undefined) return close(await gate.findOpen({ ...call, id: call.id }, true));
   return inTurn(call, async () => {
     for (const id of IDS) {
       const open = await gate.findOpen({ ...call, id });

@@ -12,8 +12,7 @@ import { KvSnapshot } from "./kv-snapshot.ts";
 const CONFLICTS_BEFORE_CLAIM = 2;
 const SHORTEST_CLAIM_MS = 250;
 const LONGEST_CLAIM_MS = 1_000;
-const FENCES = 60;
-const FENCE_INTERVAL_MS = 1_000;
+const FENCES = 12;
 
 /** One batch's tries at a commit. */
 interface Effort {
@@ -122,15 +121,13 @@ export class KvStore extends BatchingStore {
   }
 
   /**
-   * A commit that was given up cannot be called back, but it fails once the version has moved on. It is resent at ever
-   * longer intervals, so a fresh write is likely to be the first when the database returns.
+   * Deno resends a commit until the database answers, and it cannot be called back. But it fails once the version has
+   * moved on, so it is given rivals, of which one is likely to be the first when the database returns.
    */
-  async #fence(effort: Effort): Promise<void> {
-    if (effort.writing) this.#layout.renewWriter();
-    for (let count = 0; effort.writing && count < FENCES; count++) {
-      this.#layout.fence(effort.writing.versionstamp).catch(() => {});
-      await new Promise((resolve) => Deno.unrefTimer(setTimeout(resolve, FENCE_INTERVAL_MS)));
-    }
+  #fence({ writing }: Effort): void {
+    if (writing === undefined) return;
+    this.#layout.renewWriter();
+    for (let count = 0; count < FENCES; count++) this.#layout.fence(writing.versionstamp).catch(() => {});
   }
 
   /** Where such a commit lands after all, the calls that it admitted were told no, and their receipts must say so. */

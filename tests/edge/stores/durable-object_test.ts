@@ -2,8 +2,10 @@
 import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { bundle } from "../../../cli/bundle.ts";
-import { GovernancePolicy as P, type Store } from "../../../mod.ts";
+import { createWorker, DurableObjectStore, Ledger } from "../../../edge/cloudflare.ts";
+import { Gate, GovernancePolicy as P, type Store } from "../../../mod.ts";
 import { startServer } from "../../support/server.ts";
+import { sqliteStorage } from "../../support/sqlite-storage.ts";
 import { storeConformance } from "../../support/store-conformance.ts";
 import { storedRows } from "../../support/stored-text.ts";
 import { startWorkerd } from "../../support/workerd.ts";
@@ -37,4 +39,57 @@ Deno.test("Durable Object: an alarm deletes an expired approval, with no traffic
     assert.ok(Date.now() < deadline, "the approval is still stored");
     await new Promise((resolve) => setTimeout(resolve, 200));
   }
+});
+
+/** A binding whose object runs in this process, and which fails as `fail` says: before a command, or after it. */
+function bindingOf(fail) {
+  const ledger = new Ledger({ storage: sqliteStorage() });
+  const asked = [];
+  const namespace = (jurisdiction) => ({
+    jurisdiction: namespace,
+    getByName: (name, options) => ({
+      async fetch(url, init) {
+        asked.push([jurisdiction, name, options.locationHint]);
+        const [when, flags] = fail?.() ?? [];
+        const response = when === "before" ? undefined : await ledger.fetch(new Request(url, init));
+        if (when) throw Object.assign(new Error("The object was reset"), flags);
+        return response;
+      },
+    }),
+  });
+  return { namespace: namespace(), asked };
+}
+
+Deno.test("DurableObjectStore: a retryable error is retried where that applies nothing twice", async () => {
+  const faults = [];
+  const { namespace } = bindingOf(() => faults.shift());
+  const gate = new Gate({ cost_per_call: 1 }, { store: new DurableObjectStore(namespace, "w"), onError() {} });
+  for (const when of ["before", "after"]) {
+    faults.push([when, { retryable: true }]);
+    assert.equal((await gate.check({ tool: when })).allowed, true);
+  }
+  const open = await gate.check({ tool: "open" });
+  faults.push(["before", { retryable: true }]);
+  assert.equal((await gate.complete(open, { result: "x" })).result, "x");
+  for (const flags of [{ retryable: true, overloaded: true }, {}]) {
+    faults.push(["before", flags]);
+    assert.deepEqual((await gate.check({ tool: "denied" })).reason_codes, ["GATE_ERROR"]);
+  }
+  assert.deepEqual([await gate.totalCost(), (await gate.decisions()).length], [3, 3]);
+  faults.push(["after", { retryable: true }]);
+  await assert.rejects(gate.reset(), /The object was reset/);
+  assert.equal((await gate.audit({ kind: "reset" })).length, 1);
+});
+
+Deno.test("createWorker: the variables say where a workspace's object goes", async () => {
+  const { namespace, asked } = bindingOf();
+  const env = {
+    LEDGER: namespace,
+    TOLLGATE_ADMIN_KEY: "k",
+    TOLLGATE_JURISDICTION: "eu",
+    TOLLGATE_LOCATION_HINT: "weur",
+  };
+  const request = new Request("http://gate/v1/state", { headers: { authorization: "Bearer k" } });
+  assert.equal((await createWorker({}).fetch(request, env)).status, 200);
+  assert.deepEqual(asked[0], ["eu", "default", "weur"]);
 });

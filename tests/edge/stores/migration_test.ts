@@ -82,7 +82,9 @@ async function assertEveryRowActs(server, { keys, holds, open }) {
   assert.equal(await codeOf({ tool: "splurge" }), "BUDGET_EXCEEDED");
 
   assert.equal(await codeOf(send("planted@example.net")), "DATA_FLOW:to");
-  for (const to of ["named@example.com", "listed@example.com"]) assert.equal(await codeOf(send(to)), "POLICY_ALLOW", to);
+  for (const to of ["named@example.com", "listed@example.com"]) {
+    assert.equal(await codeOf(send(to)), "POLICY_ALLOW", to);
+  }
 
   assert.deepEqual(await gate.check({ tool: "buy", id: "once" }), open);
   assert.equal((await gate.complete(open, { result: "SSN 123-45-6789" })).result, "SSN [REDACTED:ssn]");
