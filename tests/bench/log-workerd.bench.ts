@@ -1,0 +1,3 @@
+import { benchLongLog } from "./long-log.ts";
+
+await benchLongLog("workerd");
