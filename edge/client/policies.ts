@@ -35,8 +35,8 @@ export class RemotePolicy {
   }
 
   /** Puts a version of the history in force: by default, the one that was in force before. */
-  rollBack(version?: number): Promise<PolicyUpdate> {
-    return this.#connection.ask("POST", "/v1/policy/rollback", stringifyJson({ version }), false);
+  rollBack(version?: number, { dry_run }: { dry_run?: boolean } = {}): Promise<PolicyUpdate> {
+    return this.#connection.ask("POST", "/v1/policy/rollback", stringifyJson({ version, dry_run }), false);
   }
 
   /** Removes the pushed policy, so that the deployed one applies. */

@@ -78,8 +78,8 @@ export async function push(c: EdgeContext, document: PolicyDocument, isDryRun?: 
   return putInForce(c, await vet(c, document), "pushed", isDryRun);
 }
 
-export function remove(c: EdgeContext): Promise<PolicyUpdate> {
-  return putInForce(c, c.get("service").policies.deployed, "removed");
+export function remove(c: EdgeContext, isDryRun?: boolean): Promise<PolicyUpdate> {
+  return putInForce(c, c.get("service").policies.deployed, "removed", isDryRun);
 }
 
 /** The version with this number or, without one, the last that was in force before the present one. */
@@ -96,13 +96,14 @@ async function earlierPolicy(c: EdgeContext, version: number | undefined): Promi
   return (await store.apply({ op: "get_policy", now: Date.now(), which: { fingerprint: target.fingerprint } })).policy;
 }
 
-export async function rollBack(c: EdgeContext, version: number | undefined): Promise<PolicyUpdate> {
+export async function rollBack(c: EdgeContext, version: number | undefined, isDryRun?: boolean): Promise<PolicyUpdate> {
   const { policies } = c.get("service");
   const policy = await earlierPolicy(c, version);
-  if (policy?.fingerprint === policies.kept.fingerprint) return remove(c);
+  if (policy?.fingerprint === policies.kept.fingerprint) return remove(c, isDryRun);
   const document = documentOf(policy);
   if (!document) {
     throw new Problem(404, `There is no ${version ? "such" : "earlier"} version to go back to.`, "version");
   }
-  return putInForce(c, await vet(c, { ...document, ...deployedOnly(policies.deployed.document) }), "rolled_back");
+  const rulebook = await vet(c, { ...document, ...deployedOnly(policies.deployed.document) });
+  return putInForce(c, rulebook, "rolled_back", isDryRun);
 }

@@ -18,6 +18,7 @@ export interface PolicyInForce extends PolicyVersion {
   deployed_digest: string;
 }
 
+const DRY_RUN = optional(BOOLEAN, "Check it and give the difference, but change nothing.");
 const UPDATE = [{ description: "No call that starts from now on meets an older policy.", type: "PolicyUpdate" }];
 
 export const policyRoutes: Route[] = [
@@ -49,7 +50,7 @@ export const policyRoutes: Route[] = [
         OBJECT,
         "It must be valid, pass its tests, and keep the deployed `notify` and `mcp_servers`.",
       ),
-      dry_run: optional(BOOLEAN, "Check it and give the difference, but change nothing."),
+      dry_run: DRY_RUN,
     },
     answers: UPDATE,
     handle: async (c, { body }) => json(await push(c, body.document, body.dry_run)),
@@ -65,9 +66,9 @@ export const policyRoutes: Route[] = [
     name: "rollBackPolicy",
     summary: "Put an earlier version in force",
     permissions: ["deploy"],
-    body: { version: optional(wholeNumber(1), "Defaults to the one that was in force before.") },
+    body: { version: optional(wholeNumber(1), "Defaults to the one that was in force before."), dry_run: DRY_RUN },
     answers: UPDATE,
-    handle: async (c, { body }) => json(await rollBack(c, body.version)),
+    handle: async (c, { body }) => json(await rollBack(c, body.version, body.dry_run)),
   }),
   route("GET /v1/policy/history", {
     name: "policyHistory",

@@ -38,6 +38,7 @@ onEachRuntime("Policy at run time", { policy: blocking("a") }, {
     await policy.push(blocking("c"));
     await policy.rollBack();
     assert.deepEqual([await blocked(gate), (await policy.get()).source], ["b", "pushed"]);
+    assert.equal((await policy.rollBack(1, { dry_run: true })).difference.length, 1);
     await policy.rollBack(3);
     assert.equal(await blocked(gate), "c");
     await policy.remove();

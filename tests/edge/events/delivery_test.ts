@@ -4,9 +4,12 @@ import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import otlpRoot from "@opentelemetry/otlp-transformer/build/src/generated/root.js";
 import { Webhook } from "standardwebhooks";
+import { bundle } from "../../../cli/bundle.ts";
+import { TARGETS } from "../../../cli/targets.ts";
 import { RemoteGate } from "../../../edge/client.ts";
+import { Child } from "../../support/child.ts";
 import { eventually, startReceiver } from "../../support/receiver.ts";
-import { RUNTIMES, startServer } from "../../support/server.ts";
+import { ADMIN_KEY, RUNTIMES, startServer } from "../../support/server.ts";
 
 const secretOf = (text) => `whsec_${btoa(text.repeat(8))}`;
 const [SECRET, OLD_SECRET] = [secretOf("new-"), secretOf("old-")];
@@ -133,6 +136,7 @@ for (const runtime of RUNTIMES) {
         /^tollgate_delivery_failures\{.*"HOOK_URL"\} [1-9]/m,
       );
       await eventually(() => receiver.at("/slack").length === tools.length);
+      assert.equal((await server.gate.prune({ through: tools.length })).held_back, true);
 
       // It takes five, and the server dies while it waits for an answer to the sixth.
       const [sixth, killed] = [Promise.withResolvers(), Promise.withResolvers()];
@@ -209,4 +213,29 @@ Deno.test("A failure names its cause but never the URL, and only a malformed eve
   assert.ok(deliveries[3].failure.retry_ms - deliveries[3].failure.since_ms >= 600_000);
   assert.ok(!receiver.attempts.some(({ path }) => path === "/elsewhere"));
   assert.ok(!server.child.output.includes("zebra") && !server.child.output.includes(receiver.url));
+});
+
+Deno.test("The app that is built for Deno Deploy sends events and takes a push", async () => {
+  await using receiver = startReceiver();
+  const { policy, env } = optionsFor(receiver, [{ ...WEBHOOK, events: ["deny"] }]);
+  const cwd = await Deno.makeTempDir();
+  await Deno.writeTextFile(`${cwd}/main.js`, await bundle(TARGETS.deno.entry(policy)));
+  const child = new Child(Deno.execPath(), {
+    args: ["run", "-A", "--unstable-kv", "main.js"],
+    env: { ...env, PORT: "0", TOLLGATE_KV: "ledger.sqlite3", TOLLGATE_ADMIN_KEY: ADMIN_KEY },
+    cwd,
+  });
+  try {
+    const gate = new RemoteGate({
+      url: (await child.waitFor(/(http:[\d./:]+)\//))[1],
+      key: ADMIN_KEY,
+      timeout_ms: 60_000,
+    });
+    await gate.policy.push({ ...policy, policies: [{ type: "tool_blocklist", blocked: ["read"] }] });
+    const { decision_id } = await gate.check({ tool: "read" });
+    assert.equal((await eventually(() => receiver.at("/hook")[0])).body.data.record.decision_id, decision_id);
+  } finally {
+    await child.kill();
+    await Deno.remove(cwd, { recursive: true });
+  }
 });
