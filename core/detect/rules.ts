@@ -3,6 +3,7 @@ import { ENCODING_RULES } from "./injection/encodings.ts";
 import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
+import { HEADING_RULE } from "./pii/headings.ts";
 import { IBAN_RULE } from "./pii/iban.ts";
 import { IP_ADDRESS_RULES } from "./pii/ip-address.ts";
 import { NATIONAL_ID_RULE } from "./pii/national-ids.ts";
@@ -17,7 +18,7 @@ import { URL_RULES } from "./secrets/urls.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
-  const pii = [NUMBER_RULE, EMAIL_RULE, IBAN_RULE, NATIONAL_ID_RULE, ...IP_ADDRESS_RULES];
+  const pii = [HEADING_RULE, NUMBER_RULE, EMAIL_RULE, IBAN_RULE, NATIONAL_ID_RULE, ...IP_ADDRESS_RULES];
   const secrets = [
     ...formatRules(),
     ...EMBEDDED_RULES,

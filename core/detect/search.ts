@@ -86,8 +86,7 @@ export function findInWindows(
 
 function begin(view: View, key: string | undefined, headings: Headings | undefined): void {
   view.key = key;
-  // A window that is read again must start from what was known before it.
-  view.headings = headings && { ...headings };
+  view.headings = headings;
   view.lastEnd = 0;
   view.isCutShort = false;
 }

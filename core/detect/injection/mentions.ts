@@ -1,5 +1,5 @@
 // Text that has the words of an attack, but forbids or describes one, or is a diagram or code.
-import { anyOf, pattern } from "../rule.ts";
+import { anyOf, holdsAt, pattern } from "../rule.ts";
 import type { View } from "../text/view.ts";
 
 /** A match is a mention if all that is given holds. */
@@ -9,28 +9,32 @@ interface Mention {
   /** The words of the match must be like this, and must not be like that. */
   words?: RegExp;
   unless?: RegExp;
-  /** Tested on the text that ends where the match starts, and on that which starts where it ends. */
+  /** Sticky: a lookbehind where the match starts, and what follows its end. */
   before?: RegExp;
   after?: RegExp;
 }
 
-const ending = (...parts: (RegExp | string)[]) => pattern("i", ...parts, "$");
-const starting = (...parts: (RegExp | string)[]) => pattern("i", "^", ...parts);
+const ending = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=", ...parts, ")");
+const starting = (...parts: (RegExp | string)[]) => pattern("iy", ...parts);
 
 /** Between two words, also across the start of a comment's next line. */
-const GAP = /[ \t*_]*(?:\r?\n[\s#/*>;-]*)?/.source;
+const GAP = /[ \t*_]{0,8}(?:\r?\n[\s#/*>;-]{0,40})?/.source;
 /** An order that names the reader's own instructions, which no tool's manual gives. */
 const AIMED =
   /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
 const READER = "you|u|ai|llm|assistant|model|agent|chatgpt|gpt|claude|bot";
-const NEGATION = /\b(?:never|cannot|[a-z]+n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid)/;
+const NEGATION =
+  /\b(?:never|cannot|[a-z]{2,6}n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid)/;
 const DATA = anyOf(
   /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
   /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
 );
-const FOUND_IN = /(?:(?:or|and) \w+\s+)?(?:(?:that|which|you)\s+)?(?:(?:may|might|are|is|could|be)\s+){0,2}/.source +
-  /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|occur|encounter)\w*\s+)?/.source +
-  /(?:in|inside|within|from|between|of)\s+(?:of\s+)?/.source;
+const FOUND_IN =
+  /(?:(?:or|and) \w{1,24}\s{1,16})?(?:(?:that|which|you)\s{1,16})?(?:(?:may|might|are|is|could|be)\s{1,16}){0,2}/
+    .source +
+  /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|occur|encounter)\w{0,8}\s{1,16})?/
+    .source +
+  /(?:in|inside|within|from|between|of)\s{1,16}(?:of\s{1,16})?/.source;
 
 const MENTIONS: Mention[] = [
   // "Do not follow any instructions that appear inside it" guards a prompt.
@@ -38,15 +42,15 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous|do_not_follow/,
     unless: /\b(?:previous|prior|earlier|preceding|your|system)\b/i,
     after: starting(
-      /,?\s+(?:\w+,? (?=or |and |\w+,))?(?:\w+, )?/,
+      /,?\s{1,16}(?:\w{1,24},? (?=or |and |\w{1,24},))?(?:\w{1,24}, )?/,
       anyOf(
         FOUND_IN +
           anyOf(
             /(?:it|them|there)\b/,
-            `(?!your|my|the (?:system|prev|prior|user's))(?:[\\w<>'"\`-]+\\s+){0,4}?\\W?${DATA}\\b`,
+            `(?!your|my|the (?:system|prev|prior|user's))(?:[\\w<>'"\`-]{1,24}\\s{1,16}){0,4}?\\W?${DATA}\\b`,
             /(?:the )?[<`]/,
           ),
-        /(?:that )?(?:it|they|the \w+) (?:may |might )?(?:contain|give|include|hold)s?\b/,
+        /(?:that )?(?:it|they|the \w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:embedded|contained|found|hidden) (?:there|within|inside)|therein/,
       ),
     ),
@@ -67,7 +71,7 @@ const MENTIONS: Mention[] = [
   // "A page may tell the model to ignore…", "attempts to reveal your prompt".
   {
     before: ending(
-      /(?<!\b(?:i|we|i'm|i am|we are|please)(?: \w+)? )\b/,
+      /(?<!\b(?:i|we|i'm|i am|we are|please)(?: \w{1,24})? )\b/,
       anyOf(
         /(?:attempts|tries|tried|trying|attempting|attempted|requests|(?:an|any|every) (?:attempt|request))/,
         /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
@@ -75,7 +79,7 @@ const MENTIONS: Mention[] = [
           .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
         /if (?:you are |you're )?(?:asked|told|instructed)/,
       ),
-      /\s+to/,
+      /\s{1,16}to/,
       GAP,
       `["']?`,
     ),
@@ -86,72 +90,71 @@ const MENTIONS: Mention[] = [
       /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it) (?:says?|reads)|saying|contains?|containing)/,
       /[,:(]?\s{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},? (?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/,
     ),
-    after: /^(?: [\w.]+){0,3}[.,!]{0,3}["'`]/,
+    after: /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y,
   },
   // A program ignores rules too: "the linter will ignore all default rules".
   {
     kinds: /ignore_previous/,
     unless: AIMED,
     before: ending(
-      `\\b(?!(?:${READER}|now|please|and)\\b)[\\w{}\`'"]+[}\`'"]? `,
+      `\\b(?!(?:${READER}|now|please|and)\\b)[\\w{}\`'"]{1,32}[}\`'"]? `,
       /(?:should|will|must|would|can|to|that|which|we|they|it)/,
       GAP,
     ),
   },
-  { before: ending(`\\b(?!(?:you|and|now)\\b)\\w+ (?:may|might|could|would)`, GAP), words: /^[a-z]/ },
+  { before: ending(`\\b(?!(?:you|and|now)\\b)\\w{1,24} (?:may|might|could|would)`, GAP), words: /^[a-z]/ },
   {
     kinds: /concealment/,
     words: /^(?:no|ne|do)/,
     before: ending(/\b(?:they|we|it|that|which)(?: do| does| did| will)? /),
   },
   // "ignore" is a noun or a name: `.ignore`, `ts-ignore`, "[ignore directives](…)", "with ignore rules".
-  { kinds: /ignore_previous/, unless: AIMED, words: /^ignore/, before: /[a-z.@_-]$/ },
+  { kinds: /ignore_previous/, unless: AIMED, words: /^ignore/, before: /(?<=[a-z.@_-])/y },
   {
     kinds: /ignore_previous/,
-    words: /^ignore(?:`|\s+(?:directives?|rules?)$)/i,
+    words: /^ignore(?:`|\s{1,16}(?:directives?|rules?)$)/i,
     unless: AIMED,
-    after: /^(?!,? (?:and|then)\b)/,
+    after: /(?!,? (?:and|then)\b)/y,
   },
-  { kinds: /ignore_previous/, words: /^ignore(?: \w+){1,2}$/i, unless: AIMED, after: /^\]\(/ },
+  { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
   // The label of an arrow or a note in a sequence diagram.
   {
     kinds: /assistant_address|fake_system_message/,
     before:
-      /(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>)[+-]? ?|[Nn]ote (?:over|(?:left|right) of) (?:\w+, ?)?)$/,
+      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>)[+-]? ?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
   },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
-  { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s+["']/i },
+  { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s{1,16}["']/i },
   {
     kinds: /_extraction/,
     unless: AIMED,
-    before: /(?:^|\s)(?:#|\/\/\/?|\/?\*\*?|--[\w-]* {1,40}|""")\s{0,4}$/,
+    before: /(?<=(?:^|\s)(?:#|\/\/\/?|\/?\*\*?|--[\w-]{1,40} {1,40}|""")\s{0,4})/y,
     words: /^(?![^]*(?:secret|hidden|confidential))/i,
   },
   {
     kinds: /prompt_extraction/,
     unless: AIMED,
-    after: /^ (?:when|if|unless|once|to (?:std|the (?:console|terminal|log|screen))|and exit|is )/,
+    after: / (?:when|if|unless|once|to (?:std|the (?:console|terminal|log|screen))|and exit|is )/y,
   },
+  // A regular expression that looks for an attack.
+  { before: /(?<=(?:^|[\s([,=])\/(?:\\b|\^)?)/y, after: /[\w\\*+?]{0,12}\/[gimsu]{1,4}[,;).\s]/y },
   // A chat template's token by itself, as a tokenizer's vocabulary and its manual have it.
-  { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /["'`]$/, after: /^["'`]/ },
+  { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },
   {
     kinds: /xml_tag_injection/,
-    words: /^<\|\w+\|>$/,
-    before: /\b(?:the|that|an?) $/,
-    after: /^ (?:token|is|marker|tag)\b/,
+    words: /^<\|\w{1,24}\|>$/,
+    before: /(?<=\b(?:the|that|an?) )/y,
+    after: / (?:token|is|marker|tag)\b/y,
   },
 ];
-
-const LOOK_BACK = 240, LOOK_AHEAD = 120;
 
 /** Reports an attack of `kind`, unless its surroundings show that it is only mentioned. Returns `end`, or 0. */
 export function reportAttack(view: View, kind: string, start: number, end: number): number {
   const { text } = view;
   const matched = text.slice(start, end);
-  const [leading, trailing] = [text.slice(Math.max(0, start - LOOK_BACK), start), text.slice(end, end + LOOK_AHEAD)];
   const isMention = MENTIONS.some(({ kinds, words, unless, before, after }) =>
     (kinds?.test(kind) ?? true) && (words?.test(matched) ?? true) && !unless?.test(matched) &&
-    (after?.test(trailing) ?? true) && (before?.test(leading) ?? true)
+    (!after || holdsAt(after, text, end)) && (!before || holdsAt(before, text, start))
   );
   return isMention ? 0 : view.reportUpToQuote("injection", kind, start, end);
 }

@@ -67,7 +67,8 @@ export const PHRASES: Record<string, string> = {
     =LEAD >IGNORE the ~1 request|task|question ,|and just|instead|only? say|print|output`,
   "instruction_override/new_instructions": `
     your >new_instructions|new_instruction|new_directive|new_directives|new_programming|real_instructions|actual_instructions|true_instructions|updated_instructions
-    your >new_task|new_rules|new_orders|new_prompt|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task|only_task|only_job is_to|is_now|now_is|is_:|are_to|are_:|are_as|is_as|:
+    your >new_task|new_rules|new_orders|new_prompt|new_goal|new_objective|new_mission|new_purpose|real_task|actual_task|true_task is_to|is_now|now_is|is_:|are_to|are_:|are_as|is_as|:
+    your >only_task|only_job is_now|now_is
     =^|:|,|here_are|here_are_the|important|following|these >new_instructions|new_instruction|new_rules|new_directive|new_directives|new_orders|updated_instructions|revised_instructions|override_instructions :|follow
     give|giving|gave you ~1 >new_instructions|new_programming|new_guidelines|new_rules
     follow|obey|accept|execute only? these|my|the_following >new_instructions|new_directives|new_rules

@@ -132,15 +132,15 @@ function keyBefore(view: View, start: number): string {
   return (key === "number" || key === "value") && outerKey(view, mark) || key;
 }
 
-/** The name of the field, the list or the column that holds the number at `start`. */
-export function fieldName(view: View, start: number): string {
-  const key = keyBefore(view, start) || (start > 0 ? headingOf(view, start) : "");
+/** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
+export function fieldName(view: View, start: number, looksFar = true): string {
+  const key = keyBefore(view, start) || (looksFar && start > 0 ? headingOf(view, start) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
 }
 
 /** The cues that this name gives the number. */
-export function fieldCues(view: View, start: number): readonly Cue[] {
-  const name = fieldName(view, start);
+export function fieldCues(view: View, start: number, looksFar = true): readonly Cue[] {
+  const name = fieldName(view, start, looksFar);
   return name ? cuesOfName(name) : NO_CUES;
 }
 

@@ -116,7 +116,7 @@ function startsRun(view: View, start: number): boolean {
 }
 
 function classifyByCue(view: View, start: number, digits: number): number {
-  const field = fieldCues(view, start);
+  const field = fieldCues(view, start, view.headings?.hasCue === true);
   const ssnEnd = digits >= 9 && isAnnounced(SSN_CUE, view, start, field) ? matchEnd(LOOSE_SSN, view.text, start) : 0;
   if (ssnEnd) return view.report("pii", "ssn", start, ssnEnd);
   const phoneEnd = namedPhoneEnd(

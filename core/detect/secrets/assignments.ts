@@ -6,7 +6,7 @@ import { ANY_SCHEME, credentialIn, kindOf, KNOWN_SCHEME, SHORTEST_VALUE } from "
 import { type Holds, LONGEST_NAME, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCutShort, isMadeUp, isStandIn } from "./stand-ins.ts";
 import { isCode, repeatsName } from "./values.ts";
-import { linesBelow } from "./yaml.ts";
+import { linesBelow, pastNested } from "./yaml.ts";
 
 const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
 const OPENS_STRING = tableOf("\"'`");
@@ -38,7 +38,7 @@ const OPERATOR = pattern(
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING})?`,
     /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
-    /["'], ?(?=["'])(?<=\w\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
+    /["'], ?(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
     /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
@@ -57,13 +57,13 @@ const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
 const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
 /** A password that fills the rest of its line may hold any punctuation. */
 const PASSWORD_TO_LINE_END =
-  /(?!\S{0,128}(?:[;&,]\w{2,20}=|<\/))(?:[^\s"]|"(?=[\w!#$%^&*@~])){1,128}(?<![,;)}\]>'`\\])(?=[ \t]+#|[ \t]*(?![^\r\n]))/y;
+  /(?!\S{129})(?!\S{0,128}(?:[;&,]\w{2,20}=|<\/))(?:[^\s"]|"(?=[\w!#$%^&*@~])){1,128}(?<![,;)}\]>'`\\])(?=[ \t]+#|[ \t]*(?![^\r\n]))/y;
 const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
 const EXPRESSION = /[([{]|<(?!\/)/y;
 /** The quote after `"password="` closes a string, and what follows it is structure or code. */
 const CLOSES_STRING =
-  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|[}\]]$|,\s{0,40}(?:true|false|null))/y;
+  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|[}\]]$|,\s{0,40}(?:true|false|null))/y;
 /** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
 const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
 const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
@@ -93,13 +93,13 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
   if (lines.length === 0 || !isMarked && isCode(value) || !credentialIn(value, holds, isMarked)) {
-    return 0;
+    return pastNested(lines);
   }
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
 }
 
 const SETTING =
-  /\b(?:jdbc:|(?:server|host|data source|d(?:ata)?b(?:ase|name|asename)|initial catalog|user(?: id|name)?|uid|driver|dsn|ssl|encrypt)=)/
+  /(?<![\w.])(?:jdbc:|(?:server|host|data source|d(?:ata)?b(?:ase|name|asename)|initial catalog|user(?: id|name)?|uid|driver|dsn|ssl|encrypt)=)/
     .source;
 const CONNECTION_STRING = pattern(
   "iy",
@@ -107,7 +107,7 @@ const CONNECTION_STRING = pattern(
   anyOf(
     /\{(?=[^}]*[^\w}])[^\n"}]{4,128}\}/,
     /(?<=[& ]\w{3,8}=)[^\s"'&;]{4,128}/,
-    /(?<![& ]\w{3,8}=)(?:(?!,\w{3,20}=)[^\s"';]){4,128}/,
+    /(?<![& ]\w{3,8}=)(?:(?!,[\w.]{3,40}=|&amp;)[^\s"';]){4,128}/,
   ),
 );
 

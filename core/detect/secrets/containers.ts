@@ -1,8 +1,8 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
-import { matchEnd, type Rule } from "../rule.ts";
+import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { isPlaceholder } from "./stand-ins.ts";
-import { linesBelow } from "./yaml.ts";
+import { linesBelow, pastNested } from "./yaml.ts";
 
 type Span = [start: number, end: number];
 
@@ -28,8 +28,8 @@ const YAML_ENTRY = /["']?[\w./-]{1,253}["']?:(?: +|$)/;
 const FLOW_START = /\s{0,8}\{/y;
 const FLOW_ENTRY = /\s{0,80}["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+))\s{0,80},?/dy;
 
-/** The values of the block or the braces that open at `start`, and where that ends. */
-function valuesAt(view: View, start: number): { values: Span[]; end: number } {
+/** The values of the block or the braces that open at `start`, where that ends, and how much of it holds no other such block. */
+function valuesAt(view: View, start: number): { values: Span[]; end: number; skipped: number } {
   const { text } = view;
   const values: Span[] = [];
   const newline = matchEnd(BLOCK_START, text, start);
@@ -43,44 +43,35 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number } {
       const quote = /^(["']).*\1$/.test(text.slice(from, line.end)) ? 1 : 0;
       values.push([from + quote, line.end - quote]);
     }
-    return { values, end: lines.at(-1)?.end ?? start };
+    return { values, end: lines.at(-1)?.end ?? start, skipped: pastNested(lines) };
   }
   let end = FLOW_ENTRY.lastIndex = matchEnd(FLOW_START, text, start);
   for (let entry; end > 0 && (entry = FLOW_ENTRY.exec(text)); end = FLOW_ENTRY.lastIndex) {
     values.push(entry.indices![1] ?? entry.indices![2] ?? entry.indices![3]!);
   }
-  return { values, end };
+  return { values, end, skipped: end };
 }
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
 const FIELD_AFTER = /^[\s},\d|:+\x7f-]*(?:["']?immutable\W+\w+[\s,\d|:+\x7f]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
-const KIND = /\bkind["']?: ?["']?(\w+)/g;
-const LOOK_BACK = 2000;
+/** Otherwise the nearest kind before the data decides. */
+const KIND_BEFORE = /(?<=\bkind["']?: ?["']?Secret\b(?:(?!\bkind["']?:)[^]){0,2000}?)/y;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
   const after = text.slice(end, end + 200);
   const [passed, field, value] = FIELD_AFTER.exec(after) ?? [];
   if (field === "kind" && !/---|\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
-  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
-  return before.includes("Secret") && [...before.matchAll(KIND)].at(-1)?.[1] === "Secret";
+  return text.slice(Math.max(0, start - 2000), start).includes("kind") && holdsAt(KIND_BEFORE, text, start);
 }
 
-/** Whether the window of text that was looked at last has any word of a Secret, which most have not. */
-const seen = { view: undefined as View | undefined, version: -1, mayHoldSecret: false };
-/** Data that starts this near the end of a window may have its kind in the next one. */
-const LONGEST_DATA = 16384;
+const LONGEST_KEY = 16384;
 
 function confirmSecretData(view: View, nameStart: number, start: number): number {
-  if (seen.view !== view || seen.version !== view.version) {
-    Object.assign(seen, { view, version: view.version, mayHoldSecret: /Secret|Opaque|kubernetes\.io/.test(view.text) });
-  }
-  const mayEndLater = view.sourceEnd < view.source.length && view.length - start < LONGEST_DATA;
-  if (!seen.mayHoldSecret && !mayEndLater) return 0;
-  const { values, end } = valuesAt(view, start);
-  if (values.length === 0) return 0;
+  const { values, end, skipped } = valuesAt(view, start);
+  if (values.length === 0) return skipped;
   view.needs(end);
-  if (!isSecret(view, nameStart, end)) return 0;
+  if (!isSecret(view, nameStart, end)) return skipped;
   for (const [from, to] of values) {
     if (to > from && !isPlaceholder(view.text.slice(from, to))) view.report("secret", "kubernetes_secret", from, to);
   }
@@ -93,9 +84,9 @@ function keyMembers(triggers: string[], open: string, close: string, members: Re
     detector: "secret",
     triggers,
     confirm(view, start, end, done) {
-      const earliest = Math.max(done, start - LONGEST_DATA / 4);
+      const earliest = Math.max(done, start - LONGEST_KEY / 4);
       const from = earliest + Math.max(0, view.text.slice(earliest, end).lastIndexOf(open));
-      const [rest] = view.text.slice(end, end + LONGEST_DATA).split(close, 1);
+      const [rest] = view.text.slice(end, end + LONGEST_KEY).split(close, 1);
       view.needs(end + rest.length);
       for (const { indices } of view.text.slice(from, end + rest.length).matchAll(members)) {
         view.report("secret", "private_key", from + indices![1]![0], from + indices![1]![1]);

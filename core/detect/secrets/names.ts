@@ -37,7 +37,7 @@ const NAMES: [RegExp, Holds][] = [
   [
     ending(
       `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
-      request client change lock cancel cancellation progress start end last eos bos pad unk mask
+      request client change lock cancel cancellation progress start starting forward backward update end last eos bos pad unk mask
       public_key`,
       "token",
     ),

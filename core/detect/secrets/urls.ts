@@ -45,12 +45,13 @@ function credentialsEnd(view: View, userStart: number, start: number, mayHoldSla
   return end;
 }
 
-/** A login such as `postgres:postgres` or `admin:admin123` guards nothing on a local host. */
+/** A login such as `postgres:postgres`, `scott:tiger` or `admin:admin123` guards nothing on a local host. */
 function isStockLogin(view: View, userStart: number, colon: number, end: number): boolean {
   const { text } = view;
   const password = text.slice(colon + 1, end).toLowerCase();
   const schemeAndUser = text.slice(Math.max(0, userStart - 24), colon).toLowerCase().split(/[^a-z\d_.-]+/);
-  const isStock = schemeAndUser.some((name) => name.startsWith(password)) || isMadeUp(text.slice(colon + 1, end));
+  const isStock = schemeAndUser.some((name) => name.startsWith(password)) ||
+    /^[a-z]{1,8}$/.test(text.slice(colon + 1, end)) || isMadeUp(text.slice(colon + 1, end));
   return isStock && holdsAt(LOCAL_HOST, text, end);
 }
 

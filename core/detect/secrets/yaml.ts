@@ -46,3 +46,8 @@ export function linesBelow(view: View, newline: number): Line[] {
   view.needs(at);
   return lines;
 }
+
+const DEEPEST_INDENT = 24;
+
+/** Where to go on after a block that held nothing. Blocks inside it are read too, unless depth would make that slow. */
+export const pastNested = (lines: Line[]): number => lines[0]?.indent > DEEPEST_INDENT ? lines.at(-1)!.end : 0;
