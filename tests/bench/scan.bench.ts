@@ -53,7 +53,7 @@ async function besidePeers(results: string[]): Promise<void> {
     vard: inTurn((text) => guard.safeParse(text)),
   }, 3);
   const rows: [peer: string, ours: number, theirs: number, target: number][] = [
-    ["@openai/guardrails, the same five PII categories", fast.scan, fast.guardrails, 2],
+    ["@openai/guardrails, the same five PII categories", fast.scan, fast.guardrails, 4],
     ["JSON.parse", fast.scan, fast.parse, 0.25],
     ["secretlint, secrets only", slow.scan, slow.secretlint, 2],
     ["vard, injection only", slow.scan, slow.vard, 2],

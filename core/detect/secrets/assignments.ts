@@ -29,9 +29,9 @@ const BEFORE_STRING = pattern(
 const OPERATOR = pattern(
   "y",
   anyOf(
-    /(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
+    /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
-    `(?<!\\$\\{\\w{1,60})["'\`*\\]]{0,2}` +
+    `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
       anyOf(
         `(?:${TYPE.source})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
         /[ \t]{0,40}:(?![:/])/,
