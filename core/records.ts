@@ -295,6 +295,10 @@ export interface AuditRecords {
     tool_name: string;
     timestamp_ms: number;
   };
+  /** The user said something. Their words are not kept. */
+  turn: Omit<Names, "tool_name"> & { timestamp_ms: number };
+  /** This tool's output was the first that a `data_flow` entry does not trust. */
+  taint: Names & { timestamp_ms: number };
   /** A remembered destination was withdrawn. */
   forget: { id: string; timestamp_ms: number };
   clear: { session_id: string; timestamp_ms: number };

@@ -43,6 +43,8 @@ export function inspectTurn(rulebook: Rulebook, mode: GovernanceMode, turn: Turn
   const command = emptyTurn(rulebook, mode, now);
   return guarded(command, () => {
     identify(command.subject, turn, "*");
+    if (turn.input == null) return;
+    command.said = [];
     if (!rulebook.terms.tracks_flow || mode === "OBSERVE") return;
     const { value } = readValue(turn.input, undefined, rulebook.limits);
     command.said = tokensIn(value, SHELF_SIZE, (_field, isKey) => !isKey).map(digestOf);

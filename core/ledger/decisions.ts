@@ -29,6 +29,13 @@ export function addOptionalNames(record: Partial<Names>, { user_id, server_name,
   if (server_name !== undefined) record.server_name = server_name;
 }
 
+/** Who acted, for a record that is about no tool. */
+export function speakerOf(names: Names): Omit<Names, "tool_name"> {
+  const speaker = { agent_name: names.agent_name, session_id: names.session_id };
+  addOptionalNames(speaker, names);
+  return speaker;
+}
+
 export function decisionOf(subject: Subject, ruling: Ruling, now: number, charged = 0, spent = 0): GovernanceDecision {
   const { verdict } = ruling;
   const decision: GovernanceDecision = {

@@ -18,15 +18,17 @@ export function hearUser(books: Books, name: string, session: Session, digests: 
   shelve(books, name, session, "said", digests, () => SAID);
 }
 
-/** Notes that a session has received a tool's output. */
-export function taint(session: Taint, tool: string, beliefs: readonly Belief[]): void {
+/** Notes that a session has received a tool's output, and says whether that has tainted it under some entry. */
+export function taint(session: Taint, tool: string, beliefs: readonly Belief[]): boolean {
   if (session.first_source === undefined) {
     session.first_source = tool;
     if (beliefs.length > 0) session.taint = Object.fromEntries(beliefs.map(({ scopes }) => [scopes[0], null]));
   }
-  for (const scope in session.taint) {
-    if (!beliefs.some(({ scopes, whole }) => whole && scopes.includes(scope))) session.taint[scope] ??= tool;
-  }
+  const spoilt = Object.keys(session.taint ?? {}).filter((scope) =>
+    session.taint![scope] === null && !beliefs.some(({ scopes, whole }) => whole && scopes.includes(scope))
+  );
+  for (const scope of spoilt) session.taint![scope] = tool;
+  return spoilt.length > 0;
 }
 
 /** Lets a result's trusted values and URLs vouch, but for those that are made wholly of the call's own arguments. */

@@ -2,7 +2,7 @@
 import type { GovernanceDecision, TEECReceipt } from "../records.ts";
 import type { Books } from "./books.ts";
 import { contradicts, copyOf, hasSameBasis } from "./claim.ts";
-import { decide, issueReceipt, withholding } from "./decisions.ts";
+import { decide, issueReceipt, speakerOf, withholding } from "./decisions.ts";
 import { taint, vouch } from "./flow.ts";
 import { give, withdraw } from "./prerequisites.ts";
 import { noteReader } from "./readers.ts";
@@ -55,7 +55,11 @@ function absorb(books: Books, { subject, terms }: Arrival, gleanings: Gleanings,
   if (!hasRoomForSession(books, name)) return false;
   const session = resumeSession(books, name, terms);
   const isBelieved = !books.sender?.is_hearsay;
-  taint(session, subject.tool_name, isBelieved ? gleanings.beliefs : []);
+  const { tool_name } = subject;
+  const beliefs = isBelieved ? gleanings.beliefs : gleanings.beliefs.map((belief) => ({ ...belief, whole: false }));
+  if (taint(session, tool_name, beliefs)) {
+    books.record("taint", { ...speakerOf(subject), tool_name, timestamp_ms: books.now });
+  }
   if (gleanings.marks) noteSource(books, name, session, subject.tool_name, gleanings.marks);
   if (isBelieved && call?.echoes) vouch(books, name, session, gleanings, call.echoes);
   if (isBelieved && call && gleanings.given) give(books, name, session, gleanings.given);

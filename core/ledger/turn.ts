@@ -2,7 +2,7 @@
 import { fromUnits } from "../money.ts";
 import type { AuditRecords, GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
-import { addOptionalNames, decide, decisionOf, objection } from "./decisions.ts";
+import { decide, decisionOf, objection, speakerOf } from "./decisions.ts";
 import { hearUser } from "./flow.ts";
 import { type Case, count, judge, lackOfRoom, withTrials } from "./judge.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
@@ -11,7 +11,7 @@ import { notePolicy } from "./succession.ts";
 import { fault } from "./verdicts.ts";
 
 export interface Turning extends Case {
-  /** Digests of the user's words. */
+  /** Present when the user has said something. It has digests of their words, if an entry listens to them. */
   said?: string[];
   /** What the price paid for. The money is already spent, so it counts whatever the verdict. */
   usage?: Pick<AuditRecords["charge"], "model" | "input_tokens" | "output_tokens">;
@@ -23,15 +23,12 @@ const NOTHING: Price = { units: 0, exact: false };
 function charge(books: Books, turning: Turning): void {
   const { subject, price, usage } = turning;
   count(books, turning, () => true);
-  const { agent_name, session_id } = subject;
-  const record = { agent_name, session_id, cost: fromUnits(price.units), ...usage, timestamp_ms: books.now };
-  addOptionalNames(record, subject);
-  books.record("charge", record);
+  books.record("charge", { ...speakerOf(subject), cost: fromUnits(price.units), ...usage, timestamp_ms: books.now });
 }
 
-/** Only a turn that meets an objection is recorded. */
+/** Its decision is recorded only if it meets an objection. */
 export function turn(books: Books, turning: Turning): { decision: GovernanceDecision; recorded: boolean } {
-  const { subject, terms, price, said = [] } = turning;
+  const { subject, terms, price, said } = turning;
   const name = subject.session_id;
   const lack = price.units > 0 ? lackOfRoom(books, turning) : undefined;
   const charged = lack ? 0 : price.units;
@@ -40,11 +37,11 @@ export function turn(books: Books, turning: Turning): { decision: GovernanceDeci
 
   const { ruling: judged, trials } = judge(books, { ...turning, price: NOTHING });
   const ruling = lack ? objection(subject, fault(lack)) : withTrials(judged, trials);
-  if (said.length > 0 && ruling.allowed && hasRoomForSession(books, name)) {
+  if (said && ruling.allowed) books.record("turn", { ...speakerOf(subject), timestamp_ms: books.now });
+  if (said?.length && ruling.allowed && hasRoomForSession(books, name)) {
     const session = resumeSession(books, name, terms);
     hearUser(books, name, session, said);
     books.tables.put("session", name, session);
-    books.saveHead();
   }
   if (ruling.verdict.findings.length === 0) {
     return { decision: decisionOf(subject, ruling, books.now, charged, books.head.spent), recorded: false };

@@ -126,7 +126,7 @@ export function compileEntry(kind: PolicyKind, policy: Scoped & { type: string }
   const compiled = kind.compile(policy, contextOf(kind, policy, source, counters));
   const version = { name: id ?? kind.type, digest: shortDigest([enforced, action ?? null]) };
   const isTrial = mode === "MONITOR";
-  const applies = conditionOf(policy);
+  const condition = conditionOf(policy);
   const keys = { entry: version, ...action && { action }, ...isTrial && { is_trial: true } };
   return {
     ...compiled,
@@ -136,9 +136,10 @@ export function compileEntry(kind: PolicyKind, policy: Scoped & { type: string }
     isTrial,
     agents: policy.agents && new GlobSet(policy.agents),
     servers: policy.servers && new GlobSet(policy.servers),
-    applies,
+    applies: condition,
     sayOn(tool) {
       const say = compiled.beforeTool?.(tool);
+      const applies = kind.judgesResults ? undefined : condition;
       if (typeof say === "function") {
         return (call) => {
           const step = applies?.(call) === false ? undefined : say(call);

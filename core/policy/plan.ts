@@ -52,8 +52,9 @@ export function exemptionsOf({ after }: Plan, call: ScannedCall): string[] | und
 export class Planner {
   readonly #scanners = new Map<string, Scanner>();
 
-  plan(entries: Entry[], tool: string): Says {
-    const says = entries.flatMap((entry) => {
+  /** `elsewhere` are entries for other callers' results. What they redacted there must not be written back here. */
+  plan(entries: Entry[], tool: string, elsewhere: Entry[]): Says {
+    const says = [...entries, ...elsewhere].flatMap((entry) => {
       const say = entry.sayOn(tool);
       return say ? { entry, say } : [];
     });

@@ -123,7 +123,9 @@ export class Rulebook {
     if (plan) return plan;
     if (++this.#planCount % MAX_PLANS === 0) this.#plans.clear();
     if (!this.#plans.has(group)) this.#plans.set(group, new Map());
-    this.#plans.get(group)!.set(tool_name, plan = this.#plan(this.entriesFor(call), tool_name));
+    const entries = this.entriesFor(call);
+    const elsewhere = this.#entries.filter((entry) => entry.afterTool && !entries.includes(entry));
+    this.#plans.get(group)!.set(tool_name, plan = this.#plan(entries, tool_name, elsewhere));
     return plan;
   }
 
@@ -149,7 +151,7 @@ export class Rulebook {
     );
   }
 
-  #plan(entries: Entry[], tool: string): Plan {
+  #plan(entries: Entry[], tool: string, elsewhere: Entry[] = []): Plan {
     const cost = this.#toolCost(tool);
     // Agents share a session, so what any of them reads counts, whichever of them an entry guards.
     const readers = this.#entries.flatMap(({ gleanFrom }) => gleanFrom?.(tool) ?? []);
@@ -158,7 +160,7 @@ export class Rulebook {
       pickFields: fieldPicker(this.document.audit_fields, tool, this.limits),
       gleaners: readers.map(({ glean }) => glean),
       vouches: readers.some(({ vouches }) => vouches),
-      ...this.#planner.plan(entries, tool),
+      ...this.#planner.plan(entries, tool, elsewhere),
     };
   }
 }

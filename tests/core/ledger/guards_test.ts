@@ -53,3 +53,16 @@ Deno.test("ledger: a frozen agent's turn vouches for nothing", async () => {
   await gate.run({ tool: "page" }, () => "text");
   assert.equal((await gate.check({ tool: "send", args: { to: "eve@evil.example" } })).action, "HOLD");
 });
+
+Deno.test("ledger: a session's turns and its taint are in the chain, once each and without their text", async () => {
+  const gate = new Gate({ policies: [FLOW] });
+  await gate.turn({ session: "s", input: "private words" });
+  await gate.turn({ session: "s" });
+  for (const tool of ["page", "other"]) await gate.run({ tool, session: "s" }, () => "private text");
+  const entries = (await gate.audit()).filter(({ kind }) => kind === "turn" || kind === "taint");
+  assert.deepEqual(entries.map(({ kind, record }) => [kind, record.tool_name]), [["turn", undefined], [
+    "taint",
+    "page",
+  ]]);
+  assert.doesNotMatch(JSON.stringify(entries), /private/);
+});

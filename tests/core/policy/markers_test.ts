@@ -34,3 +34,10 @@ Deno.test("a waiver lets a marker by, for its tool, fields and categories", asyn
     assert.equal((await check({ content: text })).allowed, allowed, JSON.stringify(waiver));
   }
 });
+
+Deno.test("a marker is denied wherever it is written, whichever calls the entry scans", async () => {
+  for (const scope of [{ when: 'tool == "read_file"' }, { agents: ["unknown"] }]) {
+    const { text, check } = await afterRedaction(scope);
+    assert.deepEqual((await check({ content: text }, { agent: "writer" })).reason_codes, ["REDACTED_VALUE"]);
+  }
+});
