@@ -56,6 +56,8 @@ const KINDS: Record<AuditEntry["kind"], true> = {
   decision: true,
   receipt: true,
   charge: true,
+  turn: true,
+  taint: true,
   freeze: true,
   approval: true,
   forget: true,

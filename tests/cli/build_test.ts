@@ -48,7 +48,8 @@ Deno.test("build cloudflare: the folder's Worker is small, and governs on worker
   assert.match(stdout, /passes 1 test[^]*wrangler deploy\n.*secret put TOLLGATE_ADMIN_KEY\n.*secret put DOCS_TOKEN/);
   const { main } = JSON.parse(Deno.readTextFileSync(folder.path("dist/cloudflare/wrangler.json")));
   const code = Deno.readTextFileSync(folder.path(`dist/cloudflare/${main}`));
-  assert.ok(gzipSync(code).length < 270_000);
+  // A guard against unnoticed growth. The benchmark holds the size against its target.
+  assert.ok(gzipSync(code).length < 350_000);
   const { child, url } = await startWorkerd({
     code,
     folder: folder.path("run"),

@@ -14,6 +14,7 @@ Deno.test("ledger: two workspaces store different hashes of the same value", asy
       put: (table, key, row) => rows.set(`${table} ${key}`, row),
       keys: () => [],
       hasRoom: () => true,
+      append() {},
     };
     await new Gate({ policies: [FLOW] }, { store: { apply: (command) => applyCommand(tables, command) } }).turn({
       input: "ana@one.example",
