@@ -9,7 +9,6 @@ export const MAX_TEXT_LENGTH = 32_000;
 export const MAX_VALUE_BYTES = 64_000;
 /** Longer packs deflate little better, and a query must inflate a whole one for each line that it shows. */
 const DEFLATED_TEXT_LENGTH = 48_000;
-const DEFLATE_LEVEL = 2;
 
 export interface Pack<Value = string | Uint8Array> {
   last_seq: number;
@@ -34,7 +33,7 @@ export function deflate(lines: string[], lastSeq: number, maxLength: number = DE
   const packs: Pack<string>[] = [];
   lines.forEach((line, at) => addToPacks(packs, lastSeq - lines.length + at + 1, line, maxLength));
   return packs.flatMap((pack) => {
-    const value = new Uint8Array(deflateRawSync(Buffer.from(pack.value), { level: DEFLATE_LEVEL }));
+    const value = new Uint8Array(deflateRawSync(Buffer.from(pack.value)));
     if (value.length <= MAX_VALUE_BYTES) return { last_seq: pack.last_seq, value };
     // Long names in a script of three bytes a character may not shrink enough. As text, each line fitted before.
     return maxLength === 0 ? pack : deflate(linesOf(pack), pack.last_seq, 0);

@@ -30,24 +30,30 @@ export class SharedObjectStore extends DurableObjectStore {
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
       return await new Promise((resolve, reject) => {
-        this.#queue.push({ command, resolve, reject } as Waiter);
-        if (this.#underWay === 0) return this.#sendQueue(context);
-        // Each has its own timers, since the runtime ends a request that waits for nothing but another's work.
-        timer = setTimeout(() => {
-          timer = setTimeout(() => reject(new StoreUnavailable("The object gave no answer")), PATIENCE_MS);
-          this.#sendQueue(context);
-        });
+        const isFirst = this.#queue.push({ command, resolve, reject } as Waiter) === 1;
+        // The others' answers must come even if this request's client has left.
+        if (isFirst) context.waitUntil!(this.#sendQueue());
+        // Without a timer of its own, the runtime would end a request that waits only for another's work.
+        else timer = setTimeout(() => this.#giveUp(command as Command, reject), PATIENCE_MS);
       });
     } finally {
       if (timer !== undefined) clearTimeout(timer);
     }
   }
 
-  #sendQueue(context: RequestContext): void {
-    while (this.#queue.length > 0) {
-      this.#underWay++;
-      // The others' answers must come even if this request's client has left.
-      context.waitUntil!(this.send(this.#queue.splice(0, MAX_BATCH)).finally(() => this.#underWay--));
-    }
+  async #sendQueue(): Promise<void> {
+    if (this.#underWay++ > 0) await new Promise((resolve) => setTimeout(resolve));
+    const sends = [];
+    while (this.#queue.length > 0) sends.push(this.send(this.#queue.splice(0, MAX_BATCH)));
+    await Promise.all(sends);
+    this.#underWay--;
+  }
+
+  /** If the command is still in the queue, the runtime has ended the request that was to send it. */
+  #giveUp(command: Command, reject: Waiter["reject"]): void {
+    const failure = new StoreUnavailable("The object gave no answer");
+    reject(failure);
+    if (!this.#queue.some((waiter) => waiter.command === command)) return;
+    for (const waiter of this.#queue.splice(0)) waiter.reject(failure);
   }
 }

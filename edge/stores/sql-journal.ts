@@ -14,6 +14,8 @@ export interface SqlStorage {
 const SLOTS = 64;
 /** Characters in the ring. A row takes 2 MB, and a character up to three bytes. */
 const MAX_LENGTH = 600_000;
+/** A statement takes 100 parameters. */
+const TUPLES_AT_ONCE = 50;
 
 /** Format 1 has the first two. */
 const SCHEMA = `
@@ -49,6 +51,14 @@ function merge(into: Writes, { rows, packs }: Writes): Writes {
   for (const [id, json] of rows) into.rows.set(id, json);
   for (const { last_seq, value } of packs) addToPacks(into.packs, last_seq, value);
   return into;
+}
+
+/** Runs a statement for many tuples at a time, since each run costs far more than a row does. */
+function execEach(sql: SqlStorage["sql"], statement: (marks: string) => string, tuples: unknown[][]): void {
+  for (let at = 0; at < tuples.length; at += TUPLES_AT_ONCE) {
+    const some = tuples.slice(at, at + TUPLES_AT_ONCE);
+    sql.exec(statement(some.map((tuple) => `(${tuple.map(() => "?")})`).join()), ...some.flat());
+  }
 }
 
 /** One workspace's rows and newest audit lines. */
@@ -142,10 +152,10 @@ export class SqlJournal implements Source {
     const { rows, packs } = merge(merge({ rows: new Map(), packs: [] }, this.#unfolded), further);
     this.#storage.transactionSync(() => {
       if (this.#lap === 0) sql.exec(SCHEMA);
-      for (const [id, json] of rows) {
-        if (json === undefined) sql.exec("DELETE FROM rows WHERE id = ?", id);
-        else sql.exec("INSERT OR REPLACE INTO rows VALUES (?, ?)", id, json);
-      }
+      const stored = [...rows].filter(([, json]) => json !== undefined);
+      const deleted = [...rows.keys()].filter((id) => rows.get(id) === undefined);
+      execEach(sql, (marks) => `INSERT OR REPLACE INTO rows VALUES ${marks}`, stored);
+      execEach(sql, (marks) => `DELETE FROM rows WHERE id IN (VALUES ${marks})`, deleted.map((id) => [id]));
       for (const { last_seq, value } of packs) sql.exec("INSERT INTO audit VALUES (?, ?)", last_seq, value);
       sql.exec("INSERT OR REPLACE INTO journal VALUES (0, ?, '')", this.#lap + 1);
       alongside();

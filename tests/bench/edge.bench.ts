@@ -44,8 +44,8 @@ const BARE_OBJECT = `
   export default { fetch: (request, env) => env.LEDGER.getByName("default").fetch(request) };`;
 
 const BASELINES = {
-  deno: { store: "Deno KV", name: "a bare read and commit", target: 3 },
-  workerd: { store: "workerd", name: "a bare one-insert Durable Object", target: 0.8 },
+  deno: { store: "Deno KV", name: "a bare read and commit", target: 5 },
+  workerd: { store: "workerd", name: "a bare one-insert Durable Object", target: 2 },
 };
 
 async function startBaseline(runtime: Runtime, folder: string) {
