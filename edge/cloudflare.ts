@@ -15,8 +15,6 @@ import { type RequestContext, requestContexts, SharedObjectStore } from "./store
 
 export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState, type Placement };
 
-/** An isolate has 128 MB for all of its requests, and JSON parses into twenty times its size. */
-const CLOUDFLARE_LIMITS = { max_bytes: 4 * 1024 * 1024, max_values: 200_000 };
 const MAX_STORES = 1000;
 const NO_BINDING = "No ledger is bound, so nothing is served. Bind the Durable Object class Ledger as LEDGER.";
 
@@ -45,11 +43,10 @@ export function createWorker(policy: PolicyDocument): Worker {
     }
     return stores.get(workspace)!;
   }
-  const rulebook = new Rulebook(policy, CLOUDFLARE_LIMITS);
+  const rulebook = new Rulebook(policy);
   sendEventsTo(rulebook.document.notify ?? []);
   const app = createApp({
     policy: rulebook,
-    limits: CLOUDFLARE_LIMITS,
     storeOf,
     get env(): Environment {
       return env;

@@ -94,3 +94,15 @@ Deno.test("build: it keeps an edited configuration, and overwrites no file that 
   assert.match((await folder.build("deno", "--out", ".")).stderr, /main\.js is not from an earlier build/);
   assert.equal(Deno.readTextFileSync(folder.path("main.js")), "mine");
 });
+
+Deno.test("build cloudflare: the ledgers' place goes in the configuration, and a later build never moves it", async () => {
+  using folder = buildable();
+  await folder.build("cloudflare", "--out", "out", "--jurisdiction", "eu", "--location-hint", "weur");
+  assert.equal((await folder.build("cloudflare", "--out", "out")).code, 0);
+  assert.equal((await folder.build("cloudflare", "--out", "out", "--jurisdiction", "eu")).code, 0);
+  assert.match((await folder.build("cloudflare", "--out", "out", "--jurisdiction", "fedramp")).stderr, /starts empty/);
+  const { vars, compatibility_flags } = JSON.parse(Deno.readTextFileSync(folder.path("out/wrangler.json")));
+  assert.deepEqual(vars, { TOLLGATE_JURISDICTION: "eu", TOLLGATE_LOCATION_HINT: "weur" });
+  assert.deepEqual(compatibility_flags, ["global_fetch_strictly_public"]);
+  assert.match((await folder.build("deno", "--jurisdiction", "eu")).stderr, /only with cloudflare/);
+});

@@ -191,10 +191,10 @@ Deno.test("a Worker with no admin key serves nothing, and says why", async () =>
   }
 });
 
-for (const [runtime, mebibytes] of [[RUNTIMES[0], 16], [RUNTIMES[1], 4]] as const) {
-  Deno.test(`on ${runtime}, arguments may have ${mebibytes} MiB by default`, async () => {
+for (const runtime of RUNTIMES) {
+  Deno.test(`on ${runtime}, arguments may have 16 MiB by default`, async () => {
     await using server = await startServer(runtime);
-    const args = "a".repeat(mebibytes * 1024 * 1024);
+    const args = "a".repeat(16 * 1024 * 1024);
     assert.equal((await server.request("POST", "/v1/check", { tool: "t", args })).body.allowed, true);
     assertProblem(await server.request("POST", "/v1/check", { tool: "t", args: `${args}a` }), 413);
     const decision = await server.gate.check({ tool: "t", args: args + args });

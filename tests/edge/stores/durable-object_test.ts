@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { bundle } from "../../../cli/bundle.ts";
 import { createWorker, DurableObjectStore, Ledger } from "../../../edge/cloudflare.ts";
 import { Gate, GovernancePolicy as P, type Store } from "../../../mod.ts";
-import { startServer } from "../../support/server.ts";
+import { ADMIN_KEY, startServer } from "../../support/server.ts";
 import { sqliteStorage } from "../../support/sqlite-storage.ts";
 import { storeConformance } from "../../support/store-conformance.ts";
 import { storedRows } from "../../support/stored-text.ts";
@@ -92,4 +92,27 @@ Deno.test("createWorker: the variables say where a workspace's object goes", asy
   const request = new Request("http://gate/v1/state", { headers: { authorization: "Bearer k" } });
   assert.equal((await createWorker({}).fetch(request, env)).status, 200);
   assert.deepEqual(asked[0], ["eu", "default", "weur"]);
+});
+
+Deno.test("on workerd, 10 MB of text and 50,000 rows of 15 columns pass, in half of an isolate's memory", async () => {
+  const v8_flags = ["--max-old-space-size=64", "--max-semi-space-size=4"];
+  await using server = await startServer("workerd", { policy: { policies: [P.outputScan()] }, v8_flags });
+  const text = `${"High tide is at ten past six, and the harbour opens later.\n".repeat(170_000)}“SSN 123-45-6789”`;
+  assert.ok(await server.gate.run({ tool: "read" }, () => text) === text.replace("123-45-6789", "[REDACTED:ssn]"));
+  const cells = (row) => Array.from({ length: 15 }, (_, at) => [`field_${at}`, at % 2 ? row : `v${row}`]);
+  const rows = Array.from({ length: 50_000 }, (_, row) => Object.fromEntries(cells(row)));
+  assert.equal((await server.gate.run({ tool: "query" }, () => rows)).length, 50_000);
+});
+
+Deno.test("on workerd, clients that leave fail no call that was sent along with theirs", async () => {
+  await using server = await startServer("workerd");
+  const init = { method: "POST", headers: { authorization: `Bearer ${ADMIN_KEY}` }, body: '{"tool":"t"}' };
+  await Promise.all(Array.from({ length: 32 }, async (_, client) => {
+    for (let call = 0; call < 40; call++) {
+      if (client % 2) assert.equal((await server.gate.check({ tool: "t" })).allowed, true);
+      else {await fetch(`${server.url}/v1/check`, { ...init, signal: AbortSignal.timeout(call % 8) }).then((each) =>
+          each.text()
+        ).catch(() => {});}
+    }
+  }));
 });
