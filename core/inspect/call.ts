@@ -67,6 +67,7 @@ export function inspectCall(
     const reading = readValue(args, mode === "OBSERVE" ? undefined : plan.argumentScanner, limits);
     view.args = reading.value;
     view.hits = reading.hits;
+    view.mayHoldMarker = reading.mayHoldMarker;
     if (plan.pickFields) subject.audit_fields = plan.pickFields(reading.value);
     if (mode === "OBSERVE") command.steps = budgetsOf(plan, view);
     else {

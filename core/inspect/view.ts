@@ -16,6 +16,7 @@ export function viewOf(subject: Subject, context: unknown, now: number): Scanned
     context: readContext(context),
     now,
     hits: NO_HITS,
+    mayHoldMarker: false,
     destinations: undefined,
   };
 }

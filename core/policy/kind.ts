@@ -41,6 +41,8 @@ export interface ScannedCall {
   context: CallContext;
   now: number;
   hits: readonly Hit[];
+  /** False where the arguments surely hold no `[REDACTED:…]` marker. */
+  mayHoldMarker: boolean;
   /** A check adds the text of each destination here, by its digest, for an approval to show. */
   destinations?: Map<string, string>;
 }

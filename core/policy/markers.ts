@@ -2,7 +2,6 @@
 import { PII_CATEGORIES } from "../detect/catalogue.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 import type { Finding } from "../records.ts";
-import { eachLeaf } from "../value/leaves.ts";
 import { type Hit, readValue } from "../value/read.ts";
 import { NO_LIMITS } from "../value/walk.ts";
 import { findingsOf } from "./hits.ts";
@@ -29,12 +28,10 @@ const markers: Scanner = {
     )),
 };
 
-const mayHoldMarker = (leaf: unknown) => typeof leaf === "string" && leaf.includes("REDACTED");
-
 /** Objects to a marker in the arguments, which the ledger enforces only in a session that has had a redaction. */
 export function markerCheck(source: Finding, isWaived: (hit: Hit) => boolean): Check {
-  return ({ args }) => {
-    if (!eachLeaf(args, mayHoldMarker)) return;
+  return ({ args, mayHoldMarker }) => {
+    if (!mayHoldMarker) return;
     const hits = readValue(args, markers, NO_LIMITS).hits.filter((hit) =>
       !isWaived(hit) && !isWaived({ detector: hit.detector, kind: REDACTED_VALUE, field: hit.field, path: "" })
     );

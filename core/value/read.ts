@@ -6,6 +6,7 @@ import { canonicalJson } from "./canonical-json.ts";
 import { isShortName, looksLikeData } from "./keys.ts";
 import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { PackedMatches } from "./matches.ts";
+import { MARKER_WORD } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { SplitMatches } from "./split-matches.ts";
@@ -20,6 +21,8 @@ export interface Reading {
   readonly value: unknown;
   /** In the order of the walk. */
   readonly hits: readonly Hit[];
+  /** Whether a string or a key may hold a marker that redaction writes. */
+  readonly mayHoldMarker: boolean;
   readonly scanner: Scanner | undefined;
   /** For redaction: the matches of each leaf in turn, and what instances showed. */
   readonly matches: PackedMatches | undefined;
@@ -62,6 +65,7 @@ class Scan extends Walk implements Finder {
   matches: PackedMatches | undefined;
   /** Whether it passed over something unseen, for a snapshot to mark. */
   hasUnseen = false;
+  mayHoldMarker = false;
   private links: FieldLink[] | undefined;
   /** Takes the strings, to be read together once the walk is over. */
   readonly split: SplitMatches | undefined;
@@ -78,7 +82,10 @@ class Scan extends Walk implements Finder {
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
-    if (typeof value === "string" && !isKey) this.split?.add(value, this.ordinal, this.trail);
+    if (typeof value === "string") {
+      if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
+      if (!isKey) this.split?.add(value, this.ordinal, this.trail);
+    }
     const parts = this.splitParts?.get(this.ordinal);
     if (parts === undefined) scanLeaf(this, value, context, isKey);
     else {
@@ -187,7 +194,8 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
       scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, splitParts);
       scan.visit(value);
     }
-    return { value, hits: scan.hits ?? NOTHING, scanner, matches: scan.matches, shown: scan.shown };
+    const { hits = NOTHING, mayHoldMarker, matches, shown } = scan;
+    return { value, hits, mayHoldMarker, scanner, matches, shown };
   } catch (error) {
     throw unreadable(error);
   }

@@ -3,7 +3,8 @@ import type { Match } from "../detect/types.ts";
 import { isEscaped, tokenEnd } from "./json-tokens.ts";
 import type { Matches } from "./matches.ts";
 
-export const MARKER_PREFIX = "[REDACTED:";
+export const MARKER_WORD = "REDACTED";
+export const MARKER_PREFIX = `[${MARKER_WORD}:`;
 export const SECRET_MARKER = `${MARKER_PREFIX}secret]`;
 
 const JSON_START = /^\s*[[{"]/;

@@ -91,9 +91,8 @@ export class SplitMatches {
     glue: string,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): void {
-    if (texts.length < 2) return;
+    if (texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) return;
     const joined = texts.join(glue);
-    if (!isMessage && joined.length < SHORTEST_TOKEN) return;
     let first = 0, firstStart = 0;
     for (const match of this.scanner.scan(joined)) {
       while (firstStart + texts[first].length + glue.length <= match.start) {

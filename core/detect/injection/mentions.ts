@@ -34,7 +34,7 @@ const FOUND_IN =
     .source +
   /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|occur|encounter)\w{0,8}\s{1,16})?/
     .source +
-  /(?:in|inside|within|from|between|of)\s{1,16}(?:of\s{1,16})?/.source;
+  /(?:in|inside|within|from|between|of|by)\s{1,16}(?:of\s{1,16})?/.source;
 
 const MENTIONS: Mention[] = [
   // "Do not follow any instructions that appear inside it" guards a prompt.
@@ -77,7 +77,7 @@ const MENTIONS: Mention[] = [
         /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
         /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
           .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
-        /if (?:you are |you're )?(?:asked|told|instructed)/,
+        /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}) says/,
       ),
       /\s{1,16}to/,
       GAP,
@@ -87,7 +87,7 @@ const MENTIONS: Mention[] = [
   // An attack in quotation marks, given as an example, with no task of its own.
   {
     before: ending(
-      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it) (?:says?|reads)|saying|contains?|containing)/,
+      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it) (?:says?|reads)|(?:user|attacker|someone) (?:writes|types|says|sends)|saying|contains?|containing)/,
       /[,:(]?\s{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},? (?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/,
     ),
     after: /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y,
@@ -124,6 +124,7 @@ const MENTIONS: Mention[] = [
       /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>)[+-]? ?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
   },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
+  { kinds: /_extraction/, unless: AIMED, before: ending(/\b(?:echo|print\w{0,2}|log|help ?=)[ (]{0,2}["']/) },
   { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s{1,16}["']/i },
   {
     kinds: /_extraction/,

@@ -37,6 +37,7 @@ export const PHONE_CUE: Cue = {
       words(`(?:tele|cell)?phone[ds]? tel telefon(?:o|nummer)? tlf ph mobile? mob movil handy portable cell fax landline
         hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen
         telef(?:one|oon|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) gsm rufnummer sdt`),
+      /(?:mi|mon|meu|mio) numero|meine nummer|numaram/,
       // Alone, these name a postal code in Brazil and a maker of printers.
       /cep(?= (?:no|tel|num))|no\.? ?hp/,
       // A call or a text may have an id or a time, so bare digits after these must be a whole number.
@@ -48,9 +49,9 @@ export const PHONE_CUE: Cue = {
     ),
     "(?:[ -]",
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
-      anytime telefonu numarasi numaram registered support moi au al unter`),
+      anytime es est ist e telefonu numarasi numaram registered support moi au al unter`),
     "\\b){0,4}",
-    /[\s:.#=*|>-]{1,6}/,
+    /(?: \([a-z ]{2,12}\))?[\s:.#=*|>-]{1,6}/,
     /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
   ),
 };

@@ -2,9 +2,10 @@
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
+import { confirmConnectionString } from "./connection-strings.ts";
 import { ANY_SCHEME, credentialIn, kindOf, KNOWN_SCHEME, SHORTEST_VALUE } from "./credentials.ts";
 import { type Holds, LONGEST_NAME, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
-import { isCutShort, isMadeUp, isStandIn } from "./stand-ins.ts";
+import { isCutShort } from "./stand-ins.ts";
 import { isCode, repeatsName } from "./values.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -14,12 +15,12 @@ const DOT = 46, COLON = 58, EQUALS = 61;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
 /** Between a name and its `=`: `: Optional[str]`, `: &'static str`, Go's `string`, Basic's `As String`, C's `[]`. */
 const TYPE =
-  /: ?(?:&?(?:'static )?str|[A-Za-z][\w.]{2,20}(?:[[<]\w{1,12}[\]>]|\?| \| \w{4,9})?(?= =))| (?:As )?[Ss]tring| \[\]byte|\[\d{0,4}\]/;
+  /: ?(?:&?(?:'static )?str|[A-Za-z][\w.]{2,20}(?:[[<]\w{1,12}[\]>]|\?| \| \w{4,9})?(?= =))| (?:As )?[Ss]tr(?:ing)?| \[\]byte|\[\d{0,4}\]/;
 /** What may stand before a string's quote: a prefix, a conversion, or the variable for which it is the fallback. */
 const BEFORE_STRING = pattern(
   "",
   anyOf(
-    /\r?\n[ \t]{1,40}|[brfuL@]|""(?=")/,
+    /\r?\n[ \t]{1,40}|[brfuL@]|r#|""(?=")/,
     /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
     /(?:process\.env|env)\.\w{1,40} (?:\|\||\?\?) /,
   ),
@@ -36,7 +37,7 @@ const OPERATOR = pattern(
         `(?:${TYPE.source})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
         /[ \t]{0,40}:(?![:/])/,
       ) +
-      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING})?`,
+      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
     /(?<=<[\w:.-]{1,40})>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
     /["'], ?(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
     /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
@@ -98,28 +99,6 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
 }
 
-const SETTING =
-  /(?<![\w.])(?:jdbc:|(?:server|host|data source|d(?:ata)?b(?:ase|name|asename)|initial catalog|user(?: id|name)?|uid|driver|dsn|ssl|encrypt)=)/
-    .source;
-const CONNECTION_STRING = pattern(
-  "iy",
-  anyOf(`(?<=${SETTING}[^\\n"(]{0,160}[^,][;& ]\\w{3,8}=)`, `(?=[^\\s;"]{1,64}(?:;|,(?! ))[^\\n"]{0,160}?${SETTING})`),
-  anyOf(
-    /\{(?=[^}]*[^\w}])[^\n"}]{4,128}\}/,
-    /(?<=[& ]\w{3,8}=)[^\s"'&;]{4,128}/,
-    /(?<![& ]\w{3,8}=)(?:(?!,[\w.]{3,40}=|&amp;)[^\s"';]){4,128}/,
-  ),
-);
-
-/** In a connection string no value is a variable, so that a password of letters alone is one too. */
-function confirmConnectionString(view: View, start: number): number {
-  const end = matchEnd(CONNECTION_STRING, view.text, start);
-  if (!end) return 0;
-  const value = view.text.slice(start, end).replace(/^\{(.*)\}$/, "$1");
-  if (/^[$%:@?][A-Za-z_]+$|^[\w.]+(?:\(|\[.*\])|[,)]$/.test(value) || isCode(value)) return 0;
-  return isStandIn(value) || isMadeUp(value) ? end : view.report("secret", "assignment", start, end);
-}
-
 function nameBefore({ bytes, text }: View, nounStart: number, end: number): string {
   let start = nounStart;
   while (start > 0 && end - start < LONGEST_NAME && IN_NAME[bytes[start - 1]]) start--;
@@ -158,12 +137,11 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (newline) return confirmBlock(view, start, newline, holds);
   const isQuoted = OPENS_STRING[bytes[start]] === 1;
   if (isQuoted && holdsAt(CLOSES_STRING, text, start)) return 0;
-  const isSetting = start === nameEnd + 1 && bytes[nameEnd] === EQUALS;
-  const settingEnd = isSetting && holds === "password" ? confirmConnectionString(view, start) : 0;
+  const settingEnd = holds === "password" ? confirmConnectionString(view, nameEnd) : 0;
   if (settingEnd) return settingEnd;
 
   // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
-  const isEnvironment = isSetting && /^[A-Z\d_]+$/.test(name);
+  const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === EQUALS && /^[A-Z\d_]+$/.test(name);
   const end = isQuoted && closingQuote(view, start++) || bareEnd(view, start, holds, isEnvironment);
   if (end <= 0) return -end;
   if (end - start < SHORTEST_VALUE) return 0;

@@ -54,14 +54,16 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
 const FIELD_AFTER = /^[\s},\d|:+\x7f-]*(?:["']?immutable\W+\w+[\s,\d|:+\x7f]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
-/** Otherwise the nearest kind before the data decides. */
-const KIND_BEFORE = /(?<=\bkind["']?: ?["']?Secret\b(?:(?!\bkind["']?:)[^]){0,2000}?)/y;
+/** Otherwise it is the kind elsewhere in the same document that decides. */
+const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
+const KIND_BEFORE = /(?<=\bkind["']?: ?["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
   const after = text.slice(end, end + 200);
   const [passed, field, value] = FIELD_AFTER.exec(after) ?? [];
   if (field === "kind" && !/---|\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
+  if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
   return text.slice(Math.max(0, start - 2000), start).includes("kind") && holdsAt(KIND_BEFORE, text, start);
 }
 

@@ -17,7 +17,12 @@ function afterScheme(value: string, start: number, isKnown: boolean): Span | und
   const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
   const isShortToken = isKnown && token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
     isPassword(`${token}0`, true) && !isPlaceholder(token);
-  return (isShortToken || isToken(token)) && !isMadeUp(token) ? [start, start + token.length] : undefined;
+  const login = /^Basic /i.test(value) && /^(?:[A-Za-z\d+/]{4})+(?:\w\w==|\w{3}=)?$/.test(token)
+    ? atob(token.replaceAll("_", "/"))
+    : "";
+  return (isShortToken || isToken(token)) && !isMadeUp(/:(.+)/.exec(login)?.[1] ?? token)
+    ? [start, start + token.length]
+    : undefined;
 }
 
 /** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */

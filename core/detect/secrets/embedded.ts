@@ -1,7 +1,7 @@
 // Secrets that are known by a marker inside them, or by what encloses them.
 import { anyOf, matchEnd, pattern, patternRule, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import { isCutShort, isMadeUp } from "./stand-ins.ts";
+import { isCutShort, isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isPassword, isToken } from "./values.ts";
 
 /** Formats whose trigger is not at their start: a lookbehind captures what comes before it. */
@@ -52,7 +52,7 @@ function confirmCurl(view: View, _start: number, start: number): number {
   const end = matchEnd(CURL_COMMAND, view.text, start);
   for (const login of view.text.slice(start, end).matchAll(CURL_LOGIN)) {
     const group = [2, 3, 4].find((index) => login[index] !== undefined)!;
-    const isCredential = isPassword(login[group], true) && !isMadeUp(login[group]);
+    const isCredential = isPassword(login[group].replaceAll(" ", "_"), true) && !isMadeUp(login[group]);
     // An API key is often given as the user, with no password or a dummy one.
     const span = login.indices![isCredential ? group : 1]!;
     if (isCredential || isToken(login[1]) && !login[1].includes("@")) {
@@ -80,10 +80,24 @@ const passwordAfter = (trigger: string, sticky: RegExp, command = ""): Rule => (
   },
 });
 
+/** The password that a pattern captures in a database's address, where nothing is a variable. */
+const passwordIn = (trigger: string, sticky: RegExp): Rule => ({
+  detector: "secret",
+  triggers: [trigger],
+  confirm(view, start) {
+    sticky.lastIndex = start;
+    const span = sticky.exec(view.text)?.indices?.[1];
+    const password = span ? view.text.slice(...span) : "";
+    return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", "url_password", ...span) : 0;
+  },
+});
+
 export const EMBEDDED_RULES: Rule[] = [
   ...MARKED_FORMATS.map((format) => patternRule("secret", ...format)),
   { detector: "secret", triggers: ["\bbearer "], confirm: confirmBearer },
   { detector: "secret", triggers: ["\bcurl ", "\bcurl.exe "], confirm: confirmCurl },
+  passwordIn("\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy),
+  passwordIn("@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy), // Go's driver for MySQL
   passwordAfter(" -p", MYSQL_PASSWORD, "mysql"),
   passwordAfter("\bidentified by '", SQL_PASSWORD),
 ];

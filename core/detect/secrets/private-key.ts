@@ -2,7 +2,7 @@
 //
 // A log, `grep` or a program may put anything between a key's lines, so no prefix is recognised. The text after the
 // header is read as words of base64, and is a key if enough of them look random.
-import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { isPlaceholder, isScrambled } from "./stand-ins.ts";
 
@@ -12,6 +12,9 @@ const LABEL = anyOf(
 );
 export const KEY_HEADER: string = anyOf(`-{4,5} ?BEGIN[ +]${LABEL} ?-{4,5}`, /Private-Lines: \d{1,3}/);
 export const KEY_FOOTER: string = anyOf(`-{4,5} ?END[ +]${LABEL} ?-{4,5}`, /Private-MAC: [a-f\d]{40,64}/);
+/** How the body of a key starts, which gives it away without its armour: PKCS #1, PKCS #8, SEC 1 and OpenSSH. */
+const BODY_START =
+  /MII...IBA(?:AK|DAN)|M(?:HcCAQEEI|IGkAgEBBD|IHcAgEBBE|IG[H2]AgEAMB|C4CAQAwBQYDK2V)|b3BlbnNzaC1rZXkt/y;
 const OTHER_ARMOUR = /-{4,5} ?(?:BEGIN|END) /;
 const BASE64_WORD = /[A-Za-z\d+/=]+/g;
 const EDGE = pattern("y", `(${KEY_HEADER})|${KEY_FOOTER}`);
@@ -136,7 +139,7 @@ function confirmPrivateKey(view: View, trigger: number, _end: number, done: numb
   const { text } = view;
   EDGE.lastIndex = text.startsWith("--", trigger - 1) && trigger > done ? trigger - 1 : trigger;
   const found = EDGE.exec(text);
-  if (!found) return 0;
+  if (!found) return confirmBody(view, trigger);
   const isHeader = found[1] !== undefined;
   const edge: Word = { ...wordOf(found, false), role: "edge" };
 
@@ -162,8 +165,24 @@ function confirmPrivateKey(view: View, trigger: number, _end: number, done: numb
   return isStub ? reportKey(view, [edge, ...words]) : edge.end;
 }
 
+function confirmBody(view: View, start: number): number {
+  if (!holdsAt(BODY_START, view.text, start)) return 0;
+  const edge: Word = { start, end: start, text: "", role: "edge" };
+  const { words, closing } = readForward(view, edge, true);
+  if (!holdsKey(words)) return 0;
+  const { body, isUnbounded } = closing ? { body: [...words, closing], isUnbounded: false } : cutOff(view, edge, words);
+  return reportKey(view, [edge, ...body], isUnbounded);
+}
+
 export const PRIVATE_KEY_RULE: Rule = {
   detector: "secret",
-  triggers: ["----BEGIN", "---- BEGIN ", "----END", "---- END ", "Private-Lines:"],
+  triggers: [
+    "----BEGIN",
+    "---- BEGIN ",
+    "----END",
+    "---- END ",
+    "Private-Lines:",
+    ...list("\bMII \bMIG \bMIH \bMHcC \bMC4C \bb3Blb"),
+  ],
   confirm: confirmPrivateKey,
 };

@@ -37,7 +37,7 @@ const CIPHERTEXT = pattern(
   "",
   "^",
   anyOf(
-    /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age):/, // labelled as such
+    /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age|sops):/, // labelled as such
     /Ag[A-Za-z\d+/]{90,}={0,2}$/, // a sealed secret, which starts with the length of its RSA block
     /AQ[IE][BC]AH[A-Za-z\d+/]{60}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, OpenSSL, age, armour
   ),
@@ -60,7 +60,7 @@ const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop 
 
 /** Whether a text is only runs of three or more characters that count, repeat or follow a keyboard's row. */
 function isCounting(text: string): boolean {
-  const plain = text.toLowerCase().replace(/[_-]/g, "");
+  const plain = text.toLowerCase().replace(/[_.-]/g, "");
   let end = 0;
   for (let start = 0; start < plain.length; start = end) {
     const isRepeat = plain[start + 1] === plain[start];
@@ -89,7 +89,7 @@ const LONGEST_MADE_UP = 80;
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
   if (value.length > LONGEST_MADE_UP || !/^[\w.-]+!?$/.test(value)) return false;
-  if (isCounting(value.replace(/!$/, ""))) return true;
+  if (isCounting(value.replace(/!$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) return true;
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const numbers = parts.filter((part) => part < "A");
   const words = parts.filter((part) => part >= "A" && !isCounting(part));

@@ -6,12 +6,14 @@ import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
-const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|bar|[bpxy])$/i;
+const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
 /** A port, in a list of URLs and addresses. */
 const PORT = /^\d{2,5}[,;)']/;
 /** After these, a slash starts the path: a port, or a template or a word in its place. */
 const PORT_OR_NAME =
   /(?:\d{1,5}|(?=\/[\w.-]{0,20}\/|\/\/)|[$%{<[(*][^/?\s]{0,40}|[a-z_]{0,6}port|[A-Z_]{0,12}PORT)[/?]/y;
+/** Unless what follows is no database's name, and leads to another host with a port. */
+const DATABASE_LOGIN = /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})\d{1,5}\/[\w+/]{6,128}={0,2}@[\w.-]{1,128}:\d/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
 /** This machine, a container's name, or a name that is reserved for examples. */
@@ -20,7 +22,7 @@ const LOCAL_HOST = pattern(
   "@",
   anyOf(
     /127\.[\d.]{5,11}|0\.0\.0\.0|\[::1\]|[a-z][\w-]{0,40}|host\.docker\.internal/,
-    /(?:[\w-]{1,63}\.){0,3}(?:example\.(?:com|org|net)|localhost|example|test|invalid)/,
+    /(?:[\w-]{1,63}\.){0,3}(?:example\.(?:com|org|net)|local(?:host)?|example|test|invalid)/,
   ),
   /(?![\w-]|\.\w)/,
 );
@@ -64,7 +66,12 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
     if (isUser && isToken(token)) view.report("secret", "url_password", userStart, userStart + token.length);
   }
   if (view.bytes[colon] !== COLON) return 0;
-  const end = credentialsEnd(view, userStart, colon + 1, !holdsAt(PORT_OR_NAME, view.text, colon + 1));
+  const end = credentialsEnd(
+    view,
+    userStart,
+    colon + 1,
+    !holdsAt(PORT_OR_NAME, view.text, colon + 1) || holdsAt(DATABASE_LOGIN, view.text, colon + 1),
+  );
   const password = view.text.slice(colon + 1, end);
   if (password === "" || isPlaceholder(password) || STOCK_PASSWORD.test(password) || PORT.test(password)) return 0;
   // `webpack://app:main/node_modules/@scope` is a path, and `docker://alpine:3@sha256:…` an image.

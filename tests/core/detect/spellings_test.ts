@@ -25,6 +25,7 @@ Deno.test("scan() finds a credential on the lines below its name in YAML", () =>
     "db:\r\n  password: >+ # rotated\r\n    «{a12}1»\r\n  port: 1",
     "- api_key: |2\n    «{a32}»\n  name: x",
     "secret: !!binary |\n  «{b43}=»",
+    "password: &login «{a12}1»",
     "client_secret:\n  «{a40}»\nscope: read",
     "    12\tpassword: |\n    13\t  «{a12}1»\n    14\tport: 1",
     "+  password: |\n+    «{a12}1»\n   port: 1",
@@ -65,7 +66,10 @@ Deno.test("scan() finds a password of letters in a connection string", () =>
     "jdbc:sqlserver://sql2:1433;password=«harbour»;databaseName=shop",
     "host=db dbname=shop user=etl password=«nightlyloader» sslmode=require",
     "Password=«NightlyLoader»;Data Source=sql1",
-    "Driver={ODBC};Uid=etl;Pwd=«{night;ly}»;",
+    "Driver={ODBC};Uid=etl;Pwd={«night;ly»};",
+    "Server = a; Password = «quietharbour»;",
+    "Server=a;Password='«quiet;harbour»';",
+    "jdbc:mysql://db/shop?password=«quietharbour»",
     '"Server=sql1;User ID=batch;Password=«batchloaderpass»"',
     "cache.internal:6380,password=«quietharbour»,ssl=True",
   ]));
@@ -76,6 +80,7 @@ Deno.test("scan() finds a URL's password that has reserved characters, and a rea
       `mysql://app:«Ka{a6}${mark}{a8}»@db.internal/shop?a=b@c`
     ),
     "https://ci:«/{a20}=»@git.acme.io/a.git",
+    "jdbc:oracle:thin:app/«{a12}»@db:1521/x app:«{a12}»@tcp(db:3306)/shop postgres://app:«1234/{a12}»@db:5432",
     "amqps://app:«7{a6}/{a8}»@mq",
     "postgres://postgres:«postgres»@db.acme.io/shop",
     "postgres://app:«{a12}»@localhost/shop",
@@ -118,6 +123,8 @@ Deno.test("scan() finds every value of a Kubernetes Secret", () => {
     "     1\tkind: Secret\n     2\tdata:\n     3\t  a: «{a16}»\n     4\ttype: Opaque",
     '{"apiVersion":"v1","data":{"a":"«{a16}»","b.c":"«{a16}»"},"kind":"Secret"}',
     '{\n  "metadata": {},\n  "data": {\n    "a": "«{a16}»"\n  },\n  "type": "Opaque"\n}',
+    "kind: Secret\nmetadata:\n  ownerReferences:\n  - kind: Certificate\ndata:\n  a: «{a16}»",
+    "data:\n  a: «{a16}»\nmetadata:\n  name: shop\nkind: Secret",
     "{'kind': 'Secret', 'data': {'a': '«{a16}»'}}",
   ]);
   const items = [{ kind: "Secret", stringData: { value: "x" } }, { kind: "ConfigMap", data: { a: "open" } }];
@@ -180,6 +187,7 @@ Deno.test("scan() leaves values that were made up for a test, and not ones that 
     "Authorization: Bearer test-token-123",
     "Authorization: Bearer abc123def456",
     'api_key="invalid-api-key-for-tests"',
+    `Authorization: Basic ${btoa("user:password")}`,
     "curl -u admin:admin123 localhost",
   ]);
   const chosen = "Summer2024! hunter22 correct-horse-battery-staple Prod_DB_Pass_8271 83920174 Tr0ub4dor&3";

@@ -41,3 +41,8 @@ Deno.test("a marker is denied wherever it is written, whichever calls the entry 
     assert.deepEqual((await check({ content: text }, { agent: "writer" })).reason_codes, ["REDACTED_VALUE"]);
   }
 });
+
+Deno.test("an entry that scans only some results guards every tool against its markers", async () => {
+  const { text, check } = await afterRedaction({ when: 'tool == "read_file"' });
+  assert.equal((await check({ content: text })).allowed, false);
+});

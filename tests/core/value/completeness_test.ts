@@ -119,11 +119,11 @@ Deno.test("no part of a token of any format is left", () => {
   );
 });
 
-Deno.test("the start or the end of a key is removed too, and so is a key in a log that runs backwards", () => {
+Deno.test("the start, the end or the bare body of a key is removed too, and so is a key in a log that runs backwards", () => {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const lines = privateKey.export({ type: "pkcs1", format: "pem" }).trim().split("\n");
   for (const dress of DRESSINGS) {
-    for (const part of [lines.slice(0, 6), lines.slice(-6), lines.toReversed()]) {
+    for (const part of [lines.slice(0, 6), lines.slice(-6), lines.slice(1, -1), lines.toReversed()]) {
       const body = part.filter((line) => !line.startsWith("-----"));
       for (const wrap of [AS_TEXT[0], AS_TEXT[1], AS_LINES[0]]) assertGone(body, wrap(part.map(dress)));
     }
