@@ -1,6 +1,7 @@
 // Holds the names in a policy against the tools that exist. No gate needs this, so each fault is a warning.
 import { type CatalogueTool, nearest } from "../core/mod.ts";
 import { type Diagnostic, GlobSet, isFieldPath, isLiteral, keysOf, spelling } from "../core/policy/mod.ts";
+import { checkExpression, type Root } from "./expression-checks.ts";
 import type { Name } from "./names.ts";
 import { fieldsOf, type ToolField } from "./tool-fields.ts";
 
@@ -92,6 +93,15 @@ export class Catalogue {
     });
   }
 
+  /** The fields of `args` or `result` in an expression: those of the tools that its entry is about, or else of all. */
+  fieldsSeenBy({ entry = {}, servers }: Name, root: Root): ToolField[] {
+    const { after, tool, tools, blocked, sinks } = entry;
+    const globs = [root === "result" ? after : tool ?? tools ?? blocked ?? (sinks && Object.keys(sinks))].flat()
+      .filter((glob) => typeof glob === "string");
+    const role = root === "result" ? "result-field" : "argument-path";
+    return (globs.length > 0 ? globs : ["*"]).flatMap((tool) => this.fields({ role, tool, servers }));
+  }
+
   /** The fields that `path` names among those. A list above it may be written with or without its `[]`. */
   fieldsAt(owner: Owner, path: string): ToolField[] {
     const itemMarks = (each: string) => each.match(/(\[\])*$/)![0];
@@ -103,10 +113,16 @@ export class Catalogue {
   check(names: readonly Name[]): Diagnostic[] {
     return names.flatMap((name) => {
       if (name.role === "tool-glob") return this.#checkTool(name) ?? [];
+      if (name.role === "expression") return this.#checkExpression(name);
       if (name.tool === undefined) return [];
       if (name.role === "argument-path" || name.role === "result-field") return this.#checkField(name) ?? [];
       return name.role === "argument-type" ? this.#checkType(name) ?? [] : [];
     });
+  }
+
+  #checkExpression(name: Name): Diagnostic[] {
+    const seen: Partial<Record<Root, ToolField[]>> = {};
+    return checkExpression(name, (root) => seen[root] ??= this.fieldsSeenBy(name, root));
   }
 
   #checkTool(name: Name): Diagnostic | undefined {

@@ -70,7 +70,7 @@ class TreeReader {
 
   #scalar({ value }: Scalar, { start, end }: Span): SourceNode {
     const written = this.#text.slice(start, end).trimEnd();
-    const node = { start, end: start + written.length, value };
+    const node = { start, end: start + written.length, value, written };
     // Rounded, an id in `allowed_values` would let its neighbour pass.
     if (/^-?[1-9]\d{15,}$/.test(written) && String(value) !== written) {
       const message = "This number has too many digits to be kept exactly. If it is an id, put it in quotes.";

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../core/policy/mod.ts";
+import { spanInside } from "./inside-string.ts";
 import { type Edit, follow, type SourceNode, type Span } from "./source.ts";
 
 /** The codes of faults in a file's text, which come before any rule about policies. All are errors. */
@@ -37,8 +38,10 @@ export function fileProblem(code: typeof FILE_CODES[number], message: string, sp
   return { code, severity: "error", message, start: span?.start ?? 0, end: span?.end ?? 0 };
 }
 
-function underline(root: SourceNode, { path, on_key, severity }: Diagnostic): Span {
+function underline(root: SourceNode, { path, on_key, severity, span }: Diagnostic): Span {
   const { node, entry, isExact } = follow(root, path);
+  const inside = span && isExact && spanInside(node, span);
+  if (inside) return inside;
   // A warning is about this use of a value; an error is in the value, wherever that is written.
   if (severity === "warning" && node.reference && !on_key) return node.reference;
   if (entry?.keySpan && ((on_key && isExact) || node.isBlock || node.start === node.end)) return entry.keySpan;

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { FileText, ReadFile } from "./files.ts";
+import { decodeFile, type FileText, oversized, type ReadFile } from "./files.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "There is no such file.",
@@ -15,14 +15,10 @@ export function readText(path: string, maxBytes: number): FileText {
     const stats = statSync(path);
     // Reading a device might never end.
     if (stats.isCharacterDevice()) return { code: "unreadable-file", message: "This is a device, not a file." };
-    if (stats.size > maxBytes) {
-      return { code: "too-large", message: `The file is over the limit of ${maxBytes / 2 ** 20} MiB.` };
-    }
-    return { text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) };
+    return stats.size > maxBytes ? oversized(maxBytes) : decodeFile(readFileSync(path));
   } catch (error) {
     const { code = "", message } = error as Error & { code?: string };
-    const reason = error instanceof TypeError ? "The file is not UTF-8 text. Save it as UTF-8." : REASONS[code];
-    return { code: "unreadable-file", message: reason ?? message };
+    return { code: "unreadable-file", message: REASONS[code] ?? message };
   }
 }
 

@@ -15,6 +15,8 @@ export const OTHER_KEYS = "\0";
 
 export interface SourceNode extends Span {
   value: unknown;
+  /** A string as the text has it, with any quotes. */
+  written?: string;
   entries?: Entry[];
   items?: SourceNode[];
   /** A YAML collection that is laid out by indentation, not in brackets. */

@@ -85,3 +85,12 @@ export function fieldsOf(schema: unknown): ToolField[] {
   if (!listed.has(schema)) listed.set(schema, listFields(schema));
   return listed.get(schema)!;
 }
+
+/** The fields directly in the one at `path`, by their keys. */
+export function childrenOf(fields: ToolField[], path: string): Map<string, ToolField> {
+  const prefix = path && `${path}.`;
+  return new Map(fields.flatMap((field): [string, ToolField][] => {
+    const key = field.path.startsWith(prefix) ? field.path.slice(prefix.length) : "";
+    return /^[^.[]+$/.test(key) ? [[key, field]] : [];
+  }));
+}

@@ -12,7 +12,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "adapters": ["core", "node:async_hooks", "node:buffer", "node:crypto"],
   "policy-file": ["core"],
   "edge": ["core", "adapters"],
-  "vscode-extension": ["core", "policy-file"],
+  "vscode-extension": ["core", "policy-file", "edge"],
 };
 const PORTABLE = ["core", "adapters"];
 

@@ -1,8 +1,8 @@
 // Bundles the extension into dist/, and packs it as a VSIX that needs nothing else installed.
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Plugin, stop } from "esbuild";
+import { build, type Platform, type Plugin, stop } from "esbuild";
 
 const FOLDER = import.meta.dirname!;
 const ROOT = dirname(FOLDER);
@@ -24,30 +24,57 @@ async function fetchPackage(specifier: string): Promise<string> {
 const denoPackages: Plugin = {
   name: "deno-packages",
   setup(bundler): void {
-    bundler.onResolve({ filter: /^[\w@][^:]*$/ }, async ({ path, importer }) => {
-      if (path === "vscode") return { external: true };
-      if (importer.endsWith(".ts")) return { path: await fetchPackage(path) };
-      const found = createRequire(importer).resolve(path);
-      return { path: found, external: found === path };
+    // Modules that only the command line needs share files with the rest, and drop out along with their imports.
+    bundler.onResolve({ filter: /^node:/ }, () => ({ external: true, sideEffects: false }));
+    bundler.onResolve({ filter: /^[\w@][^:]*$/ }, async ({ path, importer, kind, pluginData }) => {
+      if (pluginData) return undefined;
+      if (path === "vscode" || isBuiltin(path)) return { external: true };
+      // Deno knows no file that a package exports only to browsers.
+      const known = path.replace(/\/browser$/, "");
+      const found = importer.endsWith(".ts") ? await fetchPackage(known) : createRequire(importer).resolve(known);
+      // From within its own folder, esbuild chooses among a package's exports as the platform would.
+      const chosen = await bundler.resolve(path, { resolveDir: dirname(found), kind, pluginData: true });
+      return { path: chosen.path || found };
     });
   },
 };
 
-/** Bundles each entry into a CommonJS file for VS Code's Node, and gives the paths of all that went in. */
-export async function bundleForNode(entries: Record<string, string>, outdir: string): Promise<string[]> {
+/** Leaves out whichever of our modules nothing uses, and gives a browser a digest that it can run. */
+const ownModules = (platform: Platform): Plugin => ({
+  name: "own-modules",
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => {
+      const file = join(resolveDir, path);
+      const isReplaced = platform === "browser" && file === join(ROOT, "core/digest.ts");
+      return { path: isReplaced ? join(FOLDER, "server/browser-digest.ts") : file, sideEffects: false };
+    });
+  },
+});
+
+/** Bundles each entry into one CommonJS file, and gives the paths of all that went in. */
+export async function bundleFor(
+  platform: Platform,
+  entries: Record<string, string>,
+  outdir: string,
+): Promise<string[]> {
   const { metafile } = await build({
     entryPoints: Object.entries(entries).map(([out, path]) => ({ in: path, out })),
     absWorkingDir: ROOT,
     outdir,
-    outExtension: { ".js": ".cjs" },
+    outExtension: { ".js": platform === "node" ? ".cjs" : ".js" },
     bundle: true,
-    platform: "node",
+    platform,
+    format: "cjs",
     target: "node20",
     minify: true,
     keepNames: true,
     metafile: true,
-    plugins: [denoPackages],
+    plugins: [ownModules(platform), denoPackages],
   }).finally(stop);
+  const needed = Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)).filter(
+    isBuiltin,
+  );
+  if (platform === "browser" && needed.length > 0) throw new Error(`A browser has no ${needed.join(", ")}.`);
   return Object.keys(metafile.inputs).map((path) => resolve(ROOT, path));
 }
 
@@ -62,8 +89,12 @@ function licences(inputs: string[]): string {
 }
 
 export async function buildVsix(path: string): Promise<void> {
-  const entries = { extension: join(FOLDER, "client/extension.ts"), server: join(FOLDER, "server/main.ts") };
-  await Deno.writeTextFile(join(DIST, "LICENSE"), licences(await bundleForNode(entries, DIST)));
+  const entries = (file: string) => ({ extension: join(FOLDER, "client", file), server: join(FOLDER, "server", file) });
+  const inputs = [
+    ...await bundleFor("node", entries("node.ts"), DIST),
+    ...await bundleFor("browser", entries("browser.ts"), join(DIST, "web")),
+  ];
+  await Deno.writeTextFile(join(DIST, "LICENSE"), licences(inputs));
   await Deno.copyFile(join(ROOT, "docs/diagnostics.md"), join(DIST, "diagnostics.md"));
   await Deno.copyFile(join(ROOT, "policy-file/tollgate.schema.json"), join(DIST, "tollgate.schema.json"));
   await Deno.copyFile(join(FOLDER, "README.md"), join(DIST, "README.md"));

@@ -38,6 +38,8 @@ export interface PolicyDocument {
   limits?: Partial<Limits>;
   /** A saved MCP `tools/list` result, for editors. The gate never reads it. */
   tools?: string;
+  /** Recorded calls, on which editors show what each entry does. The gate never reads it. */
+  recording?: string;
   mcp_servers?: Readonly<Record<string, McpServer>>;
   notify?: readonly Receiver[];
   policies?: readonly Policy[];
@@ -137,6 +139,12 @@ export const DOCUMENT_SCHEMA: ObjectSchema = {
       description:
         "A saved MCP tools/list result, relative to this file, for editors and `tollgate check`. The gate never reads it.",
       example: "./tools.json",
+    },
+    recording: {
+      type: "string",
+      description:
+        "Recorded calls, relative to this file, on which the editor shows what each entry does. The gate never reads it.",
+      example: "./calls.jsonl",
     },
     mcp_servers: MCP_SERVERS,
     notify: NOTIFY,

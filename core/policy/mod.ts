@@ -6,6 +6,7 @@ export { type Diagnostic, type Fix, type Path, PolicyError, SEVERITIES } from ".
 export { describeDifference, type PolicyDifference, policyDifference } from "./difference.ts";
 export { DOCUMENT_SCHEMA, type PolicyDocument } from "./document.ts";
 export { readTime, TIME_RULE } from "./event-time.ts";
+export { CALLABLES, type ExpressionNode, parseExpression, VARIABLES } from "./expression/mod.ts";
 export { type FlatPolicy, type Origin, writtenAt } from "./extends/flatten.ts";
 export type { PolicySource } from "./extends/lineage.ts";
 export { isFieldPath, keysOf } from "./field-path.ts";
@@ -15,7 +16,7 @@ export { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "./mcp-servers.ts";
 export { DEFAULT_EVENTS, type EventName, type Receiver, receiverName } from "./notify.ts";
 export { PRESETS } from "./presets/mod.ts";
 export { Rulebook } from "./rulebook.ts";
-export { describeFailedTests, playEvent, type TestResult, testsOf } from "./run-tests.ts";
+export { describeFailedTests, playEvent, runPolicyTest, type TestResult, testsOf } from "./run-tests.ts";
 export {
   type ObjectSchema,
   type Role,
@@ -25,5 +26,5 @@ export {
   type StringSchema,
   type VariantSchema,
 } from "./schema.ts";
-export { isCharge, type SessionEvent } from "./test-schema.ts";
+export { isCharge, type PolicyTest, type SessionEvent } from "./test-schema.ts";
 export { accept, flattenPolicy, validatePolicy } from "./validate.ts";

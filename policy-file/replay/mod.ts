@@ -38,7 +38,7 @@ export interface Totals extends Summary {
 const isPlain = ({ outcome, findings }: Judgement): boolean => outcome === "allowed" && findings.length === 0;
 
 /** A denial for another reason is a change too: it shows which rule now does the work. */
-function differ(first: Judgement, second: Judgement): boolean {
+export function differ(first: Judgement, second: Judgement): boolean {
   const codes = ({ reason_codes }: Judgement) => reason_codes.toSorted().join("\n");
   return first.outcome !== second.outcome || codes(first) !== codes(second);
 }

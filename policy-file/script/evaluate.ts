@@ -63,11 +63,13 @@ export class Evaluator {
   /** Calls that a constructor refuses before there is a policy to check. */
   readonly problems: Problem[] = [];
   readonly #scopes: Scopes;
+  readonly #text: string;
   readonly #results = new Map<Node, SourceNode>();
   readonly #changing = new Map<Binding, boolean>();
   readonly #sizes = new WeakMap<object, number>();
 
-  constructor(scopes: Scopes) {
+  constructor(scopes: Scopes, text: string) {
+    this.#text = text;
     this.#scopes = scopes;
   }
 
@@ -75,7 +77,11 @@ export class Evaluator {
     if (this.#results.has(expression)) return this.#results.get(expression)!;
     // A constant that is defined by way of itself finds this.
     this.#results.set(expression, scalar(expression));
-    const read = this.#read(unwrap(expression));
+    const inner = unwrap(expression);
+    const read = this.#read(inner);
+    const isPlainString = inner.type === "StringLiteral" ||
+      inner.type === "TemplateLiteral" && inner.quasis.length === 1;
+    if (isPlainString) read.written = this.#text.slice(read.start, read.end);
     const node = this.#sizeOf(read.value) > MAX_POLICY_LENGTH ? scalar(expression) : read;
     const isInPlace = node.start === expression.start && node.end === expression.end;
     const result = isInPlace ? node : { ...node, reference: spanOf(expression) };

@@ -50,9 +50,9 @@ function misnamed({ callee }: Call, scopes: Scopes): Problem[] {
 }
 
 /** The documents that are given to `new Gate`, then one around each call of a constructor. */
-function readDocuments(program: Program): Parsed {
+function readDocuments(program: Program, text: string): Parsed {
   const scopes = new Scopes(program);
-  const evaluator = new Evaluator(scopes);
+  const evaluator = new Evaluator(scopes, text);
   const calls = scopes.calls.filter((call) => libraryPath(call.callee, scopes) && mayRun(call, scopes, evaluator));
   const documents = calls.flatMap((call) => {
     const isGate = call.type === "NewExpression" && libraryPath(call.callee, scopes)?.join() === "Gate";
@@ -81,14 +81,14 @@ function* repairs(text: string, offset: number): Generator<[text: string, damage
 
 function readScript(text: string, path: string): Parsed {
   const program = parseProgram(text, path);
-  if (!(program instanceof Error)) return readDocuments(program);
+  if (!(program instanceof Error)) return readDocuments(program, text);
   const offset = program.pos ?? 0;
   const start = Math.min(offset, text.trimEnd().length - 1);
   const message = `${program.message.replace(/\.? \(\d+:\d+\)$/, "")}.`;
   const slip = fileProblem("syntax-error", message, { start, end: start + 1 });
   for (const [repaired, damage] of repairs(text, offset)) {
     const guess = parseProgram(repaired, path);
-    if (!(guess instanceof Error)) return { roots: readDocuments(guess).roots, problems: [slip], damage };
+    if (!(guess instanceof Error)) return { roots: readDocuments(guess, repaired).roots, problems: [slip], damage };
   }
   return { roots: [], problems: [slip] };
 }

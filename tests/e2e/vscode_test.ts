@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath, runTests } from "@vscode/test-electron";
-import { buildVsix, bundleForNode } from "../../vscode-extension/build.ts";
+import { buildVsix, bundleFor } from "../../vscode-extension/build.ts";
 import { hasCodeServer, withCodeServer } from "./vscode/code-server.ts";
 import { WORKSPACE } from "./vscode/workspace.ts";
 
@@ -45,7 +45,7 @@ Deno.test("the packaged extension works in VS Code", { sanitizeOps: false, sanit
   try {
     const [vsix, folder, suite] = ["tollgate.vsix", "project", "suite"].map((name) => join(home, name));
     await buildVsix(vsix);
-    await bundleForNode({ suite: join(import.meta.dirname!, "vscode/suite.ts") }, suite);
+    await bundleFor("node", { suite: join(import.meta.dirname!, "vscode/suite.ts") }, suite);
     await Deno.writeTextFile(join(suite, "package.json"), JSON.stringify(SUITE_MANIFEST));
     await Deno.mkdir(folder);
     for (const [name, text] of Object.entries(WORKSPACE)) await Deno.writeTextFile(join(folder, name), text);

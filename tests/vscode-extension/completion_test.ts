@@ -2,18 +2,20 @@
 import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { PII_CATEGORIES } from "../../core/detect/catalogue.ts";
 import { KINDS } from "../../core/policy/kinds/index.ts";
 import { PACKS } from "../../core/shell/packs/index.ts";
 import { IMPORT, JSON_FILE, open, service, TS, withCursor, YAML } from "./fixtures.ts";
 
 const TYPES = Object.keys(KINDS);
 const SHELL_RULES = Object.entries(PACKS).flatMap(([name, { rules }]) => [`${name}.*`, ...rules.map(({ id }) => id)]);
+const ENTRY_STARTS = [...TYPES, "type"];
 const MODES = ["ENFORCE", "MONITOR", "OBSERVE"];
 const TOOL_NAMES = ["read_file", "read_page", "sql_query"];
 const ARGUMENTS = ["query", "limit", "options", "files", "options.region", "files[].path"];
 const WRAPPED = ["structuredContent", "structuredContent.rows", "structuredContent.rows[].mail"];
 const WAIVABLE = ["rows", "rows[].mail", ...WRAPPED, "content", "content[].text", "_meta"];
-const OTHER_PII = ["credit_card", "email", "phone", "iban"];
+const OTHER_PII = PII_CATEGORIES.filter((category) => category !== "ssn");
 const POLICY = "tools: ./tools.json\npolicies:\n  - type: ";
 const PII = `${POLICY}pii_block\n    `;
 const SQL = `${POLICY}arg_validation\n    tool: sql_query\n    constraints:\n      `;
@@ -26,10 +28,15 @@ const CASES = [
   [YAML, "# mode: ¦", []],
   [YAML, `${POLICY}shell\n    packs: [¦]`, Object.keys(PACKS), "files"],
   [YAML, `${POLICY}shell\n    actions:\n      ¦`, SHELL_RULES, "files.*: $1"],
-  [YAML, "policies:\n  ¦", TYPES, "- type: tool_allowlist\n  allowed: [${1:tool_name}]"],
-  [YAML, "policies:\n  - to¦", TYPES, "type: tool_allowlist\n  allowed: [${1:tool_name}]"],
+  [YAML, "policies:\n  ¦", ENTRY_STARTS, "- type: tool_allowlist\n  allowed: [${1:tool_name}]"],
+  [YAML, "policies:\n  - to¦", ENTRY_STARTS, "type: tool_allowlist\n  allowed: [${1:tool_name}]"],
   [YAML, `${POLICY}¦\n    allowed: [a]`, TYPES, "tool_allowlist"],
-  [YAML, `${POLICY}secret_detection\n  ¦\nmode: ENFORCE`, TYPES, "- type: tool_allowlist\n  allowed: [${1:tool_name}]"],
+  [
+    YAML,
+    `${POLICY}secret_detection\n  ¦\nmode: ENFORCE`,
+    ENTRY_STARTS,
+    "- type: tool_allowlist\n  allowed: [${1:tool_name}]",
+  ],
   [
     YAML,
     `${POLICY}tool_blocklist\n    ¦\n  - type: output_scan`,
@@ -62,7 +69,7 @@ const CASES = [
   [YAML, "tools: ./tools.json\ntests:\n  - call: { tool: read_file, args: { ¦ } }", ["path"], "path: $1"],
   [YAML, "policies: [{ type: tool_blocklist, blocked: [rm, x*] }]\ntests:\n  - call: { tool: ¦ }", ["rm"], "rm"],
   [JSON_FILE, '{ "mode": "¦" }', MODES, '"ENFORCE"'],
-  [JSON_FILE, '{ "policies": [¦] }', TYPES, '{ "type": "tool_allowlist", "allowed": ["${1:tool_name}"] \\}'],
+  [JSON_FILE, '{ "policies": [¦] }', ENTRY_STARTS, '{ "type": "tool_allowlist", "allowed": ["${1:tool_name}"] \\}'],
   [
     JSON_FILE,
     '{ "policies": [{ "type": "tool_blocklist", "¦"\n"agents": ["a"] }] }',
@@ -99,11 +106,19 @@ Deno.test("completion: every kind's snippet is a valid policy as it stands", asy
   ]];
   for (const [name, text] of places) {
     const { document, position } = withCursor(name, text.replace("\n¦", "\n- ¦"));
-    const items = await service.complete(document, position, false);
+    const items = (await service.complete(document, position, false)).filter(({ label }) => label !== "type");
     assert.equal(items.length, TYPES.length);
     for (const { textEdit } of items) {
       const completed = TextDocument.applyEdits(document, [textEdit]);
       assert.deepEqual(await service.diagnostics(open(name, completed)), [], completed);
     }
   }
+});
+
+Deno.test("completion: a key that is typed under the dash joins the entry above", async () => {
+  const { document, position } = withCursor(YAML, "policies:\n  - type: pii_block\n  cat¦");
+  const items = await service.complete(document, position, false);
+  const { textEdit } = items.find(({ label }) => label === "categories");
+  assert.match(TextDocument.applyEdits(document, [textEdit]), /pii_block\n {4}categories: \[/);
+  assert.ok(items.some(({ label }) => label === "tool_blocklist"));
 });

@@ -40,7 +40,7 @@ for (const [name, text, expected] of HOVERS) {
 const TESTED = `\
 mode: MONITOR
 policies:
-  - type: secret_detection
+  - «»type: secret_detection
   - type: «tool_blocklist»
     blocked: [shell, rm]
 tests:
@@ -62,9 +62,10 @@ Deno.test("outline: settings, policies by type and tests by name", async () => {
 });
 
 Deno.test("CodeLens: each test's decision, and the policy that made it", async () => {
-  const { document, ranges: [policy, first, second] } = marked(YAML, TESTED);
+  const { document, ranges: [untested, policy, first, second] } = marked(YAML, TESTED);
   const title = "✓ DENY · TOOL_BLOCKED · by tool_blocklist, line 4";
   assert.deepEqual(await service.codeLenses(document), [
+    { range: untested, command: { title: "No test exercises this entry", command: "" } },
     { range: first, command: { title, command: "tollgate.reveal", arguments: [{ uri: document.uri, range: policy }] } },
     { range: second, command: { title: "✗ ALLOW · POLICY_ALLOW", command: "" } },
   ]);
@@ -98,6 +99,18 @@ Deno.test("trying a call: the tools on offer come with their required arguments"
     "rm",
     "search",
   ]);
+});
+
+Deno.test("trying a call: it can name an agent and an earlier result, and errors come before any question", async () => {
+  const document = open(
+    YAML,
+    "policies: [{ type: prerequisite, agents: [a], tools: [pay], after: [get], provided: result.ok }]",
+  );
+  const actionAfter = async (agent, ...before) =>
+    (await service.tryCall(document, { tool: "pay", agent, before })).decision.action;
+  assert.deepEqual([await actionAfter("b"), await actionAfter("a")], ["ALLOW", "DENY"]);
+  assert.equal(await actionAfter("a", { tool: "get", result: { ok: true } }), "ALLOW");
+  await assert.rejects(service.tools(open(YAML, "mode: 1")), /the policy has errors/);
 });
 
 Deno.test("a tried call that the gate cannot read says why", async () => {

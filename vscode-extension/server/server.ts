@@ -1,29 +1,34 @@
 import {
   type ClientCapabilities,
+  CodeLensRefreshRequest,
   type Connection,
-  type Location,
-  LSPErrorCodes,
-  ResponseError,
   type ServerCapabilities,
   TextDocuments,
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { ToolCall } from "../../core/mod.ts";
-import { REVEAL_COMMAND } from "../service/decisions.ts";
+import { POLICY_FILE_GLOB } from "../../policy-file/file-name.ts";
+import { TOKEN_TYPES } from "../service/expressions/tokens.ts";
 import { LanguageService } from "../service/language-service.ts";
 import { type FileHost, WorkspaceFiles } from "../service/workspace-files.ts";
+import { serveCommands } from "./commands.ts";
 
 const POLL_MS = 1000;
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: TextDocumentSyncKind.Incremental,
-  completionProvider: { triggerCharacters: ['"', "'"] },
+  completionProvider: { triggerCharacters: ['"', "'", "."] },
   hoverProvider: true,
+  definitionProvider: true,
   codeActionProvider: { codeActionKinds: ["quickfix"] },
   documentSymbolProvider: { label: "Tollgate" },
-  codeLensProvider: {},
-  executeCommandProvider: { commands: [REVEAL_COMMAND, "tollgate.listTools", "tollgate.decide"] },
+  codeLensProvider: { resolveProvider: true },
+  semanticTokensProvider: {
+    // VS Code takes a file's tokens from one provider alone, and a script's must stay its language's.
+    documentSelector: [{ pattern: POLICY_FILE_GLOB }],
+    legend: { tokenTypes: [...TOKEN_TYPES], tokenModifiers: [] },
+    full: true,
+  },
 };
 
 /** Publishes each changed document's diagnostics, once the edits that have already arrived are applied. */
@@ -43,12 +48,18 @@ function publisher(connection: Connection, documents: TextDocuments<TextDocument
   };
 }
 
-/** Serves the language service on a connection. `manualUrl` is where `docs/diagnostics.md` can be opened. */
+/**
+ * Serves the language service on a connection.
+ *
+ * @param manualUrl Where `docs/diagnostics.md` can be opened, unless the client's `initializationOptions` have their own.
+ * @param host Reads the files that policies name.
+ */
 export function serve(connection: Connection, manualUrl: string, host: FileHost): void {
-  const files = new WorkspaceFiles(host);
-  const service = new LanguageService({ files, manualUrl });
+  const setting = { files: new WorkspaceFiles(host), manualUrl };
+  const service = new LanguageService(setting);
   const documents = new TextDocuments(TextDocument);
   const publishSoon = publisher(connection, documents, service);
+  const commands = serveCommands(connection, documents, service);
   let client: ClientCapabilities = {};
 
   const on = <Params extends { textDocument: { uri: string } }, Result>(
@@ -59,19 +70,26 @@ export function serve(connection: Connection, manualUrl: string, host: FileHost)
     return document ? feature(document, params) : null;
   };
 
-  connection.onInitialize(({ capabilities }) => {
-    client = capabilities;
-    return { capabilities: CAPABILITIES, serverInfo: { name: "tollgate" } };
-  });
   // Editors watch only the opened folders, and miss a folder's renaming, so the few files that matter are polled.
-  connection.onInitialized(async () => {
-    for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      if (!await files.dropChanged()) continue;
-      service.forget();
+  async function poll(): Promise<void> {
+    try {
+      if (!await service.refresh()) return;
       documents.all().forEach(publishSoon);
+      if (client.workspace?.codeLens?.refreshSupport) await connection.sendRequest(CodeLensRefreshRequest.type);
+    } finally {
+      setTimeout(poll, POLL_MS);
     }
+  }
+
+  connection.onInitialize(({ capabilities, initializationOptions }) => {
+    client = capabilities;
+    setting.manualUrl = initializationOptions?.manualUrl ?? manualUrl;
+    return {
+      capabilities: { ...CAPABILITIES, executeCommandProvider: { commands } },
+      serverInfo: { name: "tollgate" },
+    };
   });
+  connection.onInitialized(poll);
   documents.onDidChangeContent(({ document }) => publishSoon(document));
   documents.onDidClose(({ document }) => publishSoon(document));
 
@@ -81,19 +99,16 @@ export function serve(connection: Connection, manualUrl: string, host: FileHost)
     ),
   );
   connection.onHover(on((document, { position }) => service.hover(document, position)));
+  connection.onDefinition(on((document, { position }) => service.definition(document, position)));
   connection.onCodeAction(on((document, { range }) => service.quickFixes(document, range)));
   connection.onDocumentSymbol(on((document) => service.outline(document)));
+  connection.languages.semanticTokens.on((params) =>
+    on((document) => service.colours(document))(params) ?? { data: [] }
+  );
   connection.onCodeLens(on((document) => service.codeLenses(document)));
-  connection.onExecuteCommand(({ command, arguments: [target, call] = [] }) => {
-    if (command === REVEAL_COMMAND) {
-      const { uri, range } = target as Location;
-      return connection.window.showDocument({ uri, selection: range, takeFocus: true });
-    }
-    const document = documents.get(target);
-    if (command === "tollgate.listTools") return document ? service.tools(document) : null;
-    if (!document) return new ResponseError(LSPErrorCodes.RequestFailed, "This file holds no policy.");
-    return service.tryCall(document, call as ToolCall)
-      .catch((error) => new ResponseError(LSPErrorCodes.RequestFailed, error.message));
+  connection.onCodeLensResolve(async (lens) => {
+    const document = documents.get(lens.data?.uri);
+    return document ? { ...lens, command: await service.impact.lens(document, lens.data) } : lens;
   });
 
   documents.listen(connection);

@@ -1,6 +1,6 @@
 // What can be offered for a string: its schema's choices, or the things that its role names.
 import type { Owner } from "../../policy-file/catalogue-checks.ts";
-import { KINDS, type Schema } from "../../core/policy/mod.ts";
+import { KINDS, PRESETS, type Schema } from "../../core/policy/mod.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
 import { MARKER } from "./cursor.ts";
 import { describeField, describeTool, prose } from "./describe.ts";
@@ -48,6 +48,8 @@ export function candidatesFor(schema: Schema, policy: WrittenPolicy): Candidate[
     case "argument-path":
     case "result-field":
       return fields(policy, name);
+    case "parent":
+      return Object.entries(PRESETS).map(([value, { description }]) => ({ value, documentation: prose(description) }));
     case "reason-code":
       return REASON_CODES;
   }

@@ -4,9 +4,10 @@ import type { ReadFile } from "../../policy-file/files.ts";
 import { readNames, type WrittenPolicy } from "../../policy-file/check.ts";
 import { follow, lineAt } from "../../policy-file/source.ts";
 import { type Candidate, candidatesFor, fields } from "./candidates.ts";
-import { type Cursor, findCursor } from "./cursor.ts";
+import { type Cursor, findCursors } from "./cursor.ts";
 import { describeKind, describeOption } from "./describe.ts";
 import { type OpenFile, rangeOf } from "./open-file.ts";
+import { replaceableIds } from "./parents.ts";
 import { escapeSnippet, Snippet, withoutStops } from "./snippet.ts";
 import { writeKey, writeValue } from "./write-value.ts";
 
@@ -24,13 +25,19 @@ class Offers {
   /** Whether the key being typed has its colon, and so its value, already. */
   readonly #isKeyAlone: boolean;
 
-  constructor(readonly file: OpenFile, readonly cursor: Cursor, readonly policy: WrittenPolicy) {
+  constructor(
+    readonly file: OpenFile,
+    readonly cursor: Cursor,
+    readonly policy: WrittenPolicy,
+    readonly read: ReadFile,
+  ) {
     const holder = follow(cursor.root, cursor.path.slice(0, -1)).node;
     this.#present = holder.entries?.map(({ key }) => key) ?? holder.items?.map(({ value }) => value) ?? [];
     const line = lineAt(file.text, cursor.span.start);
     // Editors indent a snippet as far as its first line; a dash puts the keys further in than that.
-    const dashes = (file.text.slice(line.start, cursor.span.start) + cursor.form.before).match(/^\s*((-\s+)*)/)![1];
-    this.#indent = holder.isBlock ? " ".repeat(dashes.length) : undefined;
+    const lead =
+      (file.text.slice(line.start, cursor.span.start).trimStart() + cursor.form.before).match(/^\s*(-\s+)*/)![0];
+    this.#indent = holder.isBlock ? " ".repeat(lead.length) : undefined;
     this.#isKeyAlone = /^\s*:/.test(file.text.slice(cursor.span.end, line.end));
   }
 
@@ -48,7 +55,10 @@ class Offers {
       return this.#keys(names.filter(({ value }) => !/[.[]/.test(String(value))));
     }
     const isInList = typeof path.at(-1) === "number";
-    return candidatesFor(schema, this.policy).filter(({ value }) => !isInList || !this.#present.includes(value))
+    const candidates = path.length === 3 && path[0] === "policies" && path[2] === "id"
+      ? replaceableIds(root, this.file, this.read)
+      : candidatesFor(schema, this.policy);
+    return candidates.filter(({ value }) => !isInList || !this.#present.includes(value))
       .map(({ value, ...about }) => {
         let stops = 0;
         const written = escapeSnippet(writeValue(value, this.file.syntax, this.cursor.quote));
@@ -93,7 +103,7 @@ class Offers {
     const { isKey, quote } = this.cursor;
     if (isKey && this.#present.includes("type")) return [];
     if (this.#isKeyAlone) return this.#keys([{ value: "type" }]);
-    return Object.entries(variants).map(([type, variant]) => {
+    const kinds = Object.entries(variants).map(([type, variant]): Offer => {
       const snippet = new Snippet(this.file.syntax, this.#indent);
       const head = (isKey ? `${this.#key("type")}: ` : "") + writeValue(type, this.file.syntax, quote);
       const options = snippet.required(variant, ["type", ...this.#present.map(String)]);
@@ -104,6 +114,7 @@ class Offers {
         snippet: [head, ...options].join(snippet.separator),
       };
     });
+    return isKey ? [...kinds, ...this.#keys([{ value: "type" }])] : kinds;
   }
 }
 
@@ -113,12 +124,19 @@ export function complete(
   read: ReadFile,
   hasSnippets: boolean,
 ): CompletionItem[] {
-  const cursor = findCursor(file, offset);
-  if (!cursor) return [];
+  const items = findCursors(file, offset).flatMap((cursor) => itemsAt(file, cursor, read, hasSnippets));
+  return items.map((item, index) => ({
+    ...item,
+    // `$schema` is seldom what an author is after.
+    sortText: String(item.label.startsWith("$") ? items.length : index).padStart(5, "0"),
+  }));
+}
+
+function itemsAt(file: OpenFile, cursor: Cursor, read: ReadFile, hasSnippets: boolean): CompletionItem[] {
   const { quote, form, span } = cursor;
-  const offers = new Offers(file, cursor, readNames(cursor.root, file.path, read)).all();
+  const offers = new Offers(file, cursor, readNames(cursor.root, file.path, read), read).all();
   const lead = file.text.slice(span.start, span.end) === "-" ? "-" : quote;
-  return [...new Map(offers.map((offer) => [offer.label, offer])).values()].map((offer, index) => {
+  return [...new Map(offers.map((offer) => [offer.label, offer])).values()].map((offer) => {
     const { label, kind, detail, documentation } = offer;
     const snippet = form.before + offer.snippet + escapeSnippet(form.after);
     return {
@@ -126,8 +144,6 @@ export function complete(
       kind,
       ...(detail && { detail }),
       ...(documentation && { documentation: { kind: "markdown", value: documentation } }),
-      // `$schema` is seldom what an author is after.
-      sortText: String(label.startsWith("$") ? offers.length : index).padStart(5, "0"),
       filterText: lead + label + quote,
       insertTextFormat: hasSnippets ? 2 : 1,
       // Lines after the first are indented as far as it is.

@@ -77,14 +77,12 @@ function schemaFor(root: SourceNode, { path, isKey }: Word): Schema | undefined 
   return IS_PLAIN.includes(schema?.type ?? "") ? schema : undefined;
 }
 
-export function findCursor(file: OpenFile, offset: number): Cursor | undefined {
+/** The first of `forms` in which the marker stands where the schema takes something. */
+function cursorIn(file: OpenFile, span: Span, forms: Form[]): Cursor | undefined {
   const { text, syntax, path } = file;
-  const span = tokenAt(text, offset);
-  const quote = span ? quoteAt(text, span.start) : "";
-  // A script's member names are the language's own to complete.
-  if (!span || (syntax === "script" && !quote && text.slice(span.start, span.end).includes("."))) return undefined;
+  const quote = quoteAt(text, span.start);
   let fallback: Cursor | undefined;
-  for (const [attempt, form] of formsAt(file, span).entries()) {
+  for (const [attempt, form] of forms.entries()) {
     const marked = `${text.slice(0, span.start)}${form.before}"${MARKER}"${form.probe}${form.after}${
       text.slice(span.end)
     }`;
@@ -103,4 +101,18 @@ export function findCursor(file: OpenFile, offset: number): Cursor | undefined {
     }
   }
   return fallback;
+}
+
+/** What the word at `offset` may become. Under a dash, that is a new entry or a key of the entry above. */
+export function findCursors(file: OpenFile, offset: number): Cursor[] {
+  const { text, syntax } = file;
+  const span = tokenAt(text, offset);
+  const word = span && text.slice(span.start, span.end);
+  // A script's member names are the language's own to complete.
+  if (!span || (syntax === "script" && !quoteAt(text, span.start) && word!.includes("."))) return [];
+  const cursor = cursorIn(file, span, formsAt(file, span));
+  // After `- type: …`, Enter leaves the caret under the dash, where no key can stand.
+  const isUnderDash = cursor?.form.before === "- " && cursor.isKey && /^\w/.test(word!);
+  const key = isUnderDash ? cursorIn(file, span, [form("  ", "", ":")]) : undefined;
+  return [key, cursor].filter((each) => each !== undefined);
 }

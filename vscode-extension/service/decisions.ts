@@ -1,54 +1,57 @@
-// Shows what the real gate decides: above each test, and for a call that the author tries.
-import type { CodeLens, Location } from "vscode-languageserver";
-import { Gate } from "../../core/gate.ts";
-import type { CatalogueTool, GovernanceDecision, ToolCall } from "../../core/mod.ts";
-import { isLiteral } from "../../core/policy/mod.ts";
+// What the real gate decides of a test, or of a call that the author tries.
+import type { Location } from "vscode-languageserver";
+import { callerOf, type CatalogueTool, type GovernanceDecision } from "../../core/mod.ts";
+import {
+  isLiteral,
+  type Origin,
+  type PolicyDocument,
+  type PolicyTest,
+  Rulebook,
+  runPolicyTest,
+} from "../../core/policy/mod.ts";
 import { fieldsOf } from "../../policy-file/tool-fields.ts";
 import type { CheckedPolicy } from "../../policy-file/check.ts";
 import { follow, holdsUnknown, type SourceNode } from "../../policy-file/source.ts";
 import { type OpenFile, rangeOf } from "./open-file.ts";
-
-/** The command that a CodeLens runs, with a `Location`. */
-export const REVEAL_COMMAND = "tollgate.reveal";
+import { shortName } from "./parents.ts";
 
 /** A decision, in words and with the place that it came from. */
 export interface Explained {
   decision: GovernanceDecision;
   summary: string;
-  source?: Location;
+  /** A place in this file, or an entry that it inherits. */
+  source?: Location | Origin;
 }
 
-function explain(file: OpenFile, root: SourceNode, decision: GovernanceDecision): Explained {
-  const { action, reason_codes, findings: [finding] } = decision;
+export function explain(file: OpenFile, { root, origins }: CheckedPolicy, decision: GovernanceDecision): Explained {
+  const { action, reason_codes, findings } = decision;
   const said = `${action} · ${reason_codes.join(", ")}`;
+  // An entry that is only on trial did not make the decision.
+  const finding = findings.find(({ would }) => !would);
   if (!finding) return { decision, summary: said };
-  const { policy, policy_index, detail } = finding;
-  const { node, isExact } = follow(root, policy_index === undefined ? [policy] : ["policies", policy_index, "type"]);
-  if (!isExact) return { decision, summary: `${said} · ${detail ?? `by ${policy}`}` };
+  const { policy, policy_index = -1, policy_id, detail } = finding;
+  const [origin, by] = [origins?.[policy_index], `by ${policy_id ?? policy}`];
+  if (origin?.via !== undefined) {
+    return { decision, summary: `${said} · ${by}, from ${shortName(origin.source)}`, source: origin };
+  }
+  const { node, isExact } = follow(root, origin ? ["policies", origin.index, "type"] : [policy]);
+  if (!isExact) return { decision, summary: `${said} · ${detail ?? by}` };
   const range = rangeOf(file, node);
   return {
     decision,
-    summary: `${said} · by ${policy}, line ${range.start.line + 1}`,
+    summary: `${said} · ${by}, line ${range.start.line + 1}`,
     source: { uri: file.document.uri, range },
   };
 }
 
-function whyNotRunnable(root: SourceNode): string {
+export function whyNotRunnable(root: SourceNode): string {
   return holdsUnknown(root) ? "part of the policy is known only when the script runs" : "the policy has errors";
 }
 
-export function codeLenses(file: OpenFile, { root, tests }: CheckedPolicy): CodeLens[] {
-  return (root.entries?.find(({ key }) => key === "tests")?.node.items ?? []).map((test, index): CodeLens => {
-    const { start } = test.reference ?? test;
-    const range = rangeOf(file, { start, end: start });
-    if (!tests) return { range, command: { title: `Not run: ${whyNotRunnable(root)}`, command: "" } };
-    const { summary, source } = explain(file, root, tests[index].decision);
-    const title = `${tests[index].mismatches.length === 0 ? "✓" : "✗"} ${summary}`;
-    return {
-      range,
-      command: source ? { title, command: REVEAL_COMMAND, arguments: [source] } : { title, command: "" },
-    };
-  });
+/** @throws {Error} saying why, when no gate would take the policy. */
+export function soundDocument({ root, document }: CheckedPolicy): PolicyDocument {
+  if (!document) throw new Error(`This cannot be done while ${whyNotRunnable(root)}.`);
+  return document;
 }
 
 /** False for a lone constructor's call, which says nothing of what the rest of its gate would decide. */
@@ -56,12 +59,18 @@ export function isWhole({ root }: CheckedPolicy): boolean {
   return root.entries?.[0]?.key !== "policies" || root.entries[0].keySpan !== undefined;
 }
 
+/** A call, and what happened in its session before it. */
+export type TriedCall = PolicyTest["call"] & Pick<PolicyTest, "before">;
+
 /** Decides one call on a fresh gate, as `ENFORCE` would. No tool runs. */
-export async function tryCall(file: OpenFile, { root, document }: CheckedPolicy, call: ToolCall): Promise<Explained> {
-  if (!document) throw new Error(`Cannot try a call: ${whyNotRunnable(root)}.`);
-  const gate = new Gate(document);
-  gate.mode = "ENFORCE";
-  return explain(file, root, await gate.check(call));
+export async function tryCall(
+  file: OpenFile,
+  policy: CheckedPolicy,
+  { before = [], ...call }: TriedCall,
+): Promise<Explained> {
+  // The earlier events are the same caller's, unless they name another.
+  const test = { name: "", before: before.map((event) => ({ ...callerOf(call), ...event })), call, expect: {} };
+  return explain(file, policy, (await runPolicyTest(new Rulebook(soundDocument(policy)), test)).decision);
 }
 
 /** A tool to try, with arguments to start from. */

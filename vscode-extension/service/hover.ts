@@ -1,6 +1,7 @@
 import type { Hover } from "vscode-languageserver";
 import { Conformer, isLiteral, KINDS, type Schema, spelling } from "../../core/policy/mod.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
+import type { ReadFile } from "../../policy-file/files.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
 import { follow } from "../../policy-file/source.ts";
 import {
@@ -13,7 +14,9 @@ import {
   paragraphs,
   prose,
 } from "./describe.ts";
-import { type OpenFile, rangeOf } from "./open-file.ts";
+import { hoverInExpression } from "./expressions/assist.ts";
+import { type CheckedFile, rangeOf } from "./open-file.ts";
+import { describeInheritance } from "./parents.ts";
 import { findWord, type Word } from "./search.ts";
 
 /** What the catalogue says of the name at `word`. */
@@ -50,6 +53,9 @@ function describe(policy: WrittenPolicy, word: Word): string {
   if (kind) return paragraphs(`**${prose(kind)}**`, describeKind(kind));
   const named = describeName(policy, word);
   if (named) return named;
+  const holder = schemaAt(root.value, path.slice(0, -1));
+  const ofKey = word.isKey && holder?.type === "map" && describeValue(holder.keys, word.value);
+  if (ofKey) return ofKey;
   // An item of a list is described by its list.
   const optionPath = typeof path.at(-1) === "number" ? path.slice(0, -1) : path;
   const [schema, option] = [schemaAt(root.value, path), schemaAt(root.value, optionPath)];
@@ -58,13 +64,17 @@ function describe(policy: WrittenPolicy, word: Word): string {
   return text && paragraphs(`**${prose(optionPath.at(-1))}**`, text);
 }
 
-export function hover(file: OpenFile, policies: WrittenPolicy[], offset: number): Hover | null {
+export function wordAt({ root }: WrittenPolicy, offset: number): Word | undefined {
+  return findWord(root, ({ span, value }) => span.start <= offset && offset < span.end && typeof value !== "symbol");
+}
+
+export function hover({ file, policies }: CheckedFile, offset: number, read: ReadFile): Hover | null {
   for (const policy of policies) {
-    const word = findWord(
-      policy.root,
-      ({ span, value }) => span.start <= offset && offset < span.end && typeof value !== "symbol",
-    );
-    const value = word && describe(policy, word);
+    const word = wordAt(policy, offset);
+    if (!word) continue;
+    const inExpression = hoverInExpression(file, policy, offset);
+    if (inExpression) return inExpression;
+    const value = describeInheritance(policy, word, file, read) || describe(policy, word);
     if (value) return { contents: { kind: "markdown", value }, range: rangeOf(file, word.span) };
   }
   return null;

@@ -5,18 +5,33 @@ import type {
   Diagnostic,
   DocumentSymbol,
   Hover,
+  Location,
   Position,
   Range,
+  SemanticTokens,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { ToolCall } from "../../core/mod.ts";
-import { type Checked, checkText } from "../../policy-file/check.ts";
+import type { Origin, PolicyDocument } from "../../core/policy/mod.ts";
+import { type CheckedPolicy, checkText } from "../../policy-file/check.ts";
 import { complete } from "./completion.ts";
-import { codeLenses, type Explained, isWhole, type ToolChoice, toolChoices, tryCall } from "./decisions.ts";
+import {
+  type Explained,
+  isWhole,
+  soundDocument,
+  type ToolChoice,
+  toolChoices,
+  type TriedCall,
+  tryCall,
+} from "./decisions.ts";
 import { toDiagnostic } from "./diagnostics.ts";
-import { hover } from "./hover.ts";
-import { type OpenFile, openFile } from "./open-file.ts";
+import { completeExpression } from "./expressions/assist.ts";
+import { colours } from "./expressions/colours.ts";
+import { hover, wordAt } from "./hover.ts";
+import { ImpactService } from "./impact/service.ts";
+import { codeLenses } from "./lenses.ts";
+import { type CheckedFile, type OpenFile, openFile } from "./open-file.ts";
 import { outline } from "./outline.ts";
+import { definitionOf, locationOf } from "./parents.ts";
 import { quickFixes } from "./quick-fixes.ts";
 import type { WorkspaceFiles } from "./workspace-files.ts";
 
@@ -29,16 +44,21 @@ export interface ServiceHost {
 
 /** Every editor feature, with no transport: documents and positions in, LSP values out. */
 export class LanguageService {
+  readonly impact: ImpactService;
   readonly #host: ServiceHost;
-  #checks = new WeakMap<TextDocument, { version: number; result: Promise<Checked & { file: OpenFile }> }>();
+  #checks = new WeakMap<TextDocument, { version: number; result: Promise<CheckedFile> }>();
 
   constructor(host: ServiceHost) {
     this.#host = host;
+    this.impact = new ImpactService(host.files, (document) => this.#check(document));
   }
 
-  /** Drops what was worked out from catalogues that may since have changed. */
-  forget(): void {
+  /** Looks for changes in the files that policies name. If there are any, what was worked out from them is dropped. */
+  async refresh(): Promise<boolean> {
+    if (!await this.#host.files.dropChanged()) return false;
     this.#checks = new WeakMap();
+    this.impact.forget();
+    return true;
   }
 
   async diagnostics(document: TextDocument): Promise<Diagnostic[]> {
@@ -52,15 +72,35 @@ export class LanguageService {
   }
 
   async complete(document: TextDocument, position: Position, hasSnippets = true): Promise<CompletionItem[]> {
-    const file = openFile(document);
-    return file
-      ? await this.#host.files.using((read) => complete(file, document.offsetAt(position), read, hasSnippets))
-      : [];
+    const [file, offset] = [openFile(document), document.offsetAt(position)];
+    if (!file) return [];
+    return await this.#host.files.using((read) =>
+      completeExpression(file, offset, read, hasSnippets) ?? complete(file, offset, read, hasSnippets)
+    );
   }
 
   async hover(document: TextDocument, position: Position): Promise<Hover | null> {
     const checked = await this.#check(document);
-    return checked ? hover(checked.file, checked.policies, document.offsetAt(position)) : null;
+    return checked ? this.#host.files.using((read) => hover(checked, document.offsetAt(position), read)) : null;
+  }
+
+  async definition(document: TextDocument, position: Position): Promise<Location | null> {
+    const checked = await this.#check(document);
+    return this.#host.files.using((read) =>
+      checked?.policies.flatMap((policy) => {
+        const word = wordAt(policy, document.offsetAt(position));
+        return word && definitionOf(policy, word, checked.file, read) || [];
+      })[0] ?? null
+    );
+  }
+
+  locate(origin: Origin): Promise<Location> {
+    return this.#host.files.using((read) => locationOf(origin, read));
+  }
+
+  async colours(document: TextDocument): Promise<SemanticTokens> {
+    const checked = await this.#check(document);
+    return checked ? colours(checked.file, checked.policies) : { data: [] };
   }
 
   /** A script has its language's own outline. */
@@ -72,32 +112,39 @@ export class LanguageService {
 
   async codeLenses(document: TextDocument): Promise<CodeLens[]> {
     const checked = await this.#check(document);
-    return checked?.policies.flatMap((policy) => codeLenses(checked.file, policy)) ?? [];
+    return checked ? codeLenses(checked.file, checked.policies) : [];
   }
 
-  /** The tools to offer for `tryCall`, or `null` where there is no policy to try. */
-  async tools(document: TextDocument): Promise<ToolChoice[] | null> {
-    const policy = (await this.#check(document))?.policies.find(isWhole);
-    return policy ? toolChoices(policy) : null;
+  /** The document's policy with all that it extends. Like the next two, it rejects, saying why, if no gate would take it. */
+  async flatPolicy(document: TextDocument): Promise<PolicyDocument> {
+    return soundDocument((await this.#first(document)).policy);
   }
 
-  /** Rejects, saying why, when the document has no policy that a gate would take. */
-  async tryCall(document: TextDocument, call: ToolCall): Promise<Explained> {
+  /** The tools to offer for `tryCall`. */
+  async tools(document: TextDocument): Promise<ToolChoice[]> {
+    return toolChoices((await this.#first(document)).policy);
+  }
+
+  async tryCall(document: TextDocument, call: TriedCall): Promise<Explained> {
+    const { file, policy } = await this.#first(document);
+    return tryCall(file, policy, call);
+  }
+
+  async #first(document: TextDocument): Promise<{ file: OpenFile; policy: CheckedPolicy }> {
     const checked = await this.#check(document);
     const policy = checked?.policies.find(isWhole);
     if (!policy) throw new Error("This file holds no policy.");
-    return tryCall(checked!.file, policy, call);
+    soundDocument(policy);
+    return { file: checked!.file, policy };
   }
 
-  #check(document: TextDocument): Promise<Checked & { file: OpenFile }> | undefined {
+  #check(document: TextDocument): Promise<CheckedFile> | undefined {
     const { version } = document;
     if (this.#checks.get(document)?.version !== version) {
       const file = openFile(document);
       if (!file) return undefined;
-      const result = this.#host.files.using((read) => checkText(file.text, file.path, read)).then((checked) => ({
-        ...checked,
-        file,
-      }));
+      const result = this.#host.files.using((read) => checkText(file.text, file.path, read))
+        .then((checked) => ({ ...checked, file, version }));
       this.#checks.set(document, { version, result });
     }
     return this.#checks.get(document)!.result;

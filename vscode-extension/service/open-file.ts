@@ -1,5 +1,6 @@
 import type { Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { Checked } from "../../policy-file/check.ts";
 import { isPolicyFile } from "../../policy-file/file-name.ts";
 import { formatOf } from "../../policy-file/parse.ts";
 import { isScript } from "../../policy-file/script/parse-script.ts";
@@ -14,6 +15,12 @@ export interface OpenFile {
   /** Its URI, without a query. */
   path: string;
   syntax: Syntax;
+}
+
+/** All that is known of one version of it. */
+export interface CheckedFile extends Checked {
+  file: OpenFile;
+  version: number;
 }
 
 /** Nothing for any other YAML or JSON file. */

@@ -1,6 +1,7 @@
 // A preferred fix is applied unseen, so only one that is sure to be what the author meant may be preferred.
 import type { CodeAction, Range } from "vscode-languageserver";
 import { DOCUMENT_SCHEMA, type Fix, type Path, type Schema } from "../../core/policy/mod.ts";
+import { spanInside } from "../../policy-file/inside-string.ts";
 import type { Problem, Repair } from "../../policy-file/problem.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
 import { Scene } from "../../policy-file/slips/search.ts";
@@ -74,7 +75,7 @@ function removable(root: SourceNode, path: Path): Path {
 /** The repairs that core proposes, as edits of the text. */
 function proposals(file: OpenFile, { origin }: Problem): Repair[] {
   if (!origin) return [];
-  const { root, diagnostic: { code, path, fix, alternatives = [], allowed = [] } } = origin;
+  const { root, diagnostic: { code, path, fix, alternatives = [], allowed = [], span, suggestion } } = origin;
   const choices = code === "unknown-value" && !fix && allowed.length <= MAX_CHOICES ? allowed : [];
   const fixes = [...alternatives, ...choices.map((value): Fix => ({ action: "replace", value })), ...fix ? [fix] : []];
   return fixes.flatMap((each) => {
@@ -86,6 +87,9 @@ function proposals(file: OpenFile, { origin }: Problem): Repair[] {
     if (each.action === "replace" && file.syntax === "yaml" && typeof value === "number" && each.value === `${value}`) {
       each = { ...each, value: file.text.slice(start, end) };
     }
+    // Within an expression only the word changes, so that its quotes and its lines stay.
+    const word = each === fix && span && /^[\w=&|]+$/.test(suggestion ?? "") && spanInside(place.node, span);
+    if (word) return { edits: [{ ...word, text: suggestion! }], title: `Change to ${suggestion}`, isSure };
     const edits = editsFor(file, place, each);
     return edits.length > 0 ? { edits, title: titleOf(file, code, each, place), isSure } : [];
   });

@@ -56,10 +56,6 @@ export class WorkspaceFiles {
     return dropped.includes(true);
   }
 
-  clear(): void {
-    this.#kept.clear();
-  }
-
   async #fetch(path: string, maxBytes: number): Promise<void> {
     const version = await this.#host.version(path);
     const file = version === null ? MISSING : await this.#host.read(path, maxBytes);

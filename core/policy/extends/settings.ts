@@ -2,7 +2,7 @@ import { isRecord } from "../../value/is-record.ts";
 import type { PolicyDocument } from "../document.ts";
 
 /** These are merged by rules of their own, or speak only of the file that holds them. */
-const NOT_INHERITED = ["$schema", "tools", "extends", "policies", "tests"];
+const NOT_INHERITED = ["$schema", "tools", "recording", "extends", "policies", "tests"];
 
 function merge(earlier: unknown, later: unknown): unknown {
   if (Array.isArray(earlier) && Array.isArray(later)) {

@@ -19,7 +19,7 @@ const SETTINGS = {
 };
 
 /** Installs `vsix` into a fresh profile under `home`, and hands `use` a page and a way to open `folder` in it. */
-export async function withCodeServer({ home, vsix, folder, settings = {} }, use) {
+export async function withCodeServer({ home, vsix, folder, settings = {}, asksTrust = false }, use) {
   const data = join(home, "data");
   await Deno.mkdir(join(data, "User"), { recursive: true });
   await Deno.writeTextFile(join(data, "User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
@@ -29,12 +29,14 @@ export async function withCodeServer({ home, vsix, folder, settings = {} }, use)
   const installed = await new Deno.Command(NODE, { args: [...args, "--install-extension", vsix], env }).output();
   if (!installed.success) throw new Error(`The VSIX did not install:\n${new TextDecoder().decode(installed.stderr)}`);
 
-  const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((what) => `--disable-${what}`);
+  const quiet = ["telemetry", "update-check", "proxy", ...asksTrust ? [] : ["workspace-trust"]].map((what) =>
+    `--disable-${what}`
+  );
   const server = new Child(NODE, { args: [...args, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet], env });
   try {
     const [, url] = await server.waitFor(/listening on (http\S+)/);
     await using browser = await launchChromium();
-    const page = await browser.newPage();
+    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
     const open = (paths = {}) => {
       const payload = Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${new URL(url).host}${path}`]);
       return page.goto(`${url}?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
