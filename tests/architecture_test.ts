@@ -55,3 +55,17 @@ Deno.test("other folders reach core only through its entry modules", () => {
   assert.ok(reached.length > 0);
   assert.deepEqual(reached.filter(({ target }) => !entries.includes(target)), []);
 });
+
+Deno.test("no file of the ledger imports itself through others, even for a type", () => {
+  const cleared = new Set();
+  function visit(file, trail) {
+    assert.ok(!trail.includes(file), [...trail, file].map((each) => relative(ROOT, each)).join(" imports "));
+    if (cleared.has(file)) return;
+    for (const specifier of importsOf(file).filter((each) => each.startsWith("."))) {
+      visit(join(dirname(file), specifier), [...trail, file]);
+    }
+    cleared.add(file);
+  }
+  for (const file of sourcesIn(join("core", "ledger"))) visit(file, []);
+  assert.ok(cleared.size > 30);
+});

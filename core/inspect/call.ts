@@ -3,7 +3,7 @@ import { refuseStrayKey } from "../caller.ts";
 import { sha256 } from "../digest.ts";
 import type { Command } from "../ledger/commands.ts";
 import { actionOf, isDenial, type Step, type Subject } from "../ledger/steps.ts";
-import { echoesOf } from "../policy/flow/tokens.ts";
+import { wordDigestsOf } from "../policy/flow/tokens.ts";
 import type { ScannedCall } from "../policy/kind.ts";
 import { exemptionsOf, type Plan, stepsOf } from "../policy/plan.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
@@ -16,7 +16,7 @@ import { faultOf, identify, isName, nameRule, newSubject, stopClock } from "./su
 import { viewOf } from "./view.ts";
 
 /** An open call keeps this many hashes of its arguments at most. Past that, its result vouches for nothing. */
-const MAX_ECHOES = 800;
+const MAX_ARGUMENT_WORDS = 800;
 
 export function retryDigest(subject: Subject, id: unknown, args: unknown): string {
   if (!isName(id)) throw new UnreadableInput(nameRule("id"));
@@ -78,7 +78,7 @@ export function inspectCall(
         command.hold = isAppliedAtOnce ? new LazyHoldRequest(view, rulebook) : holdRequest(view, rulebook);
       }
       subject.exempt_from = exemptionsOf(plan, view);
-      if (plan.vouches) command.echoes = echoesOf(args, MAX_ECHOES);
+      if (plan.vouches) command.argument_words = wordDigestsOf(args, MAX_ARGUMENT_WORDS);
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
   } catch (error) {

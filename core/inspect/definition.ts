@@ -1,6 +1,7 @@
 // From a tool's definition, as a server lists it, to what the ledger pins.
 import { sha256 } from "../digest.ts";
-import type { Definition, Listing } from "../ledger/pins.ts";
+import type { Listing } from "../ledger/pins.ts";
+import type { Definition } from "../ledger/service-rows.ts";
 import type { ScannedCall } from "../policy/kind.ts";
 import { type Plan, stepsOf } from "../policy/plan.ts";
 import { canonicalJson } from "../value/canonical-json.ts";

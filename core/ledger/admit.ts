@@ -4,7 +4,8 @@ import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
 import { decide, decisionOf, issueReceipt, objection, recordDecision } from "./decisions.ts";
-import { type Case, count, judge, type Judgement, lackOfRoom, withTrials } from "./judge.ts";
+import { count, judge, lackOfRoom } from "./judge.ts";
+import { type Case, type Judgement, withTrials } from "./judgement.ts";
 import { holdForChange } from "./pins.ts";
 import { resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
@@ -22,8 +23,11 @@ export interface Admission extends Case {
   will_retry?: true;
   /** How long the call has waited for a rate limit's slot. Only a gate that can wait says. */
   waited_ms?: number;
-  /** The words of the arguments. The result vouches for no value made of them, and without them for nothing. */
-  echoes?: string[];
+  /**
+   * Digests of the words in the arguments. A value in the result that is made of these alone only echoes the model, and
+   * so vouches for nothing. Without them, nothing in the result vouches.
+   */
+  argument_words?: string[];
 }
 
 /** With `wait_ms`, nothing is recorded, and the gate asks again after that long. */
@@ -83,7 +87,7 @@ function turnAway(books: Books, call: Admission, ruling: Ruling & { approval?: A
 }
 
 export function admit(books: Books, call: Admission): Admitted {
-  const { subject, terms, price, retry_digest, echoes } = call;
+  const { subject, terms, price, retry_digest, argument_words } = call;
   notePolicy(books, terms);
   const retry_key = retry_digest && books.keyed(retry_digest);
   const repeated = retry_key && repeatable(books, call, retry_key);
@@ -110,7 +114,7 @@ export function admit(books: Books, call: Admission): Admitted {
     decision: copyOf(decision),
     policy_digest: terms.policy_digest,
     retry_key,
-    echoes: echoes?.map((digest) => books.keyed(digest)),
+    echoes: argument_words?.map((digest) => books.keyed(digest)),
   });
   if (retry_key) books.tables.put("retry", retry_key, { decision_id: decision.decision_id });
   return { decision };

@@ -2,7 +2,7 @@
 import type { Approval, GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
 import { addOptionalNames, ALLOWED, objection } from "./decisions.ts";
-import type { Judgement, Objector } from "./judge.ts";
+import type { Judgement, Objector } from "./judgement.ts";
 import type { EntryVersion, HoldRequest, Ruling, Subject, Terms } from "./steps.ts";
 import type { Answer, WaitingApproval } from "./tables.ts";
 import { APPROVAL_REJECTED, fault } from "./verdicts.ts";

@@ -2,7 +2,8 @@ import { GENESIS_HASH, link } from "../audit/chain.ts";
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../records.ts";
 import type { Sender } from "./sender.ts";
-import { FORMAT_VERSION, type Head, type Lapsing, type LapsingTable, type Rows, type Tables } from "./tables.ts";
+import type { Lapsing } from "./service-rows.ts";
+import { FORMAT_VERSION, type Head, type LapsingTable, type Rows, type Tables } from "./tables.ts";
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS: number = 24 * HOUR_MS;
@@ -47,6 +48,13 @@ function readHead(tables: Tables, now: number): Head {
   tables.put("head", "", upgraded);
   return upgraded;
 }
+
+/** How a module's commands are applied. `Commands` gives each one's fields and its reply. */
+export type Rules<Commands> = {
+  [Op in keyof Commands]: Commands[Op] extends { command: infer Fields; reply: infer Reply }
+    ? (books: Books, command: Fields) => Reply
+    : never;
+};
 
 /** One workspace, as the rules see it during one command. */
 export class Books {

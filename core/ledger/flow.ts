@@ -32,8 +32,14 @@ export function taint(session: Taint, tool: string, beliefs: readonly Belief[]):
 }
 
 /** Lets a result's trusted values and URLs vouch, but for those that are made wholly of the call's own arguments. */
-export function vouch(books: Books, name: string, session: Session, gleanings: Gleanings, echoes: string[]): void {
-  const echoed = new Set(echoes);
+export function vouch(
+  books: Books,
+  name: string,
+  session: Session,
+  gleanings: Gleanings,
+  argumentWords: string[],
+): void {
+  const echoed = new Set(argumentWords);
   const isEchoed = (word: string): boolean => echoed.size > 0 && echoed.has(books.keyed(word));
   const unechoed = (vouchers: Voucher[] = []): string[] =>
     vouchers.filter(({ words }) => !words.every(isEchoed)).map(({ digest }) => digest);

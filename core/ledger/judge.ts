@@ -1,39 +1,18 @@
 // Walks a call's steps against the ledger, and then applies those of a call that runs.
-import type { Finding, Verdict } from "../records.ts";
 import type { Books } from "./books.ts";
 import { overBudget, spend } from "./budgets.ts";
 import { ALLOWED, objection, OBSERVED } from "./decisions.ts";
 import { unvouchedFlow } from "./flow.ts";
+import { type Case, type Judgement, merged, type Objector } from "./judgement.ts";
 import { toolChanged } from "./pins.ts";
 import { lacksPrerequisite, withdraw } from "./prerequisites.ts";
 import { hasRoomForSlot, overRate, takeSlot } from "./rates.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { addToTotal } from "./spend.ts";
 import { isFrozen } from "./state.ts";
-import { actionOf, type Objection, type Price, type Ruling, type Step, type Subject, type Terms } from "./steps.ts";
+import { actionOf, type Objection, type Step } from "./steps.ts";
 import { orphansOf } from "./succession.ts";
 import { AGENT_FROZEN, isFault } from "./verdicts.ts";
-
-/** A call, or a turn, as the ledger is asked about it. */
-export interface Case {
-  subject: Subject;
-  terms: Terms;
-  price: Price;
-  steps: readonly Step[];
-}
-
-/** A step that objected. */
-export interface Objector extends Objection {
-  step: Step;
-}
-
-export interface Judgement {
-  /** What the enforced entries say. */
-  ruling: Ruling;
-  /** Those behind a denial or a hold, and those of entries in `MONITOR`. */
-  objectors: readonly Objector[];
-  trials: readonly Objector[];
-}
 
 const NOBODY: readonly Objector[] = [];
 
@@ -55,14 +34,6 @@ function objectionOf(books: Books, { subject, price }: Case, step: Step): Object
     case "prerequisite":
       return lacksPrerequisite(books, step, subject.session_id);
   }
-}
-
-export function merged(verdicts: Verdict[]): Verdict {
-  return verdicts.length === 1 ? verdicts[0] : {
-    reason_codes: [...new Set(verdicts.flatMap(({ reason_codes }) => reason_codes))],
-    risk_score: Math.max(...verdicts.map(({ risk_score }) => risk_score)),
-    findings: verdicts.flatMap(({ findings }) => findings),
-  };
 }
 
 /** The kill switch, then each step in order. It counts nothing. */
@@ -91,19 +62,6 @@ export function judge(books: Books, call: Case): Judgement {
   }
   const ruling = holds.length > 0 ? objection(subject, merged(holds.map(({ verdict }) => verdict)), "HOLD") : allowed;
   return { ruling, objectors: holds, trials };
-}
-
-/** Adds what entries in `MONITOR` found. They change the action only of a call to which nothing else objects. */
-export function withTrials(ruling: Ruling, trials: readonly Objector[]): Ruling {
-  if (trials.length === 0) return ruling;
-  const findings = trials.flatMap(({ step, verdict }) =>
-    verdict.findings.map((finding): Finding => ({ ...finding, would: actionOf(step) }))
-  );
-  if (ruling.action !== "ALLOW") {
-    return { ...ruling, verdict: { ...ruling.verdict, findings: [...ruling.verdict.findings, ...findings] } };
-  }
-  const action = findings.some(({ would }) => would === "DENY") ? "DENY" : "HOLD";
-  return { ...ruling, action, verdict: { ...merged(trials.map(({ verdict }) => verdict)), findings } };
 }
 
 /** What a bounded store lacks for a call to be counted, if anything. */

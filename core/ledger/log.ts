@@ -2,15 +2,9 @@
 import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from "../audit/query.ts";
 import type { Range } from "../audit/search.ts";
 import { sha256 } from "../digest.ts";
-import type { Books } from "./books.ts";
-import type { Command, Reply } from "./commands.ts";
+import type { Books, Rules } from "./books.ts";
 import { issueReceipt } from "./decisions.ts";
 import { closeCall } from "./settle.ts";
-
-export interface LogRows {
-  /** The newest entry that has been pruned. It counts as gone from then on, and the store removes it later. */
-  pruned: { seq: number };
-}
 
 /** What a store answers from its log, outside any atomic step. */
 export interface LogQueries {
@@ -32,40 +26,42 @@ export interface LogCommands {
 
 const prunedSeq = ({ tables }: Books): number => tables.get("pruned", "")?.seq ?? 0;
 
-export function kept(books: Books): Reply<"kept"> {
-  return { kept: { after: prunedSeq(books), through: books.head.seq }, hash: books.head.hash };
-}
+export const LOG_RULES: Rules<LogCommands> = {
+  kept(books) {
+    return { kept: { after: prunedSeq(books), through: books.head.seq }, hash: books.head.hash };
+  },
 
-/** It never passes an event cursor, so that no event is lost before it has been delivered. */
-export function pruneThrough(books: Books, command: Command<"prune_through">): Reply<"prune_through"> {
-  const { tables, head, now } = books;
-  const wanted = Math.min(command.seq, head.seq);
-  const cursors = tables.keys("cursor", Infinity).map((key) => tables.get("cursor", key)?.seq ?? Infinity);
-  const earlier = prunedSeq(books);
-  const seq = Math.max(earlier, Math.min(wanted, ...cursors));
-  if (seq > earlier) {
-    tables.put("pruned", "", { seq });
-    books.record("prune", { pruned_seq: seq, timestamp_ms: now });
-  }
-  return { pruning: { pruned: seq - earlier, pruned_seq: seq, held_back: seq < wanted } };
-}
+  /** It never passes an event cursor, so that no event is lost before it has been delivered. */
+  prune_through(books, command) {
+    const { tables, head, now } = books;
+    const wanted = Math.min(command.seq, head.seq);
+    const cursors = tables.keys("cursor", Infinity).map((key) => tables.get("cursor", key)?.seq ?? Infinity);
+    const earlier = prunedSeq(books);
+    const seq = Math.max(earlier, Math.min(wanted, ...cursors));
+    if (seq > earlier) {
+      tables.put("pruned", "", { seq });
+      books.record("prune", { pruned_seq: seq, timestamp_ms: now });
+    }
+    return { pruning: { pruned: seq - earlier, pruned_seq: seq, held_back: seq < wanted } };
+  },
 
-export function disown(books: Books, { decision_id }: Command<"disown">): Reply<"disown"> {
-  const call = books.tables.get("open", decision_id);
-  if (call === undefined) return {};
-  closeCall(books, decision_id, call);
-  issueReceipt(
-    books,
-    { ...call.decision, action: "DENY", reason_codes: ["GATE_ERROR"] },
-    "blocked",
-    call.policy_digest,
-  );
-  return {};
-}
+  disown(books, { decision_id }) {
+    const call = books.tables.get("open", decision_id);
+    if (call === undefined) return {};
+    closeCall(books, decision_id, call);
+    issueReceipt(
+      books,
+      { ...call.decision, action: "DENY", reason_codes: ["GATE_ERROR"] },
+      "blocked",
+      call.policy_digest,
+    );
+    return {};
+  },
 
-/** It follows from the hash key, so that a first export needs no write. Format 1 stored a seed, which stays in use. */
-export function signingSeed(books: Books): Reply<"signing_seed"> {
-  const { tables, head } = books;
-  if (tables.get("head", "") === undefined) books.saveHead();
-  return { seed: tables.get("secret", "audit")?.value ?? sha256(`audit signing key of ${head.hash_key}`) };
-}
+  /** It follows from the hash key, so that a first export needs no write. Format 1 stored a seed, which stays in use. */
+  signing_seed(books) {
+    const { tables, head } = books;
+    if (tables.get("head", "") === undefined) books.saveHead();
+    return { seed: tables.get("secret", "audit")?.value ?? sha256(`audit signing key of ${head.hash_key}`) };
+  },
+};

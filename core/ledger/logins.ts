@@ -1,11 +1,5 @@
 // OAuth grants for MCP servers. The gateway seals each one, so the ledger never holds a token that it could read.
-import type { Books } from "./books.ts";
-import type { Command, Reply } from "./commands.ts";
-
-export interface LoginRows {
-  /** By the server's name. Until `leased_until_ms`, one process alone may spend the refresh token. */
-  login: { sealed: string; leased_until_ms?: number };
-}
+import type { Books, Rules } from "./books.ts";
 
 export interface LoginCommands {
   get_login: { command: { server: string }; reply: { sealed?: string } };
@@ -20,28 +14,32 @@ export interface LoginCommands {
   renew_login: { command: { server: string; sealed: string; renewed: string }; reply: { sealed?: string } };
 }
 
-export function getLogin({ tables }: Books, { server }: { server: string }): Reply<"get_login"> {
+function getLogin({ tables }: Books, { server }: { server: string }): { sealed?: string } {
   return { sealed: tables.get("login", server)?.sealed };
 }
 
-export function setLogin(books: Books, { server, sealed }: Command<"set_login">): Reply<"set_login"> {
-  const existed = books.tables.get("login", server) !== undefined;
-  if (sealed !== undefined) books.tables.put("login", server, { sealed });
-  else if (existed) books.tables.delete("login", server);
-  else return { existed };
-  const change = sealed === undefined ? "logged_out" : "logged_in";
-  books.record("login", { server_name: server, change, timestamp_ms: books.now });
-  return { existed };
-}
+export const LOGIN_RULES: Rules<LoginCommands> = {
+  get_login: getLogin,
 
-export function leaseLogin(books: Books, { server, sealed, lease_ms }: Command<"lease_login">): Reply<"lease_login"> {
-  const row = books.tables.get("login", server);
-  const leased = row?.sealed === sealed && (row.leased_until_ms ?? 0) <= books.now;
-  if (leased) books.tables.put("login", server, { sealed, leased_until_ms: books.now + lease_ms });
-  return { leased, sealed: row?.sealed };
-}
+  set_login(books, { server, sealed }) {
+    const existed = books.tables.get("login", server) !== undefined;
+    if (sealed !== undefined) books.tables.put("login", server, { sealed });
+    else if (existed) books.tables.delete("login", server);
+    else return { existed };
+    const change = sealed === undefined ? "logged_out" : "logged_in";
+    books.record("login", { server_name: server, change, timestamp_ms: books.now });
+    return { existed };
+  },
 
-export function renewLogin(books: Books, { server, sealed, renewed }: Command<"renew_login">): Reply<"renew_login"> {
-  if (getLogin(books, { server }).sealed === sealed) books.tables.put("login", server, { sealed: renewed });
-  return getLogin(books, { server });
-}
+  lease_login(books, { server, sealed, lease_ms }) {
+    const row = books.tables.get("login", server);
+    const leased = row?.sealed === sealed && (row.leased_until_ms ?? 0) <= books.now;
+    if (leased) books.tables.put("login", server, { sealed, leased_until_ms: books.now + lease_ms });
+    return { leased, sealed: row?.sealed };
+  },
+
+  renew_login(books, { server, sealed, renewed }) {
+    if (getLogin(books, { server }).sealed === sealed) books.tables.put("login", server, { sealed: renewed });
+    return getLogin(books, { server });
+  },
+};

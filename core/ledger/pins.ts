@@ -3,28 +3,16 @@ import type { Approval, Difference, Names, Verdict } from "../records.ts";
 import { ask, dropApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { ALLOWED, objection } from "./decisions.ts";
-import { type Case, merged, withTrials } from "./judge.ts";
+import { type Case, merged, withTrials } from "./judgement.ts";
+import type { Definition } from "./service-rows.ts";
 import type { Arrival } from "./settle.ts";
 import { actionOf, type Objection, type Ruling, type Step } from "./steps.ts";
 import { APPROVAL_REJECTED, fault } from "./verdicts.ts";
-
-/** A tool's definition. The digest covers all of it, and `parts` is for a person to read, with secrets masked. */
-export interface Definition {
-  digest: string;
-  parts: [path: string, json: string][];
-}
 
 /** A server has listed a tool that `step` pins. */
 export interface Listing {
   step: Step;
   definition: Definition;
-}
-
-/** Both are by server and tool. Neither lapses nor goes with a reset, which would accept a change unseen. */
-export interface PinRows {
-  pin: Definition;
-  /** What the server lists now, while that is not what is pinned. */
-  tool_change: Definition;
 }
 
 const toolKey = (books: Books, { server_name, tool_name }: Names): string =>

@@ -3,22 +3,22 @@ import { answer, approvalStatus, listApprovals } from "./answers.ts";
 import { Books } from "./books.ts";
 import { listBudgets } from "./budgets.ts";
 import type { Command, Op, Reply } from "./commands.ts";
-import { claimCursor, cursors, keepCursors, moveCursor } from "./cursors.ts";
-import { exposure } from "./exposures.ts";
+import { CURSOR_RULES } from "./cursors.ts";
+import { EXPOSURE_RULES } from "./exposures.ts";
 import { figures } from "./figures.ts";
-import { createKey, getKey, listKeys, revokeKey, secret } from "./keys.ts";
-import { disown, kept, type LogQueries, pruneThrough, signingSeed } from "./log.ts";
-import { getLogin, leaseLogin, renewLogin, setLogin } from "./logins.ts";
+import { KEY_RULES, keyStands } from "./keys.ts";
+import { LOG_RULES, type LogQueries } from "./log.ts";
+import { LOGIN_RULES } from "./logins.ts";
 import { compareWithPin } from "./pins.ts";
-import { changePolicy, deploy, getPolicy, keepPolicy, policyHistory } from "./policies.ts";
+import { deploymentOf, POLICY_RULES } from "./policies.ts";
 import { forget, listRemembered } from "./remembered.ts";
-import { findUnmet } from "./sender.ts";
+import type { Preconditions, Unmet } from "./sender.ts";
 import { clearSession } from "./sessions.ts";
 import { receive, settle } from "./settle.ts";
 import { freeze, reset, resetSpend, state } from "./state.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
-import { findTasks, ownTask } from "./tasks.ts";
+import { TASK_RULES } from "./tasks.ts";
 import { turn } from "./turn.ts";
 
 /** A store answers the other commands itself, through a `LogKeeper`. */
@@ -30,7 +30,6 @@ const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply
   screen: (books, arrival) => ({ decision: receive(books, compareWithPin(books, arrival)) }),
   turn,
   find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
-  exposure,
   freeze,
   reset(books, { only_spend }) {
     if (only_spend) resetSpend(books);
@@ -41,38 +40,28 @@ const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply
   budgets: (books, { steps }) => ({ budgets: listBudgets(books, steps) }),
   sweep,
   state: (books) => state(books) as Reply<"state">,
-  kept,
-  prune_through: pruneThrough,
-  signing_seed: signingSeed,
-  disown,
   approvals: (books) => ({ approvals: listApprovals(books) }),
   approval_status: (books, { approval_id }) => approvalStatus(books, approval_id),
   answer: (books, answering) => ({ answered: answer(books, answering) }),
   remembered: (books) => ({ destinations: listRemembered(books) }),
   forget: (books, { id }) => ({ forgotten: forget(books, id) }),
-  create_key: createKey,
-  get_key: getKey,
-  list_keys: listKeys,
-  revoke_key: revokeKey,
-  secret,
   confirm: () => ({}),
   figures,
-  deploy,
-  keep_policy: keepPolicy,
-  change_policy: changePolicy,
-  get_policy: getPolicy,
-  policy_history: policyHistory,
-  cursors,
-  claim_cursor: claimCursor,
-  move_cursor: moveCursor,
-  keep_cursors: keepCursors,
-  get_login: getLogin,
-  set_login: setLogin,
-  lease_login: leaseLogin,
-  renew_login: renewLogin,
-  own_task: ownTask,
-  find_tasks: findTasks,
+  ...KEY_RULES,
+  ...POLICY_RULES,
+  ...CURSOR_RULES,
+  ...LOG_RULES,
+  ...LOGIN_RULES,
+  ...TASK_RULES,
+  ...EXPOSURE_RULES,
 };
+
+function findUnmet(books: Books, { key_id, pushed, deployed }: Preconditions): Unmet | undefined {
+  if (key_id !== undefined && !keyStands(books.tables.get("key", key_id), books.now)) return { unmet: "key_id" };
+  const deployment = deploymentOf(books);
+  if (pushed !== (deployment.pushed ?? null)) return { unmet: "pushed" };
+  if (deployed !== undefined && !deployment.deployed.includes(deployed)) return { unmet: "deployed" };
+}
 
 /**
  * The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. One that

@@ -1,9 +1,6 @@
 // Who sends a command, and what they take for granted. The ledger checks that in the command's own atomic step, so a
 // door can act on what it remembers of keys and policies, and still never act on what is out of date.
 import type { Actor } from "../records.ts";
-import type { Books } from "./books.ts";
-import { keyStands } from "./keys.ts";
-import { deploymentOf } from "./policies.ts";
 
 /** What must hold for a command to be applied. */
 export interface Preconditions {
@@ -36,11 +33,4 @@ export class UnmetPrecondition extends Error {
   constructor(readonly unmet: Unmet["unmet"]) {
     super(`The precondition "${unmet}" does not hold`);
   }
-}
-
-export function findUnmet(books: Books, { key_id, pushed, deployed }: Preconditions): Unmet | undefined {
-  if (key_id !== undefined && !keyStands(books.tables.get("key", key_id), books.now)) return { unmet: "key_id" };
-  const deployment = deploymentOf(books);
-  if (pushed !== (deployment.pushed ?? null)) return { unmet: "pushed" };
-  if (deployed !== undefined && !deployment.deployed.includes(deployed)) return { unmet: "deployed" };
 }

@@ -1,13 +1,6 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
 import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
-import type { CursorRows } from "./cursors.ts";
-import type { ExposureRows } from "./exposures.ts";
-import type { KeyRows } from "./keys.ts";
-import type { LogRows } from "./log.ts";
-import type { LoginRows } from "./logins.ts";
-import type { PinRows } from "./pins.ts";
-import type { TaskRows } from "./tasks.ts";
-import type { PolicyRows } from "./policies.ts";
+import type { Lapsing, ServiceRows } from "./service-rows.ts";
 import type { Counter, EntryVersion } from "./steps.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
@@ -45,12 +38,6 @@ export interface Head {
   next_sweep_ms: number;
   next_sample_ms: number;
   last_charge_ms: number;
-}
-
-/** A row that lapses. It counts as absent from then on, and the sweep removes it later. */
-export interface Lapsing {
-  epoch: number;
-  expires_ms: number;
 }
 
 /** What one budget has counted for one owner. */
@@ -136,7 +123,7 @@ export interface Due {
   at_ms: number;
 }
 
-export interface Rows extends ExposureRows, KeyRows, PolicyRows, CursorRows, LogRows, LoginRows, PinRows, TaskRows {
+export interface Rows extends ServiceRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; counters: readonly Counter[] };

@@ -120,7 +120,7 @@ const wordDigest = (word: string): string => digestOf(word).slice(0, 12);
  * Digests of the runs of letters and digits in a call's arguments, or nothing when there are `limit` or more. A token
  * of the result that is made of these alone is an echo, however the tool has quoted, joined or decoded them.
  */
-export function echoesOf(args: unknown, limit: number): string[] | undefined {
+export function wordDigestsOf(args: unknown, limit: number): string[] | undefined {
   const words = gather(args, limit, (text) => wordsOf(`${text} ${decodeEscapes(text)}`));
   return words.size < limit ? Array.from(words, wordDigest) : undefined;
 }
