@@ -46,3 +46,4 @@ export type { Waiver } from "./core/policy/waivers.ts";
 export * from "./core/records.ts";
 export { GateRefusal } from "./core/refusal.ts";
 export type { Limits } from "./core/value/limits.ts";
+export type * from "./core/audit/records.ts";

@@ -6,12 +6,11 @@ import {
   type PruneRequest,
   type Pruning,
 } from "./audit/query.ts";
+import type { AuditEntry, AuditRecords } from "./audit/records.ts";
 import type {
   Approval,
   ApprovalAnswer,
   ApprovalStatus,
-  AuditEntry,
-  AuditRecords,
   BudgetState,
   Caller,
   Charge,

@@ -8,11 +8,11 @@ import type { Listeners } from "./listeners.ts";
 import { DOCUMENT_DEFAULTS, DOCUMENT_SCHEMA } from "./policy/document.ts";
 import type { Rulebook } from "./policy/rulebook.ts";
 import { accept } from "./policy/validate.ts";
+import type { AuditEntry } from "./audit/records.ts";
 import type {
   Approval,
   ApprovalAnswer,
   ApprovalStatus,
-  AuditEntry,
   BudgetState,
   GateState,
   GovernanceMode,

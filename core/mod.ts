@@ -6,11 +6,11 @@ export { isExposure } from "./host-power.ts";
 export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
 export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
 export { nearest } from "./policy/suggest.ts";
+export type { AuditEntry } from "./audit/records.ts";
 export {
   type Approval,
   type ApprovalAnswer,
   type ApprovalStatus,
-  type AuditEntry,
   type BudgetState,
   type CallContext,
   type Caller,

@@ -1,5 +1,5 @@
 import { sha256 } from "../digest.ts";
-import type { AuditEntry } from "../records.ts";
+import type { AuditEntry } from "./records.ts";
 
 /** What the first entry has for `prev`. */
 export const GENESIS_HASH: string = "0".repeat(64);

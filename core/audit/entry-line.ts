@@ -1,5 +1,5 @@
 import { hashOf, link } from "./chain.ts";
-import type { AuditEntry } from "../records.ts";
+import type { AuditEntry } from "./records.ts";
 
 const ENTRY_START = /^\{"seq":([1-9]\d{0,14}),"prev":"([0-9a-f]{64})","kind":"(\w+)","record":/;
 const ENTRY_END_LENGTH = ',"hash":""}'.length + 64;

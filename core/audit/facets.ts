@@ -1,6 +1,7 @@
 // What an entry is filed under, and how a query is held against that.
 import { toUnits } from "../money.ts";
-import type { AuditEntry, DecisionAction, Finding, GovernanceDecision } from "../records.ts";
+import type { AuditEntry } from "./records.ts";
+import type { DecisionAction, Finding, GovernanceDecision } from "../records.ts";
 import { type AuditFilters, type AuditOutcome, VERDICT_FILTERS } from "./query.ts";
 import { itemsOf } from "./query-fields.ts";
 

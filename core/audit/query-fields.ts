@@ -1,4 +1,4 @@
-import type { AuditEntry } from "../records.ts";
+import type { AuditEntry } from "./records.ts";
 import {
   AUDIT_GROUPINGS,
   AUDIT_OUTCOMES,

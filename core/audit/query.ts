@@ -1,5 +1,6 @@
 // What can be asked of the audit log, and what comes back.
-import type { AuditEntry, DecisionAction } from "../records.ts";
+import type { AuditEntry } from "./records.ts";
+import type { DecisionAction } from "../records.ts";
 
 /** The most entries in one page. */
 export const MAX_AUDIT_PAGE = 1000;

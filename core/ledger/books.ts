@@ -1,6 +1,6 @@
 import { GENESIS_HASH, link } from "../audit/chain.ts";
 import { sha256 } from "../digest.ts";
-import type { AuditRecords } from "../records.ts";
+import type { AuditRecords } from "../audit/records.ts";
 import type { Sender } from "./sender.ts";
 import type { Lapsing } from "./service-rows.ts";
 import { FORMAT_VERSION, type Head, type LapsingTable, type Rows, type Tables } from "./tables.ts";

@@ -1,6 +1,6 @@
 // Who sends a command, and what they take for granted. The ledger checks that in the command's own atomic step, so a
 // door can act on what it remembers of keys and policies, and still never act on what is out of date.
-import type { Actor } from "../records.ts";
+import type { Actor } from "../audit/records.ts";
 
 /** What must hold for a command to be applied. */
 export interface Preconditions {

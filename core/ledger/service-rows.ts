@@ -1,5 +1,6 @@
 // The rows that no check of a call needs to understand: keys, pushed policies, events, and what hosts keep.
-import type { Actor, CallContext, GovernanceDecision } from "../records.ts";
+import type { Actor } from "../audit/records.ts";
+import type { CallContext, GovernanceDecision } from "../records.ts";
 
 /** A row that lapses. It counts as absent from then on, and the sweep removes it later. */
 export interface Lapsing {

@@ -1,6 +1,7 @@
 // What is asked of the ledger between calls: whether an agent may go on, with the user's words or with money spent.
 import { fromUnits } from "../money.ts";
-import type { AuditRecords, GovernanceDecision } from "../records.ts";
+import type { AuditRecords } from "../audit/records.ts";
+import type { GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
 import { decide, decisionOf, objection, speakerOf } from "./decisions.ts";
 import { hearUser } from "./flow.ts";
