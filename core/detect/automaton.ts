@@ -2,7 +2,7 @@
 //
 // Its state is a node of the trie of triggers, the length of the current word and the number of digits in the current
 // number. Transitions are worked out when first taken.
-import { tableOf } from "./text/ascii.ts";
+import { STARTS_ESCAPE } from "./text/escapes.ts";
 import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Sighting, SYMBOLS, TrieNode } from "./trie.ts";
 
 /** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits. */
@@ -13,7 +13,6 @@ export const NUMBER = "<number>";
 const NUMBER_DIGITS = 7;
 
 const NUMBER_SEPARATORS = Array.from(" -.()/", (mark) => SYMBOLS[mark.charCodeAt(0)]);
-const STARTS_ESCAPE = tableOf("\\%&^\x1b");
 const LETTER_X = SYMBOLS[120];
 
 /** No state depends on more characters than this, so a search can start anywhere after reading that many. */

@@ -51,7 +51,8 @@ function credentialsEnd(view: View, userStart: number, start: number, mayHoldSla
 function isStockLogin(view: View, userStart: number, colon: number, end: number): boolean {
   const { text } = view;
   const password = text.slice(colon + 1, end).toLowerCase();
-  const schemeAndUser = text.slice(Math.max(0, userStart - 24), colon).toLowerCase().split(/[^a-z\d_.-]+/);
+  const scheme = /[a-z\d+]*$/i.exec(text.slice(Math.max(0, userStart - 24), userStart - "://".length))![0];
+  const schemeAndUser = `${scheme}+${text.slice(userStart, colon)}`.toLowerCase().split("+");
   const isStock = schemeAndUser.some((name) => name.startsWith(password)) ||
     /^[a-z]{1,8}$/.test(text.slice(colon + 1, end)) || isMadeUp(text.slice(colon + 1, end));
   return isStock && holdsAt(LOCAL_HOST, text, end);

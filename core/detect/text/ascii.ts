@@ -1,11 +1,11 @@
 export const NEWLINE = 10;
+export const RETURN = 13;
 export const ESCAPE = 27;
 export const SPACE = 32;
 export const QUOTE = 34;
 export const PERCENT = 37;
 export const AMPERSAND = 38;
 export const BACKSLASH = 92;
-export const CARET = 94;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;
 export const isUpper = (code: number): boolean => (code - 65) >>> 0 < 26;

@@ -1,5 +1,5 @@
 // Reads one escape: with a backslash, at any depth of JSON inside JSON; with a percent sign; of HTML; or of a terminal.
-import { AMPERSAND, BACKSLASH, ESCAPE, isDigit, PERCENT, QUOTE, SPACE } from "./ascii.ts";
+import { AMPERSAND, BACKSLASH, ESCAPE, isDigit, NEWLINE, PERCENT, QUOTE, RETURN, SPACE, tableOf } from "./ascii.ts";
 
 /** The escape that was read last. One shared object, because this runs for every escape of a text. */
 export const escape = {
@@ -9,6 +9,9 @@ export const escape = {
   /** The code of `u` or `x` when it gave a character by number, otherwise 0. */
   notation: 0,
 };
+
+/** The characters at which `readEscape` may find something. */
+export const STARTS_ESCAPE: Uint8Array = tableOf("\\%&^\x1b\r");
 
 export const U_NOTATION = 117;
 const X_NOTATION = 120;
@@ -92,9 +95,9 @@ function readPercent(text: string, start: number): void {
 const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
 const mayStartReference = (text: string, sign: number) => text[sign + 1] === "#" || text.startsWith("&nbsp;", sign);
 
-/** Whether a text may hold an escape of HTML or of a terminal. */
+/** Whether a text may hold an escape of HTML or of a terminal, or a line that ends in a carriage return alone. */
 export function mayHoldRareEscape(text: string): boolean {
-  if (text.includes("\x1b") || text.includes("^[[")) return true;
+  if (text.includes("\x1b") || text.includes("^[[") || text.includes("\r") && /\r(?!\n)/.test(text)) return true;
   let sign = text.indexOf("&");
   while (sign >= 0 && !mayStartReference(text, sign)) sign = text.indexOf("&", sign + 1);
   return sign >= 0;
@@ -122,7 +125,7 @@ export function readEscape(text: string, start: number): void {
   else if (sign === PERCENT) readPercent(text, start);
   else if (sign === AMPERSAND) readAmpersand(text, start);
   else if (text.startsWith("^[[", start) || text.startsWith("^[(B", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
-  else found(sign, start + 1);
+  else found(sign === RETURN && text[start + 1] !== "\n" ? NEWLINE : sign, start + 1);
   if (escape.codePoint !== ESCAPE) return;
   TERMINAL_CODE.lastIndex = escape.end;
   const code = TERMINAL_CODE.exec(text);

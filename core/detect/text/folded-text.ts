@@ -1,5 +1,5 @@
-import { AMPERSAND, BACKSLASH, CARET, ESCAPE, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
-import { escape, mayHoldRareEscape, readEscape, U_NOTATION } from "./escapes.ts";
+import { BACKSLASH, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
+import { escape, mayHoldRareEscape, readEscape, STARTS_ESCAPE, U_NOTATION } from "./escapes.ts";
 import { foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
 
 /** How characters were written: as `\uNNNN`, as `\xNN`, or as invisible tag characters. */
@@ -130,7 +130,7 @@ export class FoldedText {
       }
       let byte = 0;
       for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH; read++) {
-        if (byte === PERCENT || hasRareEscape && (byte === AMPERSAND || byte === ESCAPE || byte === CARET)) break;
+        if (byte === PERCENT || hasRareEscape && STARTS_ESCAPE[byte]) break;
         bytes[write++] = byte;
       }
       position += read - plainStart;
