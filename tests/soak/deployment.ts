@@ -14,11 +14,16 @@ export class Deployment implements AsyncDisposable {
   /** The policy that is in force, and the one that may already be. They differ during a reload. */
   readonly revision = { live: 0, next: 0 };
   kills = 0;
+  pushes = 0;
   /** What the servers printed that they should not have. */
   readonly complaints: string[] = [];
   readonly data = Deno.makeTempDirSync({ prefix: "tollgate-soak-" });
 
-  constructor(readonly runtime: Runtime, private readonly mcpUrl: string) {
+  constructor(
+    readonly runtime: Runtime,
+    private readonly mcpUrl: string,
+    private readonly env: Record<string, string>,
+  ) {
     this.server = this.#start();
   }
 
@@ -27,7 +32,7 @@ export class Deployment implements AsyncDisposable {
   }
 
   #start(): Promise<Server> {
-    return startServer(this.runtime, { policy: this.#policy, data: this.data, v8_flags: WORKER_HEAP });
+    return startServer(this.runtime, { policy: this.#policy, data: this.data, env: this.env, v8_flags: WORKER_HEAP });
   }
 
   async #stop(server: Server): Promise<void> {
@@ -42,6 +47,14 @@ export class Deployment implements AsyncDisposable {
     await (this.server = this.#stop(server).then(() => this.#start()));
   }
 
+  /** The pushed policy hides the deployed one until the next `changePolicy`. */
+  async pushPolicy(): Promise<void> {
+    this.revision.next++;
+    await (await this.server).gate.policy.push(this.#policy);
+    this.pushes++;
+    this.revision.live++;
+  }
+
   /** Deno's server watches its file. A Worker has its policy built in, and is deployed again. */
   async changePolicy(): Promise<void> {
     this.revision.next++;
@@ -54,6 +67,8 @@ export class Deployment implements AsyncDisposable {
       await Deno.rename(`${file}.new`, file);
       await child.waitFor(/^Reloaded /m, from);
     }
+    const { policy } = (await this.server).gate;
+    if ((await policy.get()).source === "pushed") await policy.remove();
     this.revision.live++;
   }
 

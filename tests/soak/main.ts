@@ -2,8 +2,8 @@
 // A paced, mixed load on servers of its own. The start and the end have kills; the long middle has none, to show memory.
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { fetchCheckpoint } from "../../edge/audit/export.ts";
 import { type Runtime, RUNTIMES } from "../support/server.ts";
+import { Bookkeeper } from "./bookkeeper.ts";
 import { Deployment } from "./deployment.ts";
 import { judgeMemory, type Sample } from "./memory.ts";
 import { type Claim, reconcile } from "./reconcile.ts";
@@ -14,6 +14,7 @@ const CLIENTS = 10;
 const MEAN_PAUSE_MS = 300;
 /** Clients do not pause for this long before a kill, so that it finds requests under way. */
 const RUSH_MS = 250;
+const PRUNING_MS = 30;
 const DISRUPTION_GAP_MS = 6_000;
 const SAMPLE_GAP_MS = 2_000;
 /** The part of the run that has no kills. */
@@ -28,7 +29,7 @@ class Soak {
   #isRushing = false;
   #isOver = false;
 
-  constructor(readonly deployment: Deployment, readonly ms: number) {}
+  constructor(readonly deployment: Deployment, readonly books: Bookkeeper, readonly ms: number) {}
 
   get #progress(): number {
     return this.faults.length > 0 ? 1 : (performance.now() - this.#started) / this.ms;
@@ -65,9 +66,15 @@ class Soak {
   async #disrupt(until: number): Promise<void> {
     for (let count = 0; this.#progress < until; count++) {
       await delay(Math.random() * DISRUPTION_GAP_MS + DISRUPTION_GAP_MS / 2);
+      const { gate } = await this.deployment.server;
+      await this.books.exportPart(gate);
+      if (count % 3 === 0) await this.deployment.pushPolicy();
       this.#isRushing = true;
       await delay(RUSH_MS);
       this.#isRushing = false;
+      // The kill may find it half done.
+      this.books.prune(gate).catch(() => {});
+      await delay(Math.random() * PRUNING_MS);
       await (count % 3 === 1 ? this.deployment.changePolicy() : this.deployment.restart());
     }
   }
@@ -77,27 +84,35 @@ class Soak {
     do {
       const mib = await this.deployment.residentMib();
       const count = this.samples.push({ ms: performance.now(), mib, requests: this.told.requests });
-      if (this.deployment.runtime === "deno" && count % 5 === 0) await this.deployment.changePolicy();
+      if (this.deployment.runtime === "deno" && count % 10 === 0) await this.deployment.changePolicy();
+      else if (count % 5 === 0) await this.deployment.pushPolicy();
+      if (count % 7 === 0) {
+        const { gate } = await this.deployment.server;
+        await this.books.exportPart(gate);
+        await this.books.prune(gate);
+      }
       await delay(SAMPLE_GAP_MS);
     } while (this.#progress < until);
   }
 }
 
 async function soakOn(runtime: Runtime, ms: number, mcpUrl: string): Promise<(Claim | string)[]> {
-  await using deployment = new Deployment(runtime, mcpUrl);
-  const { public_key } = await fetchCheckpoint((await deployment.server).gate);
-  const soak = new Soak(deployment, ms);
+  await using books = new Bookkeeper();
+  await using deployment = new Deployment(runtime, mcpUrl, books.env);
+  await books.exportPart((await deployment.server).gate);
+  const soak = new Soak(deployment, books, ms);
   await soak.run();
   // What is reconciled must come from the disk.
   await deployment.restart();
   const { told, faults, samples } = soak;
-  const { kills, revision, complaints } = deployment;
+  const { kills, pushes, revision, complaints } = deployment;
   return [
-    `${told.requests} requests, ${revision.live} changes of policy, and ${kills} kills that cut ${told.cut} requests`,
+    `${told.requests} requests, ${revision.live} changes of policy (${pushes} pushed), and ${kills} kills that ` +
+    `cut ${told.cut} requests`,
     [faults.length === 0, [`${faults.length} wrong answers`, ...faults].join("\n")],
     [complaints.length === 0, [`${complaints.length} errors in the server's log`, ...new Set(complaints)].join("\n")],
     judgeMemory(samples),
-    ...await reconcile((await deployment.server).gate, told, public_key),
+    ...await reconcile((await deployment.server).gate, told, books),
   ];
 }
 

@@ -15,6 +15,7 @@ export function soakPolicy(revision: number, mcpUrl: string): PolicyDocument {
     session_idle_seconds: 90,
     approval_ttl_seconds: 90,
     mcp_servers: { echo: { url: mcpUrl } },
+    notify: [{ type: "webhook", url_env: "EVENTS_URL", secret_env: "EVENTS_SECRET", events: ["deny"] }],
     policies: [
       { type: "tool_blocklist", blocked: ["delete_*"] },
       { type: "secret_detection" },

@@ -1,10 +1,9 @@
 // Holds the exported chain against the server's totals, and against what clients were told.
 import { fromUnits, toUnits } from "../../core/money.ts";
-import { exportChain, fetchCheckpoint } from "../../edge/audit/export.ts";
 import { readLines } from "../../core/audit/lines.ts";
-import { verifyExport } from "../../core/audit/verify.ts";
 import type { RemoteGate } from "../../edge/client.ts";
 import type { AuditEntry } from "../../mod.ts";
+import type { Bookkeeper } from "./bookkeeper.ts";
 import { FLAT_PRICE, RATE } from "./policy.ts";
 import { fingerprint, type Told } from "./visit.ts";
 
@@ -22,17 +21,18 @@ async function tally(bytes: Uint8Array[]) {
     charges: new Map<string, number>(),
     admitted: [] as { decision_id: string; session_id: string }[],
     limitedTimes: [] as number[],
-    denials: 0,
+    /** By sequence number. */
+    denials: [] as number[],
   };
   for await (const lines of readLines(bytes)) {
     for (const { text } of lines) {
-      const { kind, record }: AuditEntry = JSON.parse(text);
+      const { seq, kind, record }: AuditEntry = JSON.parse(text);
       if (kind !== "decision" && kind !== "receipt") continue;
       const { decision_id, session_id } = record;
       chain.records.add(fingerprint(record));
       chain.receipts.set(decision_id, (chain.receipts.get(decision_id) ?? 0) + Number(kind === "receipt"));
       if (kind === "receipt") continue;
-      if (record.action === "DENY") chain.denials++;
+      if (record.action === "DENY") chain.denials.push(seq);
       if (record.cost_tracked === 0) continue;
       chain.charges.set(session_id, (chain.charges.get(session_id) ?? 0) + toUnits(record.cost_tracked));
       chain.admitted.push({ decision_id, session_id });
@@ -42,12 +42,11 @@ async function tally(bytes: Uint8Array[]) {
   return chain;
 }
 
-/** `publicKey` is the one that the workspace had before the first kill. */
-export async function reconcile(gate: RemoteGate, told: Told, publicKey: string): Promise<Claim[]> {
+export async function reconcile(gate: RemoteGate, told: Told, books: Bookkeeper): Promise<Claim[]> {
   const { total_cost, deny_count, audit_seq } = await gate.state();
-  const bytes = await Array.fromAsync(exportChain(gate, await fetchCheckpoint(gate)));
-  const { seq } = await verifyExport(bytes, { public_key: publicKey });
-  const chain = await tally(bytes);
+  await books.exportPart(gate);
+  const { seq } = books.last!;
+  const chain = await tally(books.exported);
 
   const [charged, known] = [sum(chain.charges.values()), sum(told.charges.values())];
   const gaps = [...told.charges].map(([session, units]) => ({
@@ -63,14 +62,17 @@ export async function reconcile(gate: RemoteGate, told: Told, publicKey: string)
   const times = chain.limitedTimes.sort((a, b) => a - b);
   const crowded = times.filter((time, index) => times[index + RATE.max_calls] - time < RATE.window_seconds * 1000);
   return [
-    [seq === audit_seq, `the export verifies: ${seq} of ${audit_seq} entries`],
+    [seq === audit_seq, `the exported parts verify, and join: ${seq} of ${audit_seq} entries`],
     [total_cost === fromUnits(charged), `spend is ${total_cost}, and the chain's charges are ${fromUnits(charged)}`],
     [
       wrong === 0 && charged === known + untold * toUnits(FLAT_PRICE),
       `clients were told of ${fromUnits(known)}, and ${untold} MCP or hook calls at ${FLAT_PRICE} lost their answer ` +
       `to a kill; ${wrong} of ${gaps.length} sessions differ from the chain`,
     ],
-    [deny_count === chain.denials, `the count of denials is ${deny_count}, and the chain has ${chain.denials}`],
+    [
+      deny_count === chain.denials.length,
+      `the count of denials is ${deny_count}, and the chain has ${chain.denials.length}`,
+    ],
     [
       lost === 0,
       `${lost} of the ${told.records.size + told.quoted.size} records that clients got are not in the chain`,
@@ -84,5 +86,6 @@ export async function reconcile(gate: RemoteGate, told: Told, publicKey: string)
       times.length > 0 && crowded.length === 0,
       `${crowded.length} of ${times.length} calls that the rate limit admitted were over it`,
     ],
+    ...await books.judge(gate, chain.denials),
   ];
 }
