@@ -1,4 +1,5 @@
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { lineMasker } from "../../core/value/mod.ts";
 import { UserError } from "../command.ts";
 import { type Line, LineWriter, readLines } from "./lines.ts";
 import { type Ending, endsWithin, type ServerLink } from "./server-link.ts";
@@ -44,8 +45,9 @@ export class ServerProcess implements ServerLink {
   }
 
   async *log(): AsyncGenerator<string> {
+    const mask = lineMasker();
     for await (const lines of readLines(this.#process.stderr, MAX_LOG_LINE_LENGTH)) {
-      yield lines.map(({ text, isCut }) => isCut ? "[a line that is too long]" : text).join("\n");
+      yield lines.map(({ text, isCut }) => isCut ? "[a line that is too long]" : mask(text)).join("\n");
     }
   }
 

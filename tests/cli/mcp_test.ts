@@ -2,6 +2,7 @@
 // deno-lint-ignore-file no-explicit-any -- tests read any part of a message
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
 import { join } from "node:path";
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
@@ -229,6 +230,28 @@ Deno.test("mcp --record masks secrets, and replay still finds them", async () =>
   const { stdout } = await pipe(tollgate("replay", "--policy", workspace.file, file), []);
   for (const code of [/\bSECRET_DETECTED/, /OUTPUT_SECRET_DETECTED/, /OUTPUT_PII_DETECTED:ssn/]) {
     assert.match(stdout, code);
+  }
+});
+
+Deno.test("mcp masks a private key that comes line by line, on stderr or in a recording, under any policy", async () => {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const lines = privateKey.export({ type: "pkcs8", format: "pem" }).trim().split("\n");
+  for (const policy of [POLICY, { policies: [] }]) {
+    await using workspace = await localWorkspace(policy);
+    const file = join(workspace.folder, "calls.jsonl");
+    const gateway = start(workspace.wrap(PUPPET, "--record", file));
+    for (const [id, line] of [...lines, "All done."].entries()) {
+      await gateway.send(acting(id, { stderr: `12:00:01 debug ${line}` }, "ping"));
+      await eventually(() => gateway.output.stderr.split("\n").length > id + 1);
+    }
+    const result = { content: lines.map((text) => ({ type: "text", text })), structuredContent: { lines } };
+    await gateway.send(acting(100, { stdout: [response(100, result)] }), toolCall(101, "a", { lines }));
+    await gateway.closeInput();
+    const { stderr } = await gateway.ended();
+    const recording = Deno.readTextFileSync(file);
+    assert.deepEqual(lines.slice(1, -1).filter((line) => (stderr + recording).includes(line.slice(0, 12))), []);
+    assert.match(stderr, /debug All done/);
+    assert.equal(recording.trim().split("\n").length, 2);
   }
 });
 
