@@ -1,24 +1,10 @@
-// The MCP gateways under the starter policy, with their durable ledgers, beside the ungoverned call and a bare proxy.
+// @ts-nocheck: tests are untyped
+// The stdio gateway under the starter policy, with its durable ledger, beside the ungoverned call and a bare relay.
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { LineWriter, readLines } from "../../cli/mcp/lines.ts";
-import { loadPolicyFile } from "../../policy-file/load.ts";
-import { Child } from "../support/child.ts";
-import { toolCall } from "../support/mcp/fixtures.ts";
 import { localWorkspace } from "../support/mcp/gateways.ts";
-import { ADMIN_KEY, type Runtime, RUNTIMES, type Server, startServer } from "../support/server.ts";
-import { startWorkerd } from "../support/workerd.ts";
-import { load } from "./load.ts";
-import { figure, median, race, report } from "./measure.ts";
-
-const ROUNDS = 3;
-const ROUND_MS = 1_000;
-const STREAM_MB = 400;
-const policy = await loadPolicyFile(fileURLToPath(new URL("../../examples/starter.tollgate.yaml", import.meta.url)));
-const callOf = (id: number, lines = 4) => JSON.stringify(toolCall(id, "read_file", { path: "notes/tides.md", lines }));
-
-const ANSWER = `const answer = ({ id, params }) => JSON.stringify({ jsonrpc: "2.0", id, result: {
-  content: [{ type: "text", text: "High tide at the north pier is at 12:40, and low at 18:55.\\n".repeat(params.arguments.lines) }] } });`;
+import { ANSWER, callOf, policy } from "./mcp-fixtures.ts";
+import { figure, race, report } from "./measure.ts";
 
 const STDIO_SERVER = `${ANSWER}
   const { createInterface } = await import("node:readline");
@@ -38,41 +24,6 @@ const BARE_RELAY = `const [path, command, ...args] = Deno.args;
   Deno.stdin.readable.pipeThrough(logged()).pipeTo(server.stdin);
   server.stdout.pipeThrough(logged()).pipeTo(Deno.stdout.writable);`;
 
-/** Answers a POST as JSON or, under /sse, as an event. A GET is an endless stream of log messages. */
-const HTTP_SERVER = `${ANSWER}
-  const headers = { "content-type": "text/event-stream" };
-  const log = { jsonrpc: "2.0", method: "notifications/message", params: { data: "The tide is rising. ".repeat(50) } };
-  const events = new TextEncoder().encode(("data: " + JSON.stringify(log) + "\\n\\n").repeat(16));
-  Deno.serve({ hostname: "127.0.0.1", port: 0 }, async (request) => {
-    if (request.method === "GET") return new Response(new ReadableStream({ pull: (c) => c.enqueue(events) }), { headers });
-    const text = answer(await request.json());
-    if (request.url.endsWith("/sse")) return new Response("data: " + text + "\\n\\n", { headers });
-    return new Response(text, { headers: { "content-type": "application/json" } });
-  });`;
-
-const FORWARD = `async function forward(request, upstream, write) {
-  const body = await request.text();
-  await write(body);
-  const response = await fetch(upstream + new URL(request.url).pathname, { method: "POST", body });
-  return new Response(response.body, { headers: { "content-type": response.headers.get("content-type") } });
-}`;
-
-const BARE_KV = `${FORWARD}
-  const kv = await Deno.openKv(Deno.args[1]);
-  let count = 0;
-  Deno.serve({ hostname: "127.0.0.1", port: 0 }, (request) =>
-    forward(request, Deno.args[0], (body) => kv.set(["log", count++], body)));`;
-
-const BARE_OBJECT = `${FORWARD}
-  import { DurableObject } from "cloudflare:workers";
-  export class Ledger extends DurableObject {
-    table = this.ctx.storage.sql.exec("CREATE TABLE IF NOT EXISTS log (id INTEGER PRIMARY KEY, text TEXT)").toArray();
-    write(text) { this.ctx.storage.sql.exec("INSERT INTO log (text) VALUES (?)", text); }
-  }
-  export default {
-    fetch: (request, env) => forward(request, env.UPSTREAM, (body) => env.LEDGER.getByName("default").write(body)),
-  };`;
-
 function stdioClient([command, ...args]: string[]) {
   const child = new Deno.Command(command, { args, stdin: "piped", stdout: "piped" }).spawn();
   const [input, output] = [new LineWriter(child.stdin), readLines(child.stdout, Infinity)];
@@ -87,21 +38,30 @@ function stdioClient([command, ...args]: string[]) {
   };
 }
 
-async function benchStdio() {
-  const server = [Deno.execPath(), "eval", STDIO_SERVER];
+const server = [Deno.execPath(), "eval", STDIO_SERVER];
+
+/** `count` gateways on one ledger take the calls in turn, so that each finds the ledger changed by another. */
+async function bench(count, cases) {
   await using workspace = await localWorkspace(policy);
-  await using direct = stdioClient(server), governed = stdioClient(workspace.wrap(server));
+  await using clients = new AsyncDisposableStack();
+  function inTurn(commandOf) {
+    const all = Array.from({ length: count }, (_, index) => clients.use(stdioClient(commandOf(index))));
+    let turn = 0;
+    return (lines) => all[turn++ % count].call(lines);
+  }
   const ledger = join(workspace.folder, "bare.sqlite3");
-  await using bare = stdioClient([Deno.execPath(), "eval", "--unstable-kv", BARE_RELAY, ledger, ...server]);
-  for (const [size, lines, rounds] of [["240 B", 4, 3_000], ["60 KB", 1_000, 500], ["3 MB", 50_000, 15]] as const) {
-    const ms = await race({
-      direct: () => direct.call(lines),
-      bare: () => bare.call(lines),
-      governed: () => governed.call(lines),
-    }, rounds);
+  (await Deno.openKv(ledger)).close();
+  const direct = inTurn(() => server);
+  const bare = inTurn(() => [Deno.execPath(), "eval", "--unstable-kv", BARE_RELAY, ledger, ...server]);
+  const governed = inTurn((index) => workspace.wrap(server, "--server", `server-${index}`, "--ask"));
+  for (const [size, lines, rounds] of cases) {
+    const ms = await race(
+      { direct: () => direct(lines), bare: () => bare(lines), governed: () => governed(lines) },
+      rounds,
+    );
     const added = ms.governed - ms.direct;
     report({
-      work: `stdio gateway, a call with a ${size} result`,
+      work: `${count === 1 ? "stdio gateway" : `${count} stdio gateways in turn`}, a call with a ${size} result`,
       measured: `${figure(ms.governed)} ms, ${figure(added)} ms added`,
       beside: `ungoverned: ${figure(ms.direct)} ms; a bare relay with two durable writes: ${figure(ms.bare)} ms`,
       ...lines === 4 && { target: "under 1 ms added", met: added < 1 },
@@ -109,75 +69,5 @@ async function benchStdio() {
   }
 }
 
-async function serve(code: string, ...args: string[]) {
-  const child = new Child(Deno.execPath(), { args: ["eval", "--unstable-kv", code, ...args] });
-  return { child, url: (await child.waitFor(/(http:[\d./:]+)\//))[1] };
-}
-
-const headers = { authorization: `Bearer ${ADMIN_KEY}`, "content-type": "application/json" };
-
-async function residentMb(pid: number): Promise<number> {
-  const { stdout } = await new Deno.Command("ps", { args: ["-o", "rss=", "-p", String(pid)] }).output();
-  return Number(new TextDecoder().decode(stdout)) / 1024;
-}
-
-async function benchStream(runtime: Runtime, { url, child }: Server) {
-  const samples: number[] = [];
-  const started = performance.now();
-  let mb = 0;
-  for await (const chunk of (await fetch(`${url}/mcp/sse`, { headers })).body!) {
-    if ((mb += chunk.length / 1e6) < (samples.length + 1) * STREAM_MB / 20) continue;
-    if (samples.push(await residentMb(child.pid)) === 20) break;
-  }
-  const [early, late] = [Math.max(...samples.slice(0, 10)), Math.max(...samples.slice(10))];
-  report({
-    work: `HTTP gateway on ${runtime}, one ${STREAM_MB} MB stream`,
-    measured: `${figure(late)} MB resident in its second half, ${
-      figure(mb / (performance.now() - started) * 1000)
-    } MB/s`,
-    beside: `first half: ${figure(early)} MB`,
-    target: "flat memory",
-    met: samples.length === 20 && late < early * 1.1,
-  });
-}
-
-async function benchHttp(runtime: Runtime, upstream: string) {
-  const mcp_servers = { json: { url: `${upstream}/json` }, sse: { url: `${upstream}/sse` } };
-  await using gateway = await startServer(runtime, { policy: { ...policy, mcp_servers } });
-  const folder = await Deno.makeTempDir({ dir: gateway.data });
-  const bare = runtime === "deno"
-    ? await serve(BARE_KV, upstream, join(folder, "bare.sqlite3"))
-    : await startWorkerd({ code: BARE_OBJECT, folder, env: { UPSTREAM: upstream } });
-  try {
-    for (const form of ["json", "sse"]) {
-      const urls = [`${gateway.url}/mcp/${form}`, `${bare.url}/${form}`, `${upstream}/${form}`];
-      const samples = urls.map((): number[] => []);
-      // They take turns, and the first round only warms up.
-      for (let round = 0; round <= ROUNDS; round++) {
-        for (const [index, url] of urls.entries()) {
-          const ms = url.startsWith(upstream) ? ROUND_MS / 5 : ROUND_MS;
-          samples[index].push((await load({ url, headers, body: callOf, expect: "High tide", ms })).rate);
-        }
-      }
-      const [governed, proxied, direct] = samples.map((each) => median(each.slice(1)));
-      report({
-        work: `HTTP gateway on ${runtime}, ${form.toUpperCase()} answers, 64 connections`,
-        measured: `${figure(governed)} calls/s (${figure(governed / proxied)}×)`,
-        beside: `a bare proxy with one durable write: ${figure(proxied)}/s; ungoverned: ${figure(direct)}/s`,
-        target: "0.5× the proxy",
-        met: governed >= proxied / 2,
-      });
-    }
-  } finally {
-    await bare.child.kill();
-  }
-  await benchStream(runtime, gateway);
-}
-
-await benchStdio();
-const upstream = await serve(HTTP_SERVER);
-try {
-  for (const runtime of RUNTIMES) await benchHttp(runtime, upstream.url);
-} finally {
-  await upstream.child.kill();
-}
+await bench(1, [["240 B", 4, 3_000], ["60 KB", 1_000, 500], ["3 MB", 50_000, 15]]);
+await bench(5, [["240 B", 4, 3_000]]);
