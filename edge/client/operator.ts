@@ -35,7 +35,7 @@ export interface KeyHolder extends Omit<Partial<KeyGrant>, "role"> {
 }
 
 function queryString(query: object): URLSearchParams {
-  return new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+  return new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
 }
 
 /** The half of `RemoteGate` that people use. Each method rejects with a `RemoteGateError` if it is refused. */

@@ -57,7 +57,7 @@ export class KvSnapshot {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const run = runOn(source);
       if (this.versionstamp === null) return run;
-      if (missing.size > 0) loads.push(() => this.#loadRows([...missing]));
+      if (missing.size > 0) loads.push(() => this.load([...missing]));
       const found = await Promise.all(loads.splice(0).map((load) => load()));
       if (!found.includes(true)) return run;
       missing.clear();
@@ -66,7 +66,7 @@ export class KvSnapshot {
   }
 
   /** Resolves with whether any of the rows exists. */
-  async #loadRows(ids: string[]): Promise<boolean> {
+  async load(ids: string[]): Promise<boolean> {
     if (this.#commits >= COMMITS_BEFORE_INDEXING) { for (const id of ids) await this.#index(tableOf(id)); }
     const rows = await this.#layout.readRows(ids);
     rows.forEach((json, index) => this.#rows.set(ids[index], json));

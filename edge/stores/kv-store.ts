@@ -21,6 +21,8 @@ interface Effort {
   deadline: number;
   /** The version as a failed try found it. */
   version?: Version;
+  /** The rows that the last try read, which the next is likely to need. */
+  read?: Iterable<string>;
   /** The snapshot whose commit is under way. */
   writing?: KvSnapshot;
   /** Its commands have been told that the store failed. */
@@ -78,11 +80,13 @@ export class KvStore extends BatchingStore {
     // It is put back only once it is known to be right.
     if (isWarm) this.#snapshot = undefined;
     let { commands } = effort;
+    if (effort.read) await snapshot.load([...effort.read]);
     let run = await snapshot.run((source) => runBatch(source, commands));
     while (commands.length > 1 && !this.#layout.fits(run.changes)) {
       commands = commands.slice(0, commands.length >> 1);
       run = await snapshot.run((source) => runBatch(source, commands));
     }
+    effort.read = run.changes.replaced.keys();
     if (effort.isGivenUp) return undefined;
     if (!isEmpty(run.changes) || claimMs > 0) {
       try {

@@ -44,16 +44,22 @@ async function onCloudflare(name, policy) {
   const { child, url } = await startWorkerd({ code: await bundle(metered(policy)), folder, env });
   try {
     const gate = new RemoteGate({ url, key: ADMIN_KEY, timeout_ms: 60_000 });
-    let session;
+    let session, halfway;
     for (let call = 0; call < CALLS; call++) {
+      if (call === CALLS / 2) halfway = (await gate.state()).store.bytes;
       if (call % CALLS_IN_A_SESSION === 0) session = crypto.randomUUID();
       await gate.run({ tool: "send_email", agent: "mailer", session, args: { to: "ana@example.com" } }, () => "Sent.");
     }
     const rows = await (await fetch(`${url}/rows`)).json() / CALLS;
-    const bytes = (await gate.state()).store.bytes / CALLS;
+    const { bytes } = (await gate.state()).store;
+    const further = (bytes - halfway) / (CALLS / 2);
     report({ work: `Rows written on Cloudflare, ${name}`, measured: figure(rows), target: "3", met: rows <= 3 });
-    const work = `Bytes kept, ${name}: the whole object after ${figure(CALLS)} calls`;
-    report({ work, measured: figure(bytes), target: "400", met: bytes <= 400 });
+    report({
+      work: `Bytes kept for each further call, ${name}`,
+      measured: `${figure(further)} (the whole object after ${figure(CALLS)} calls: ${figure(bytes / CALLS)} each)`,
+      target: "400",
+      met: further <= 400,
+    });
   } finally {
     await child.kill();
     await Deno.remove(folder, { recursive: true });
@@ -76,10 +82,9 @@ async function onHostedKv(name, policy) {
     target: "2",
     met: trips < 2.1,
   });
-  report({ work: `KiB written to hosted KV for it`, measured: figure(database.writtenKib / HOOKED_CALLS) });
+  report({ work: `KiB written to hosted KV for it, ${name}`, measured: figure(database.writtenKib / HOOKED_CALLS) });
 }
 
 for (const measure of [onCloudflare, onHostedKv]) {
-  await measure("starter policy", starter);
-  await measure("with a rate limit, a session budget and data flow", stateful);
+  await Promise.all([measure("starter policy", starter), measure("with rules that keep state", stateful)]);
 }

@@ -130,6 +130,29 @@ export const LOG_CASES = {
     assert.equal((await gate.audit({ tool: "young" })).length, 3);
   },
 
+  async "what MONITOR lets by is counted as what ENFORCE would have done"({ gateWith }) {
+    const gate = gateWith({
+      mode: "MONITOR",
+      policies: [
+        { id: "ask", type: "require_approval", tools: ["pay"] },
+        { id: "scan", type: "output_scan", pii_action: "BLOCK" },
+      ],
+    });
+    await gate.run({ tool: "pay" }, () => "SSN 123-45-6789");
+    assert.deepEqual((await gate.auditCounts({ by: "policy_id" })).groups.map(({ key, outcomes }) => [key, outcomes]), [
+      ["ask", { would_hold: 1 }],
+      ["scan", { would_withhold: 1 }],
+    ]);
+  },
+
+  async "rows of 256,000 characters are stored whole"({ store, time }) {
+    const text = "語😀x".repeat(63_990);
+    for (const name of ["one", "two", "three"]) {
+      await store.apply({ op: "secret", now: time.now, name, candidate: text });
+    }
+    assert.ok((await store.apply({ op: "secret", now: time.now, name: "one", candidate: "" })).value === text);
+  },
+
   async "a mistyped filter is refused"({ gateWith }) {
     await assert.rejects(gateWith({}).audit({ agnet: "a" }), /"agnet" is not one of agent/);
     await assert.rejects(gateWith({}).auditCounts({ kind: "decisions" }), /"kind" must be/);

@@ -197,14 +197,6 @@ Deno.test("KvStore: the claim of a process that has died lapses", async () => {
   assert.equal((await layout.readVersion()).claim_ms, 0);
 });
 
-Deno.test("KvStore: a row of 256,000 characters is stored whole", async () => {
-  using db = await openKv();
-  const secret = (candidate) => new KvStore(db.kv).apply({ op: "secret", now: Date.now(), name: "long", candidate });
-  const text = "語😀x".repeat(63_990);
-  await secret(text);
-  assert.equal((await secret("")).value, text);
-});
-
 Deno.test("KvStore: a long row leaves no part behind when it is deleted", async () => {
   using db = await openKv();
   const key = { key_id: "k", digest: "语".repeat(200_000), agent_name: "a", turns: true };
