@@ -1,5 +1,5 @@
 import type { RemoteGate } from "../client.ts";
-import { type Checkpoint, segmentEnd } from "../../core/audit/mod.ts";
+import { type Checkpoint, exportStart, segmentEnd } from "../../core/audit/mod.ts";
 
 /** How many segments are asked for ahead of the one being written, to hide the round trips. */
 const READ_AHEAD = 3;
@@ -13,7 +13,7 @@ export async function fetchCheckpoint(gate: RemoteGate): Promise<Checkpoint> {
 export async function* exportChain(gate: RemoteGate, head: Checkpoint, after = 0): AsyncIterable<Uint8Array> {
   yield new TextEncoder().encode(`${JSON.stringify(head)}\n`);
   const reads: Promise<Uint8Array>[] = [];
-  for (; after < head.seq; after = segmentEnd(after)) {
+  for (after = exportStart(head, after); after < head.seq; after = segmentEnd(after)) {
     const read = gate.get(`/v1/audit/segment?after=${after}&through=${head.seq}`).then((response) => response.bytes());
     // A failure is thrown when its turn comes.
     read.catch(() => {});

@@ -59,7 +59,7 @@ export class Bookkeeper implements AsyncDisposable {
     await eventually(() => missing() === 0, CATCH_UP_MS).catch(() => {});
     const isInOrder = [...this.#received].every((seq, index, all) => index === 0 || seq > all[index - 1]);
     const head = await fetchCheckpoint(gate);
-    const { pruned_seq = 0 } = await verifyExport(exportChain(gate, head, head.pruned_seq), {
+    const { pruned_seq = 0 } = await verifyExport(exportChain(gate, head), {
       public_key: head.public_key,
     });
     return [
