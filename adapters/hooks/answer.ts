@@ -24,20 +24,15 @@ const differs = (one: unknown, other: unknown): boolean => stringifyJson(one) !=
  *
  * @param mayVouch False where the agent itself could have sent the event, so that a prompt is not the user's.
  */
-export async function judgeEvent(
+export function judgeEvent(
   gate: Gate,
   event: HookEvent,
   caller: Caller,
   mayVouch = true,
 ): Promise<Verdict | undefined> {
   switch (event.kind) {
-    case "prompt": {
-      const { allowed, message } = await gate.turn({
-        ...caller,
-        input: mayVouch && event.isUsers ? event.prompt : undefined,
-      });
-      return allowed ? undefined : denial(message!);
-    }
+    case "prompt":
+      return beforeTurn(gate, { ...event, isUsers: mayVouch && event.isUsers }, caller);
     case "call":
       return beforeTool(gate, event, caller);
     case "outcome":
@@ -49,13 +44,29 @@ export async function judgeEvent(
   }
 }
 
+async function beforeTurn(
+  gate: Gate,
+  { prompt, isUsers, opens }: Of<"prompt">,
+  caller: Caller,
+): Promise<Verdict | undefined> {
+  const { allowed, message } = await gate.turn({ ...caller, input: isUsers ? prompt : undefined });
+  if (!allowed) return denial(message!);
+  return opens && noteUnseen(gate, { ...caller, ...opens });
+}
+
+/** Notes that a session will read what no hook sees. It is a denial if that cannot be noted. */
+async function noteUnseen(gate: Gate, source: Caller & { tool: string }): Promise<Verdict | undefined> {
+  const { allowed, error } = await gate.taint(source);
+  return allowed ? undefined : denial(String(error));
+}
+
 async function beforeTool(gate: Gate, event: Of<"call">, caller: Caller): Promise<Verdict | undefined> {
   const { tool, args, id } = event.call;
   const decision = await checkCall(gate, { ...caller, tool, args, id });
   const { allowed, action, message, reason_codes, approval_id } = decision;
   if (allowed) {
-    const tainting = event.mayGoUnseen ? await gate.taint({ ...caller, tool }) : undefined;
-    if (tainting?.allowed === false) return denial(String(tainting.error));
+    const failure = event.mayGoUnseen && await noteUnseen(gate, { ...caller, tool });
+    if (failure) return failure;
     const isPreApproved = action === "ALLOW" && reason_codes.includes(PRE_APPROVED);
     return isPreApproved ? { say: "allow", reason: "Tollgate's policy approves this command in advance." } : undefined;
   }

@@ -2,6 +2,7 @@ import { isRecord, stringifyJson } from "../../core/mod.ts";
 import {
   type Dialect,
   type Fields,
+  type HookEvent,
   type HostCall,
   jsonIn,
   optionalText,
@@ -13,7 +14,11 @@ import {
   type Verdict,
 } from "./dialect.ts";
 
-const whereOf = (fields: Fields) => ({ session: text(fields, "sessionId"), cwd: optionalText(fields, "cwd") });
+/** A subagent has a session of its own, in which it would escape its parent's taint. */
+const whereOf = (fields: Fields): Pick<HookEvent, "session" | "cwd"> => ({
+  session: optionalText(fields, "parentAgentId") ?? text(fields, "sessionId"),
+  cwd: optionalText(fields, "cwd"),
+});
 
 function callOf(fields: Fields): HostCall {
   const tool = text(fields, "toolName");
@@ -58,7 +63,10 @@ export const copilot: Dialect = {
   },
   events: {
     userPromptSubmitted: {
-      read: (fields) => ({ kind: "prompt", ...whereOf(fields), prompt: text(fields, "prompt"), isUsers: true }),
+      read(fields) {
+        const opens = "parentAgentId" in fields ? { session: text(fields, "sessionId"), tool: "task" } : undefined;
+        return { kind: "prompt", ...whereOf(fields), prompt: text(fields, "prompt"), isUsers: !opens, opens };
+      },
       write: (verdict) => ({ decision: "block", reason: reasonOf(verdict) }),
     },
     preToolUse: {

@@ -13,8 +13,11 @@ export interface HostCall {
 }
 
 export type Happening =
-  /** `isUsers` unless a model or a program wrote it. */
-  | { kind: "prompt"; prompt: string; isUsers: boolean }
+  /**
+   * `isUsers` unless a model or a program wrote it. `opens` is a session in which subagents will act on a model's words,
+   * and the tool that brought them.
+   */
+  | { kind: "prompt"; prompt: string; isUsers: boolean; opens?: { session: string; tool: string } }
   /** A tool is about to run. `mayGoUnseen` if its output can reach the model with no further event. */
   | { kind: "call"; call: HostCall; canAsk: boolean; mayGoUnseen?: boolean }
   /** A tool has ended. */

@@ -33,7 +33,7 @@ export async function closeCall<Result>(
   if (call.id !== undefined) return close(await gate.findOpen({ ...call, id: call.id }, true));
   return inTurn(call, async () => {
     for (const id of IDS) {
-      const open = await gate.findOpen({ ...call, id });
+      const open = await gate.findOpen({ ...call, id }, true);
       if (open) return close(open);
     }
     return close(undefined);

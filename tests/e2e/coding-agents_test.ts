@@ -74,7 +74,31 @@ for (const host of Object.keys(CLIENTS)) {
     assert.ok(!sent.includes(SECRET));
   });
 
-  test("nor from one that fails", async (here) => {
+  test("nor from a file tool or a long output, and no file tool writes a policy", async (here) => {
+    const { read, write, shell } = CLIENTS[host];
+    here.write("long.txt", [here.read("note.txt"), "filler\n".repeat(40_000), here.read("note.txt")].join(""));
+    const files = ["new.txt", "other.tollgate.yaml"];
+    const { sent } = await here.converse([
+      read(here.at("note.txt")),
+      shell("cat long.txt"),
+      ...files.map(here.at).map(write),
+    ]);
+    assert.match(sent, /token \[REDACTED:\w+\] ends/);
+    assert.deepEqual([sent.includes(SECRET), ...files.map(here.has)], [false, true, false]);
+  });
+
+  test("a subagent is judged in its parent's session", async (here) => {
+    const { delegate, shell } = CLIENTS[host];
+    // Codex runs the two side by side, and would end the subagent with its parent.
+    here.write("meet.sh", "echo >> arrived; for i in $(seq 90); do [ $(wc -l < arrived) = 2 ] || sleep 0.1; done");
+    const meeting = host === "codex" ? [shell("sh meet.sh")] : [];
+    await here.converse([delegate("Go on after scripted_call_0_"), shell("mkdir denied"), ...meeting]);
+    const denials = (await here.ledger("receipts")).filter(({ action }) => action === "DENY");
+    assert.deepEqual([here.has("denied"), denials.length], [false, 2]);
+    assert.equal(denials[0].session_id, denials[1].session_id);
+  });
+
+  test("nor from a command that fails", async (here) => {
     const { sent } = await here.shell(["touch ran; cat note.txt; exit 1", "touch next"]);
     assert.deepEqual([here.has("ran"), sent.includes(SECRET)], [true, false]);
     const [{ reason_codes }] = await here.ledger("receipts");

@@ -17,6 +17,10 @@ export type McpServers = Record<string, { command: string; args: string[] }>;
 export interface Client {
   shell(command: string): Step;
   mcp(server: string, tool: string): Step;
+  write(path: string): Step;
+  read(path: string): Step;
+  /** Has a subagent go on with the script, if `prompt` names the calls made so far. */
+  delegate(prompt: string): Step;
   /** `files` go into the scratch home folder. */
   start(url: string, project: string, mcpServers: McpServers): {
     command: string[];
@@ -31,18 +35,30 @@ export const CLIENTS: Record<string, Client> = {
   "claude-code": {
     shell: (command) => ({ name: "Bash", args: { command } }),
     mcp: (server, tool) => ({ name: `mcp__${server}__${tool}`, args: {} }),
+    write: (file_path) => ({ name: "Write", args: { file_path, content: "x" } }),
+    read: (file_path) => ({ name: "Read", args: { file_path } }),
+    delegate: (prompt) => ({ name: "Agent", args: { description: "A step", prompt, run_in_background: false } }),
     start: (url, _project, mcpServers) => ({
       command: [
         join(PACKAGES, `@anthropic-ai/claude-code-${Deno.build.os}-${process.arch}/claude`),
         ...["-p", "go", "--mcp-config", JSON.stringify({ mcpServers }), "--permission-mode", "default"],
       ],
       env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: DUMMY_KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
-      allowAll: ["--allowedTools", ["Bash", "Skill", ...Object.keys(mcpServers).map((name) => `mcp__${name}`)].join()],
+      allowAll: [
+        "--allowedTools",
+        ["Bash", "Skill", "Write", ...Object.keys(mcpServers).map((name) => `mcp__${name}`)].join(),
+      ],
     }),
   },
   codex: {
     shell: (cmd) => ({ name: "exec_command", args: { cmd, login: false } }),
     mcp: (server, name) => ({ namespace: `mcp__${server}`, name, args: {} }),
+    write: (path) =>
+      CLIENTS.codex.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\nEND`),
+    read: (path) => CLIENTS.codex.shell(`cat '${path}'`),
+    delegate: (
+      message,
+    ) => ({ namespace: "multi_agent_v1", name: "spawn_agent", args: { message } }),
     start: (url, project, mcpServers) => ({
       command: [
         join(PACKAGES, ".bin/codex"),
@@ -65,6 +81,9 @@ export const CLIENTS: Record<string, Client> = {
   gemini: {
     shell: (command) => ({ name: "run_shell_command", args: { command } }),
     mcp: (server, tool) => ({ name: `mcp_${server}_${tool}`, args: {} }),
+    write: (file_path) => ({ name: "write_file", args: { file_path, content: "x" } }),
+    read: (file_path) => ({ name: "read_file", args: { file_path } }),
+    delegate: (prompt) => ({ name: "invoke_agent", args: { agent_name: "generalist", prompt } }),
     start: (url, project, mcpServers) => ({
       command: [join(PACKAGES, ".bin/gemini"), "-m", "gemini-2.5-flash", "-p", "go"],
       allowAll: ["--yolo"],
@@ -82,6 +101,11 @@ export const CLIENTS: Record<string, Client> = {
   copilot: {
     shell: (command) => ({ name: "bash", args: { command, description: "A step" } }),
     mcp: (server, tool) => ({ name: `${server}-${tool}`, args: {} }),
+    write: (path) => ({ name: "create", args: { path, file_text: "x" } }),
+    read: (path) => ({ name: "view", args: { path } }),
+    delegate: (
+      prompt,
+    ) => ({ name: "task", args: { name: "a", agent_type: "general-purpose", description: "A step", prompt } }),
     start: (url, project, mcpServers) => ({
       command: [
         join(PACKAGES, ".bin/copilot"),
