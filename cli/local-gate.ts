@@ -1,4 +1,4 @@
-// The ledger on disk that `serve`, stdio gateways and hooks share. `node:path` would slow every hook's start.
+// The ledger on disk that `serve`, stdio gateways and hooks share.
 import { Gate } from "../core/gate.ts";
 import { type PolicyDocument, validatePolicy } from "../core/policy/mod.ts";
 import { documentOf, keptForm } from "../edge/policy/kept-policy.ts";

@@ -10,7 +10,7 @@ const SUMMARIES: Record<string, string> = {
   serve: "Serve a policy over HTTP, with the console",
   build: "Write a folder to deploy on Cloudflare or Deno Deploy",
   mcp: "Govern an MCP server over stdio",
-  hook: "Answer a coding agent's hook",
+  hook: "Guard a coding agent through its hooks",
   freeze: "Stop an agent",
   unfreeze: "Let a frozen agent run again",
   reset: "Renew the budgets, or clear a workspace's whole state",
@@ -24,7 +24,7 @@ const SUMMARIES: Record<string, string> = {
 
 const LEAVES_AT_ONCE = ["init", "check", "test", "replay", "build", "audit", "lsp"];
 
-/** The name is computed so that Deno fetches and parses one command only: a hook starts afresh for every tool call. */
+/** The name is computed so that Deno fetches and parses one command only. */
 async function load(name: string): Promise<Command> {
   return (await import(import.meta.resolve(`./${name}.ts`))).default;
 }

@@ -10,6 +10,7 @@ const PARTS = [
   "policy-file",
   "adapters/hooks",
   "edge/stores",
+  "edge/policy/kept-policy.ts",
   "edge/client",
   "edge/workspace.ts",
 ];

@@ -16,6 +16,15 @@ const socketAt = (path: string): string | undefined => {
   return file && `${file.ino} ${file.ctimeMs}`;
 };
 
+/** A test for change throws when a file is gone. */
+function holds(hasChanged: () => boolean): boolean {
+  try {
+    return hasChanged();
+  } catch {
+    return true;
+  }
+}
+
 /** Serves on the socket at `path` until it is idle, out of date or replaced. */
 export async function reside(path: string, options: HookOptions, open: () => Promise<Asker>): Promise<void> {
   // It does not run in the folder of the hooks that it serves.
@@ -36,18 +45,11 @@ export async function reside(path: string, options: HookOptions, open: () => Pro
     isLeaving = true;
   }
 
-  function isOutOfDate(): boolean {
-    try {
-      return isUpgraded() || asker.isStale();
-    } catch {
-      return true;
-    }
-  }
-
   async function serve(connection: Deno.Conn): Promise<void> {
+    // The hook is still reading its event meanwhile.
+    if (holds(isUpgraded) || holds(asker.isStale)) return leave();
     const request = await readAll(connection);
     const lineEnd = request.indexOf("\n");
-    if (isOutOfDate()) return leave();
     // This fails if the hook has given up waiting.
     await writeAll(connection, "+");
     const invocation = JSON.parse(request.slice(0, lineEnd));
@@ -57,7 +59,7 @@ export async function reside(path: string, options: HookOptions, open: () => Pro
 
   const timer = setInterval(() => {
     const isIdle = underWay.size === 0 && !(Date.now() - lastEvent < IDLE_SECONDS * 1000);
-    if (isIdle || socketAt(path) !== socket) leave();
+    if (isIdle || socket === undefined || socketAt(path) !== socket || holds(asker.isStale)) leave();
   }, POLL_MS);
   try {
     for await (const connection of listener) {

@@ -8,13 +8,15 @@ export function socketFolder(): string | undefined {
   return base?.startsWith("/") && Deno.build.os !== "windows" ? `${base}/tollgate/hooks` : undefined;
 }
 
-/** FNV-1a, of 64 bits. It tells one user's command lines apart, and keeps no secret. */
+/** FNV-1a with two multipliers, for 64 bits. It tells one user's command lines apart, and keeps no secret. */
 function shortHash(text: string): string {
-  let hash = 0xcbf29ce484222325n;
+  let low = 0x811c9dc5, high = low;
   for (let at = 0; at < text.length; at++) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(at))) * 0x100000001b3n);
+    const code = text.charCodeAt(at);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high ^ code, 0x9e3779b1);
   }
-  return hash.toString(36);
+  return `${(high >>> 0).toString(36)}-${(low >>> 0).toString(36)}`;
 }
 
 function isPrivate(folder: string): boolean {

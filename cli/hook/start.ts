@@ -21,18 +21,21 @@ const TAKING_MS = 3_000;
 /** Deno would read the whole graph of a literal name before starting. */
 const load = (path: string) => import(import.meta.resolve(path));
 
+/** A timer that keeps no process alive. The first `setTimeout` loads code that takes a sixth of a hook's time. */
+async function pause(ms: number): Promise<void> {
+  await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms).value;
+}
+
 /** A connection to a resident that has taken the event, if one has. */
-async function handOver(path: string, event: string): Promise<Deno.Conn | undefined> {
+async function handOver(path: string): Promise<Deno.Conn | undefined> {
   const connection = await Deno.connect({ transport: "unix", path }).catch(() => undefined);
   if (connection === undefined) return undefined;
-  const isTaken = await new Promise((resolve) => {
-    Deno.unrefTimer(setTimeout(resolve, TAKING_MS));
-    writeAll(connection, `${JSON.stringify(thisInvocation())}\n${event}`)
-      .then(() => connection.closeWrite())
-      .then(() => connection.read(new Uint8Array(1)))
-      .then(resolve, () => resolve(false));
-  });
-  if (isTaken) return connection;
+  const event = await readStdin();
+  const taking = writeAll(connection, `${JSON.stringify(thisInvocation())}\n${event}`)
+    .then(() => connection.closeWrite())
+    .then(() => connection.read(new Uint8Array(1)))
+    .catch(() => null);
+  if (await Promise.race([taking, pause(TAKING_MS)])) return connection;
   connection.close();
 }
 
@@ -45,8 +48,22 @@ function startResident(path: string): void {
   }
   const [config, main] = ["../../deno.json", "../main.ts"].map((file) => `${import.meta.dirname}/${file}`);
   try {
-    new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--config", config, main, ...Deno.args, "--resident", path],
+    // The shell closes what else the host left open. The resident would hold a lock or a pipe for as long as it lives.
+    new Deno.Command("/bin/sh", {
+      args: [
+        "-c",
+        'exec "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-',
+        "sh",
+        Deno.execPath(),
+        "run",
+        "-A",
+        "--config",
+        config,
+        main,
+        ...Deno.args,
+        "--resident",
+        path,
+      ],
       cwd: "/",
       clearEnv: true,
       env: variables(STARTUP_VARIABLE),
@@ -72,9 +89,9 @@ async function refuseAndExit(detail: string): Promise<never> {
   Deno.exit(await print(await Promise.race([inDialect().catch(() => bare), late])));
 }
 
-Deno.unrefTimer(setTimeout(refuseAndExit, DEADLINE_MS, `No answer came within ${DEADLINE_MS / 1000} s.`));
+pause(DEADLINE_MS).then(() => refuseAndExit(`No answer came within ${DEADLINE_MS / 1000} s.`));
 const path = socketPath();
-const connection = path === undefined ? undefined : await handOver(path, await readStdin());
+const connection = path === undefined ? undefined : await handOver(path);
 if (connection) {
   // It may have been recorded, so deciding it again could record a second run.
   const reply = await readAll(connection).then(JSON.parse).catch(() => refuseAndExit("Its process ended half way."));

@@ -113,6 +113,15 @@ Deno.test("the resident: it starts on demand, in a private folder, and answers u
   });
 });
 
+Deno.test("the resident: it keeps no pipe of the host's open, and leaves once its policy is gone", async () => {
+  using here = await installed();
+  // This would not end while any process had descriptor 3.
+  await here.run(["sh", "-c", '"$@" 3>&1', "sh", ...here.commandOf("claude-code")], eventFor("Read"));
+  await until(() => here.askResident("Read"), "a resident");
+  rmSync(here.at("tollgate.yaml"));
+  await until(() => here.sockets().length === 0, "it to leave");
+});
+
 Deno.test("the resident: it leaves when idle", async () => {
   using here = await installed();
   await here.ask("Read", { env: { ...here.env, TOLLGATE_HOOK_IDLE_SECONDS: "1" } });
