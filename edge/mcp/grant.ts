@@ -8,8 +8,8 @@ const EARLY_MS = 60_000;
 const MAX_TOKEN_LENGTH = 16_384;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const ANSWER_LIMITS = { ...DEFAULT_LIMITS, max_bytes: 65_536 };
-/** The errors after which the same request can never succeed. */
-const FINAL_ERRORS = ["invalid_grant", "invalid_client", "unauthorized_client", "unsupported_grant_type"];
+/** After any other OAuth error, the same request can never succeed. */
+const PASSING_ERRORS = ["server_error", "temporarily_unavailable", "too_many_requests", "slow_down"];
 
 /** An authorisation server's answer to a request for tokens. */
 export interface Tokens {
@@ -97,7 +97,7 @@ export async function refresh(grant: Grant): Promise<Grant> {
       issued_ms,
     };
   }
-  if (status === 400 || status === 401 || FINAL_ERRORS.includes(error as string)) {
+  if (typeof error === "string" && !PASSING_ERRORS.includes(error) && [200, 400, 401, 403].includes(status!)) {
     return { ...grant, refresh_token: undefined };
   }
   const cause = status === undefined ? "could not be reached" : `gave no token (HTTP ${status})`;
