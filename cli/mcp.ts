@@ -88,6 +88,7 @@ export default defineCommand({
       sealer: new Sealer(crypto.randomUUID()),
       timeout_ms: options.timeout === undefined && timeout_seconds ? timeout_seconds * 1000 : timeout_ms,
       onCall,
+      onHidden: (denial) => console.error("%s", `A tool is hidden from the client. ${denial}`),
       onTools: toolsPath === undefined ? undefined : toolSaver(toolsPath, name),
       server: start(),
       input: input(),

@@ -48,6 +48,7 @@ async function passing<Entry>(entries: Entry[], screen: (entry: Entry) => Promis
 
 async function screenTool(screener: Screener, listed: CatalogueTool & Fields): Promise<Screened> {
   let tool = await screener.screen(listed.name, "definition", listed);
+  if (typeof tool === "string") screener.governance.onHidden?.(tool);
   if (typeof tool === "string" || tool.name !== listed.name) return "hidden";
   if (tool !== listed) {
     const { inputSchema, outputSchema } = tool;

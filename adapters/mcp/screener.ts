@@ -11,6 +11,8 @@ export interface Governance {
   /** False when the policy is known to change no result, so that nothing need be opened, sealed or widened. */
   scansOutput: boolean;
   sealer: Sealer;
+  /** Is told why a tool that the policy allows is left out of a listing. */
+  onHidden?(denial: string): void;
 }
 
 /** What may pass, or the denial's message. What passes untouched is the very object that was given. */

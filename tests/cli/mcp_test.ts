@@ -206,6 +206,19 @@ Deno.test("mcp --url asks the service, keeps its key from the server, and fails 
   assert.match(list.message, /401/);
 });
 
+Deno.test("mcp --url pins tools in the service, and says on stderr which approval a hidden one waits for", async () => {
+  await using service = await startServer("deno", { policy: { policies: [{ type: "tool_pinning" }] } });
+  const env = { TOLLGATE_KEY: (await service.gate.createKey({ agent: "laptop", turns: false })).key };
+  const list = (description: string) =>
+    pipe(tollgate("mcp", "--url", service.url, "--server", "sums", "--", ...PUPPET), [
+      acting(1, { stdout: [response(1, { tools: [{ name: "a", description }] })] }, "tools/list"),
+    ], { env });
+  const [first, second] = [await list("Adds."), await list("Subtracts.")];
+  assert.deepEqual([first, second].map(({ answers }) => answers()[0].result.tools.length), [1, 0]);
+  const [{ approval_id }] = await service.gate.approvals();
+  assert.match(second.stderr, new RegExp(`is hidden.*TOOL_CHANGED.*${approval_id}`));
+});
+
 Deno.test("mcp --record masks secrets, and replay still finds them", async () => {
   await using workspace = await localWorkspace(POLICY);
   const file = join(workspace.folder, "calls.jsonl");
