@@ -7,9 +7,9 @@ import {
   type OAuthDiscoveryState,
   selectClientAuthMethod,
 } from "@modelcontextprotocol/client";
+import { endsWithin } from "../../adapters/mcp/pending.ts";
 import { isSafeForTokens, type NewGrant, type Tokens } from "../../edge/mcp/grant.ts";
 import { UserError } from "../command.ts";
-import { endsWithin } from "./server-link.ts";
 
 const PATIENCE_MINUTES = 10;
 const REQUEST_TIMEOUT_MS = 30_000;

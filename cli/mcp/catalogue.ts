@@ -2,11 +2,11 @@ import { renameSync, writeFileSync } from "node:fs";
 import { type CatalogueTool, DEFAULT_LIMITS } from "../../core/mod.ts";
 import { maskSecrets } from "../../core/value/mod.ts";
 import { type Fields, type Message, parsePacket } from "../../adapters/mcp/json-rpc.ts";
-import { tooSlow } from "../../adapters/mcp/pending.ts";
+import { endsWithin, tooSlow } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import { UserError } from "../command.ts";
 import { visible } from "../../edge/console/visible.ts";
-import { endsWithin, type ServerLink } from "./server-link.ts";
+import type { ServerLink } from "./server-link.ts";
 
 const METHOD_NOT_FOUND = -32601;
 /** How much of its standard error is shown of a server that fails, and how long that is waited for. */

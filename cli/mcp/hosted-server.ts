@@ -6,13 +6,14 @@ import {
   revisionOf,
   stringifyPacket,
 } from "../../adapters/mcp/json-rpc.ts";
+import { endsWithin } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import type { Limits } from "../../core/mod.ts";
 import { mirroredHeaders } from "../../edge/mcp/headers.ts";
 import { hasData, isEventStream } from "../../edge/mcp/sse.ts";
 import { type Credentials, NO_ANSWER, readBody, reasonFor, Upstream } from "../../edge/mcp/upstream.ts";
 import type { Line } from "./lines.ts";
-import { type Ending, endsWithin, type ServerLink } from "./server-link.ts";
+import type { Ending, ServerLink } from "./server-link.ts";
 
 const GOODBYE_MS = 1_000;
 const ACCEPTS = { accept: "application/json, text/event-stream", "content-type": "application/json" };

@@ -17,12 +17,3 @@ export interface ServerLink {
   readonly ended: Promise<Ending>;
   stop(): Promise<void>;
 }
-
-/** Resolves with whether `work` ended in time. */
-export async function endsWithin(ms: number, work: Promise<unknown>): Promise<boolean> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<false>((resolve) => timer = setTimeout(() => resolve(false), ms));
-  const hasEnded = await Promise.race([work.then(() => true), late]);
-  clearTimeout(timer);
-  return hasEnded;
-}

@@ -1,8 +1,9 @@
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { endsWithin } from "../../adapters/mcp/pending.ts";
 import { lineMasker } from "../../core/value/mod.ts";
 import { UserError } from "../command.ts";
 import { type Line, LineWriter, readLines } from "./lines.ts";
-import { type Ending, endsWithin, type ServerLink } from "./server-link.ts";
+import type { Ending, ServerLink } from "./server-link.ts";
 
 /** How long a server has to exit after each way of asking. */
 const GRACE_MS = 1_000;

@@ -12,10 +12,10 @@ import {
   stringifyPacket,
   unreadableRequest,
 } from "../../adapters/mcp/json-rpc.ts";
-import { unusable } from "../../adapters/mcp/pending.ts";
+import { endsWithin, unusable } from "../../adapters/mcp/pending.ts";
 import { type Approver, Asker } from "./asker.ts";
 import type { Line, LineWriter } from "./lines.ts";
-import { endsWithin, type ServerLink } from "./server-link.ts";
+import type { ServerLink } from "./server-link.ts";
 
 /** How many lines, and how much text, each direction may have between reading and writing. */
 const WINDOW = { lines: 64, length: 2 ** 20 };

@@ -13,13 +13,15 @@ import {
   revisionOf,
   stringifyPacket,
 } from "../../adapters/mcp/json-rpc.ts";
-import { tooSlow } from "../../adapters/mcp/pending.ts";
+import { endsWithin, tooSlow } from "../../adapters/mcp/pending.ts";
 import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem } from "./sse.ts";
 import type { TaskOwnership } from "./tasks.ts";
 import { NO_ANSWER, readBody, reasonFor, type Upstream } from "./upstream.ts";
 
 const CLIENT_LEFT = "The client closed the connection.";
 const KEY_LAPSED = "The key has been revoked, or could not be checked.";
+/** How long a stream's headers wait for its first event. */
+const FIRST_EVENT_MS = 100;
 
 export interface ExchangeOptions extends Omit<FilterOptions, "onOverdue"> {
   upstream: Upstream;
@@ -67,7 +69,7 @@ export class Exchange {
     signal.addEventListener("abort", leave);
     try {
       const response = await upstream.send(method, packet && stringifyPacket(forwarded, this.#isBatch));
-      return response.ok && isEventStream(response) ? this.#stream(response) : await this.#whole(response);
+      return response.ok && isEventStream(response) ? await this.#stream(response) : await this.#whole(response);
     } catch (error) {
       return await this.#failure(reasonFor(error));
     } finally {
@@ -173,14 +175,25 @@ export class Exchange {
     }
   }
 
-  #stream(response: Response): Response {
+  async #stream(response: Response): Promise<Response> {
     const encoder = new TextEncoder();
+    const init = { status: response.status, headers: { ...this.#headersOf(response), ...SSE_HEADERS } };
     const texts = this.#events(response);
+    let next: Promise<IteratorResult<string>> | undefined = texts.next();
+    // Most streams are one event, the answer, and text is much cheaper to send than a stream.
+    if (
+      !this.#isEndless && await endsWithin(FIRST_EVENT_MS, next) && this.#filter.pending.size === 0 && !this.#ending
+    ) {
+      let text = "";
+      for (let part = await next; !part.done; part = await texts.next()) text += part.value;
+      return new Response(text, init);
+    }
     let isCancelled = false;
     // The server is read only as fast as the client reads.
     const body = new ReadableStream<Uint8Array>({
       async pull(controller): Promise<void> {
-        const { done, value } = await texts.next();
+        const { done, value } = await (next ?? texts.next());
+        next = undefined;
         if (isCancelled) return;
         if (done) controller.close();
         else controller.enqueue(encoder.encode(value));
@@ -190,7 +203,7 @@ export class Exchange {
         await this.#end(CLIENT_LEFT);
       },
     });
-    return new Response(body, { status: response.status, headers: { ...this.#headersOf(response), ...SSE_HEADERS } });
+    return new Response(body, init);
   }
 
   async *#events(response: Response): AsyncGenerator<string> {

@@ -145,15 +145,20 @@ export class Upstream {
 }
 
 /** @throws {InputTooLarge} as soon as the body passes the limit. */
-export async function readBody({ body }: Response, limits: Limits): Promise<string> {
+export async function readBody(response: Response, limits: Limits): Promise<string> {
+  const { headers } = response;
+  // The runtime reads a body of known size faster than a loop can. A compressed one's size is not known.
+  const size = headers.has("content-encoding") ? NaN : Number(headers.get("content-length") ?? NaN);
+  if (size <= limits.max_bytes) return response.text();
+  const { body } = response;
   if (body === null) return "";
   const reader = body.getReader();
   const decoder = new TextDecoder();
   let text = "";
-  for (let size = 0;;) {
+  for (let read = 0;;) {
     const { done, value } = await reader.read();
     if (done) return text + decoder.decode();
-    if ((size += value.length) > limits.max_bytes) throw tooLarge(limits, "max_bytes");
+    if ((read += value.length) > limits.max_bytes) throw tooLarge(limits, "max_bytes");
     text += decoder.decode(value, { stream: true });
   }
 }
