@@ -40,7 +40,8 @@ export function isToken(text: unknown): text is string {
 
 /** Whether what is sent to a URL is hidden from the network. */
 export function isSafeForTokens(url: string): boolean {
-  const { protocol, hostname = "" } = URL.parse(url) ?? {};
+  if (!URL.canParse(url)) return false;
+  const { protocol, hostname } = new URL(url);
   return protocol === "https:" || (protocol === "http:" && LOOPBACK.includes(hostname));
 }
 
