@@ -36,7 +36,7 @@ function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names)
 function unitsLeft(books: Books, step: BudgetStep, names: Names): number {
   const { counter } = step;
   let left = counter.limit - spentOn(books, counter, step, names);
-  for (const ancestor of ancestorsOf(books, counter, names)) {
+  for (const ancestor of ancestorsOf(books, counter, names, step.period?.start_ms)) {
     left = Math.min(left, limitOn(ancestor, counter) - spentOn(books, ancestor, step, names));
   }
   return books.head.upgraded_ms === undefined ? left : left - format1Spend(books, step, names);

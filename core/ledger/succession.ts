@@ -3,8 +3,8 @@
 // them, until the heir's window has passed.
 import { GlobSet } from "../policy/glob.ts";
 import type { Names } from "../records.ts";
-import type { Books } from "./books.ts";
-import type { Counter, Terms } from "./steps.ts";
+import { type Books, DAY_MS } from "./books.ts";
+import { type Counter, type Terms, TOTAL_SPEND } from "./steps.ts";
 import { type Bequest, NEVER } from "./tables.ts";
 
 /** These keep a row within any store's limit. */
@@ -23,21 +23,32 @@ function entriesByKey(counters: readonly Counter[]): Map<string, number> {
   return entries;
 }
 
+/**
+ * How long an ancestor stands beside its heir. One that goes on counting what the heir does not, such as the whole
+ * workspace's spend beside each agent's, would in the end refuse everybody. Beside a budget that never renews, it gets
+ * a day.
+ */
+function termOf(ancestor: Counter, { per, lasts_ms }: Counter): number {
+  const outgrowsHeir = ancestor.key === TOTAL_SPEND || (per !== "workspace" && per !== ancestor.per);
+  return lasts_ms === NEVER && outgrowsHeir ? DAY_MS : lasts_ms;
+}
+
 function bequestsFor(
   { now, head }: Books,
   before: readonly Counter[],
   after: readonly Counter[],
   old: Bequest[],
 ): Bequest[] {
-  // Entries that mean the same share a counter, so one of them can go while its counter stays.
+  // Entries that mean the same share a counter, so one can come or go while its counter stays.
   const [had, has] = [before, after].map(entriesByKey);
-  const born = after.filter(({ key }) => !had.has(key));
+  const born = after.filter(({ key }) => has.get(key)! > (had.get(key) ?? 0));
   const leaveTo = (from: Bequest["from"], heirs: Counter[]): Bequest => ({
     from,
+    made_ms: now,
     // Of two limits that share a counter, the longer window comes last, and stays.
     heirs: Object.fromEntries(
       heirs.filter(({ unit, key }) => unit === from.unit && key !== from.key).sort((a, b) => a.lasts_ms - b.lasts_ms)
-        .map(({ key, lasts_ms }) => [key, Math.min(now + lasts_ms, NEVER)]),
+        .map((heir) => [heir.key, Math.min(now + termOf(from, heir), NEVER)]),
     ),
   });
   const isGone = (key: string): boolean => (has.get(key) ?? 0) < (had.get(key) ?? 0);
@@ -58,17 +69,27 @@ function bequeath(books: Books, before: readonly Counter[], after: readonly Coun
   const old = books.tables.get("succession", "")?.bequests ?? [];
   const byCounter = new Map<string, Bequest>();
   let room = MAX_HEIRS;
-  for (const { from, heirs } of [...bequestsFor(books, before, after, old), ...old]) {
+  for (const { from, made_ms, heirs } of [...bequestsFor(books, before, after, old), ...old]) {
     const live = Object.entries(heirs).filter(([, until_ms]) => until_ms > books.now && room-- > 0);
     if (live.length === 0) continue;
     const known = byCounter.get(from.key);
     const strictest = known && known.from.limit <= from.limit ? known.from : from;
-    byCounter.set(from.key, { from: strictest, heirs: { ...Object.fromEntries(live), ...known?.heirs } });
+    byCounter.set(from.key, {
+      from: strictest,
+      made_ms: known?.made_ms ?? made_ms,
+      heirs: { ...Object.fromEntries(live), ...known?.heirs },
+    });
   }
   const bequests = [...byCounter.values()].slice(0, MAX_COUNTERS);
   if (bequests.length + old.length === 0) return;
   books.head.inherits_until_ms = Math.max(0, ...bequests.flatMap(({ heirs }) => Object.values(heirs)));
   books.tables.put("succession", "", { bequests });
+}
+
+/** Drops the ancestors whose counts a reset has cleared, since their heirs have then counted all that matters. */
+export function endBequests({ tables }: Books, isCleared: (ancestor: Counter) => boolean): void {
+  const bequests = tables.get("succession", "")?.bequests;
+  if (bequests) tables.put("succession", "", { bequests: bequests.filter(({ from }) => !isCleared(from)) });
 }
 
 /** Notes the policy that decides this command. Each policy gets one entry in the chain, however they alternate. */
@@ -88,11 +109,16 @@ const covers = (globs: readonly string[] | undefined, name: string): boolean =>
 
 const NONE: readonly never[] = [];
 
-/** The removed counters that stand beside `heir` for a call. */
-export function ancestorsOf(books: Books, heir: Counter, names: Names): readonly Bequest["from"][] {
+/** The counters that stand beside `heir` for a call. Those removed before `since_ms`, its period's start, do not. */
+export function ancestorsOf(
+  books: Books,
+  heir: Counter,
+  names: Names,
+  since_ms = -Infinity,
+): readonly Bequest["from"][] {
   if (books.now >= books.head.inherits_until_ms) return NONE;
-  return books.tables.get("succession", "")?.bequests.filter(({ from, heirs }) =>
-    heirs[heir.key] > books.now && (from.meaning === heir.meaning || (
+  return books.tables.get("succession", "")?.bequests.filter(({ from, made_ms, heirs }) =>
+    heirs[heir.key] > books.now && made_ms >= since_ms && (from.meaning === heir.meaning || (
       covers(from.tools, names.tool_name) && covers(from.agents, names.agent_name) &&
       covers(from.servers, names.server_name ?? "")
     ))

@@ -112,6 +112,8 @@ export interface Answer extends Lapsing, Pick<WaitingApproval, "held_by"> {
 /** A counter that an edit removed, and until when each counter that the edit brought still reads it. */
 export interface Bequest {
   from: Counter & { is_format_1?: true };
+  /** The time of the latest edit that left it to an heir. */
+  made_ms: number;
   heirs: Record<string, number>;
 }
 

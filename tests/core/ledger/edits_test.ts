@@ -115,3 +115,62 @@ Deno.test("no edit admits a call that both the old and the new policy would refu
   );
   assert.ok(refusedByBoth > 1000, `only ${refusedByBoth} calls were refused by both`);
 });
+
+/** A ledger that goes through policies. `admits` says how many of so many calls run. */
+function inUse() {
+  const store = new MemoryStore();
+  const ledger = {
+    now: Date.UTC(2027, 0, 4, 9),
+    edit(...policies) {
+      ledger.gate = new Gate(documentOf(policies), { store, clock: () => ledger.now });
+    },
+    async admits(count, call = {}) {
+      const decisions = await Promise.all(
+        Array.from({ length: count }, () => ledger.gate.check({ tool: "pay", ...call })),
+      );
+      return decisions.filter(({ allowed }) => allowed).length;
+    },
+  };
+  return ledger;
+}
+
+const HOUR_MS = 3_600_000;
+
+Deno.test("a limit that an edit makes share another's counter keeps its own count", async () => {
+  const ledger = inUse();
+  const [long, short] = [[1, 600], [2, 60]].map(([max_calls, window_seconds]) => (
+    { type: "rate_limit", max_calls, window_seconds }
+  ));
+  ledger.edit({ ...long, tool: "pay" }, short);
+  assert.equal(await ledger.admits(2), 1);
+  ledger.now += 100_000;
+  ledger.edit(long, short);
+  assert.equal(await ledger.admits(1), 0);
+});
+
+Deno.test("a spent budget that is given a period renews whole with the next one", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 3 });
+  assert.equal(await ledger.admits(4), 3);
+  ledger.edit({ type: "budget", limit: 3, period: "day" });
+  assert.equal(await ledger.admits(1), 0);
+  ledger.now += 16 * HOUR_MS;
+  assert.equal(await ledger.admits(4), 3);
+});
+
+const WAYS_ON = {
+  "after a day": (ledger) => ledger.now += 24 * HOUR_MS,
+  "after a reset of spend": (ledger) => ledger.gate.reset({ only: ["spend"] }),
+  "after a reset": (ledger) => ledger.gate.reset(),
+};
+for (const [name, goOn] of Object.entries(WAYS_ON)) {
+  Deno.test(`a workspace's budget that became each session's no longer stops new sessions ${name}`, async () => {
+    const ledger = inUse();
+    ledger.edit({ type: "budget", limit: 3 });
+    assert.equal(await ledger.admits(4, { session: "old" }), 3);
+    ledger.edit({ type: "cost_limit", max_per_session: 2 });
+    assert.equal(await ledger.admits(1, { session: "old" }), 0);
+    await goOn(ledger);
+    for (const session of ["a", "b", "c"]) assert.equal(await ledger.admits(3, { session }), 2);
+  });
+}
