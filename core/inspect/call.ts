@@ -4,6 +4,7 @@ import { sha256 } from "../digest.ts";
 import type { Command } from "../ledger/commands.ts";
 import { actionOf, isDenial, type Step, type Subject } from "../ledger/steps.ts";
 import { wordDigestsOf } from "../policy/flow/tokens.ts";
+import { linkDigestsOf } from "../policy/flow/trust.ts";
 import type { ScannedCall } from "../policy/kind.ts";
 import { exemptionsOf, type Plan, stepsOf } from "../policy/plan.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
@@ -79,6 +80,7 @@ export function inspectCall(
       }
       subject.exempt_from = exemptionsOf(plan, view);
       if (plan.vouches) command.argument_words = wordDigestsOf(args, MAX_ARGUMENT_WORDS);
+      if (plan.mayPlantLinks) command.argument_links = linkDigestsOf(args);
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
   } catch (error) {

@@ -4,6 +4,7 @@ import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
 import { decide, decisionOf, issueReceipt, objection, recordDecision } from "./decisions.ts";
+import { noteOwnLinks } from "./flow.ts";
 import { count, judge, lackOfRoom } from "./judge.ts";
 import { type Case, type Judgement, withTrials } from "./judgement.ts";
 import { holdForChange } from "./pins.ts";
@@ -28,6 +29,8 @@ export interface Admission extends Case {
    * so vouches for nothing. Without them, nothing in the result vouches.
    */
   argument_words?: string[];
+  /** Digests of the URLs in the arguments. */
+  argument_links?: string[];
 }
 
 /** With `wait_ms`, nothing is recorded, and the gate asks again after that long. */
@@ -108,6 +111,7 @@ export function admit(books: Books, call: Admission): Admitted {
 
   const isLetBy = enforced.action !== "ALLOW" && !call.has_run;
   count(books, call, (step) => isLetBy || trials.some((trial) => trial.step === step));
+  if (call.argument_links?.length) noteOwnLinks(books, subject.session_id, terms, call.argument_links);
   const decision = decisionOf(subject, ruling, books.now, price.units, books.head.spent);
   recordDecision(books, decision);
   books.tables.put("open", decision.decision_id, {

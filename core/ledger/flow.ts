@@ -2,20 +2,30 @@
 import type { Finding } from "../records.ts";
 import type { Books } from "./books.ts";
 import { isRemembered } from "./remembered.ts";
-import { taintOf } from "./sessions.ts";
+import { resumeSession, taintOf } from "./sessions.ts";
 import { noteOn, shelve } from "./shelves.ts";
 import { sourceOf } from "./sources.ts";
-import type { Belief, Destination, FlowStep, Gleanings, Objection, Voucher } from "./steps.ts";
+import type { Belief, Destination, FlowStep, Gleanings, Objection, Terms, Voucher } from "./steps.ts";
 import type { Session, Taint } from "./tables.ts";
 
 /** The note of the user's own words, which vouch under every entry. Format 1 shelved them with trusted values. */
 const SAID = "user";
+
+/** The notes of a URL: whether a result or the model's own arguments had it first. */
+const [FROM_RESULT, FROM_MODEL] = ["", "model"];
 
 /** A hold names this many values at most. */
 const MAX_UNVOUCHED = 100;
 
 export function hearUser(books: Books, name: string, session: Session, digests: readonly string[]): void {
   shelve(books, name, session, "said", digests, () => SAID);
+}
+
+/** Keeps a URL that the model has made up from counting as seen, should it save one and then read it back. */
+export function noteOwnLinks(books: Books, name: string, terms: Terms, digests: readonly string[]): void {
+  const session = resumeSession(books, name, terms);
+  shelve(books, name, session, "seen", digests, (note) => note ?? FROM_MODEL);
+  books.tables.put("session", name, session);
 }
 
 /** Notes that a session has received a tool's output, and says whether that has tainted it under some entry. */
@@ -47,7 +57,7 @@ export function vouch(
     const withScope = (note?: string): string => note?.includes(scope) ? note : note ? `${note} ${scope}` : scope;
     shelve(books, name, session, "trusted", unechoed(vouchers), withScope);
   }
-  shelve(books, name, session, "seen", unechoed(gleanings.links), () => "");
+  shelve(books, name, session, "seen", unechoed(gleanings.links), (note) => note ?? FROM_RESULT);
 }
 
 /** The tool that tainted a session. An entry that was not there from its start assumes the worst. */
@@ -66,7 +76,7 @@ export function unvouchedFlow(books: Books, { scopes, sinks, verdict }: FlowStep
     if (noteOn(books, name, "said", hash) !== undefined) return true;
     const note = noteOn(books, name, "trusted", hash);
     if (note !== undefined && [SAID, ...scopes].some((scope) => note.includes(scope))) return true;
-    if (verbatim !== undefined && noteOn(books, name, "seen", books.keyed(verbatim)) !== undefined) return true;
+    if (verbatim !== undefined && noteOn(books, name, "seen", books.keyed(verbatim)) === FROM_RESULT) return true;
     return isRemembered(books, name, hash);
   };
   const atFault = (each: Destination): Destination[] => isVouched(each) ? [] : each.parts?.flatMap(atFault) ?? [each];

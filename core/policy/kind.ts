@@ -73,8 +73,11 @@ export interface CompiledPolicy {
   /** A fixed step, a check of the arguments, or nothing when the policy has no say on this tool. */
   beforeTool?(tool: string): Step | Check | undefined;
   afterTool?(tool: string): HitHandler;
-  /** `vouches` says that the tool's results may vouch for a destination. */
-  gleanFrom?(tool: string): { glean: Gleaner; vouches?: boolean } | undefined;
+  /**
+   * `vouches` says that the tool's results may vouch for a destination, and `mayPlantLinks` that a URL in its
+   * arguments could come back in a later result, where it would count as seen.
+   */
+  gleanFrom?(tool: string): { glean: Gleaner; vouches?: boolean; mayPlantLinks?: boolean } | undefined;
   /** It remembers something about each session. */
   keepsSessions?: boolean;
   /** It asks what a session has read, and listens to the user's words. */

@@ -28,6 +28,8 @@ export interface Plan extends Says {
   gleaners: Gleaner[];
   /** Whether any part of this tool's results may vouch for a destination. */
   vouches: boolean;
+  /** Whether the URLs in its arguments are to be noted as the model's own. */
+  mayPlantLinks: boolean;
 }
 
 /** The steps that some says come to for a call, up to the first that denies it outright. */

@@ -13,21 +13,37 @@ function parsed(text: unknown): unknown {
   }
 }
 
+const BLOCK_KEYS = ["type", "text", "annotations", "_meta"];
+
 const isText = (block: unknown): block is { text: unknown } => isRecord(block) && block.type === "text";
+
+/** Outside `content`, a record with any other key is a tool's own data, whatever its `type`. */
+const isBareText = (block: unknown): boolean =>
+  isText(block) && Object.keys(block).every((key) => BLOCK_KEYS.includes(key));
+
+/** A result as MCP shapes it, if it is one. Some frameworks hand on only its blocks, or its one block. */
+function asMcp(result: unknown): (Record<string, unknown> & { content: unknown[] }) | undefined {
+  if (isRecord(result) && Array.isArray(result.content)) return { ...result, content: result.content };
+  const content = Array.isArray(result) ? result : [result];
+  return content.some(isBareText) ? { content } : undefined;
+}
 
 /** The whole result, with its JSON text parsed. */
 export function dataOf(result: unknown): unknown {
-  if (!isRecord(result) || !Array.isArray(result.content)) return parsed(result);
-  return { ...result, content: result.content.map((block) => isText(block) ? parsed(block.text) : block) };
+  const mcp = asMcp(result);
+  if (mcp === undefined) return parsed(result);
+  return { ...mcp, content: mcp.content.map((block) => isText(block) ? parsed(block.text) : block) };
 }
 
 /** What the tool answered, out of any wrapping of MCP's, so that one expression serves behind every door. */
 export function answerIn(result: unknown): unknown {
-  const blocks = isRecord(result) ? result.content : result;
-  const texts = Array.isArray(blocks) ? blocks.filter(isText).map(({ text }) => parsed(text)) : [];
-  const structured = isRecord(result) && Array.isArray(blocks) ? result.structuredContent : undefined;
-  const answer = structured ?? (texts.length === 1 ? texts[0] : texts.length > 0 ? texts : parsed(result));
-  return isRecord(answer) && isRecord(result) && answer !== result ? { ...result, ...answer } : answer;
+  const mcp = asMcp(result);
+  if (mcp === undefined) return parsed(result);
+  const { content, ...ownFields } = mcp;
+  const texts = content.filter(isText).map(({ text }) => parsed(text));
+  const answer = mcp.structuredContent ?? (texts.length > 1 ? texts : texts[0]) ?? result;
+  // A ticket or a message has `content` too, and what an outsider wrote there must not outweigh its `status`.
+  return isRecord(answer) ? { content, ...answer, ...ownFields } : answer;
 }
 
 /** Whether a result is MCP's way of saying that the tool failed. */

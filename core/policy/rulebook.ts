@@ -160,6 +160,7 @@ export class Rulebook {
       pickFields: fieldPicker(this.document.audit_fields, tool, this.limits),
       gleaners: readers.map(({ glean }) => glean),
       vouches: readers.some(({ vouches }) => vouches),
+      mayPlantLinks: readers.some(({ mayPlantLinks }) => mayPlantLinks),
       ...this.#planner.plan(entries, tool, elsewhere),
     };
   }

@@ -48,12 +48,17 @@ function marksIn(texts: string[]): number[] {
   return [...likely, ...plain].slice(0, MAX_MARKS);
 }
 
-function linksIn(texts: string[]): Voucher[] {
+function linksIn(texts: string[]): string[] {
   const links = new Set<string>();
   for (const text of texts) {
     for (const link of linksOf(text)) if (links.size < MAX_LINKS && normalise(link) !== "") links.add(link);
   }
-  return vouchersOf([...links], verbatimDigest);
+  return [...links];
+}
+
+/** Digests of the URLs in a call's arguments, made as those of a result's are. */
+export function linkDigestsOf(args: unknown): string[] {
+  return linksIn(textsIn(args)).map(verbatimDigest);
 }
 
 /** `fields` are those of this tool's results that the entry trusts. With `keepsLinks`, every URL in them is kept. */
@@ -65,6 +70,6 @@ export function flowGleaner(scopes: string[], fields: readonly string[], keepsLi
     const vouchers = isResult && fields.length > 0 ? trustedValues(data, whole, paths) : [];
     gleanings.beliefs.push({ scopes, whole, vouchers });
     if (!whole) gleanings.marks ??= marksIn(textsIn(data));
-    if (isResult && keepsLinks) gleanings.links ??= linksIn(textsIn(data));
+    if (isResult && keepsLinks) gleanings.links ??= vouchersOf(linksIn(textsIn(data)), verbatimDigest);
   };
 }

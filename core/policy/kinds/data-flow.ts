@@ -91,6 +91,7 @@ export const dataFlow: PolicyKind<DataFlowPolicy> = {
         return {
           glean: flowGleaner(scopes, fields, seen !== undefined),
           vouches: fields.length > 0 || seen !== undefined,
+          mayPlantLinks: seen !== undefined && seenIn(tool).length === 0,
         };
       },
       beforeTool(tool) {

