@@ -14,7 +14,7 @@ export type {
   Pruning,
   Tally,
 } from "./core/audit/query.ts";
-export { BaseGate, type ResetOptions } from "./core/base-gate.ts";
+export { BaseGate, type ResetOptions, type RunnableOptions } from "./core/base-gate.ts";
 export {
   DEFAULT_INJECTION_CONFIDENCE_THRESHOLD,
   INJECTION_PATTERNS,

@@ -87,7 +87,7 @@ export async function assumeRead(
 const toolName = (name: unknown): string => isName(name) ? name : "unknown";
 
 /**
- * Of the tools that the provider would run, the names of those which the policy bars. No call of theirs reaches the
+ * Of the tools that the provider would run, the names of those which the policy may deny or hold. No call of theirs reaches the
  * gate, so they must not be offered to the model. The others are taken as read.
  */
 export async function barredProviderTools(
@@ -98,7 +98,7 @@ export async function barredProviderTools(
 ): Promise<Set<unknown>> {
   const runnable = await Promise.all(tools.map((name) => {
     const { tool, ...who } = using(toolName(name), caller, options);
-    return gate.runnableTools([tool], who);
+    return gate.runnableTools([tool], who, { unchecked: true });
   }));
   await assumeRead(gate, caller, runnable.flat(), options);
   return new Set(tools.filter((_, index) => runnable[index].length === 0));

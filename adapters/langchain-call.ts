@@ -14,6 +14,8 @@ interface Tool {
   responseFormat?: string;
 }
 
+const PAUSED: Outcome = { error: "The tool was interrupted" };
+
 /**
  * One allowed call. Its output is scanned inside the tool, because LangChain hands a tool's output to callbacks, traces
  * and `streamEvents` before middleware sees it.
@@ -93,7 +95,13 @@ export class AdmittedCall {
   }
 
   async #fail(decision: GovernanceDecision, error: unknown): Promise<never> {
-    release(await this.#gate.complete(decision, isControlFlow(error) ? { result: null } : { error }));
+    if (!isControlFlow(error)) release(await this.#gate.complete(decision, { error }));
+    else {
+      // A handoff has done its work. A tool that is paused has not, and so must satisfy no prerequisite.
+      const isPaused = "interrupts" in (error as object);
+      const { allowed, decision: review } = await this.#gate.complete(decision, isPaused ? PAUSED : { result: null });
+      if (!allowed) throw new GateRefusal(review!);
+    }
     throw error;
   }
 }

@@ -21,13 +21,12 @@ import {
   using,
 } from "./caller.ts";
 import { chargeModel, clearModel } from "./meter.ts";
+import { hasFailed, watchForErrors } from "./openai-failures.ts";
 import type { Agent, CallEvent, FunctionCall, RunContext, Tool, Verdict } from "./openai-shapes.ts";
 import { AFTER_LAST_REPLY, charged, meterNextReply, modelName } from "./openai-usage.ts";
 
 type Options = AgentOptions<unknown>;
 
-/** The SDK's stand-in for the error of a tool that has no `errorFunction`. */
-const DEFAULT_ERROR = "An error occurred while running the tool";
 const OPTIONS = ["agent", "session", "user", "context", "server", "model", "delegated"] as const;
 const EDITS = ["createFile", "updateFile", "deleteFile"] as const;
 const ALLOW: Verdict = { behavior: { type: "allow" } };
@@ -148,8 +147,7 @@ export class Governor {
   }
 
   async afterTool({ agent, context, toolCall, output }: CallEvent): Promise<Verdict> {
-    const hasFailed = typeof output === "string" && output.startsWith(DEFAULT_ERROR);
-    const outcome = hasFailed ? { error: output } : { result: output };
+    const outcome = hasFailed(output) ? { error: output } : { result: output };
     const completion = await (this.#close(toolCall, outcome) ??
       this.#gate.screen(this.#call(agent, context, toolCall), outcome));
     if (!completion.decision) return ALLOW;
@@ -207,6 +205,7 @@ export class Governor {
       return getSystemPrompt.call(agent, run);
     };
     agent.getAllTools = async (run, ...rest) => {
+      agent.mcpServers.forEach(watchForErrors);
       const tools = await getAllTools.call(agent, run, ...rest);
       const hosted = tools.filter(isHosted).map(({ name }) => name);
       const barred = await barredProviderTools(this.#gate, this.#caller(agent, run), hosted, this.#options);

@@ -43,6 +43,11 @@ export interface Tool {
   editor?: { createFile: Method; updateFile: Method; deleteFile: Method };
 }
 
+export interface McpServer {
+  callTool?: Method;
+  callToolResult?: Method;
+}
+
 type Details = { toolCall: FunctionCall };
 
 export interface Agent {
@@ -51,6 +56,7 @@ export interface Agent {
   toolUseBehavior: unknown;
   inputGuardrails: object[];
   outputGuardrails: object[];
+  mcpServers: McpServer[];
   handoffs: (Agent | { agent: Agent })[];
   clone(config: object): Agent;
   getSystemPrompt(run: RunContext): Promise<unknown>;

@@ -34,6 +34,15 @@ export interface ResetOptions {
   only?: readonly "spend"[];
 }
 
+/** Which tools `runnableTools` leaves out. */
+export interface RunnableOptions {
+  /**
+   * The gate will never see these tools' calls, as when the model's provider runs them. A tool is then also left out if
+   * an entry would hold it, or would deny it under a condition that this caller meets or that needs the arguments.
+   */
+  unchecked?: boolean;
+}
+
 /** The option that `Gate` and `RemoteGate` share. */
 export interface WaitOptions {
   /**
@@ -108,7 +117,7 @@ export abstract class BaseGate {
   abstract findOpen(call: ToolCall & { id: string }, willComplete?: boolean): Promise<GovernanceDecision | undefined>;
 
   /** Those of `tools` that the policy does not deny to this caller whatever the call. */
-  abstract runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]>;
+  abstract runnableTools(tools: readonly string[], caller?: Caller, options?: RunnableOptions): Promise<string[]>;
 
   /** Stops every turn and call of the agent with exactly this name. */
   abstract freeze(agent: string): Promise<void>;

@@ -1,9 +1,10 @@
-import { approvalWaitOf, type WaitOptions } from "./base-gate.ts";
+import { approvalWaitOf, type RunnableOptions, type WaitOptions } from "./base-gate.ts";
 import { sha256 } from "./digest.ts";
 import { inspectCall, type InspectedCall, retryDigest } from "./inspect/call.ts";
 import { inspectCompletion, type InspectedOutcome, inspectScreened, inspectUnseen } from "./inspect/outcome.ts";
-import { identify, isName, newSubject, UNKNOWN_AGENT } from "./inspect/subject.ts";
+import { identify, isName, newSubject } from "./inspect/subject.ts";
 import { inspectCharge, inspectReach, inspectTurn } from "./inspect/turn.ts";
+import { UNKNOWN_ARGS, viewOf } from "./inspect/view.ts";
 import { LedgerGate } from "./ledger-gate.ts";
 import type { Command, Reply, Store } from "./ledger/commands.ts";
 import { decisionOf, objection } from "./ledger/decisions.ts";
@@ -232,11 +233,16 @@ export class Gate extends LedgerGate {
     return (await this.apply({ op: "exposure", now: this.clock(), call_digest, exposure })).exposure;
   }
 
-  runnableTools(tools: readonly string[], { agent, server }: Caller = {}): Promise<string[]> {
-    const caller = { agent_name: agent || UNKNOWN_AGENT, server_name: server || undefined };
-    const isBarred = (tool: string): boolean =>
-      !isName(tool) || this.rulebook.planFor({ ...caller, tool_name: tool }).isBarred;
-    return Promise.resolve(tools.filter((tool) => this.mode !== "ENFORCE" || !isBarred(tool)));
+  // deno-lint-ignore require-await -- a faulty caller is a rejection, never a throw
+  async runnableTools(tools: readonly string[], caller: Caller = {}, options?: RunnableOptions): Promise<string[]> {
+    if (this.mode !== "ENFORCE") return [...tools];
+    const now = this.clock();
+    const subject = newSubject(this.mode, now);
+    return tools.filter(isName).filter((tool) => {
+      identify(subject, caller, tool);
+      if (!options?.unchecked) return !this.rulebook.planFor(subject).isBarred;
+      return !this.rulebook.objectsByName(subject, { ...viewOf(subject, caller.context, now), args: UNKNOWN_ARGS });
+    });
   }
 
   #storeFailed(

@@ -1,5 +1,12 @@
 // What every door needs: records, the gate's interface, refusals and names. It loads no policy engine.
-export { approvalWaitOf, BaseGate, release, type ResetOptions, type WaitOptions } from "./base-gate.ts";
+export {
+  approvalWaitOf,
+  BaseGate,
+  release,
+  type ResetOptions,
+  type RunnableOptions,
+  type WaitOptions,
+} from "./base-gate.ts";
 export { callerIn, callerOf, CONTEXT_RULE, isContext, refuseStrayKey } from "./caller.ts";
 export { sha256 } from "./digest.ts";
 export { isExposure } from "./host-power.ts";

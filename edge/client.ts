@@ -16,6 +16,7 @@ import {
   type Outcome,
   type OutputSource,
   refuseStrayKey,
+  type RunnableOptions,
   splitOutcome,
   stringifyJson,
   type ToolCall,
@@ -167,8 +168,12 @@ export class RemoteGate extends OperatorClient {
     return (await this.connection.ask<{ decision?: GovernanceDecision }>("POST", "/v1/find-open", body)).decision;
   }
 
-  override async runnableTools(tools: readonly string[], caller?: Caller): Promise<string[]> {
-    const body = stringifyJson({ tools, ...callerOf(caller) });
+  override async runnableTools(
+    tools: readonly string[],
+    caller?: Caller,
+    options?: RunnableOptions,
+  ): Promise<string[]> {
+    const body = stringifyJson({ tools, ...callerOf(caller), unchecked: options?.unchecked });
     return (await this.connection.ask<{ tools: string[] }>("POST", "/v1/runnable-tools", body)).tools;
   }
 

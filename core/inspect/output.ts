@@ -12,6 +12,7 @@ import { UNREDACTABLE } from "../value/containers.ts";
 import { type Hit, type Reading, readValue } from "../value/read.ts";
 import { redactValue } from "../value/redact.ts";
 import { faultOf } from "./subject.ts";
+import { UNKNOWN_ARGS } from "./view.ts";
 
 const STRICTNESS: Record<OutputAction, number> = { FLAG: 1, REDACT: 2, BLOCK: 3 };
 
@@ -93,7 +94,7 @@ function reviewAnswer(rulebook: Rulebook, subject: Subject, call: ScannedCall, a
   const plan = rulebook.detectorPlan(subject);
   const { value, hits } = readValue(answer, plan.argumentScanner, rulebook.limits);
   // An answer is not the call's arguments, so no condition on those can excuse it.
-  const step = stepsOf(plan.before, { ...call, args: NaN, hits }).find(({ is_trial }) => !is_trial);
+  const step = stepsOf(plan.before, { ...call, args: UNKNOWN_ARGS, hits }).find(({ is_trial }) => !is_trial);
   return { value, review: step && objection(subject, step.verdict) };
 }
 

@@ -4,7 +4,6 @@ import type { Caller, GovernanceMode, Verdict } from "../records.ts";
 import { InputTooLarge, UnreadableInput } from "../value/limits.ts";
 
 export const MAX_NAME_LENGTH = 256;
-export const UNKNOWN_AGENT = "unknown";
 const TRACEPARENT = /^00-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}$/;
 
 /** Names become keys in a store, where a lone surrogate would turn two of them into one. */
@@ -39,7 +38,7 @@ export function newSubject(mode: GovernanceMode, now: number): Subject {
   return {
     decision_id: decisionId(now),
     mode,
-    agent_name: UNKNOWN_AGENT,
+    agent_name: "unknown",
     session_id: "default",
     tool_name: "unknown",
     evaluation_time_ms: 0,

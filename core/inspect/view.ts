@@ -4,6 +4,9 @@ import type { ScannedCall } from "../policy/kind.ts";
 
 const NO_HITS: readonly never[] = [];
 
+/** In place of arguments that are not known. No expression can read anything of it. */
+export const UNKNOWN_ARGS = NaN;
+
 /** A call as conditions and checks see it. */
 export function viewOf(subject: Subject, context: unknown, now: number): ScannedCall {
   return {

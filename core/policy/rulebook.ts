@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
 import { fieldPicker } from "./audit-fields.ts";
 import { DOCUMENT_DEFAULTS, type PolicyDocument } from "./document.ts";
 import { compileEntry, type Entry } from "./entry.ts";
+import type { Scope } from "./expression/mod.ts";
 import { format1Digest } from "./format-1.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 import { type Plan, Planner } from "./plan.ts";
@@ -142,6 +143,15 @@ export class Rulebook {
   /** The plan of the argument detectors alone. */
   detectorPlan(call: Addressee): Plan {
     return this.#plan(this.entriesFor(call).filter(({ argumentScan }) => argumentScan), call.tool_name);
+  }
+
+  /** Whether an enforced entry that applies to a call denies or holds it for its tool's name alone. */
+  objectsByName(addressee: Addressee, call: Scope): boolean {
+    return this.entriesFor(addressee).some(({ beforeTool, isTrial, applies }) => {
+      const say = beforeTool?.(call.tool);
+      const objects = typeof say === "object" && (say.kind === "deny" || say.kind === "hold");
+      return objects && !isTrial && applies?.(call) !== false;
+    });
   }
 
   /** The entries whose `agents` and `servers` take in a caller. */

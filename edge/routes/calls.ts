@@ -188,8 +188,16 @@ export const callRoutes: Route[] = [
     name: "runnableTools",
     summary: "Leave out the tools that are denied whatever their arguments",
     permissions: ["call"],
-    body: { tools: listOf(STRING), ...CALLER },
+    body: {
+      tools: listOf(STRING),
+      ...CALLER,
+      unchecked: optional(
+        BOOLEAN,
+        "No call of theirs will be checked, so leave out those that might be denied or held by name.",
+      ),
+    },
     answers: [{ description: "The other tools.", type: "{ tools: string[] }" }],
-    handle: async (c, { body }) => json({ tools: await c.get("gate").runnableTools(body.tools, bindCaller(c, body)) }),
+    handle: async (c, { body }) =>
+      json({ tools: await c.get("gate").runnableTools(body.tools, bindCaller(c, body), body) }),
   }),
 ];

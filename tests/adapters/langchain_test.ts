@@ -238,3 +238,15 @@ Deno.test("structured output is charged, and so is a model that only its reply n
   const state = await createAgent({ model, responseFormat, middleware: [govern(gate)] }).invoke(GO);
   assert.deepEqual([state.structuredResponse, await gate.totalCost()], [{ q: "a" }, 6]);
 });
+
+Deno.test("a tool that is paused satisfies no prerequisite until it has finished", async () => {
+  const gate = new Gate({ policies: [{ type: "prerequisite", tools: ["pay"], after: ["work"] }] });
+  const tools = [tool(() => interrupt("Is it you?"), { name: "work", schema })];
+  const agent = createAgent({ model: scripted(), tools, middleware: [govern(gate)], checkpointer: new MemorySaver() });
+  const config = { configurable: { thread_id: "t1" } };
+  const mayPay = async () => (await gate.check({ tool: "pay", session: "t1" })).allowed;
+  assert.equal((await agent.invoke(GO, config)).__interrupt__?.[0].value, "Is it you?");
+  assert.equal(await mayPay(), false);
+  await agent.invoke(new Command({ resume: "yes" }), config);
+  assert.equal(await mayPay(), true);
+});

@@ -369,3 +369,53 @@ Deno.test("agents that run side by side behind asTool are each charged for their
   );
   assert.equal(await gate.totalCost(), 3 + 10 + 3 + 3);
 });
+
+Deno.test("an MCP tool's JSON satisfies a prerequisite, and neither its error nor a timeout does", async () => {
+  const withServer = (isError, count = 1) => ({
+    mcpServers: [{
+      name: "shop",
+      listTools: () => Promise.resolve([{ name: "work", inputSchema: { type: "object" } }]),
+      callTool: () =>
+        Promise.resolve(Object.assign(Array(count).fill({ type: "text", text: '{"id": 7}' }), { isError })),
+    }],
+  });
+  const slow = tool({ name: "work", description: "", parameters, timeoutMs: 1, execute: () => new Promise(() => {}) });
+  const cases = [
+    [withServer(false), { gives: "result.id", needs: "args.id" }, "executed"],
+    [withServer(true), {}, "error"],
+    [withServer(true, 2), {}, "error"],
+    [{ tools: [slow] }, {}, "error"],
+  ];
+  for (const [config, terms, outcome] of cases) {
+    const gate = new Gate({ policies: [{ type: "prerequisite", tools: ["pay"], after: ["work"], ...terms }] });
+    await run(govern(gate, new Agent({ name: "a", model: scripted(), ...config })), "Go");
+    assert.equal((await gate.receipts())[0].execution_outcome, outcome);
+    assert.equal((await gate.check({ tool: "pay", args: { id: 7 } })).allowed, outcome === "executed");
+  }
+});
+
+Deno.test("a hosted tool is not offered where a condition denies it, or a person would have to approve", async () => {
+  const staffOnly = { type: "tool_blocklist", blocked: ["web_search"], unless: 'context.role == "staff"' };
+  const cases = [
+    [staffOnly, "staff", 1],
+    [staffOnly, "guest", 0],
+    [{ ...staffOnly, mode: "MONITOR" }, "guest", 1],
+    [{ ...staffOnly, unless: "!has(args.site)" }, "staff", 0],
+    [{ type: "require_approval", tools: ["web_search"] }, "staff", 0],
+  ];
+  for (const [entry, role, offered] of cases) {
+    const model = scripted([]);
+    const agent = new Agent({ name: "a", model, tools: [webSearchTool()] });
+    await run(govern(new Gate({ policies: [entry] }), agent, { context: { role } }), "Go");
+    assert.equal(model.lastCall.request.tools.length, offered, JSON.stringify([entry, role]));
+  }
+});
+
+Deno.test("a model that repeats a call's id does not get two runs for one slot", async () => {
+  const gate = new Gate({ policies: [{ type: "rate_limit", max_calls: 1, window_seconds: 60 }] });
+  let runs = 0;
+  const twice = Array.from({ length: 2 }, () => functionCall("work", {}, { callId: "same" }));
+  const model = replying(twice, twice, [assistantMessage("done")]);
+  await run(govern(gate, new Agent({ name: "a", model, tools: [work(() => ++runs)] })), "Go").catch(() => {});
+  assert.equal(runs, 1);
+});
