@@ -1,27 +1,13 @@
 // How the admin commands reach a workspace. With no URL they run the service in this process, on the data folder, so
 // each command is written once, as a client.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { parseAgentKey } from "../edge/agent-key.ts";
 import { RemoteGate } from "../edge/client.ts";
-import { ADMIN_KEY_VARIABLE, KEY_VARIABLE, URL_VARIABLE } from "../edge/variables.ts";
-import { checkWorkspace, DEFAULT_WORKSPACE } from "../edge/workspace.ts";
-import { DATA_OPTION, UsageError, UserError } from "./command.ts";
+import { ADMIN_KEY_VARIABLE, KEY_VARIABLE } from "../edge/variables.ts";
+import { DEFAULT_WORKSPACE } from "../edge/workspace.ts";
+import { UserError } from "./command.ts";
+import { openAddressed, serviceUrl, WORKSPACE_OPTIONS, type WorkspaceAddress } from "./workspace-address.ts";
 
-export const WORKSPACE_OPTIONS = {
-  url: {
-    value: "URL",
-    description: `A running service, with a key in ${ADMIN_KEY_VARIABLE} or ${KEY_VARIABLE} (default: ${URL_VARIABLE})`,
-  },
-  data: { value: "DIR", description: `With no URL, the folder of a local ledger (default: ${DATA_OPTION.default})` },
-  workspace: { value: "NAME", description: `Which workspace (default: the key's own, or ${DEFAULT_WORKSPACE})` },
-} as const;
-
-export interface WorkspaceAddress {
-  url?: string;
-  data?: string;
-  workspace?: string;
-}
+export { serviceUrl, WORKSPACE_OPTIONS, type WorkspaceAddress };
 
 export interface Reached {
   gate: RemoteGate;
@@ -30,23 +16,11 @@ export interface Reached {
   isLocal?: true;
 }
 
-/** The service that an address names, or nothing for a local ledger. */
-export function serviceUrl({ url, data, workspace }: WorkspaceAddress): string | undefined {
-  if (workspace !== undefined) checkWorkspace(workspace);
-  if (url !== undefined && data !== undefined) throw new UsageError("Give --url or --data, not both.");
-  return data === undefined ? url ?? (Deno.env.get(URL_VARIABLE) || undefined) : undefined;
-}
-
 export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress): Promise<Reached> {
   url = serviceUrl({ url, data, workspace });
   if (url === undefined) {
-    workspace ??= DEFAULT_WORKSPACE;
-    const folder = resolve(data ?? DATA_OPTION.default);
-    return {
-      gate: await localGate(folder, workspace),
-      place: `the workspace "${workspace}" of ${folder}`,
-      isLocal: true,
-    };
+    const { kv, place } = await openAddressed({ data, workspace });
+    return { gate: await localGate(kv, workspace ?? DEFAULT_WORKSPACE), place, isLocal: true };
   }
   const key = Deno.env.get(ADMIN_KEY_VARIABLE) || Deno.env.get(KEY_VARIABLE);
   if (!key) {
@@ -57,18 +31,12 @@ export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress)
   return { gate, place: `the workspace "${workspace}" of ${new URL(url).origin}` };
 }
 
-async function localGate(folder: string, workspace: string): Promise<RemoteGate> {
-  const [{ createApp }, { lastServedPolicy, ledgerPath, openLocalKv }, { KvStore }] = await Promise.all([
+async function localGate(kv: Deno.Kv, workspace: string): Promise<RemoteGate> {
+  const [{ createApp }, { lastServedPolicy }, { KvStore }] = await Promise.all([
     import("../edge/app.ts"),
-    import("./local-gate.ts"),
+    import("./kept-gate.ts"),
     import("../edge/stores/kv-store.ts"),
   ]);
-  if (!existsSync(ledgerPath(folder))) {
-    throw new UserError(
-      `There is no ledger in ${folder}. Name the folder that serve, mcp or hook uses with --data, or a service with --url.`,
-    );
-  }
-  const kv = await openLocalKv(folder);
   const store = new KvStore(kv, workspace);
   const key = crypto.randomUUID();
   const policy = await lastServedPolicy(kv) ?? {};

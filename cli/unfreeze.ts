@@ -1,13 +1,14 @@
 import { visible } from "../edge/console/visible.ts";
 import { defineCommand, didYouMean, UsageError } from "./command.ts";
-import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+import { reachKillSwitch } from "./kill-switch.ts";
+import { WORKSPACE_OPTIONS } from "./workspace-address.ts";
 
 export default defineCommand({
   usage: ["AGENT... [OPTIONS]"],
   options: WORKSPACE_OPTIONS,
   async run(options, agents) {
     if (agents.length === 0) throw new UsageError("Name the agent to unfreeze.");
-    const { gate, place } = await reachWorkspace(options);
+    const { gate, place } = await reachKillSwitch(options);
     const { frozen_agents } = await gate.state();
     for (const agent of agents) {
       const name = JSON.stringify(agent);

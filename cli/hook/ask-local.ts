@@ -4,9 +4,10 @@ import { judgeEvent } from "../../adapters/hooks/answer.ts";
 import { writeAnswer } from "../../adapters/hooks/hosts.ts";
 import { callerAt } from "../../adapters/hooks/place.ts";
 import { TrackedPolicy } from "../../policy-file/tracked-policy.ts";
-import { keptGate, ledgerPath, openLocalStore } from "../local-gate.ts";
+import { keptGate } from "../kept-gate.ts";
+import { ledgerPath, openLocalStore } from "../local-gate.ts";
 import { findPlace } from "./find-place.ts";
-import type { HookOptions } from "./options.ts";
+import { type HookOptions, quoted } from "./options.ts";
 import type { Asker } from "./reply.ts";
 
 /** Changes when the ledger is removed, replaced or emptied, but not when it is written to. */
@@ -30,7 +31,10 @@ export async function askLocal(options: HookOptions): Promise<Asker> {
       const { event, json } = question;
       const place = findPlace(options, question, gateFiles);
       const caller = callerAt({ ...place, agent: place.agent ?? host }, event);
-      return writeAnswer(host, json, await judgeEvent(gate, event, caller));
+      const verdict = await judgeEvent(gate, event, caller);
+      // A notice ends in a command, which the user may run in any folder.
+      if (verdict?.say === "deny" && verdict.notice) verdict.notice += ` --data ${quoted(resolve(data))}`;
+      return writeAnswer(host, json, verdict);
     },
     isStale: () => policy.isStale() || [...policy.texts].some(isRewritten) || ledgerIdentity(data) !== ledger,
   };

@@ -92,8 +92,10 @@ export async function install(given: InstallOptions): Promise<void> {
     setEntries(path, settings, entries);
   });
   console.log(isChanged ? `Installed the hook in ${path}. Restart ${title}.` : `The hook is already in ${path}.`);
-  const keyNote = url === undefined ? [] : [`Put an agent key in ${KEY_VARIABLE}, in the environment of ${title}.`];
-  for (const note of [...keyNote, ...notes]) console.log(`- ${note}`);
+  const gateNote = url === undefined
+    ? `Its policy is ${resolve(policy)}, and its ledger is in ${resolve(options.data)}.`
+    : `Put an agent key in ${KEY_VARIABLE}, in the environment of ${title}.`;
+  for (const note of [gateNote, ...notes]) console.log(`- ${note}`);
 }
 
 export function uninstall(options: InstallOptions): void {

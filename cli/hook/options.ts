@@ -1,6 +1,6 @@
 import type { Host } from "../../adapters/hooks/hosts.ts";
 
-export const KEY_VARIABLE = "TOLLGATE_KEY";
+export { KEY_VARIABLE } from "../../edge/variables.ts";
 
 /** Which gate a hook asks, and in whose name. */
 export interface HookOptions {
@@ -12,3 +12,7 @@ export interface HookOptions {
   user?: string;
   project?: string;
 }
+
+/** A word as a POSIX shell must be given it. */
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

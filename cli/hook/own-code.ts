@@ -12,6 +12,7 @@ const PARTS = [
   "edge/stores",
   "edge/policy/kept-policy.ts",
   "edge/client",
+  "edge/variables.ts",
   "edge/workspace.ts",
 ];
 

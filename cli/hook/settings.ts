@@ -8,12 +8,10 @@ import { placeToQuery } from "../../adapters/hooks/place.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { UsageError, UserError } from "../command.ts";
 import { userName } from "./find-place.ts";
-import { type HookOptions, KEY_VARIABLE } from "./options.ts";
+import { type HookOptions, KEY_VARIABLE, quoted } from "./options.ts";
 import { BLOCK } from "./wire.ts";
 
 export type SettingsOptions = HookOptions & { http?: boolean };
-
-const quoted = (word: string): string => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function launchOf({ host, policy, data, url, agent, user, project }: HookOptions): Launch {
   // A host runs a hook in whichever folder the agent has moved to.

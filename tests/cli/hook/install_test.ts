@@ -3,7 +3,7 @@ import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { DIALECTS, HOSTS } from "../../../adapters/hooks/hosts.ts";
 import { SPEAKERS } from "../../adapters/hooks/speakers.ts";
-import { scratch } from "./scratch.ts";
+import { ROOT, scratch } from "./scratch.ts";
 
 const POLICY = { policies: [{ type: "tool_blocklist", blocked: ["wipe"] }] };
 const CLAUDE = DIALECTS["claude-code"].files.project;
@@ -126,6 +126,17 @@ Deno.test("hook: the project is the host's, the installed one, or the repository
   await isProject(here.project, "claude-code", { cwd: "/etc" });
   await isProject(here.at("sub"), "gemini", { cwd: here.at("sub/deep"), global: true });
   await isProject(here.project, "codex", { cwd: "/etc", global: true });
+});
+
+Deno.test("hook: where a host cannot ask, the user is given a command that approves the call from any folder", async () => {
+  using here = scratch({ "tollgate.yaml": { policies: [{ type: "require_approval", tools: ["pay"] }] } });
+  await here.tollgate("hook", "install", "codex");
+  const pay = () => here.fire("codex", SPEAKERS.codex.call("pay", {}).before);
+  const [, rest] = (await pay()).systemMessage.split("To allow it: tollgate ");
+  await here.run(["sh", "-c", `"$@" ${rest}`, "sh", Deno.execPath(), "run", "-A", `${ROOT}/cli/main.ts`], "", {
+    cwd: here.home,
+  });
+  assert.deepEqual(await pay(), {});
 });
 
 Deno.test("hook: a mistyped host or a misplaced option is a usage error", async () => {
