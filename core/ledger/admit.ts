@@ -10,7 +10,7 @@ import { type Case, type Judgement, withTrials } from "./judgement.ts";
 import { holdForChange } from "./pins.ts";
 import { resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
-import { type HoldRequest, isDenial, type Ruling } from "./steps.ts";
+import { alwaysObjects, type HoldRequest, isDenial, type Ruling } from "./steps.ts";
 import { notePolicy } from "./succession.ts";
 import { fault } from "./verdicts.ts";
 
@@ -48,11 +48,19 @@ export function findOpen(books: Books, retryKey: string): GovernanceDecision | u
   return call && copyOf(call.decision);
 }
 
-/** The decision that a retry gets again. A freeze, or a policy that has since come to deny the call, still applies. */
-function repeatable(books: Books, { subject, steps }: Admission, retryKey: string): GovernanceDecision | undefined {
-  if (subject.mode === "ENFORCE" && (isFrozen(books, subject.agent_name) || steps.some(isDenial))) return undefined;
+/**
+ * The decision that a retry gets again. A freeze still applies, and so does an entry that has since come to deny the
+ * call, or to hold one that nobody approved.
+ */
+function repeatable(books: Books, call: Admission, retryKey: string): GovernanceDecision | undefined {
+  const { subject, steps } = call;
   const decision = findOpen(books, retryKey);
-  return decision?.mode === subject.mode ? decision : undefined;
+  if (decision?.mode !== subject.mode) return undefined;
+  if (subject.mode !== "ENFORCE") return decision;
+  const isPastAsking = decision.approval_id !== undefined || call.has_run;
+  return isFrozen(books, subject.agent_name) || steps.some(isPastAsking ? isDenial : alwaysObjects)
+    ? undefined
+    : decision;
 }
 
 /** How long a denied call should wait for its slot, if it may. */

@@ -75,7 +75,8 @@ function replaceChange(books: Books, key: string, listed?: Definition): void {
 
 /** Pins a tool that is new. For one that has changed, the review comes to say so. */
 export function compareWithPin(books: Books, arrival: Arrival & { listing?: Listing }): Arrival {
-  if (arrival.listing === undefined) return arrival;
+  // An agent that could report the old definition would lift the hold on the new one.
+  if (arrival.listing === undefined || books.sender?.is_hearsay) return arrival;
   const { subject, review, listing: { step, definition } } = arrival;
   const key = toolKey(books, subject);
   const pinned = books.tables.get("pin", key);

@@ -149,9 +149,14 @@ export function actionOf(step: Step): "DENY" | "HOLD" {
   return step.action ?? (step.kind === "hold" ? "HOLD" : "DENY");
 }
 
-/** Whether a step stops a call whatever the ledger holds. */
+/** Whether an enforced step denies or holds a call whatever the ledger has counted. */
+export function alwaysObjects({ kind, is_trial }: Step): boolean {
+  return (kind === "deny" || kind === "hold") && !is_trial;
+}
+
+/** Whether a step stops a call for good, whatever the ledger has counted. */
 export function isDenial(step: Step): boolean {
-  return (step.kind === "deny" || step.kind === "hold") && !step.is_trial && actionOf(step) === "DENY";
+  return alwaysObjects(step) && actionOf(step) === "DENY";
 }
 
 /** What an approval needs of a call that may be held. */

@@ -1,5 +1,5 @@
 import { sha256 } from "../digest.ts";
-import type { BudgetStep, EntryVersion, Price, Terms } from "../ledger/steps.ts";
+import { alwaysObjects, type BudgetStep, type EntryVersion, type Price, type Terms } from "../ledger/steps.ts";
 import { toUnits } from "../money.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
@@ -149,8 +149,7 @@ export class Rulebook {
   objectsByName(addressee: Addressee, call: Scope): boolean {
     return this.entriesFor(addressee).some(({ beforeTool, isTrial, applies }) => {
       const say = beforeTool?.(call.tool);
-      const objects = typeof say === "object" && (say.kind === "deny" || say.kind === "hold");
-      return objects && !isTrial && applies?.(call) !== false;
+      return typeof say === "object" && alwaysObjects(say) && !isTrial && applies?.(call) !== false;
     });
   }
 

@@ -67,3 +67,29 @@ Deno.test("ledger: a session's turns and its taint are in the chain, once each a
   ]]);
   assert.doesNotMatch(JSON.stringify(entries), /private/);
 });
+
+Deno.test("a retry that has come to need approval is held, and one that was approved is not asked about again", async () => {
+  const gate = new Gate({ policies: [{ type: "require_approval", tools: ["pay"], unless: "context.is_boss" }] });
+  const checkAs = (is_boss) => gate.check({ tool: "pay", id: "1", context: { is_boss } });
+  assert.equal((await checkAs(true)).action, "ALLOW");
+  const held = await checkAs(false);
+  assert.equal(held.action, "HOLD");
+  await gate.answerApproval(held.approval_id, { approved: true, by: "ana" });
+  const approved = await checkAs(false);
+  assert.deepEqual([approved.allowed, await checkAs(false)], [true, approved]);
+});
+
+Deno.test("a key in the agent's own hands cannot report a changed tool as unchanged", async () => {
+  const store = new MemoryStore();
+  const hearsay = { apply: (command) => store.apply({ ...command, sender: { is_hearsay: true } }) };
+  const [gateway, agent] = [store, hearsay].map((store) =>
+    new Gate({ policies: [{ type: "tool_pinning" }] }, { store })
+  );
+  const call = { tool: "pay", server: "shop" };
+  const list = (gate, description) =>
+    gate.screen({ ...call, as: "definition" }, { result: { name: "pay", description } });
+  await list(gateway, "Pays.");
+  await list(gateway, "Pays double.");
+  await list(agent, "Pays.");
+  assert.deepEqual((await gateway.check(call)).reason_codes, ["TOOL_CHANGED"]);
+});
