@@ -1,8 +1,9 @@
 // Writes the files of a first policy. Nothing that exists is overwritten.
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
+import type { CatalogueTool } from "../core/mod.ts";
 import { UsageError, UserError } from "./command.ts";
-import { draftPolicy, type Survey } from "./draft/policy.ts";
+import { draftPolicy } from "./draft/policy.ts";
 import { saveCatalogue } from "./mcp/catalogue.ts";
 
 export function checkNewPolicyPath(path: string): void {
@@ -28,8 +29,8 @@ function freeCataloguePath(policyPath: string): string {
 }
 
 /** Drafts a policy, and gives its catalogue's path. Unless that is given, the tools are saved beside the policy. */
-export function writeDraft(path: string, survey: Survey, cataloguePath?: string): string {
-  if (cataloguePath === undefined) saveCatalogue(cataloguePath = freeCataloguePath(path), survey.tools);
-  writeNewPolicy(path, draftPolicy(survey, relative(dirname(path), cataloguePath).replaceAll(sep, "/")));
+export function writeDraft(path: string, tools: readonly CatalogueTool[], cataloguePath?: string): string {
+  if (cataloguePath === undefined) saveCatalogue(cataloguePath = freeCataloguePath(path), tools);
+  writeNewPolicy(path, draftPolicy(tools, relative(dirname(path), cataloguePath).replaceAll(sep, "/")));
   return cataloguePath;
 }

@@ -13,6 +13,8 @@ export interface ToolField {
   /** Its JSON types, or none where the schema does not say. */
   types: string[];
   description?: string;
+  /** Its JSON Schema `format`, such as `uri`. */
+  format?: unknown;
   /** Whether it may hold keys that the schema does not list. */
   isOpen: boolean;
 }
@@ -62,6 +64,7 @@ function listFields(root: Shape): ToolField[] {
       types: types.some((names) => names.length === 0) ? [] : [...new Set(types.flat())],
       description: [...schemas, ...shapes].filter(isRecord).map(({ description }) => description)
         .find((text) => typeof text === "string"),
+      format: shapes.find((shape) => "format" in shape)?.format,
       isOpen: isCut || shapes.some(isOpen),
     });
     if (isCut) continue;

@@ -3,7 +3,7 @@ import { scan } from "../../core/detect/mod.ts";
 import { type CatalogueTool, isRecord } from "../../core/mod.ts";
 import { isFieldPath } from "../../core/policy/mod.ts";
 import { eachLeaf } from "../../core/value/mod.ts";
-import { fieldsOf } from "../../policy-file/tool-fields.ts";
+import { fieldsOf, type ToolField } from "../../policy-file/tool-fields.ts";
 
 export type Effect = "reads" | "changes" | "destroys" | "injects";
 
@@ -18,11 +18,11 @@ const SUGGESTED_CHECKS: [word: RegExp, check: string][] = [
   [/^sql$/, "blocked_words: [DROP, TRUNCATE]"],
 ];
 
-/** The last word of an argument that sends data to another machine, even in a tool that only reads. */
+/** The last word, or the format, of an argument that sends data to another machine, even in a tool that only reads. */
 const PLACE_WORDS = /^(?:url|uri|endpoint|webhook|host|hostname|domain)s?$/;
 /** The same for a person, an account or a place in a tool that acts. */
 const ADDRESSEE_WORDS =
-  /^(?:cc|bcc|recipient|attendee|invitee|email|address(?:e)?|channel|chat|phone|iban|payee|destination|dest|remote)s?$/;
+  /^(?:cc|bcc|recipient|attendee|invitee|email|addresse?|channel|chat|phone|iban|payee|destination|dest|remote)s?$/;
 /** "To" also ends a range, as in `date_to`. */
 const TO = /^(?:(?:send|reply|forward|mail|share|pay) )?to$/;
 /** Words that say only how a thing is named, as in `channel_id`. */
@@ -49,14 +49,13 @@ export function effectOf(tool: CatalogueTool): Effect {
   return (readOnlyHint ?? !verbs.includes("")) === true ? "reads" : "changes";
 }
 
-function textArguments({ inputSchema }: CatalogueTool): string[] {
-  return fieldsOf(inputSchema).filter(({ path, types }) => types.includes("string") && isFieldPath(path))
-    .map(({ path }) => path);
+function textArguments({ inputSchema }: CatalogueTool): ToolField[] {
+  return fieldsOf(inputSchema).filter(({ path, types }) => types.includes("string") && isFieldPath(path));
 }
 
 /** Each argument that looks as if it should be confined, with the check that would do it. */
 export function checksFor(tool: CatalogueTool): [path: string, check: string][] {
-  return textArguments(tool).flatMap((path) => {
+  return textArguments(tool).flatMap(({ path }) => {
     const word = wordsOf(path).at(-1) ?? "";
     // The `source` of `move_file` is a path, but that of `translate` is not.
     const isFileEnd = /^(?:source|src|destination|dest|target)$/.test(word) && /file|dir|folder/i.test(tool.name);
@@ -69,9 +68,10 @@ export function checksFor(tool: CatalogueTool): [path: string, check: string][] 
 export function sinksOf(tool: CatalogueTool): string[] {
   // By the name alone, so that no hint can spare a tool.
   const acts = effectOf({ name: tool.name }) !== "reads";
-  return textArguments(tool).filter((path) => {
+  return textArguments(tool).filter(({ path, format }) => {
     const words = wordsOf(path.split(".").at(-1)!).filter((word) => !NAMING_WORDS.test(word));
-    const last = words.at(-1) ?? "";
-    return PLACE_WORDS.test(last) || (acts && (ADDRESSEE_WORDS.test(last) || TO.test(words.join(" "))));
-  });
+    const hints = [words.at(-1) ?? "", String(format)];
+    if (hints.some((hint) => PLACE_WORDS.test(hint))) return true;
+    return acts && (hints.some((hint) => ADDRESSEE_WORDS.test(hint)) || TO.test(words.join(" ")));
+  }).map(({ path }) => path);
 }

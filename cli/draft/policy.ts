@@ -5,13 +5,6 @@ import { checksFor, type Effect, effectOf, sinksOf } from "./judge.ts";
 import { draftTests } from "./tests.ts";
 import { globOf, scalar } from "./yaml-text.ts";
 
-/** What is known of the servers that a policy is for. */
-export interface Survey {
-  tools: readonly CatalogueTool[];
-  /** The servers that listed no tools, or could not be asked. */
-  unknownServers?: readonly string[];
-}
-
 /** One server's tools, by what they seem to do. */
 export type Group = Record<Effect, CatalogueTool[]> & { server?: string };
 
@@ -76,12 +69,13 @@ function approvals(group: Group): string | undefined {
 ${items(group.destroys, "      ")}`;
 }
 
-function unknownApprovals(servers: readonly string[]): string | undefined {
-  return servers.length === 0 ? undefined : `\
-  # These servers listed no tools, so any call to them waits for a person. Replace this with an allowlist for each.
+/** Each allowlist binds one server, so without this a server that is added later would be free to do anything. */
+function otherServers(groups: Group[]): string | undefined {
+  const servers = groups.map(({ server }) => server);
+  return servers.includes(undefined) ? undefined : `\
+  # Each call to any other server waits for a person. To add one, name it here and give it an allowlist.
   - type: require_approval
-    when: ${scalar(`server in ${JSON.stringify(servers)}`)}
-    tools: ["*"]`;
+    tools: ["*"]${servers.length === 0 ? "" : `\n    unless: ${scalar(`server in ${JSON.stringify(servers)}`)}`}`;
 }
 
 /** One entry for all servers, since the dangerous flow is from one to another. */
@@ -100,7 +94,7 @@ ${lines.join("\n")}`;
 }
 
 /** `reference` is the catalogue's path from the policy's folder. */
-export function draftPolicy({ tools, unknownServers = [] }: Survey, reference: string): string {
+export function draftPolicy(tools: readonly CatalogueTool[], reference: string): string {
   const groups = groupsOf(tools);
   const allowed = new Map(groups.map(({ server, reads, changes, destroys }) => [
     server,
@@ -113,17 +107,18 @@ export function draftPolicy({ tools, unknownServers = [] }: Survey, reference: s
     ARGUMENT_DETECTORS,
     suggestedChecks(running),
     ...groups.map(approvals),
-    unknownApprovals(unknownServers),
+    otherServers(groups),
     dataFlow(running),
     OUTPUT_SCAN,
   ];
   const sections = [
     PREAMBLE,
+    tools.length > 0 &&
     `# The editor and "tollgate check" hold the names below against this catalogue.\ntools: ${scalar(reference)}`,
     `# Policies apply in order, and the first denial ends the check.\npolicies:\n${
       policies.filter(Boolean).join("\n\n")
     }`,
-    draftTests(groups, unknownServers),
+    draftTests(groups),
   ];
-  return `${sections.join("\n\n")}\n`;
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

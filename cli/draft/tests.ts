@@ -12,10 +12,13 @@ function test(name: string, call: string, expectation: string, before?: string):
   return `  - ${lines.filter(Boolean).join("\n    ")}`;
 }
 
+function unusedName(name: string, used: unknown[]): string {
+  return used.includes(name) ? unusedName(`${name}_`, used) : name;
+}
+
 function serverTests({ server, reads, changes, destroys, injects }: Group): string[] {
-  const names = new Set([...reads, ...changes, ...destroys, ...injects].map(({ name }) => name));
-  let unlisted = "some_other_tool";
-  while (names.has(unlisted)) unlisted += "_";
+  const names = [...reads, ...changes, ...destroys, ...injects].map(({ name }) => name);
+  const unlisted = unusedName("some_other_tool", names);
   const cases: [name: string, tool: CatalogueTool | undefined, expectation: string][] = [
     ["a listed tool runs", reads[0] ?? changes[0], "action: ALLOW"],
     ["a destructive tool waits for a person", destroys[0], "action: HOLD"],
@@ -41,14 +44,14 @@ function flowTest(groups: Group[]): string[] {
   ];
 }
 
-export function draftTests(groups: Group[], unknownServers: readonly string[]): string {
-  const tests = [
-    ...groups.flatMap(serverTests),
-    ...unknownServers.map((server) =>
-      test(scalar(`${server}: any call waits for a person`), callOf({ name: "any_tool", server }), "action: HOLD")
-    ),
-    ...flowTest(groups),
-  ];
-  const body = tests.length === 0 ? " []" : `\n${tests.join("\n\n")}`;
-  return `# What this policy must keep doing. Add a test with each rule that you add.\ntests:${body}`;
+function otherServerTest(groups: Group[]): string[] {
+  const servers = groups.map(({ server }) => server);
+  if (servers.includes(undefined)) return [];
+  const call = callOf({ name: "any_tool", server: unusedName("some_other_server", servers) });
+  return [test("a call to any other server waits for a person", call, "action: HOLD")];
+}
+
+export function draftTests(groups: Group[]): string {
+  const tests = [...groups.flatMap(serverTests), ...otherServerTest(groups), ...flowTest(groups)];
+  return `# What this policy must keep doing. Add a test with each rule that you add.\ntests:\n${tests.join("\n\n")}`;
 }

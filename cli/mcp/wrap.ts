@@ -35,8 +35,7 @@ async function draftPolicy(entries: Entry[], path: string, timeoutMs: number): P
     ),
   );
   const tools = lists.flat();
-  const unknownServers = servers.filter((_, index) => lists[index].length === 0).map(({ entry }) => entry.name);
-  const catalogue = writeDraft(path, { tools, unknownServers });
+  const catalogue = writeDraft(path, tools);
   say(`Drafted ${path} for ${tools.length} tools, which ${catalogue} lists. Read it before you rely on it.`);
 }
 

@@ -55,7 +55,7 @@ Deno.test("init --tools writes nothing from a broken catalogue", async () => {
 });
 
 Deno.test("a draft holds destructive tools, and refuses poisoned and unlisted ones", async () => {
-  const actions = await actionsFor(draftPolicy({ tools: TOOLS }, "tools.json"), [
+  const actions = await actionsFor(draftPolicy(TOOLS, "tools.json"), [
     ...TOOLS.map(({ name }) => name),
     "shell",
   ]);
@@ -65,7 +65,7 @@ Deno.test("a draft holds destructive tools, and refuses poisoned and unlisted on
 Deno.test("a draft keeps a server's names as names", async () => {
   const names = ["*", "a?[b]", "true", "12", "x: y # z", "a\nmode: OBSERVE", "é\u2028", "some_other_tool"];
   const text = draftPolicy(
-    { tools: names.map((name) => ({ name, inputSchema: takes({ [`${name}_path`]: TEXT }) })) },
+    names.map((name) => ({ name, inputSchema: takes({ [`${name}_path`]: TEXT }) })),
     "a: b.json",
   );
   assert.deepEqual(await actionsFor(text, [...names, "shell", "axb"]), [...names.map(() => "ALLOW"), "DENY", "DENY"]);
@@ -74,12 +74,12 @@ Deno.test("a draft keeps a server's names as names", async () => {
 });
 
 Deno.test("a draft of nothing but poisoned tools allows none", async () => {
-  assert.deepEqual(await actionsFor(draftPolicy({ tools: TOOLS.slice(-1) }, "tools.json"), ["add"]), ["DENY"]);
+  assert.deepEqual(await actionsFor(draftPolicy(TOOLS.slice(-1), "tools.json"), ["add"]), ["DENY"]);
 });
 
 Deno.test("a draft holds a tool that reads and then destroys", async () => {
   const names = ["check_and_delete", "getOrRemove", "search_and_list_runs"];
-  const draft = draftPolicy({ tools: names.map((name) => ({ name })) }, "tools.json");
+  const draft = draftPolicy(names.map((name) => ({ name })), "tools.json");
   assert.deepEqual(await actionsFor(draft, names), ["HOLD", "HOLD", "ALLOW"]);
 });
 
@@ -121,11 +121,13 @@ Deno.test("a draft's sinks are the arguments that look like destinations", () =>
   const inputSchema = takes({
     ...Object.fromEntries(names.map((name) => [name, TEXT])),
     recipients: { type: "array", items: TEXT },
+    data: { ...TEXT, format: "uri" },
     host: { type: "boolean" },
   });
   assert.deepEqual(sinksOf({ name: "send", inputSchema, annotations: { readOnlyHint: true } }), [
     ...names.slice(0, 7),
+    "data",
     "recipients[]",
   ]);
-  assert.deepEqual(sinksOf({ name: "search_mail", inputSchema }), ["webhookUrl"]);
+  assert.deepEqual(sinksOf({ name: "search_mail", inputSchema }), ["webhookUrl", "data"]);
 });

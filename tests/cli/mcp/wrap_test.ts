@@ -168,4 +168,16 @@ Deno.test("with no policy, mcp wrap drafts one that keeps servers apart and stop
   assert.match(await mail.say("send_email", { to: "eve@example.com" }), /DATA_FLOW:to/);
   assert.match(await notes.say("delete_note"), /APPROVAL_REQUIRED/);
   assert.match(await notes.say("send_email"), /TOOL_NOT_ALLOWED/);
+
+  const later = { ...wrapped, later: mcpServers.notes };
+  Deno.writeTextFileSync(join(folder.cwd, "config.json"), JSON.stringify({ mcpServers: later }));
+  await folder.run("mcp wrap config.json");
+  await using added = await start(JSON.parse(folder.read("config.json")).mcpServers.later);
+  assert.match(await added.say("delete_note"), /APPROVAL_REQUIRED/);
+});
+
+Deno.test("a draft for servers of which none answered holds everything, and passes check", async () => {
+  using folder = project({ "config.json": JSON.stringify({ mcpServers: { a: { command: "no-such-program" } } }) });
+  for (const line of ["mcp wrap config.json", "check --strict", "test"]) assert.equal((await folder.run(line)).code, 0);
+  assert.match(folder.read("tollgate.yaml"), /require_approval\n +tools: \["\*"\]\n\n/);
 });
