@@ -1,7 +1,7 @@
 // Puts a held call to the client's user, with MCP's elicitation.
 //
 // Each question has a random name that only the client is told. The model writes nothing but a call's arguments, and
-// what the server sends never comes here, so neither can answer one.
+// what the server sends is never read as an answer, so neither can answer one.
 import type { McpFilter, Routing } from "../../adapters/mcp/filter.ts";
 import { cancellation, type Fields, type Message, metaOf, revisionOf } from "../../adapters/mcp/json-rpc.ts";
 import { LONGEST_TIMER_MS } from "../../adapters/mcp/pending.ts";
@@ -51,7 +51,7 @@ function formFor(approval: Approval): Fields {
 
 const isQuestionName = (name: unknown): name is string => typeof name === "string" && name.startsWith(PREFIX);
 
-/** Stands before a filter, for the messages of the client. A call that waits for its user holds up no other. */
+/** Stands before a filter. A call that waits for its user holds up no other. */
 export class Asker {
   readonly #questions = new Map<string, Question>();
   /** What a client of the 2025 revisions declared at the start. Later ones say it in each request. */
@@ -75,6 +75,14 @@ export class Asker {
       for (const [name, { request }] of this.#questions) if (request.id === params.requestId) this.#withdraw(name);
     }
     return this.#submit(message);
+  }
+
+  /** A server that had learnt a question's name could otherwise put other words to it, and have those answered. */
+  async fromServer(message: Message): Promise<Routing> {
+    const { id, result } = message;
+    if (isQuestionName(id)) return {};
+    if (!isQuestionName(result?.requestState)) return this.filter.fromServer(message);
+    return { toClient: await this.filter.fail(id, "The MCP server used a request state of the gateway's.") };
   }
 
   /** Refuses every call that still waits. Their holds stay, for `tollgate approvals`. */

@@ -113,6 +113,10 @@ export class StdioGateway {
     await written;
   }
 
+  get #door(): Asker | McpFilter {
+    return this.#asker ?? this.#filter;
+  }
+
   #parse({ text, isCut }: Line): Packet {
     if (isCut) throw tooLarge(this.#options.limits, "max_bytes");
     return parsePacket(text, this.#options.limits);
@@ -122,8 +126,7 @@ export class StdioGateway {
     if (this.#isEnding) return { routings: [] };
     try {
       const { messages, isBatch } = this.#parse(line);
-      const door = this.#asker ?? this.#filter;
-      return { routings: await Promise.all(messages.map((message) => door.fromClient(message))), isBatch };
+      return { routings: await Promise.all(messages.map((message) => this.#door.fromClient(message))), isBatch };
     } catch (error) {
       return { routings: [{ toClient: unreadableRequest(line.text, error as Error) }] };
     }
@@ -132,7 +135,7 @@ export class StdioGateway {
   async #fromServer(line: Line): Promise<Routed> {
     try {
       const { messages, isBatch } = this.#parse(line);
-      return { routings: await Promise.all(messages.map((message) => this.#filter.fromServer(message))), isBatch };
+      return { routings: await Promise.all(messages.map((message) => this.#door.fromServer(message))), isBatch };
     } catch (error) {
       console.error(`A line of the MCP server's output was dropped. ${(error as Error).message}.`);
       return { routings: [{ toClient: await this.#filter.fail(salvageId(line.text), unusable(error as Error)) }] };
