@@ -19,7 +19,7 @@ import { withheldOutput } from "./withheld-output.ts";
 /** The other sources, such as a scheduled wake-up or a task's notification, carry text that a model wrote. */
 const USER_SOURCES: unknown[] = [undefined, "user", "sdk"];
 
-export const USER_PROMPT_SUBMIT: EventDialect = {
+const USER_PROMPT_SUBMIT: EventDialect = {
   read: (fields) => ({
     kind: "prompt",
     ...whereOf(fields),

@@ -1,5 +1,5 @@
 // Codex has Claude Code's events, but takes any answer with a member that it does not support as no answer, and goes on.
-import { permission, USER_PROMPT_SUBMIT } from "./claude-code.ts";
+import { claudeCode, permission } from "./claude-code.ts";
 import { callOf, type Dialect, replacementText, TIMEOUT_SECONDS, whereOf } from "./dialect.ts";
 
 export const codex: Dialect = {
@@ -12,7 +12,7 @@ export const codex: Dialect = {
     "It shows no hook an MCP tool's error, or what a command prints while it is still running, so it cannot replace those.",
   ],
   events: {
-    UserPromptSubmit: USER_PROMPT_SUBMIT,
+    UserPromptSubmit: claudeCode.events.UserPromptSubmit,
     PreToolUse: {
       read(fields) {
         const call = callOf(fields);
@@ -22,13 +22,7 @@ export const codex: Dialect = {
       write: (verdict, fields) => verdict.say === "allow" ? {} : permission(verdict, fields),
     },
     PostToolUse: {
-      read: (fields) => ({
-        kind: "outcome",
-        ...whereOf(fields),
-        call: callOf(fields),
-        outcome: { result: fields.tool_response },
-        canReplace: true,
-      }),
+      read: claudeCode.events.PostToolUse.read,
       write: (verdict) => ({ decision: "block", reason: replacementText(verdict) }),
     },
   },

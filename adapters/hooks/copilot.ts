@@ -54,7 +54,8 @@ export const copilot: Dialect = {
   }),
   notes: [
     "Copilot CLI runs a project's hooks only in a folder that you trust.",
-    "It cannot replace the error of a failed MCP or file tool. What is found in one is recorded, and the model reads it.",
+    "Copilot in VS Code reads the same file, but sends other events, which the hook refuses.",
+    "Copilot CLI cannot replace the error of a failed MCP or file tool. What is found in one is recorded, and the model reads it.",
   ],
   nameOf(fields): string | undefined {
     if ("hook_event_name" in fields) return undefined;
