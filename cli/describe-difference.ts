@@ -1,15 +1,12 @@
 import type { Difference } from "../core/mod.ts";
+import { sharedEnds } from "../edge/console/shared-ends.ts";
 
 /** How much unchanged text is shown on each side of a change. */
 const CONTEXT_LENGTH = 200;
 
 /** Two texts without the far parts of what both start and end with, so that a change in a long one is seen. */
 function aroundChange(was: string, now: string): string[] {
-  const shortest = Math.min(was.length, now.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && was[start] === now[start]) start++;
-  while (start + end < shortest && was.at(-1 - end) === now.at(-1 - end)) end++;
-  [start, end] = [start, end].map((length) => Math.max(0, length - CONTEXT_LENGTH));
+  const [start, end] = sharedEnds(was, now).map((length) => Math.max(0, length - CONTEXT_LENGTH));
   return [was, now].map((text) => `${start ? "…" : ""}${text.slice(start, text.length - end)}${end ? "…" : ""}`);
 }
 

@@ -37,7 +37,7 @@ function isOfResult({ of_result, reason_codes, message }: GovernanceDecision): b
 }
 
 /** `findings` are those in question: all of the decision's, or one entry's. */
-function outcomeOf(decision: GovernanceDecision, findings: Finding[]): AuditOutcome {
+export function outcomeOf(decision: GovernanceDecision, findings: Finding[]): AuditOutcome {
   const { action, allowed, reason_codes } = decision;
   const would = findings.map((finding) => finding.would);
   const isOnlyTried = would.length > 0 && !would.includes(undefined);
@@ -51,7 +51,8 @@ function outcomeOf(decision: GovernanceDecision, findings: Finding[]): AuditOutc
   return allowed ? WOULD[action] : action === "DENY" ? "denied" : "held";
 }
 
-const entryKey = ({ policy, policy_id, policy_index }: Finding): string =>
+/** What the filter `entry` calls the policy entry behind a finding. */
+export const entryKey = ({ policy, policy_id, policy_index }: Finding): string =>
   policy_id ?? (policy_index === undefined ? policy : `${policy}#${policy_index}`);
 
 function verdictOf({ kind, record }: AuditEntry): VerdictFacet {

@@ -39,13 +39,15 @@ function failedCheck(detail: string): string {
 /** Each takes what follows the code's first colon, or "". */
 const REASONS: Record<string, string | ((detail: string) => string)> = {
   POLICY_ALLOW: "Within policy",
+  PRE_APPROVED: "Within policy, and approved in advance",
   OBSERVE_PASSTHROUGH: "Not checked, since the gate only observes",
   AGENT_FROZEN: "The agent is frozen",
   TOOL_NOT_ALLOWED: "The tool is not on the allowlist",
   TOOL_BLOCKED: "The tool is on the blocklist",
   TOOL_CHANGED: "The server has changed the tool's definition",
+  SHELL: (rule) => `The call meets the shell rule “${rule}”`,
   PREREQUISITE_MISSING: "An earlier call that this one needs is missing",
-  BUDGET_EXCEEDED: "The budget has no room for the call",
+  BUDGET_EXCEEDED: "A budget has no room for the call",
   RATE_LIMIT_EXCEEDED: "Too many calls in too short a time",
   SECRET_DETECTED: "The arguments hold a secret",
   PII_DETECTED: (category) => `The arguments hold ${pii(category)}`,
@@ -76,8 +78,12 @@ export function describeReason(code: string): string {
 }
 
 /** Which policy objected, to what and where. */
-export function describeFinding({ policy, policy_index, kind, path, tainted_by, detail }: Finding): string {
-  const source = policy_index === undefined ? policy : `${policy} (policies[${policy_index}])`;
-  const facts = [kind, path && `in “${path}”`, tainted_by && `after untrusted output from ${tainted_by}`, detail];
+export function describeFinding(finding: Finding): string {
+  const { policy, policy_id, policy_index, kind, path, tainted_by, source_tool, detail } = finding;
+  const source = policy_index === undefined ? policy : `${policy} (${policy_id ?? `policies[${policy_index}]`})`;
+  const origin = source_tool
+    ? `from the result of ${source_tool}`
+    : tainted_by && `after untrusted output from ${tainted_by}`;
+  const facts = [kind, path && `in “${path}”`, origin, detail];
   return [source, facts.filter(Boolean).join(" ")].filter(Boolean).join(": ");
 }

@@ -1,4 +1,3 @@
-import { NAME } from "../fields.ts";
 import { type Route, route } from "../route.ts";
 import { PAGE, SCRIPT_HASH, STYLE_HASH } from "./built-page.ts";
 
@@ -15,26 +14,10 @@ const CONTENT_SECURITY_POLICY = [
   "trusted-types 'none'",
 ].join("; ");
 
-/** The console's page. It holds no data: its script asks the API for that, with the admin key. */
-export const consoleRoutes: Route[] = [
-  route("GET /", {
-    name: "home",
-    summary: "Go to the console",
-    permissions: [],
-    answers: [{ status: 302, description: "A redirect to `/console`." }],
-    handle: (c) => c.redirect("console"),
-  }),
-  route("GET /console/approvals/{id}", {
-    name: "consoleApproval",
-    summary: "Go to the console, from an event's link to a hold",
-    permissions: [],
-    params: { id: NAME },
-    answers: [{ status: 302, description: "A redirect to `/console`, with the same query." }],
-    handle: (c) => c.redirect(`../../console${new URL(c.req.url).search}`),
-  }),
-  route("GET /console", {
-    name: "console",
-    summary: "Load the console's page, which holds no data",
+const pageRoute = (path: `/${string}`, name: string, summary: string): Route =>
+  route(`GET ${path}`, {
+    name,
+    summary,
     permissions: [],
     answers: [{ description: "The page.", type: "string", media_type: "text/html" }],
     handle: (c) =>
@@ -45,5 +28,17 @@ export const consoleRoutes: Route[] = [
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
       }),
+  });
+
+/** The console's page. It holds no data: its script asks the API for that, with a person's key. */
+export const consoleRoutes: Route[] = [
+  route("GET /", {
+    name: "home",
+    summary: "Go to the console",
+    permissions: [],
+    answers: [{ status: 302, description: "A redirect to `/console`." }],
+    handle: (c) => c.redirect("console"),
   }),
+  pageRoute("/console", "console", "Load the console's page, which holds no data"),
+  pageRoute("/console/*", "consoleView", "Load the same page at one view, such as `approvals/ID`"),
 ];

@@ -115,20 +115,24 @@ const QUERIES = {
   "the whole log's counts by reason and day": (gate) => gate.auditCounts({ by: "reason", every_ms: DAY }),
 };
 
-export async function benchLongLog(runtime) {
+async function timeQueries(server) {
+  for (const [name, ask] of Object.entries(QUERIES)) {
+    const times = [];
+    for (let round = 0; round < 6; round++) times.push(await timed(() => ask(server.gate)));
+    const usual = median(times.slice(1));
+    const measured = `${figure(usual)} ms (${figure(times[0])} ms the first time)`;
+    report({ work: `Over HTTP: ${name}`, measured, target: "100 ms", met: usual <= 100 });
+  }
+}
+
+export async function benchLongLog(runtime, measure = timeQueries) {
   const data = Deno.makeTempDirSync();
   try {
     await writeFormat1(runtime, data);
     await upgrade(runtime, data);
     await using server = await startServer(runtime, { policy: POLICY, data });
     await server.gate.state();
-    for (const [name, ask] of Object.entries(QUERIES)) {
-      const times = [];
-      for (let round = 0; round < 6; round++) times.push(await timed(() => ask(server.gate)));
-      const usual = median(times.slice(1));
-      const measured = `${figure(usual)} ms (${figure(times[0])} ms the first time)`;
-      report({ work: `Over HTTP: ${name}`, measured, target: "100 ms", met: usual <= 100 });
-    }
+    await measure(server);
   } finally {
     Deno.removeSync(data, { recursive: true });
   }

@@ -70,8 +70,9 @@ Deno.test("the getting-started walk works as written", async () => {
     await using browser = await launchChromium();
     const page = await browser.newPage();
     await page.goto(consoleUrl);
+    await page.getByRole("link", { name: "Agents" }).click();
     await page.getByRole("switch", { name: /assistant/ }).click();
-    await page.getByText("Frozen", { exact: true }).waitFor();
+    await page.getByRole("switch", { checked: true }).waitFor();
     assert.match(await agent.call("read_text_file", "note.txt"), /AGENT_FROZEN/);
     sh(blockOf(8, "sh"));
 

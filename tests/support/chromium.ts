@@ -8,5 +8,10 @@ export function launchChromium(): Promise<Browser> {
     existsSync,
   );
   if (!executablePath) throw new Error("This test needs `chromium` on PATH.");
-  return chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    // People's browsers have this cache, and Playwright turns it off.
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
 }

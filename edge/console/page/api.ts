@@ -1,60 +1,74 @@
-import type { KeyGrant } from "../../../core/ledger/mod.ts";
-import type { Approval, ApprovalAnswer, AuditEntry, GateState } from "../../../core/mod.ts";
+// Requests to the service that served this page, with the key that this tab holds.
+import type { AuditCounts, AuditFilters, AuditQuery, CountQuery } from "../../../core/audit/mod.ts";
+import type { AuditEntry } from "../../../core/mod.ts";
 import { WORKSPACE_HEADER } from "../../workspace.ts";
+import { place, queryOf, ROOT } from "./place.ts";
 
 const TIMEOUT_MS = 10_000;
+const KEY = "tollgate.key";
+const REFUSAL = "tollgate.refusal";
 
-/** The service refused a request or, with no `status`, gave no answer. */
-export class ApiError extends Error {
-  constructor(message: string, readonly status?: number) {
-    super(message);
-  }
+/** The service refused a request or, with no `status`, its answer did not arrive. */
+export interface Failure extends Error {
+  status?: number;
 }
 
-/** One workspace of the service that served this page. URLs are relative, so it may be mounted under any path. */
-export class Api {
-  constructor(private key: string, private workspace: string) {}
+export const heldKey = (): string | null => sessionStorage.getItem(KEY);
 
-  state(): Promise<GateState> {
-    return this.#ask("state");
-  }
+export function holdKey(key: string): void {
+  sessionStorage.removeItem(REFUSAL);
+  sessionStorage.setItem(KEY, key.trim());
+}
 
-  audit(after: number, limit: number): Promise<AuditEntry[]> {
-    return this.#ask(`audit?after=${after}&limit=${limit}`);
-  }
+/** Why the last key was dropped, if not by choice. */
+export const lastRefusal = (): string | null => sessionStorage.getItem(REFUSAL);
 
-  async approvals(): Promise<Approval[]> {
-    return (await this.#ask<{ approvals: Approval[] }>("approvals")).approvals;
-  }
+/** Loads the page afresh, so that nothing which the key has read can linger. */
+export function signOut(refusal?: string): void {
+  sessionStorage.clear();
+  if (refusal) sessionStorage.setItem(REFUSAL, refusal);
+  location.reload();
+}
 
-  async keys(): Promise<KeyGrant[]> {
-    return (await this.#ask<{ keys: KeyGrant[] }>("keys")).keys;
+export async function ask<Answer>(path: string, method = "GET", body?: object): Promise<Answer> {
+  const { workspace } = place().params;
+  const response = await fetch(`${ROOT}/v1/${path}`, {
+    method,
+    headers: {
+      // A header cannot carry other characters, and no key or workspace has any, so the service refuses these.
+      authorization: `Bearer ${heldKey()?.replace(/[^ -~]/g, encodeURIComponent)}`,
+      "content-type": "application/json",
+      ...workspace && { [WORKSPACE_HEADER]: encodeURIComponent(workspace) },
+    },
+    body: JSON.stringify(body),
+    cache: "no-store",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new Error("The service cannot be reached.");
+  });
+  const { ok, status } = response;
+  const answer = status === 204 ? {} : await response.json().catch(() => undefined);
+  if (ok && answer) return answer;
+  if (typeof answer?.detail !== "string") {
+    throw new Error(`The service’s answer did not arrive. A proxy may have sent its own (status ${status}).`);
   }
+  if (status === 401) signOut(answer.detail);
+  throw Object.assign(new Error(answer.detail), { status });
+}
 
-  setFrozen(agent: string, frozen: boolean): Promise<unknown> {
-    return this.#ask("freeze", { agent, frozen });
-  }
+/** Entries of the audit log, newest first. */
+export function readLog(query: AuditQuery): Promise<AuditEntry[]> {
+  return ask(`audit${queryOf({ order: "newest", ...query })}`);
+}
 
-  answer(approvalId: string, answer: ApprovalAnswer): Promise<unknown> {
-    return this.#ask(`approvals/${encodeURIComponent(approvalId)}`, answer);
-  }
+export function countLog(query: CountQuery): Promise<AuditCounts> {
+  return ask(`audit/counts${queryOf(query)}`);
+}
 
-  async #ask<Answer>(path: string, body?: object): Promise<Answer> {
-    const response = await fetch(`v1/${path}`, {
-      method: body ? "POST" : "GET",
-      headers: {
-        authorization: `Bearer ${this.key}`,
-        "content-type": "application/json",
-        [WORKSPACE_HEADER]: this.workspace,
-      },
-      body: JSON.stringify(body),
-      cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(() => {
-      throw new ApiError("The service cannot be reached.");
-    });
-    if (response.ok) return response.status === 204 ? undefined as Answer : response.json();
-    const problem = await response.json().catch(() => undefined);
-    throw new ApiError(problem?.detail ?? `The service answered with status ${response.status}.`, response.status);
-  }
+export type Answered = Extract<AuditEntry, { kind: "approval" }>["record"];
+
+/** People's latest answers, by the id of the hold. */
+export async function readAnswers(filters: AuditFilters): Promise<Map<string, Answered>> {
+  const records = (await readLog({ ...filters, kind: "approval", limit: 200 })).map(({ record }) => record as Answered);
+  return new Map(records.map((record) => [record.approval_id, record]));
 }

@@ -11,3 +11,10 @@ export function formatTime(timestampMs: number): string {
   const isToday = new Date(timestampMs).toDateString() === new Date().toDateString();
   return (isToday ? TIME : DAY_AND_TIME).format(timestampMs);
 }
+
+/** How long until a time, as in "12 min". */
+export function formatWait(timestampMs: number): string {
+  const minutes = Math.max(1, Math.round((timestampMs - Date.now()) / 60_000));
+  if (minutes < 120) return `${minutes} min`;
+  return minutes < 2880 ? `${Math.round(minutes / 60)} hours` : `${Math.round(minutes / 1440)} days`;
+}

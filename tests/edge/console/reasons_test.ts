@@ -28,6 +28,16 @@ Deno.test("describeFinding names the policy, the place and the taint", () => {
     describeFinding({ policy: "data_flow", policy_index: 0, path: "to", tainted_by: "read_page" }),
     "data_flow (policies[0]): in “to” after untrusted output from read_page",
   );
+  assert.equal(
+    describeFinding({
+      policy: "data_flow",
+      policy_index: 0,
+      policy_id: "mail",
+      tainted_by: "first",
+      source_tool: "read",
+    }),
+    "data_flow (mail): from the result of read",
+  );
 });
 
 Deno.test("visible spells out what could hide or move text, and leaves other scripts alone", () => {

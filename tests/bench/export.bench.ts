@@ -1,4 +1,4 @@
-// The console's queries, audit export and audit verify, on a log of a usual length and on one ten times as long.
+// Audit export and audit verify, on a log of a usual length and on one ten times as long.
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { AuditLogger } from "@microsoft/agent-governance-sdk";
@@ -54,14 +54,6 @@ for (const runtime of ["deno", "workerd"] as const) {
       met: ms.long <= target * ms.usual,
     });
   };
-  const get = async (workspace: string, path: string) => (await client(server, workspace).get(path)).bytes();
-
-  await compare(`Console poll on ${runtime}`, 1.5, 31, ({ workspace }) => get(workspace, "/v1/state"));
-  await compare(`Console's first load on ${runtime}`, 1.5, 15, async ({ workspace, head }) => {
-    await get(workspace, "/v1/state");
-    const paths = [`/v1/audit?after=${head.seq - 1000}&limit=1000`, "/v1/approvals", "/v1/keys"];
-    await Promise.all(paths.map((path) => get(workspace, path)));
-  });
   const exportFrom = (...source: string[]) => ({ workspace, file }: typeof usual) =>
     tollgate("audit", "export", ...source, "--workspace", workspace, "--out", file);
   await compare(`\`audit export --url\` on ${runtime}`, 10, 3, exportFrom("--url", server.url));

@@ -1,0 +1,4 @@
+import { timeViews } from "./console-views.ts";
+import { benchLongLog } from "./long-log.ts";
+
+await benchLongLog("workerd", timeViews);
