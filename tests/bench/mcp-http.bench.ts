@@ -10,7 +10,7 @@ import { figure, median, report } from "./measure.ts";
 
 const ROUNDS = 3;
 const ROUND_MS = 600;
-const STREAM_MB = 200;
+const STREAM_MB = 400;
 
 /** Answers a POST as JSON or, under /sse, as an event. A GET is an endless stream of log messages. */
 const HTTP_SERVER = `${ANSWER}
