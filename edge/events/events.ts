@@ -46,9 +46,12 @@ export function readVariable(env: Environment, name: string): string {
   throw new Misconfigured(`The variable ${name} is not set`);
 }
 
+/** These kinds tell what an agent or its user did, and are no event. */
+const QUIET_KINDS: ReadonlySet<AuditEntry["kind"]> = new Set(["charge", "turn", "taint"]);
+
 /** The events that an entry is, the most particular first. */
 function namesOf({ kind, record }: AuditEntry): EventName[] {
-  if (kind === "charge") return [];
+  if (QUIET_KINDS.has(kind)) return [];
   if (kind !== "decision" && kind !== "receipt") return ["admin"];
   const names: EventName[] = [];
   if (record.reason_codes.includes("BUDGET_EXCEEDED")) names.push("budget");

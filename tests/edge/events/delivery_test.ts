@@ -17,6 +17,7 @@ const WEBHOOK = { type: "webhook", url_env: "HOOK_URL", secret_env: "HOOK_SECRET
 const policies = [
   { type: "tool_blocklist", blocked: ["rm*"] },
   { id: "payments", type: "require_approval", tools: ["pay*"] },
+  { type: "data_flow", sinks: { mail: ["to"] } },
   { type: "budget", tools: ["gift"], amount: "args.amount", limit: 1 },
 ];
 
@@ -66,7 +67,9 @@ for (const runtime of RUNTIMES) {
       key,
       headers,
     });
+    // A taint and a turn are no events.
     await gate.complete(decision, { result: "zebra" });
+    await gate.turn({ input: "zebra" });
     const { approval_id } = await gate.check({ tool: "pay", args: { to: "zebra" } });
     await gate.check({ tool: "pay", args: { to: "zebra" } });
     await gate.check({ tool: "rm", traceparent: headers.traceparent });
