@@ -102,7 +102,11 @@ export function admit(books: Books, call: Admission): Admitted {
   notePolicy(books, terms);
   const retry_key = retry_digest && books.keyed(retry_digest);
   const repeated = retry_key && repeatable(books, call, retry_key);
-  if (repeated) return { decision: repeated, repeated: true };
+  if (repeated) {
+    const { decision_id } = repeated;
+    books.tables.put("open", decision_id, { ...books.tables.get("open", decision_id)!, is_repeated: true });
+    return { decision: repeated, repeated: true };
+  }
 
   const judgement = judge(books, call);
   const wait_ms = waitFor(call, judgement);

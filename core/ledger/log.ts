@@ -3,8 +3,10 @@ import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from 
 import type { Range } from "../audit/search.ts";
 import { sha256 } from "../digest.ts";
 import type { Books, Rules } from "./books.ts";
-import { issueReceipt } from "./decisions.ts";
+import { decide, issueReceipt, withholding } from "./decisions.ts";
 import { closeCall } from "./settle.ts";
+import type { Subject } from "./steps.ts";
+import { fault } from "./verdicts.ts";
 
 /** What a store answers from its log, outside any atomic step. */
 export interface LogQueries {
@@ -20,6 +22,8 @@ export interface LogCommands {
   prune_through: { command: { seq: number }; reply: { pruning: Pruning } };
   /** Closes a call that was admitted too late for its caller, who has been told that the store failed. */
   disown: { command: { decision_id: string }; reply: object };
+  /** Records that a result was withheld after all, since its call was closed too late for the caller to hear. */
+  disown_result: { command: { subject: Subject }; reply: object };
   /** The seed of the workspace's Ed25519 key, in hex. */
   signing_seed: { command: object; reply: { seed: string } };
 }
@@ -47,14 +51,18 @@ export const LOG_RULES: Rules<LogCommands> = {
 
   disown(books, { decision_id }) {
     const call = books.tables.get("open", decision_id);
-    if (call === undefined) return {};
+    // A retry has been given the decision meanwhile, so the call runs after all.
+    if (call === undefined || call.is_repeated) return {};
+    const { decision, policy_digest } = call;
     closeCall(books, decision_id, call);
-    issueReceipt(
-      books,
-      { ...call.decision, action: "DENY", reason_codes: ["GATE_ERROR"] },
-      "blocked",
-      call.policy_digest,
-    );
+    // In any other mode a failed store stops no call, and how this one ended is not known.
+    if (decision.mode !== "ENFORCE") issueReceipt(books, decision, "abandoned", policy_digest);
+    else issueReceipt(books, { ...decision, action: "DENY", reason_codes: ["GATE_ERROR"] }, "blocked", policy_digest);
+    return {};
+  },
+
+  disown_result(books, { subject }) {
+    decide(books, subject, withholding(fault("The ledger's store answered too late")));
     return {};
   },
 

@@ -71,6 +71,8 @@ export interface OpenCall {
   decision: GovernanceDecision;
   policy_digest: string;
   retry_key?: string;
+  /** A retry has been given this decision too. */
+  is_repeated?: true;
   /** Keyed hashes of the words of the arguments. A result that only echoes them vouches for nothing. */
   echoes?: string[];
 }

@@ -1,4 +1,4 @@
-import type { Command } from "../../core/ledger/mod.ts";
+import type { Command, Reply } from "../../core/ledger/mod.ts";
 import { checkWorkspace, DEFAULT_WORKSPACE } from "../workspace.ts";
 import { BatchingStore } from "./batching-store.ts";
 import { type Changes, isEmpty, type Run, runBatch, runReads } from "./draft.ts";
@@ -134,12 +134,12 @@ export class KvStore extends BatchingStore {
     for (let count = 0; count < FENCES; count++) this.#layout.fence(writing.versionstamp).catch(() => {});
   }
 
-  /** Where such a commit lands after all, the calls that it admitted were told no, and their receipts must say so. */
+  /** Where such a commit lands after all, its callers were told that the store failed, and the log must say so. */
   #disown(commands: Command[], { outcomes }: Run): void {
-    outcomes.forEach((_, index) => {
-      const command = commands[index];
-      if (command.op !== "admit") return;
-      this.apply({ op: "disown", now: command.now, decision_id: command.subject.decision_id }).catch(() => {});
+    console.error("A commit that had been given up landed late. The audit log is being put right.");
+    outcomes.forEach((outcome, index) => {
+      const correction = outcome.status === "fulfilled" && correctionOf(commands[index], outcome.value);
+      if (correction) this.apply(correction).catch(() => {});
     });
   }
 
@@ -161,6 +161,15 @@ export class KvStore extends BatchingStore {
     }
     throw new DeadlinePassed();
   }
+}
+
+/** What puts the log right, if this reply never reached its caller. */
+function correctionOf(command: Command, reply: Reply): Command | undefined {
+  const { now } = command;
+  if (command.op === "admit") return { op: "disown", now, decision_id: command.subject.decision_id };
+  if (command.op !== "settle" || command.subject.mode !== "ENFORCE") return undefined;
+  const { receipt, decision } = reply as Reply<"settle">;
+  return receipt && decision?.allowed !== false ? { op: "disown_result", now, subject: command.subject } : undefined;
 }
 
 /** Whether each command has found an open call that its sender goes on to complete, which proves the finding. */

@@ -33,24 +33,30 @@ export class KvConnect {
   writtenKib = 0;
   latencyMs = 0;
   /** Says of each read or write whether to "refuse" it, to "lose" its answer, or neither. It may take its time. */
-  fault = (_isWrite) => undefined;
+  fault = (_isWrite, _request) => undefined;
   #entries = new Map();
   #commits = 0;
   #underWay = 0;
   #server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => this.#answer(request));
   url = `http://127.0.0.1:${this.#server.addr.port}/`;
 
+  /** Every key and value. */
+  get text() {
+    return [...this.#entries.values()].map(({ key, data }) => Buffer.concat([key, data]).toString("latin1")).join("\n");
+  }
+
   async #answer(request) {
     const body = await request.bytes();
     if (request.url === this.url) {
       const endpoints = [{ url: `${this.url}data`, consistency: "strong" }];
       const expiresAt = new Date(Date.now() + 3_600_000);
-      return Response.json({ version: 2, databaseId: crypto.randomUUID(), endpoints, token: "token", expiresAt });
+      const token = request.headers.get("authorization").replace("Bearer ", "");
+      return Response.json({ version: 2, databaseId: crypto.randomUUID(), endpoints, token, expiresAt });
     }
     if (this.#underWay++ === 0) this.trips++;
     const isWrite = request.url.endsWith("/atomic_write");
     if (this.latencyMs > 0) await new Promise((resolve) => setTimeout(resolve, this.latencyMs));
-    const fault = await this.fault(isWrite);
+    const fault = await this.fault(isWrite, request);
     this.#underWay--;
     const answer = fault === "refuse" ? undefined : isWrite ? this.#write(body) : this.#read(body);
     return fault ? new Response("unavailable", { status: 503 }) : answer;
@@ -92,15 +98,18 @@ export async function startDeployed(policy, database) {
   const cwd = Deno.makeTempDirSync();
   Deno.writeTextFileSync(`${cwd}/main.js`, await bundle(TARGETS.deno.entry(policy)));
   Deno.writeTextFileSync(`${cwd}/deno.json`, JSON.stringify(TARGETS.deno.config("tollgate", {})));
+  const token = crypto.randomUUID();
   const env = {
     ...{ TOLLGATE_ADMIN_KEY: ADMIN_KEY, HOST: "127.0.0.1", PORT: "0", NO_COLOR: "1", DENO_DEPLOYMENT_ID: "test" },
-    ...database ? { DENO_KV_DEFAULT_PATH: database.url, DENO_KV_ACCESS_TOKEN: "token" } : { DENO_KV_DB_MODE: "memory" },
+    ...database ? { DENO_KV_DEFAULT_PATH: database.url, DENO_KV_ACCESS_TOKEN: token } : { DENO_KV_DB_MODE: "memory" },
   };
   const child = new Child(Deno.execPath(), { args: ["run", "-A", "main.js"], cwd, env });
   const [, url] = await child.waitFor(/(http:\/\/127\.0\.0\.1:\d+)\//);
   return {
     child,
     url,
+    /** Tells its requests to the database from those of other instances. */
+    bearer: `Bearer ${token}`,
     gate: new RemoteGate({ url, key: ADMIN_KEY, timeout_ms: 60_000 }),
     [Symbol.asyncDispose]: () => child.kill().then(() => Deno.remove(cwd, { recursive: true })),
   };
