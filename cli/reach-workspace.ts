@@ -34,7 +34,7 @@ export async function reachWorkspace({ url, data, workspace }: WorkspaceAddress)
 async function localGate(kv: Deno.Kv, workspace: string): Promise<RemoteGate> {
   const [{ createApp }, { lastServedPolicy }, { KvStore }] = await Promise.all([
     import("../edge/app.ts"),
-    import("./kept-gate.ts"),
+    import("./local-policy.ts"),
     import("../edge/stores/kv-store.ts"),
   ]);
   const store = new KvStore(kv, workspace);

@@ -4,8 +4,8 @@ import type { Gate } from "../core/gate.ts";
 import type { KeyGrant } from "../core/ledger/mod.ts";
 import type { Limits } from "../core/mod.ts";
 import type { Role } from "./permissions.ts";
+import type { SendersStore } from "./senders-store.ts";
 import type { Service } from "./service.ts";
-import type { SendersStore } from "./visit.ts";
 
 /** The deployment's variables and secrets. */
 export type Environment = Readonly<Record<string, unknown>>;

@@ -1,57 +1,20 @@
 // A request's way from its key to the ledger. It acts on what this process remembers of the key and of the policy in
 // force, and its first command has the ledger check both, so a request makes one trip and is never out of date.
 import { Gate } from "../core/gate.ts";
-import {
-  type Command,
-  type Op,
-  type Reply,
-  type Sender,
-  type Store,
-  type Unmet,
-  UnmetPrecondition,
-} from "../core/ledger/mod.ts";
+import { type Sender, UnmetPrecondition } from "../core/ledger/mod.ts";
 import type { Limits } from "../core/mod.ts";
 import { identify, type Identity, keyRefusal } from "./auth.ts";
 import type { EdgeContext } from "./context.ts";
 import { ROLES, rolesWith } from "./permissions.ts";
 import { Problem } from "./problem.ts";
 import { type Route, run } from "./route.ts";
+import { SendersStore } from "./senders-store.ts";
 import { StoreUnavailable } from "./stores/store-unavailable.ts";
 
 /** A new process may need two tries to learn of the policies, and a push may come between them. */
 const MAX_TRIES = 8;
 /** A policy's own limits are for calls. They must not keep a person from replacing it. */
 const ADMIN_LIMITS: Limits = { max_bytes: 1024 * 1024, max_values: 200_000, max_depth: 64 };
-
-/** A workspace's store as one request sees it. */
-export class SendersStore implements Store {
-  /** Whether the ledger has been sent the preconditions. */
-  #hasAsked = false;
-  #unmet: UnmetPrecondition | undefined;
-
-  constructor(private readonly store: Store, private sender: Sender, private readonly onApplied?: () => void) {}
-
-  async apply<Name extends Op>(command: Command<Name> & { op: Name }): Promise<Reply<Name>> {
-    this.#hasAsked = true;
-    const { sender } = this;
-    const reply = await this.store.apply<Name>({ ...command, sender }) as Reply<Name> & Partial<Unmet>;
-    if (reply.unmet) throw this.#unmet = new UnmetPrecondition(reply.unmet);
-    // From here on the request may have had effects, so it ends under the policy with which it began.
-    if (sender.requires) this.sender = { ...sender, requires: undefined };
-    this.onApplied?.();
-    return reply;
-  }
-
-  /**
-   * Checks the preconditions, unless a command already has.
-   *
-   * @throws {UnmetPrecondition}
-   */
-  async confirm(): Promise<void> {
-    if (!this.#hasAsked) await this.apply({ op: "confirm", now: Date.now() });
-    if (this.#unmet) throw this.#unmet;
-  }
-}
 
 /** One line, since a failing store fails every request. */
 function logFailure({ message, cause }: Error): void {

@@ -58,7 +58,7 @@ async function screenTool(screener: Screener, listed: CatalogueTool & Fields): P
       outputSchema: dropRedactedLiterals(outputSchema),
     };
   }
-  return screener.governance.scansOutput ? { ...tool, outputSchema: admitMarkers(tool.outputSchema) } : tool;
+  return screener.governance.scansOutput() ? { ...tool, outputSchema: admitMarkers(tool.outputSchema) } : tool;
 }
 
 async function screenTools(screener: Screener, result: Fields): Promise<Fields[]> {

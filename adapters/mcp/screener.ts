@@ -9,7 +9,7 @@ export interface Governance {
   gate: BaseGate;
   caller: Caller;
   /** False when the policy is known to change no result, so that nothing need be opened, sealed or widened. */
-  scansOutput: boolean;
+  scansOutput(): boolean;
   sealer: Sealer;
   /** Is told why a tool that the policy allows is left out of a listing. */
   onHidden?(denial: string): void;
@@ -49,11 +49,11 @@ export class Screener {
 
   /** A token that must come back to the server intact, in a form that the client may see. */
   seal(token: string): string {
-    return this.governance.scansOutput ? this.governance.sealer.seal(token) : token;
+    return this.governance.scansOutput() ? this.governance.sealer.seal(token) : token;
   }
 
   async #review(value: Fields, ask: (opened: Fields) => Promise<Completion<Fields>>): Promise<Screened> {
-    const blobs = this.governance.scansOutput ? openBlobs(value) : undefined;
+    const blobs = this.governance.scansOutput() ? openBlobs(value) : undefined;
     const completion = await ask(blobs?.opened ?? value);
     const passed = "error" in completion ? completion.error : completion.result;
     // `MONITOR` puts a marker in the place of what it cannot scan.

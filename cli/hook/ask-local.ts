@@ -4,7 +4,7 @@ import { judgeEvent } from "../../adapters/hooks/answer.ts";
 import { writeAnswer } from "../../adapters/hooks/hosts.ts";
 import { callerAt } from "../../adapters/hooks/place.ts";
 import { TrackedPolicy } from "../../policy-file/tracked-policy.ts";
-import { keptGate } from "../kept-gate.ts";
+import { LocalPolicy } from "../local-policy.ts";
 import { ledgerPath, openLocalStore } from "../local-gate.ts";
 import { findPlace } from "./find-place.ts";
 import { type HookOptions, quoted } from "./options.ts";
@@ -23,7 +23,7 @@ const isRewritten = ([path, text]: [string, string]): boolean =>
 export async function askLocal(options: HookOptions): Promise<Asker> {
   const { host, data } = options;
   const policy = new TrackedPolicy(options.policy);
-  const gate = await keptGate(await policy.load(), await openLocalStore(data));
+  const inForce = await LocalPolicy.open(await policy.load(), await openLocalStore(data));
   const ledger = ledgerIdentity(data);
   const gateFiles = [...policy.texts.keys(), resolve(data)];
   return {
@@ -31,7 +31,7 @@ export async function askLocal(options: HookOptions): Promise<Asker> {
       const { event, json } = question;
       const place = findPlace(options, question, gateFiles);
       const caller = callerAt({ ...place, agent: place.agent ?? host }, event);
-      const verdict = await judgeEvent(gate, event, caller);
+      const verdict = await inForce.use((gate) => judgeEvent(gate, event, caller));
       // A notice ends in a command, which the user may run in any folder.
       if (verdict?.say === "deny" && verdict.notice) verdict.notice += ` --data ${quoted(resolve(data))}`;
       return writeAnswer(host, json, verdict);

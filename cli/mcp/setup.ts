@@ -7,7 +7,7 @@ import { RemoteGate } from "../../edge/client.ts";
 import { configuredToken, fixedToken } from "../../edge/mcp/credentials.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
 import { UserError } from "../command.ts";
-import { keptGate } from "../kept-gate.ts";
+import { LocalPolicy } from "../local-policy.ts";
 import { openLocalStore } from "../local-gate.ts";
 import { type GatewayFlags, KEY_VARIABLE } from "./gateway-options.ts";
 import { HostedServer } from "./hosted-server.ts";
@@ -30,9 +30,10 @@ async function local({ policy, data, server: name }: GatewayFlags, command: stri
   const document = await loadPolicyFile(policy);
   const hosted = command.length > 0 ? undefined : serverIn(document, name!, policy);
   const store = await openLocalStore(data);
-  const gate = await keptGate(document, store);
-  const limits = wireLimits(gate.rulebook.limits);
-  const governed = { gate, approverGate: gate, scansOutput: scansOutput(gate.rulebook.document), limits };
+  const inForce = await LocalPolicy.open(document, store);
+  const { gate } = inForce;
+  const limits = wireLimits(inForce.rulebook.limits);
+  const governed = { gate, approverGate: gate, scansOutput: () => scansOutput(inForce.rulebook.document), limits };
   if (!hosted) return { ...governed, start: () => new ServerProcess(command) };
   const { url, timeout_seconds } = hosted;
   const credentials = configuredToken(hosted, Deno.env.toObject()) ?? localLogin(store, name!, url, { policy, data });
@@ -55,7 +56,7 @@ function served(url: string, caller: Caller, command: string[]): Setup {
   if (command.length > 0) {
     const approverGate = new RemoteGate({ url, key: Deno.env.get(APPROVER_KEY_VARIABLE) || key });
     // The service's policy is not known here, and can change at any time.
-    return { gate, approverGate, scansOutput: true, limits, start: () => new ServerProcess(command) };
+    return { gate, approverGate, scansOutput: () => true, limits, start: () => new ServerProcess(command) };
   }
   const route = {
     url: `${url.replace(/\/$/, "")}/mcp/${encodeURIComponent(caller.server!)}`,
@@ -64,7 +65,12 @@ function served(url: string, caller: Caller, command: string[]): Setup {
     limits,
   };
   // The service's own gateway governs this server, and nothing may be charged twice.
-  return { gate: new Gate({ mode: "OBSERVE" }), scansOutput: false, limits, start: () => new HostedServer(route) };
+  return {
+    gate: new Gate({ mode: "OBSERVE" }),
+    scansOutput: () => false,
+    limits,
+    start: () => new HostedServer(route),
+  };
 }
 
 /** With no `command`, the server is the one that `--server` names in `mcp_servers`. */

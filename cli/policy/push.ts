@@ -40,6 +40,6 @@ export default defineCommand({
     if (!isDryRun) update = await gate.policy.push(document);
     if (!isText) console.log(stringifyJson({ ...update, ...calls !== undefined && { changed_calls } }));
     else console.log(isDryRun ? "A dry run: nothing was pushed." : outcomeText(update, place));
-    if (isLocal) console.error("It binds serve only. A hook or gateway with a --policy of its own keeps to that file.");
+    if (isLocal && !isDryRun) console.error("It also hides the --policy of each hook and gateway on that folder.");
   },
 });

@@ -88,7 +88,7 @@ async function front(c: EdgeContext, claimed: Caller & { server: string }): Prom
   const response = new Exchange({
     gate,
     caller,
-    scansOutput: scansOutput(document),
+    scansOutput: () => scansOutput(document),
     sealer,
     timeout_ms: (server.timeout_seconds ?? DEFAULT_MCP_TIMEOUT_SECONDS) * 1000,
     resumes: request.method === "GET" && request.headers.has("last-event-id"),

@@ -56,6 +56,18 @@ async function vet(c: EdgeContext, document: PolicyDocument): Promise<Rulebook> 
   return rulebook;
 }
 
+/** Retention prunes, and pruning is the admin's. @throws {Problem} if another key would have the log kept for less long. */
+function guardRetention(c: EdgeContext, from: PolicyDocument, to: PolicyDocument): void {
+  const [before, after] = [from, to].map(({ audit_retention_days }) => audit_retention_days ?? Infinity);
+  if (after >= before || c.get("principal").role === "admin") return;
+  const kept = before === Infinity ? "for ever" : `for ${before} days`;
+  throw new Problem(
+    403,
+    `The audit log is kept ${kept}. Only the admin key may add or shorten "audit_retention_days", which deletes entries.`,
+    "audit_retention_days",
+  );
+}
+
 async function putInForce(
   c: EdgeContext,
   rulebook: Rulebook,
@@ -65,7 +77,9 @@ async function putInForce(
   const { service: { policies }, workspace, store } = c.var;
   const { pushed } = policies.inForce(workspace);
   const policy = keptForm(rulebook);
-  const difference = policyDifference(documentOf(pushed) ?? policies.deployed.document, rulebook.document);
+  const present = documentOf(pushed) ?? policies.deployed.document;
+  guardRetention(c, present, rulebook.document);
+  const difference = policyDifference(present, rulebook.document);
   const update = { policy_digest: policy.policy_digest, difference };
   const isInForce = change === "removed" ? !pushed : pushed?.fingerprint === policy.fingerprint;
   if (isDryRun || isInForce) return update;

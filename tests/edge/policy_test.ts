@@ -54,6 +54,21 @@ onEachRuntime("Policy at run time", { policy: blocking("a") }, {
     );
   },
 
+  async "only the admin key may have the log kept for less long"({ url, gate }) {
+    const { policy } = new RemoteGate({ url, key: (await gate.createKey({ role: "deployer", name: "ci" })).key });
+    const keeping = (days, tool = "a") => blocking(tool, { audit_retention_days: days });
+    const refusal = { status: 403, message: /Only the admin key.*audit_retention_days/ };
+    await assert.rejects(policy.push(keeping(900)), refusal);
+    await gate.policy.push(keeping(30));
+    await assert.rejects(policy.push(keeping(29), { dry_run: true }), refusal);
+    await policy.push(keeping(30, "b"));
+    await policy.push(keeping(31));
+    await assert.rejects(policy.rollBack(), refusal);
+    await policy.remove();
+    await assert.rejects(policy.rollBack(2), refusal);
+    assert.equal((await policy.get()).source, "deployed");
+  },
+
   async "a policy is refused if it is invalid, fails its tests or changes an address"({ gate }) {
     const refusals = [
       [{ ...FIXED, policies: [{ type: "tool_blocklst" }] }, /tool_blocklist/],

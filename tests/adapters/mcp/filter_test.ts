@@ -26,7 +26,7 @@ function setUp(policy: PolicyDocument = POLICY, gate = new Gate(policy)) {
   const filter = new McpFilter({
     gate,
     caller: { agent: "tester" },
-    scansOutput: scansOutput(policy),
+    scansOutput: () => scansOutput(policy),
     sealer: new Sealer("secret"),
     timeout_ms: 60_000,
     onOverdue() {},

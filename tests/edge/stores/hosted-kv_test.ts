@@ -3,13 +3,18 @@
 import "../../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
+import { hookPath } from "../../../adapters/hooks/hosts.ts";
 import { hookedCall, KvConnect, startDeployed } from "../../support/kv-connect.ts";
 import { verifiedChain } from "../../support/store-conformance.ts";
+import { bashOutput, toolEvents } from "../hooks/events.ts";
 
 const POLICY = {
   cost_per_call: 1,
   policies: [{ type: "tool_blocklist", blocked: ["rm"] }, { type: "data_flow", sinks: { send: ["to"] } }],
 };
+
+const post = (url, key, body) =>
+  fetch(url, { method: "POST", headers: { authorization: `Bearer ${key}` }, body: JSON.stringify(body) });
 
 async function until(isSo) {
   for (const deadline = Date.now() + 60_000; !await isSo(); await delay(50)) assert.ok(Date.now() < deadline);
@@ -59,17 +64,68 @@ Deno.test("hosted KV: while it is down calls are denied, and a commit that was u
   assert.deepEqual([await gate.audit({ tool: "late" }), await gate.totalCost()], [[], 2]);
 });
 
-Deno.test("hosted KV: a call whose commit lands after its denial gets a receipt that says so", async () => {
+Deno.test("hosted KV: where a commit lands after its caller was told of a failure, the log says what happened", async () => {
+  /** Runs `act` while the first commit lands unheard and all else fails. Gives the log's account of the tool "late". */
+  async function account(mode, act, meanwhile = () => {}) {
+    await using database = new KvConnect();
+    await using server = await startDeployed({ ...POLICY, mode }, database);
+    await using rival = await startDeployed({ ...POLICY, mode }, database);
+    const { gate } = server;
+    const open = await gate.check({ tool: "late", id: "earlier" });
+    database.fault = (isWrite) => isWrite ? ((database.fault = () => "refuse"), "lose") : undefined;
+    const heard = await act(gate, open);
+    // The server's resent commits wait, so that what happens meanwhile comes first.
+    const outage = Promise.withResolvers();
+    database.fault = (_, request) =>
+      request.headers.get("authorization") === server.bearer ? outage.promise : undefined;
+    await meanwhile(rival.gate);
+    outage.resolve();
+    await until(() => server.child.output.includes("landed late"));
+    const entries = (await gate.audit({ tool: "late" })).slice(1).filter(({ kind }) => kind !== "taint");
+    return [heard.allowed, ...entries.map(({ record }) => record.execution_outcome ?? record.reason_codes.join())];
+  }
+  const check = (gate) => gate.check({ tool: "late", id: "one" });
+  const accounts = await Promise.all([
+    account("ENFORCE", check),
+    account("MONITOR", check),
+    account("ENFORCE", check, async (gate) => assert.ok((await check(gate)).allowed)),
+    account("ENFORCE", (gate, open) => gate.complete(open, { result: "x" })),
+  ]);
+  assert.deepEqual(accounts, [
+    [false, "POLICY_ALLOW", "blocked"],
+    [true, "POLICY_ALLOW", "abandoned"],
+    [false, "POLICY_ALLOW"],
+    [false, "executed", "GATE_ERROR"],
+  ]);
+});
+
+Deno.test("hosted KV: a hook's result meets what another instance has pushed or revoked since its call", async () => {
   await using database = new KvConnect();
   await using server = await startDeployed(POLICY, database);
-  const { gate } = server;
-  await gate.run({ tool: "t" }, () => 1);
-  database.fault = (isWrite) => isWrite ? ((database.fault = () => "refuse"), "lose") : undefined;
-  assert.deepEqual((await gate.check({ tool: "late" })).reason_codes, ["GATE_ERROR"]);
-  database.fault = () => {};
-  await until(async () => (await gate.audit({ tool: "late", kind: "receipt" })).length > 0);
-  const [{ record }] = await gate.audit({ tool: "late", kind: "receipt" });
-  assert.deepEqual([record.execution_outcome, record.reason_codes], ["blocked", ["GATE_ERROR"]]);
+  await using rival = await startDeployed(POLICY, database);
+  const { key, key_id } = await server.gate.createKey({ agent: "coder" });
+  const send = async (event) => (await post(server.url + hookPath("claude-code"), key, event)).text();
+  const [first, second] = ["a", "b"].map((command) => toolEvents("Bash", { command }));
+  await send(first.before);
+  await rival.gate.policy.push({ policies: [{ type: "output_scan" }] });
+  assert.match(await send(first.after(bashOutput("SSN 123-45-6789"))), /REDACTED:ssn/);
+  await send(second.before);
+  await rival.gate.revokeKey(key_id);
+  assert.match(await send(second.after(bashOutput("fine"))), /revoked/);
+});
+
+Deno.test("hosted KV: a hold's arguments, and their key, go with its answer", async () => {
+  await using database = new KvConnect();
+  await using server = await startDeployed({ policies: [{ type: "require_approval", tools: ["pay"] }] }, database);
+  // The second is stored in parts.
+  const memos = ["rent", Array.from({ length: 3000 }, (_, at) => (Math.sin(at + 1) * 1e17).toString(36) + " pier")];
+  for (const [index, memo] of memos.entries()) {
+    const { approval_id } = await server.gate.check({ tool: "pay", args: { memo } });
+    assert.match(database.text, /"sealed"/);
+    assert.equal(database.text.includes("part"), index === 1);
+    await server.gate.answerApproval(approval_id, { approved: index === 0, by: "ana" });
+    assert.doesNotMatch(database.text, /"sealed"|part|rent|pier/);
+  }
 });
 
 Deno.test("hosted KV: a hooked call takes two trips, and a revoked key none of its effects", async () => {
