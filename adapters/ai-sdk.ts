@@ -54,7 +54,17 @@ interface Tool {
   experimental_toolCaller?: { bind?(tools: unknown): Tool };
 }
 
-/** Puts a gate before and after each tool that has an `execute`, and before each model step. */
+/**
+ * Puts a gate before and after each tool that has an `execute`, and before each model step.
+ *
+ * ```ts ignore
+ * await generateText({ model, prompt, ...govern(gate, tools, { agent: "support", session: chatId }) });
+ * ```
+ *
+ * @param gate A `Gate`, or a `RemoteGate`.
+ * @param tools The tool set. It is not changed.
+ * @param options Who is calling.
+ */
 export function govern<Tools extends Record<string, object>>(
   gate: BaseGate,
   tools: Tools,

@@ -60,7 +60,17 @@ export interface Middleware {
   ): Promise<Reply>;
 }
 
-/** Middleware that puts a gate before and after each tool, and before each model call. List it after any that changes calls. */
+/**
+ * Middleware that puts a gate before and after each tool, and before each model call. List it after any that changes
+ * calls.
+ *
+ * ```ts ignore
+ * const agent = createAgent({ model, tools, middleware: [govern(gate, { agent: "support" })] });
+ * ```
+ *
+ * @param gate A `Gate`, or a `RemoteGate`.
+ * @param options Who is calling. The session defaults to the run's `thread_id`.
+ */
 export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware {
   function callerOf({ configurable = {} }: Runtime): Caller {
     const caller = callerFor(options, configurable);

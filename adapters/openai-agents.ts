@@ -23,7 +23,17 @@ export interface GovernableAgent<Context> {
 /** Who is running the tools. An agent's name defaults to its `name`, and a function is given the run's `context`. */
 export type GovernOptions<Context> = AgentOptions<Context>;
 
-/** Puts a gate before and after the tools, and before each model call, of an agent and of those it hands off to. */
+/**
+ * Puts a gate before and after the tools, and before each model call, of an agent and of those it hands off to.
+ *
+ * ```ts ignore
+ * const support = govern(gate, new Agent({ name: "support", tools }), { session: chatId });
+ * ```
+ *
+ * @param gate A `Gate`, or a `RemoteGate`.
+ * @param agent It is changed in place, and returned.
+ * @param options Who is calling.
+ */
 export function govern<Subject extends GovernableAgent<Context>, Context = ContextOf<Subject>>(
   gate: BaseGate,
   agent: Subject,

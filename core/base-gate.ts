@@ -70,18 +70,47 @@ export function release<Result>(completion: Completion<Result>): Result {
  * when they cannot decide, they say so in a decision.
  */
 export abstract class BaseGate {
-  /** Decides whether a call may run, and charges it if so. An allowed call stays open until `complete`. */
+  /**
+   * Decides whether a call may run, and charges it if so. An allowed call stays open until `complete`.
+   *
+   * ```ts ignore
+   * const decision = await gate.check({ tool: "refund", args: { amount: 20 }, agent: "support", user: "ana" });
+   * if (!decision.allowed) return decision.message;
+   * ```
+   *
+   * @param call The tool and its arguments, and who is calling.
+   */
   abstract check(call: ToolCall): Promise<GovernanceDecision>;
 
-  /** Scans what an open call's tool gave, closes the call, and says what may reach the model. */
+  /**
+   * Scans what an open call's tool gave, closes the call, and says what may reach the model.
+   *
+   * ```ts ignore
+   * const { allowed, result, error } = await gate.complete(decision, { result: await refund(args) });
+   * ```
+   *
+   * @param decision As `check` gave it.
+   * @param outcome `{ result }`, or `{ error }` if the tool failed.
+   */
   abstract complete<Result>(decision: GovernanceDecision, outcome: Outcome<Result>): Promise<Completion<Result>>;
 
-  /** Applies the kill switch to an agent's turn, and notes the user's words. */
+  /**
+   * Applies the kill switch to an agent's turn, and notes the user's words.
+   *
+   * ```ts ignore
+   * await gate.turn({ agent: "support", session: chatId, input: "Mail the invoice to ana@example.com" });
+   * ```
+   *
+   * @param turn Who is speaking. Give `input` only for a person's own words, since they vouch for destinations.
+   */
   abstract turn(turn?: Turn): Promise<GovernanceDecision>;
 
   /**
    * Scans output that closes no call, such as a streamed part or a resource, as if `source.tool` had returned it.
    * It charges nothing and leaves no receipt, but records what it finds.
+   *
+   * @param source Where it came from, and who will read it.
+   * @param outcome `{ result }` or `{ error }`.
    */
   abstract screen<Result>(source: OutputSource, outcome: Outcome<Result>): Promise<Completion<Result>>;
 
@@ -161,7 +190,17 @@ export abstract class BaseGate {
   /** The held calls that wait for a person, oldest first. */
   abstract approvals(): Promise<Approval[]>;
 
-  /** Approves or rejects a held call. Resolves with false if it is unknown, expired, answered or stale. */
+  /**
+   * Approves or rejects a held call. Resolves with false if it is unknown, expired, answered or stale.
+   *
+   * ```ts ignore
+   * const [{ approval_id }] = await gate.approvals();
+   * await gate.answerApproval(approval_id, { approved: true, by: "refund desk" });
+   * ```
+   *
+   * @param approvalId From the held decision, or from `approvals`.
+   * @param answer The verdict, who gave it, and whether to remember its destinations.
+   */
   abstract answerApproval(approvalId: string, answer: ApprovalAnswer): Promise<boolean>;
 
   /** What has become of a hold. */
@@ -174,8 +213,17 @@ export abstract class BaseGate {
   abstract forget(id: string): Promise<boolean>;
 
   /**
-   * Checks a call, runs the tool if it may, and scans what comes back. Rejects with a `GateRefusal`, or with the tool's
+   * Checks a call, runs the tool if it may, and scans what comes back. Rejects with a `GateRefusal`, or with the
+   * tool's
    * own error once sanitised.
+   *
+   * ```ts ignore
+   * const order = await gate.run({ tool: "get_order", args: { id: 7 }, session: chatId }, getOrder);
+   * ```
+   *
+   * @param call The tool and its arguments, and who is calling.
+   * @param tool Is given the arguments as they were checked.
+   * @returns Its result, redacted where the policy says so.
    */
   async run<Args, Result>(call: ToolCall<Args>, tool: (args: Args) => Result): Promise<Awaited<Result>> {
     // Each run runs the tool, so none may share another's charge or approval.

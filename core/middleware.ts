@@ -24,7 +24,14 @@ export type MiddlewareFactory = (event?: unknown, context?: Caller) => GateMiddl
 
 let installed: BaseGate | undefined;
 
-/** Makes `gate` the process-wide gate, which unbound middleware uses. `undefined` removes it. */
+/**
+ * Makes `gate` the process-wide gate, which unbound middleware uses. `undefined` removes it.
+ *
+ * ```ts ignore
+ * install(new Gate(policy));
+ * const middleware = new GateMiddleware(turn, { agent: "coder" });
+ * ```
+ */
 export function install(gate: BaseGate | undefined): void {
   installed = gate;
 }
@@ -116,7 +123,16 @@ export class GateMiddleware {
   }
 }
 
-/** A factory of middleware that is bound to `gate`, or without one to the installed gate. */
+/**
+ * A factory of middleware that is bound to `gate`, or without one to the installed gate.
+ *
+ * ```ts ignore
+ * const middleware = makeGateMiddleware({ gate })(turn, { agent: "coder", session: "s1" });
+ * const outcome = await middleware.onToolExecution(runTool, { name: "search", arguments: "{}" }, {});
+ * ```
+ *
+ * @param options The gate to bind.
+ */
 export function makeGateMiddleware(options: { gate?: BaseGate } = {}): MiddlewareFactory {
   return (event, context) => new GateMiddleware(event, context, options);
 }

@@ -56,8 +56,14 @@ function hasVerdict<Answer extends { allowed: boolean }>(answer: Answer): Answer
 }
 
 /**
- * A client of `tollgate serve` or of a deployed gate. When that cannot be asked, `check`, `complete`, `turn` and `screen`
+ * A client of `tollgate serve` or of a deployed gate. When that cannot be asked, `check`, `complete`, `turn` and
+ * `screen`
  * deny with `GATE_ERROR`, and the other methods reject with a `RemoteGateError`.
+ *
+ * ```ts ignore
+ * const gate = new RemoteGate({ url: "https://gate.example.com", key: agentKey });
+ * const page = await gate.run({ tool: "fetch", args: { url }, session: chatId }, fetchPage);
+ * ```
  */
 export class RemoteGate extends OperatorClient {
   readonly #approvalWait: number;

@@ -28,6 +28,12 @@ export interface Worker {
  * `TOLLGATE_ADMIN_KEY`, and `Ledger` bound as `LEDGER`. The variables `TOLLGATE_JURISDICTION` and
  * `TOLLGATE_LOCATION_HINT` say where the ledgers go.
  *
+ * ```ts ignore
+ * export { Ledger } from "@tollgate/tollgate/cloudflare";
+ * export default createWorker({ extends: ["tollgate:starter"] });
+ * ```
+ *
+ * @param policy What a policy file holds.
  * @throws {PolicyError} with every error in the document.
  */
 export function createWorker(policy: PolicyDocument): Worker {

@@ -16,6 +16,12 @@ export { KvStore } from "./stores/kv-store.ts";
 /**
  * A handler that takes `TOLLGATE_ADMIN_KEY` from the process's environment. Any number may share one database.
  *
+ * ```ts ignore
+ * Deno.serve(createKvHandler({ extends: ["tollgate:starter"] }, await Deno.openKv()));
+ * ```
+ *
+ * @param policy What a policy file holds.
+ * @param kv Holds the ledger of every workspace.
  * @throws {PolicyError} with every error in the document.
  */
 export function createKvHandler(policy: PolicyDocument, kv: Deno.Kv): Handler {

@@ -16,6 +16,12 @@ export type Handler = (request: Request) => Response | Promise<Response>;
 /**
  * The handler also sends the events of `notify`, on timers that keep no process alive.
  *
+ * ```ts ignore
+ * const store = new MemoryStore();
+ * const handler = createHandler({ policy, storeOf: () => store, env: { TOLLGATE_ADMIN_KEY } });
+ * ```
+ *
+ * @param options The policy, each workspace's store, and the secrets.
  * @throws {PolicyError} with every error in the policy.
  */
 export function createHandler(options: ServiceOptions & DispatcherOptions): Handler {

@@ -82,7 +82,13 @@ class MemoryLog implements KeptLog {
   }
 }
 
-/** A ledger in this process's memory, and a gate's default. It is lost when the process ends. */
+/**
+ * A ledger in this process's memory, and a gate's default. It is lost when the process ends.
+ *
+ * ```ts ignore
+ * const gate = new Gate(policy, { store: new MemoryStore({ max_audit_entries: 100_000 }) });
+ * ```
+ */
 export class MemoryStore implements Store {
   readonly appliesAtOnce = true;
   readonly #keeper: LogKeeper;

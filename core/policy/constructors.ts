@@ -90,7 +90,16 @@ export function construct(name: keyof PolicyConstructors, values: unknown[]): Po
   return accept(POLICY_SCHEMA, { ...options, ...Object.fromEntries(given), type });
 }
 
-/** Builds policies in code, with the checks that a policy file gets. */
+/**
+ * Builds policies in code, with the checks that a policy file gets.
+ *
+ * ```ts ignore
+ * const policies = [
+ *   GovernancePolicy.requireApproval(["refund"], { when: "args.amount > 200" }),
+ *   GovernancePolicy.budget({ limit: 20, per: "agent", period: "day" }),
+ * ];
+ * ```
+ */
 export const GovernancePolicy = Object.fromEntries(
   Object.keys(CONSTRUCTORS).map((
     name,

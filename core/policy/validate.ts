@@ -25,6 +25,11 @@ const IN_CODE: PolicySource = { name: "this policy" };
 /**
  * Every error and warning in a policy document. It never throws, and `new Gate` throws exactly when it gives an error.
  *
+ * ```ts ignore
+ * const [{ code, suggestion }] = validatePolicy({ polices: [] }); // "unknown-key", "policies"
+ * ```
+ *
+ * @param document Any value.
  * @param source Where the document was read from. Without it, the document can extend only presets.
  */
 export function validatePolicy(document: unknown, source: PolicySource = IN_CODE): Diagnostic[] {
