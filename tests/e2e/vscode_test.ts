@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath, runTests } from "@vscode/test-electron";
 import { buildVsix, bundleFor } from "../../vscode-extension/build.ts";
 import { hasCodeServer, withCodeServer } from "./vscode/code-server.ts";
+import { pushByHand } from "./vscode/push.ts";
 import { WORKSPACE } from "./vscode/workspace.ts";
 
 const PATIENCE_MS = 240_000;
@@ -39,19 +40,40 @@ async function runInElectron({ home, vsix, folder }, paths) {
   assert.equal(await runTests({ vscodeExecutablePath, ...paths, launchArgs: [folder, ...profile] }), 0);
 }
 
-// Playwright and esbuild keep timers and pipes of their own.
-Deno.test("the packaged extension works in VS Code", { sanitizeOps: false, sanitizeResources: false }, async () => {
+/** Hands `use` a fresh folder that holds the VSIX and the project. */
+async function withProject(use) {
   const home = await Deno.makeTempDir({ prefix: "tollgate-vscode-" });
   try {
-    const [vsix, folder, suite] = ["tollgate.vsix", "project", "suite"].map((name) => join(home, name));
+    const [vsix, folder] = ["tollgate.vsix", "project"].map((name) => join(home, name));
     await buildVsix(vsix);
-    await bundleFor("node", { suite: join(import.meta.dirname!, "vscode/suite.ts") }, suite);
-    await Deno.writeTextFile(join(suite, "package.json"), JSON.stringify(SUITE_MANIFEST));
     await Deno.mkdir(folder);
     for (const [name, text] of Object.entries(WORKSPACE)) await Deno.writeTextFile(join(folder, name), text);
-    const paths = { extensionDevelopmentPath: suite, extensionTestsPath: join(suite, "suite.cjs") };
-    await (hasCodeServer() ? runInCodeServer : runInElectron)({ home, vsix, folder }, paths);
+    await use({ home, vsix, folder });
   } finally {
     await Deno.remove(home, { recursive: true });
   }
-});
+}
+
+// Playwright and esbuild keep timers and pipes of their own.
+const UNSANITISED = { sanitizeOps: false, sanitizeResources: false };
+
+for (const host of ["workspace", "web"]) {
+  const options = { ...UNSANITISED, ignore: host === "web" && !hasCodeServer() };
+  Deno.test(`the packaged extension works in VS Code's ${host} host`, options, () =>
+    withProject(async (project) => {
+      const suite = join(project.home, "suite");
+      await bundleFor("node", { suite: join(import.meta.dirname!, "vscode/suite.ts") }, suite);
+      await Deno.writeTextFile(join(suite, "package.json"), JSON.stringify(SUITE_MANIFEST));
+      const paths = { extensionDevelopmentPath: suite, extensionTestsPath: join(suite, "suite.cjs") };
+      await (hasCodeServer() ? runInCodeServer : runInElectron)({ ...project, host }, paths);
+    }));
+
+  Deno.test(
+    `a person pushes a policy from the ${host} host`,
+    { ...UNSANITISED, ignore: !hasCodeServer() },
+    () =>
+      withProject((project) =>
+        withCodeServer({ ...project, host }, (page, open) => pushByHand(page, open, project.folder))
+      ),
+  );
+}

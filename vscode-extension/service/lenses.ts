@@ -35,7 +35,11 @@ function testLenses(file: OpenFile, policy: CheckedPolicy): CodeLens[] {
   });
 }
 
-function untestedLenses(file: OpenFile, { root, tests, allTests = [], origins = [] }: CheckedPolicy): CodeLens[] {
+function untestedLenses(
+  file: OpenFile,
+  root: SourceNode,
+  { tests, allTests = [], origins = [] }: CheckedPolicy,
+): CodeLens[] {
   // A script's gate is mostly tested by other code.
   if (!tests || file.syntax === "script" && tests.length === 0) return [];
   const exercised = new Set(allTests.flatMap(({ decision, path, via }) => {
@@ -62,10 +66,24 @@ function impactLenses(file: OpenFile, { root }: CheckedPolicy, policy: number): 
   ];
 }
 
+const soundPolicies = new WeakMap<object, CheckedPolicy[]>();
+
+/** A policy has errors for most of the time that it is typed in. Its lenses stay, or the lines would jump at each key. */
+function lastSound({ document }: OpenFile, policy: CheckedPolicy, index: number): CheckedPolicy {
+  const kept = soundPolicies.get(document) ?? [];
+  if (policy.document) kept[index] = policy;
+  soundPolicies.set(document, kept);
+  return kept[index] ?? policy;
+}
+
 export function codeLenses(file: OpenFile, policies: CheckedPolicy[]): CodeLens[] {
   return policies.flatMap((policy, index) =>
     isWhole(policy)
-      ? [...impactLenses(file, policy, index), ...untestedLenses(file, policy), ...testLenses(file, policy)]
+      ? [
+        ...impactLenses(file, policy, index),
+        ...untestedLenses(file, policy.root, lastSound(file, policy, index)),
+        ...testLenses(file, policy),
+      ]
       : []
   );
 }

@@ -1,4 +1,5 @@
 // VS Code's own workbench, served by code-server and shown in Chromium.
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -19,10 +20,16 @@ const SETTINGS = {
 };
 
 /** Installs `vsix` into a fresh profile under `home`, and hands `use` a page and a way to open `folder` in it. */
-export async function withCodeServer({ home, vsix, folder, settings = {}, asksTrust = false }, use) {
+export async function withCodeServer(
+  { home, vsix, folder, settings = {}, host = "workspace", asksTrust = false },
+  use,
+) {
   const data = join(home, "data");
   await Deno.mkdir(join(data, "User"), { recursive: true });
-  await Deno.writeTextFile(join(data, "User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  await Deno.writeTextFile(
+    join(data, "User/settings.json"),
+    JSON.stringify({ ...SETTINGS, "remote.extensionKind": { "tollgate.tollgate": [host] }, ...settings }),
+  );
   const entry = join(PREFIX, "share/code-server/out/node/entry.js");
   const args = [entry, "--config", "/dev/null", "--user-data-dir", data, "--extensions-dir", join(home, "extensions")];
   const env = { EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home };
@@ -41,7 +48,10 @@ export async function withCodeServer({ home, vsix, folder, settings = {}, asksTr
       const payload = Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${new URL(url).host}${path}`]);
       return page.goto(`${url}?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
     };
-    return await use(page, open);
+    let isInWorker = false;
+    page.context().on("request", (request) => isInWorker ||= request.url().includes("web%2Fextension.js"));
+    await use(page, open);
+    assert.equal(isInWorker, host === "web", "The extension ran in the other host.");
   } finally {
     await server.kill("SIGTERM");
   }

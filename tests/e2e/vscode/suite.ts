@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import {
   commands,
   DiagnosticSeverity,
+  extensions,
   languages,
   Position,
   Range,
@@ -13,12 +14,15 @@ import {
 } from "vscode";
 import { STARTER_POLICY } from "../../../policy-file/starter.ts";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 15_000;
 
 const inWorkspace = (name) => Uri.joinPath(workspace.workspaceFolders[0].uri, name);
 const ask = (command, ...args) => commands.executeCommand(command, ...args);
 const ours = (document) => languages.getDiagnostics(document.uri).filter(({ source }) => source === "tollgate");
-const underlined = (document) => ours(document).map((each) => [each.code.value, document.getText(each.range)]);
+/** From another host, a diagnostic's code arrives without its link. */
+const isNear = () => extensions.getExtension("tollgate.tollgate") !== undefined;
+const underlined = (document) =>
+  ours(document).map((each) => [isNear() ? each.code.value : each.code, document.getText(each.range)]);
 const positionOf = (document, text) => document.positionAt(document.getText().indexOf(text));
 
 async function open(name) {
@@ -44,7 +48,7 @@ async function replace(document, text, by) {
 }
 
 async function lenses(document) {
-  return (await ask("vscode.executeCodeLensProvider", document.uri)).map(({ command }) => command);
+  return (await ask("vscode.executeCodeLensProvider", document.uri, 100)).map(({ command }) => command);
 }
 
 const STEPS = {
@@ -61,6 +65,7 @@ const STEPS = {
   async "a script's policy is checked, and its code links to the manual's section"() {
     const document = await open("agent.ts");
     await eventually(() => underlined(document), [["empty-value", "[]"]]);
+    if (!isNear()) return;
     const { target } = ours(document)[0].code;
     const manual = await workspace.openTextDocument(target.with({ fragment: "" }));
     assert.equal(manual.lineAt(Number(target.fragment.slice(1)) - 1).text, "### empty-value");
@@ -85,13 +90,13 @@ const STEPS = {
 
   async "tests run as the policy is typed, and a lens leads to the policy"() {
     const document = await open("agent.tollgate.yaml");
-    const [, { title, command, arguments: args }] = await lenses(document);
+    const { title, command, arguments: args } = (await lenses(document)).at(-1);
     assert.equal(title, "✓ DENY · ARG_VALIDATION:query:blocked_words · by arg_validation, line 5");
     await ask(command, ...args);
     await eventually(() => window.activeTextEditor.selection.start, new Position(4, 10));
     await replace(document, "[DROP]", "[TRUNCATE]");
     await eventually(() => underlined(document), [["failed-test", "DENY"]]);
-    assert.equal((await lenses(document))[1].title, "✗ ALLOW · POLICY_ALLOW");
+    assert.equal((await lenses(document)).at(-1).title, "✗ ALLOW · POLICY_ALLOW");
   },
 
   async "a call is tried against the unsaved policy"() {
@@ -100,6 +105,37 @@ const STEPS = {
     assert.deepEqual(decision.reason_codes, ["ARG_VALIDATION:query:blocked_words"]);
     await replace(document, "[TRUNCATE]", "[DROP]");
     await eventually(() => underlined(document), []);
+  },
+
+  async "an expression completes, and its fault is underlined at the word"() {
+    const document = await open("child.tollgate.yaml");
+    await replace(document, "args.limit", "args.limt");
+    await eventually(() => underlined(document), [["unknown-argument", "limt"]]);
+    const { items } = await ask("vscode.executeCompletionItemProvider", document.uri, positionOf(document, "limt"));
+    assert.deepEqual(items.map(({ label }) => label).slice(0, 2), ["query", "limit"]);
+    assert.equal((await ask("vscode.provideDocumentSemanticTokens", document.uri)).data.length, 5 * 5);
+    await replace(document, "args.limt", "args.limit");
+  },
+
+  async "an edit's impact is counted, and a recorded call becomes a test"() {
+    const document = await open("child.tollgate.yaml");
+    const counts = async () => (await lenses(document)).filter(({ title }) => /^(\d|Holds)/.test(title));
+    await replace(document, "50", "20");
+    await eventually(async () => (await counts()).map(({ title }) => title), [
+      "1 decision differs from the saved file, in 3 recorded calls",
+      "Holds 2 of 3 recorded calls",
+    ]);
+    await ask("tollgate.addTest", document.uri.toString(), { policy: 0, subject: "changes" }, 2);
+    await eventually(async () => (await lenses(document)).at(-1).title.slice(0, 6), "✓ HOLD");
+  },
+
+  async "a preset opens, and a parent that changes is read again"() {
+    const document = await open("child.tollgate.yaml");
+    const [{ uri }] = await ask("vscode.executeDefinitionProvider", document.uri, positionOf(document, "starter"));
+    assert.match((await workspace.openTextDocument(uri)).getText(), /secret_detection/);
+    const locked = "policies: [{ id: wide, type: secret_detection, locked: true }]";
+    await workspace.fs.writeFile(inWorkspace("base.yaml"), new TextEncoder().encode(locked));
+    await eventually(() => underlined(document), [["locked-entry", "wide"]]);
   },
 
   async "a catalogue that changes on disk is read again"() {
@@ -113,7 +149,10 @@ const STEPS = {
     const { document } = window.activeTextEditor;
     assert.equal(document.uri.path, inWorkspace("tollgate.yaml").path);
     assert.equal(document.getText(), STARTER_POLICY);
-    await eventually(async () => [...new Set((await lenses(document)).map(({ title }) => title[0]))], ["✓"]);
+    await eventually(
+      async () => [...new Set((await lenses(document)).map(({ title }) => title[0]))].filter((mark) => mark !== "N"),
+      ["✓"],
+    );
     assert.deepEqual(ours(document), []);
   },
 };

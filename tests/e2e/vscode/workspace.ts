@@ -21,6 +21,15 @@ tests:
     call: { tool: sql_query, args: { query: drop table users } }
     expect: { action: DENY }
 `,
+  "base.yaml": "policies:\n  - { id: no-rm, type: tool_blocklist, blocked: [rm] }\n",
+  "child.tollgate.yaml": `\
+extends: [./base.yaml, "tollgate:starter"]
+tools: ./tools.json
+recording: ./calls.jsonl
+policies:
+  - { id: wide, type: require_approval, tools: [sql_query], when: args.limit > 50 }
+`,
+  "calls.jsonl": [10, 30, 70].map((limit) => JSON.stringify({ tool: "sql_query", args: { limit } })).join("\n"),
   "tools.json": JSON.stringify({ tools: TOOLS }),
   "small.tollgate.json": '{ "mdoe": "ENFORCE" }\n',
   "other.yaml": "mdoe: ENFORCE\n",

@@ -6,7 +6,7 @@ import { type Judgement, Simulation } from "../../../policy-file/replay/simulati
 
 const MAX_RECORDING_BYTES = 32 * 2 ** 20;
 const CHUNK_BYTES = 8192;
-const SLICE_MS = 5;
+const SLICE_MS = 4;
 /** Enough for the saved policy and the last few edits. */
 const MAX_KEPT = 4;
 
@@ -14,10 +14,10 @@ export type RecordedEvent = Extract<Entry, { event: unknown }>;
 
 /** One policy's way through the recording. It can be left and taken up again. */
 interface Run {
-  simulation: Simulation;
+  /** Let go at the end, with all its sessions. */
+  simulation?: Simulation;
   /** By position in `events`. A turn has none. */
   judgements: (Judgement | undefined)[];
-  isDone: boolean;
   slice?: Promise<void>;
 }
 
@@ -59,25 +59,26 @@ export class Recording {
     isWanted: () => boolean,
   ): Promise<Run["judgements"] | undefined> {
     const key = JSON.stringify(document);
-    const run = this.#runs.get(key) ?? { simulation: new Simulation("", document), judgements: [], isDone: false };
+    const run: Run = this.#runs.get(key) ?? { simulation: new Simulation("", document), judgements: [] };
     this.#runs.delete(key);
     this.#runs.set(key, run);
     if (this.#runs.size > MAX_KEPT) this.#runs.delete(this.#runs.keys().next().value!);
-    while (!run.isDone) {
+    while (run.simulation) {
+      await pause();
       if (!isWanted()) return undefined;
+      if (!run.simulation) break;
       await (run.slice ??= this.#advance(run).finally(() => run.slice = undefined));
     }
     return run.judgements;
   }
 
   async #advance(run: Run): Promise<void> {
-    await pause();
-    const { simulation, judgements } = run;
+    const { simulation, judgements } = run as Required<Run>;
     this.#reader ??= readRecording(chunksOf(this.#text), this.uri, simulation.gate.rulebook.limits);
-    for (const deadline = performance.now() + SLICE_MS; !run.isDone && performance.now() < deadline;) {
+    for (const deadline = performance.now() + SLICE_MS; run.simulation && performance.now() < deadline;) {
       const next = this.events[judgements.length];
       if (next) judgements.push(await simulation.play(next.event, next.line, next.timestamp_ms));
-      else run.isDone = !this.#readOn();
+      else if (!this.#readOn()) run.simulation = undefined;
     }
   }
 
