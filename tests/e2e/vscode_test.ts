@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath, runTests } from "@vscode/test-electron";
 import { buildVsix, bundleFor } from "../../vscode-extension/build.ts";
 import { hasCodeServer, withCodeServer } from "./vscode/code-server.ts";
-import { pushByHand } from "./vscode/push.ts";
+import { editAndPush } from "./vscode/by-hand.ts";
 import { WORKSPACE } from "./vscode/workspace.ts";
 
 const PATIENCE_MS = 240_000;
@@ -69,11 +69,29 @@ for (const host of ["workspace", "web"]) {
     }));
 
   Deno.test(
-    `a person pushes a policy from the ${host} host`,
+    `a person edits and pushes a policy in the ${host} host`,
     { ...UNSANITISED, ignore: !hasCodeServer() },
     () =>
       withProject((project) =>
-        withCodeServer({ ...project, host }, (page, open) => pushByHand(page, open, project.folder))
+        withCodeServer({ ...project, host }, (page, open) => editAndPush(page, open, project.folder))
       ),
   );
 }
+
+Deno.test(
+  "an untrusted workspace is checked, and cannot be pushed",
+  { ...UNSANITISED, ignore: !hasCodeServer() },
+  () =>
+    withProject((project) => {
+      const settings = { "security.workspace.trust.startupPrompt": "never" };
+      return withCodeServer({ ...project, settings, asksTrust: true }, async (page, open) => {
+        page.setDefaultTimeout(PATIENCE_MS / 4);
+        await open({ openFile: join(project.folder, "child.tollgate.yaml") });
+        await page.getByText("Holds 1 of 3 recorded calls").waitFor();
+        await page.keyboard.press("F1");
+        await page.keyboard.type("Tollgate: ");
+        await page.getByText("Tollgate: New policy").waitFor();
+        assert.equal(await page.getByText("Tollgate: Push policy").count(), 0);
+      });
+    }),
+);

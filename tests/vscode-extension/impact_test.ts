@@ -63,7 +63,7 @@ Deno.test("an edit is compared with the saved file, call by call", async () => {
 Deno.test("a parent's entries are counted above its name, and do not shift the others", async () => {
   const service = project({ "base.yaml": "policies: [{ type: tool_blocklist, blocked: [ping] }]" });
   const [, parent, first] = await titles(service, `extends: [./base.yaml]\n${SAVED}`);
-  assert.deepEqual([parent, first], ["Denies 2 of 6 recorded calls", "Holds 1 of 6 recorded calls"]);
+  assert.deepEqual([parent, first], ["This parent denies 2 of 6 recorded calls", "Holds 1 of 6 recorded calls"]);
 });
 
 Deno.test("a recording as people save it counts the same, and what cannot be read is named", async () => {

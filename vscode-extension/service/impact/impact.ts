@@ -75,7 +75,7 @@ export class Impact {
       `${verb} ${figure(verbs.filter((each) => each === verb).length)}`
     );
     const text = `${parts.join(", ") || "objects to none"} of ${this.#calls}`;
-    return text[0].toUpperCase() + text.slice(1);
+    return "parent" in subject ? `This parent ${text}` : text[0].toUpperCase() + text.slice(1);
   }
 
   hasCalls(subject: Subject): boolean {

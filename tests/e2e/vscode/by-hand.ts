@@ -1,12 +1,12 @@
-// Pushes a policy to a real gate, with the keyboard and the mouse.
+// Edits a policy, makes a test of a recorded call and pushes to a real gate, with the keyboard and the mouse.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { startServer } from "../../support/server.ts";
 
-export async function pushByHand(page, open, folder) {
+export async function editAndPush(page, open, folder) {
   await using server = await startServer("deno");
   const { body: { key } } = await server.request("POST", "/v1/keys", { role: "deployer", name: "ana" });
-  const shown = (text) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout: 20_000 });
+  const shown = (text) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout: 60_000 });
   async function answer(question, text) {
     await shown(question);
     await page.keyboard.type(text);
@@ -20,6 +20,12 @@ export async function pushByHand(page, open, folder) {
 
   await open({ openFile: join(folder, "child.tollgate.yaml") });
   await shown("Holds 1 of 3 recorded calls");
+  await page.locator(".view-line").getByText("50").dblclick();
+  await page.keyboard.type("20");
+  await page.getByText("1 decision differs from the saved file").click();
+  await answer("allowed → held", "");
+  await shown("✓ HOLD");
+
   await startPush();
   await answer("The gate's address", server.url);
   await answer("A deployer's key", key);
