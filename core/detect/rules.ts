@@ -13,7 +13,7 @@ import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
 import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
-import { PRIVATE_KEY_RULE } from "./secrets/private-key.ts";
+import { PRIVATE_KEY_RULES } from "./secrets/private-key.ts";
 import { URL_RULES } from "./secrets/urls.ts";
 
 /** Every rule of every detector. */
@@ -24,7 +24,7 @@ export function allRules(): Rule[] {
     ...EMBEDDED_RULES,
     ...URL_RULES,
     ...CONTAINER_RULES,
-    PRIVATE_KEY_RULE,
+    ...PRIVATE_KEY_RULES,
     ...ASSIGNMENT_RULES,
   ];
   return [...pii, ...secrets, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];

@@ -1,5 +1,5 @@
 import { createScanner } from "../detect/scanner.ts";
-import { isKeyLine } from "../detect/secrets/private-key.ts";
+import { isKeyLine } from "../detect/secrets/key-words.ts";
 import { hasLoneKeyEdge } from "./key-lines.ts";
 import { readValue } from "./read.ts";
 import { SECRET_MARKER } from "./redact-text.ts";

@@ -2,7 +2,7 @@
 import { anyOf, pattern } from "../detect/rule.ts";
 import { createScanner } from "../detect/scanner.ts";
 import { SESSION_COOKIE } from "../detect/secrets/credentials.ts";
-import { isKeyLine, KEY_FOOTER, KEY_HEADER } from "../detect/secrets/private-key.ts";
+import { isKeyLine, KEY_FOOTER, KEY_HEADER } from "../detect/secrets/key-words.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 

@@ -11,7 +11,7 @@ import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { SplitMatches } from "./split-matches.ts";
 import { Tally } from "./tally.ts";
-import { Walk, type WalkOptions } from "./walk.ts";
+import { NO_LIMITS, Walk, type WalkOptions } from "./walk.ts";
 
 export type { Hit };
 
@@ -82,16 +82,16 @@ class Scan extends Walk implements Finder {
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
-    if (typeof value === "string") {
-      if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
-      if (!isKey) this.split?.add(value, this.ordinal, this.trail);
-    }
     const parts = this.splitParts?.get(this.ordinal);
     if (parts === undefined) scanLeaf(this, value, context, isKey);
     else {
       // The strings together show where a key ends, which one of them alone may not.
       const own = this.scanner!.scan(value as string, context).map((match) => ({ ...match, isUnbounded: undefined }));
       for (const match of [...own, ...parts].sort((a, b) => a.start - b.start)) this.take(match);
+    }
+    if (typeof value === "string") {
+      if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
+      if (!isKey) this.split?.add(value, this.ordinal, this.trail);
     }
     return value;
   }
@@ -167,6 +167,18 @@ class Snapshot extends Rewrite {
   }
 }
 
+/** Hands over each string that is no key, with the number of its leaf. */
+class Strings extends Walk {
+  constructor(private readonly take: (text: string, ordinal: number) => void, options: WalkOptions) {
+    super(new Tally(NO_LIMITS), options);
+  }
+
+  protected override leaf(value: unknown, _context: string | undefined, isKey: boolean): unknown {
+    if (typeof value === "string" && !isKey) this.take(value, this.ordinal);
+    return value;
+  }
+}
+
 const SCANNING: WalkOptions = { seesPrivate: true }, ONLY_COUNTING: WalkOptions = {};
 
 /**
@@ -189,7 +201,7 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
     if (scan.tally.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
       new Walk(new Tally(limits, true), { ...options, shown: scan.shown }).visit(value);
     }
-    const splitParts = scan.split?.finish();
+    const splitParts = scan.split?.finish((take) => new Strings(take, { ...options, shown: scan.shown }).visit(value));
     if (splitParts) {
       scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, splitParts);
       scan.visit(value);

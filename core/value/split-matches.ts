@@ -1,10 +1,11 @@
 // Finds what no single string of a value holds whole: a token in chunks, a key as a list of lines, or a card number
 // that runs from one part of a message into the next.
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
+import { keySignsSeen } from "../detect/secrets/private-key.ts";
 import { isScrambled } from "../detect/secrets/stand-ins.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
-import { hasLoneKeyEdge } from "./key-lines.ts";
+import { mayHoldPartOfKey } from "./key-lines.ts";
 import type { Field } from "./walk.ts";
 
 /** Strings that may be one text, with the number of each among the leaves of the value. */
@@ -19,7 +20,7 @@ const CHUNK_FIELDS = new Set<unknown>(["text", "content", "delta", "chunk", "dat
 /** The lists whose `text` a model reads as one message. */
 const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts", "output"]);
 const SHORTEST_TOKEN = 20;
-/** Between the strings that follow a key's header. The key's rule reports what lies between quotes apart. */
+/** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
 const QUOTED_BREAK = '"\n"';
 const NAME_OR_WORD = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,12})(?:[_-][A-Za-z]+)*(?![\w+/-])/;
 
@@ -29,16 +30,19 @@ export class SplitMatches {
   #found: Map<number, Match[]> | undefined;
   /** By the name of their field, or by their depth for the items of a list. */
   #series: Map<string | number, Series> | undefined;
-  /** Every string from the first header of a key that has no footer beside it. */
-  #afterHeader: Series | undefined;
+  /** Whether some string may be one line of a key, whose other lines can then be in any field. */
+  #hasKeyLine = false;
+  #keySigns = keySignsSeen();
+  /** The leaves that are chunks of a text with a key in it, and so are no lines. */
+  #chunksOfKeys: Set<number> | undefined;
 
   constructor(private readonly scanner: Scanner) {}
 
+  /** Takes a string that has just been scanned. */
   add(text: string, ordinal: number, trail: Field): void {
     if (trail.length === 0) return;
-    if (this.#afterHeader || hasLoneKeyEdge(text)) {
-      append(this.#afterHeader ??= { texts: [], ordinals: [], isMessage: false }, text, ordinal);
-    }
+    if (this.#keySigns !== keySignsSeen()) this.#hasKeyLine ||= mayHoldPartOfKey(text);
+    this.#keySigns = keySignsSeen();
     if (!this.scanner.joinsItems) return;
     const last = trail[trail.length - 1];
     if (typeof last === "number") return append(this.#seriesOf(trail.length, last === 0, false), text, ordinal);
@@ -47,9 +51,16 @@ export class SplitMatches {
     append(this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage), text, ordinal);
   }
 
-  finish(): ReadonlyMap<number, Match[]> | undefined {
+  /** `eachString` walks the value again, which only a key that is spread over its strings needs. */
+  finish(
+    eachString: (take: (text: string, ordinal: number) => void) => void,
+  ): ReadonlyMap<number, Match[]> | undefined {
     this.#series?.forEach((series) => this.#join(series));
-    if (this.#afterHeader) this.#scan(this.#afterHeader, QUOTED_BREAK, ({ kind }) => kind === "private_key");
+    if (this.#hasKeyLine) {
+      const lines: Series = { texts: [], ordinals: [], isMessage: false };
+      eachString((text, ordinal) => this.#chunksOfKeys?.has(ordinal) || append(lines, text, ordinal));
+      this.#scan(lines, QUOTED_BREAK, ({ kind }) => kind === "private_key");
+    }
     return this.#found;
   }
 
@@ -64,7 +75,10 @@ export class SplitMatches {
   #join(series: Series): void {
     const isSplit = (match: Match, joined: string, seam: number, nextEnd: number) =>
       match.kind === "private_key" || match.end > seam && this.#runsOn(match, joined, seam, nextEnd, series.isMessage);
-    this.#scan(series, "", isSplit);
+    const hasKey = this.#scan(series, "", isSplit);
+    if (hasKey && series.texts.some((text) => /\n.|\\n[\w+/]/.test(text))) {
+      for (const ordinal of series.ordinals) (this.#chunksOfKeys ??= new Set()).add(ordinal);
+    }
     if (series.isMessage) {
       this.#scan(series, " ", (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));
     }
@@ -85,16 +99,19 @@ export class SplitMatches {
     return !this.scanner.scan(first).some(({ kind, end }) => kind === match.kind && end === first.length);
   }
 
-  /** Scans a series as one text, and shares each wanted match out among its strings. */
+  /** Scans a series as one text, and shares each wanted match out among its strings. Says whether it has a key. */
   #scan(
     { texts, ordinals, isMessage }: Series,
     glue: string,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
-  ): void {
-    if (texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) return;
+  ): boolean {
+    if (texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) {
+      return false;
+    }
     const joined = texts.join(glue);
     let first = 0, firstStart = 0;
-    for (const match of this.scanner.scan(joined)) {
+    const matches = this.scanner.scan(joined);
+    for (const match of matches) {
       while (firstStart + texts[first].length + glue.length <= match.start) {
         firstStart += texts[first++].length + glue.length;
       }
@@ -112,6 +129,7 @@ export class SplitMatches {
         else this.#found.set(ordinals[index], [part]);
       }
     }
+    return matches.some(({ kind }) => kind === "private_key");
   }
 }
 

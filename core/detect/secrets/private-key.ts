@@ -1,90 +1,35 @@
-// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY.
-//
-// A log, `grep` or a program may put anything between a key's lines, so no prefix is recognised. The text after the
-// header is read as words of base64, and is a key if enough of them look random.
+// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY. Where a key is known to be there and its extent
+// is unsure, the match says so, and a gate withholds the text.
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import { isPlaceholder, isScrambled } from "./stand-ins.ts";
+import {
+  BASE64_WORD,
+  ENOUGH_IN_LINES,
+  hasStrayLine,
+  holdsKey,
+  KEY_FOOTER,
+  KEY_HEADER,
+  LONGEST_PREFIX,
+  readBackward,
+  readForward,
+  SHORTEST_LINE,
+  sizeOf,
+  type Word,
+} from "./key-words.ts";
+import { isPlaceholder } from "./stand-ins.ts";
 
-const LABEL = anyOf(
-  /(?:[A-Z\d]{2,12}[ +]){0,3}(?:PRIVATE|SECRET)[ +]KEY(?:[ +]BLOCK)?/,
-  /OpenVPN (?:Static key V\d|tls-crypt-v2 [a-z]{6} key)|PKCS12|[A-Z]{4,8} NKEY SEED/,
+/** How a key starts, which gives it away without its armour. */
+export const KEY_START: string = anyOf(
+  /MII...IBA(?:AK|DAN)|M(?:HcCAQEEI|IGkAgEBBD|IHcAgEBBE|IG[H2]AgEAMB|C4CAQAwBQYDK2V)/, // PKCS #1, PKCS #8 and SEC 1
+  /MII.{5}B(?:gkqhkiG9w0BBQ|goqhkiG9w0BDAE)|MI[GH].M..GCSqGSIb3DQEF/, // encrypted PKCS #8
+  /b3BlbnNzaC1rZXkt|DEK-Info: ?[A-Z\d-]{3,20},[A-F\d]{16,32}/, // OpenSSH, and OpenSSL's older encryption
 );
-export const KEY_HEADER: string = anyOf(`-{4,5} ?BEGIN[ +]${LABEL} ?-{4,5}`, /Private-Lines: \d{1,3}/);
-export const KEY_FOOTER: string = anyOf(`-{4,5} ?END[ +]${LABEL} ?-{4,5}`, /Private-MAC: [a-f\d]{40,64}/);
-/** How the body of a key starts, which gives it away without its armour: PKCS #1, PKCS #8, SEC 1 and OpenSSH. */
-const BODY_START =
-  /MII...IBA(?:AK|DAN)|M(?:HcCAQEEI|IGkAgEBBD|IHcAgEBBE|IG[H2]AgEAMB|C4CAQAwBQYDK2V)|b3BlbnNzaC1rZXkt/y;
-const OTHER_ARMOUR = /-{4,5} ?(?:BEGIN|END) /;
-const BASE64_WORD = /[A-Za-z\d+/=]+/g;
+const BODY_START = pattern("y", KEY_START);
 const EDGE = pattern("y", `(${KEY_HEADER})|${KEY_FOOTER}`);
+const WHOLE_HEADER = pattern("y", `(?<=(?=${KEY_HEADER})-{4} ?)`);
 const NEXT_EDGE = pattern("g", `(${KEY_HEADER})|${KEY_FOOTER}`);
-const PART = pattern("g", `(${KEY_HEADER})|(${KEY_FOOTER})|(${OTHER_ARMOUR.source})|`, BASE64_WORD);
 
-const SHORTEST_LINE = 16;
-const SHORTEST_PIECE = 6;
-/** How many random characters make a key: in whole lines, or in shorter pieces, which ordinary code has too. */
-const ENOUGH_IN_LINES = 32, ENOUGH_IN_PIECES = 96;
-/** How far to look for a key's first line, and then for each further one. */
-const FIRST_REACH = 1024, REACH = 8192;
-/** The most that a log or `grep` puts between two lines. */
-const LONGEST_PREFIX = 320;
-
-interface Word {
-  start: number;
-  end: number;
-  text: string;
-  /** A `line` or a shorter `piece` looks random. An `edge` is a header or a footer. */
-  role: "edge" | "line" | "piece" | "other";
-}
-
-/** Whether a word of base64 could be a line of a key. Only OpenVPN writes its keys in hex, as any hash is written. */
-export function isKeyLine(text: string, mayBeHex: boolean): boolean {
-  return text.length >= SHORTEST_LINE && (/^[a-f\d]+$/.test(text) ? mayBeHex : isScrambled(text));
-}
-
-function wordOf({ 0: text, index: start }: RegExpExecArray, mayBeHex: boolean): Word {
-  const isPiece = () => text.length >= SHORTEST_PIECE && /[a-z].*[A-Z]/.test(text) && isScrambled(text);
-  const role = isKeyLine(text, mayBeHex) ? "line" : isPiece() ? "piece" : "other";
-  return { start, end: start + text.length, text, role };
-}
-
-const sizeOf = (words: Word[], wanted: Word["role"]) =>
-  words.reduce((size, { role, text }) => role === wanted ? size + text.length : size, 0);
-const holdsKey = (words: Word[]) =>
-  sizeOf(words, "line") >= ENOUGH_IN_LINES || sizeOf(words, "piece") >= ENOUGH_IN_PIECES;
-
-/** The words after an edge, and the opposite edge if it comes within reach. A log may be in either order. */
-function readForward(view: View, edge: Word, isHeader: boolean): { words: Word[]; closing?: Word } {
-  const words: Word[] = [];
-  const mayBeHex = edge.text.includes("OpenVPN");
-  let limit = edge.end + FIRST_REACH;
-  PART.lastIndex = edge.end;
-  for (let part; (part = PART.exec(view.text)) && part.index <= limit;) {
-    if (part[isHeader ? 2 : 1]) return { words, closing: { ...wordOf(part, false), role: "edge" } };
-    if (part[1] || part[2] || part[3]) return { words };
-    const word = wordOf(part, mayBeHex);
-    words.push(word);
-    if (word.role !== "other") limit = Math.max(limit, word.end + (word.role === "line" ? REACH : LONGEST_PREFIX));
-  }
-  view.needs(limit);
-  return { words };
-}
-
-/** The lines before a footer that has no header, as `tail` prints them. */
-function readBackward(view: View, footer: Word, done: number): Word[] {
-  let words: Word[] = [];
-  PART.lastIndex = Math.max(done, footer.start - REACH);
-  for (let part; (part = PART.exec(view.text)) && part.index < footer.start;) {
-    if (part[1] || part[2] || part[3]) words = [];
-    else words.push(wordOf(part, footer.text.includes("OpenVPN")));
-  }
-  let first = words.length;
-  for (let index = first - 1, next = footer.start; index >= 0 && next - words[index].end <= LONGEST_PREFIX; index--) {
-    if (words[index].role === "line") next = words[first = index].start;
-  }
-  return words.slice(first);
-}
+const edgeAt = (start: number, text = ""): Word => ({ start, end: start + text.length, text, role: "edge" });
 
 /** A short last line is told from what follows a key that was cut off by its padding, its digits or its capitals. */
 const LAST_LINE = /(?=[A-Za-z+/]*[\d=+/]|.[a-z]*[A-Z])(?!\d+\b)[A-Za-z\d+/=]+(?![ \t]*[\w(:]|[.-]\w)/y;
@@ -112,9 +57,11 @@ function cutOff(view: View, header: Word, words: Word[]): { body: Word[]; isUnbo
 /** Reports one match from the first word to the last, but apart at quotes, so that JSON and code keep their shape. */
 function reportKey(view: View, words: Word[], isUnbounded = false): number {
   const { text } = view;
-  const counts = new Map<string, number>();
   const around = text.slice(Math.max(0, words[0].start - LONGEST_PREFIX), words.at(-1)!.end + LONGEST_PREFIX);
-  for (const [word] of around.matchAll(BASE64_WORD)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const counts = new Map<string, number>();
+  if (words.some(({ role }) => role === "other")) {
+    for (const word of around.match(BASE64_WORD)!) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
   // Names that recur, line numbers and times belong to whatever wraps the lines.
   const isWrapping = ({ role, text }: Word) => role === "other" && (counts.get(text)! > 1 || /^[\dTZ]+$/.test(text));
 
@@ -128,20 +75,22 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
     end = word.end;
   }
   view.report("secret", "private_key", start, end);
-  if (isUnbounded) view.matches.at(-1)!.isUnbounded = true;
+  const lines = words.filter(({ role }) => role === "line");
+  const isShuffled = lines.slice(1, -1).some((line) => holdsAt(BODY_START, text, line.start));
+  if (isUnbounded || isShuffled || hasStrayLine(view, words)) view.matches.at(-1)!.isUnbounded = true;
   return end;
 }
 
 /** The start of a key, at which the text ends. Code and prose that only name the header go on, or lead up to it. */
 const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{1,60}))\s{0,8}$/y;
 
-function confirmPrivateKey(view: View, trigger: number, _end: number, done: number): number {
+function confirmEdge(view: View, trigger: number, done: number): number {
   const { text } = view;
   EDGE.lastIndex = text.startsWith("--", trigger - 1) && trigger > done ? trigger - 1 : trigger;
   const found = EDGE.exec(text);
-  if (!found) return confirmBody(view, trigger);
+  if (!found) return 0;
   const isHeader = found[1] !== undefined;
-  const edge: Word = { ...wordOf(found, false), role: "edge" };
+  const edge = edgeAt(found.index, found[0]);
 
   const before = isHeader ? [] : readBackward(view, edge, done);
   if (holdsKey(before)) {
@@ -154,35 +103,91 @@ function confirmPrivateKey(view: View, trigger: number, _end: number, done: numb
     const isBare = isHeader && /^[A-Za-z\d+/=\s]+$/.test(body) && words.length > 0 && !isPlaceholder(body) &&
       !/^[\sxX]+$/.test(body) &&
       !/[a-z]{2} [a-z]{2}|^\s*(?:and|or|to)\s*$/.test(body);
-    return holdsKey(words) || isBare ? reportKey(view, [edge, ...words, closing]) : edge.end;
+    const key = [edge, ...words, closing];
+    // Sorting puts the header and the footer side by side, and the lines around them.
+    const isSorted = !/[a-z]{3}.*\n.*\n|^[^\n]*$/.test(body) && body.length < LONGEST_PREFIX && hasStrayLine(view, key);
+    return holdsKey(words) || isBare || isSorted ? reportKey(view, key) : edge.end;
   }
   if (!isHeader) return edge.end;
   if (holdsKey(words)) {
     const { body, isUnbounded } = cutOff(view, edge, words);
     return reportKey(view, [edge, ...body], isUnbounded);
   }
+  // A header with nothing of its own, just after a key, was sorted away from its place.
+  if (
+    view.matches.at(-1)?.kind === "private_key" &&
+    /^\s*$/.test(text.slice(view.lastEnd, edge.start).replaceAll('"', ""))
+  ) {
+    return reportKey(view, [edge], true);
+  }
   const isStub = view.sourceEnd === view.source.length && matchEnd(STUB, text, edge.end) > 0;
   return isStub ? reportKey(view, [edge, ...words]) : edge.end;
 }
 
+/** How much text holds a key's start or its header, however narrowly it is folded. */
+const LONGEST_START = 64, LONGEST_HEADER = 240;
+
 function confirmBody(view: View, start: number): number {
-  if (!holdsAt(BODY_START, view.text, start)) return 0;
-  const edge: Word = { start, end: start, text: "", role: "edge" };
+  const { text } = view;
+  const edge = edgeAt(start);
+  if (!holdsAt(BODY_START, text, start)) {
+    const folded = /^[\w+/]{3,23}\r?\n[^]*/.exec(text.slice(start, start + LONGEST_START))?.[0];
+    return folded && holdsAt(BODY_START, folded.replace(/\s/g, ""), 0)
+      ? reportKey(view, [edgeAt(start, folded)], true)
+      : 0;
+  }
   const { words, closing } = readForward(view, edge, true);
   if (!holdsKey(words)) return 0;
   const { body, isUnbounded } = closing ? { body: [...words, closing], isUnbounded: false } : cutOff(view, edge, words);
   return reportKey(view, [edge, ...body], isUnbounded);
 }
 
-export const PRIVATE_KEY_RULE: Rule = {
+/** A line break with whatever a tool puts before the next line, or what stands for a space. */
+const HEADER_GAP = /[ _]?(?:"?\r?\n[^A-Z\n]{0,80})?/.source;
+const DAMAGED_HEADER = pattern(
+  "y",
+  `BEGIN${HEADER_GAP}(?:[A-Z]${HEADER_GAP}){0,9}`,
+  [..."PRIVATEKEY"].join(HEADER_GAP),
+);
+
+/** A header that was folded, split into words or stripped of its dashes. The same has then been done to the lines. */
+function confirmDamaged(view: View, start: number): number {
+  const { text } = view;
+  if (!text.startsWith("BEGIN", start) || holdsAt(WHOLE_HEADER, text, start)) return 0;
+  const header = text.slice(start, start + matchEnd(DAMAGED_HEADER, text.slice(start, start + LONGEST_HEADER), 0));
+  if (header === "") return 0;
+  const edge = edgeAt(start, header);
+  const { words } = readForward(view, edge, true);
+  const random = words.filter(({ role }) => role !== "other");
+  const isKey = header.includes("\n")
+    ? sizeOf(words, "line") + sizeOf(words, "piece") >= ENOUGH_IN_LINES
+    : holdsKey(words) &&
+      !/[a-z]{3} [a-z]{2}|["'`](?!\n|$)/.test(text.slice(edge.end, random[0].start).replaceAll('\n"', "\n"));
+  return isKey ? reportKey(view, [edge, ...random], true) : words.at(-1)?.end ?? edge.end;
+}
+
+let signs = 0;
+
+/** Goes up whenever a scan meets what may be a part of a key, which spares a caller its own search of each text. */
+export const keySignsSeen = (): number => signs;
+
+const keyRule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({
   detector: "secret",
-  triggers: [
-    "----BEGIN",
-    "---- BEGIN ",
-    "----END",
-    "---- END ",
-    "Private-Lines:",
-    ...list("\bMII \bMIG \bMIH \bMHcC \bMC4C \bb3Blb"),
-  ],
-  confirm: confirmPrivateKey,
-};
+  triggers,
+  confirm(view, start, end, done) {
+    signs++;
+    return confirm(view, start, end, done);
+  },
+});
+
+export const PRIVATE_KEY_RULES: Rule[] = [
+  keyRule(
+    [
+      "---- BEGIN ",
+      "---- END ",
+      ...list("----BEGIN ----END Private-Lines: DEK-Info: \bMII \bMIG \bMIH \bMHcC \bMC4C \bb3Bl"),
+    ],
+    (view, start, _end, done) => confirmEdge(view, start, done) || confirmBody(view, start),
+  ),
+  keyRule(["\bBEGIN"], confirmDamaged),
+];

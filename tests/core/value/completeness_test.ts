@@ -130,6 +130,38 @@ Deno.test("the start, the end or the bare body of a key is removed too, and so i
   }
 });
 
+Deno.test("a key that is sorted, folded, set in columns or stripped of its armour is removed or withheld", () => {
+  const { privateKey: rsa } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const { privateKey: ec } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const locked = { format: "pem", cipher: "aes-128-cbc", passphrase: random(8) };
+  const keys = [
+    rsa.export({ type: "pkcs1", format: "pem" }),
+    rsa.export({ type: "pkcs8", ...locked }),
+    ec.export({ type: "sec1", format: "pem" }),
+    armoured("RSA PRIVATE KEY", base64(600, 64), [
+      build("DEK-Info: AES-128-CBC,{h32}").replace(/,.*/, (iv) => iv.toUpperCase()),
+    ]).lines.join("\n"),
+  ];
+  const fold = (width) => (lines) => lines.flatMap((line) => pieces(line, width));
+  const changes = [
+    (lines) => lines.toSorted(),
+    (lines) => lines.toSorted().reverse(),
+    fold(10),
+    fold(20),
+    (lines) => fold(16)(lines).map((line, n) => `${n + 1}\t${line}`),
+    (lines) => lines.flatMap((line) => line.split(" ")),
+    (lines) => lines.map((line) => line.replaceAll("-----", "")),
+    (lines) => lines.filter((line) => !line.startsWith("-----")),
+  ];
+  for (const key of keys) {
+    const lines = key.trim().split("\n");
+    const body = lines.filter((line) => line.length >= 32 && !/[:-]/.test(line));
+    for (const change of changes) {
+      for (const wrap of [AS_TEXT[0], AS_TEXT[1], AS_LINES[0]]) assertGone(body, wrap(change(lines)));
+    }
+  }
+});
+
 Deno.test("a key whose extent is unsure withholds the result", async () => {
   const gate = new Gate({ policies: [{ type: "output_scan", secret_action: "REDACT" }] });
   const { lines } = KEYS[0](600);
