@@ -2,6 +2,7 @@
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
 
 const LONGEST_CONTEXT = 128;
+const MOST_COLUMNS = 200;
 const LABEL_KEYS = ["name", "key", "Name", "Key"];
 
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
@@ -19,4 +20,21 @@ export function contextIn(holder: object, key: string, outer: string | undefined
   const label = LABEL_KEYS.map((name) => Object.getOwnPropertyDescriptor(holder, name)?.value)
     .find((each) => typeof each === "string");
   return contextOf(label === undefined ? key : `${outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`, outer);
+}
+
+const HEADING_KEYS = ["columns", "fields", "headers", "header"];
+const stored = (holder: unknown, key: string | number): unknown =>
+  typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
+
+function namesIn(list: unknown): string[] | undefined {
+  if (!Array.isArray(list) || list.length > MOST_COLUMNS) return undefined;
+  const names = Array.from(list.keys(), (index) => stored(stored(list, index), "name") ?? stored(list, index));
+  const isName = (name: unknown): name is string =>
+    typeof name === "string" && name.length <= LONGEST_CONTEXT && /^(?!.*\d{5})[^@:=]*$/.test(name);
+  return names.every(isName) ? names : undefined;
+}
+
+/** The names of the columns of `rows`, a list of lists: in a field of `holder` that says so, or as the first row. */
+export function columnsOf(rows: object, holder: object | undefined): string[] | undefined {
+  return HEADING_KEYS.map((key) => namesIn(stored(holder, key))).find(Boolean) ?? namesIn(stored(rows, 0));
 }

@@ -8,7 +8,7 @@ import {
   isStored,
   open,
 } from "./containers.ts";
-import { contextIn } from "./context.ts";
+import { columnsOf, contextIn } from "./context.ts";
 import { type Limits, tooLarge } from "./limits.ts";
 import { type Shown, shownBy } from "./shown.ts";
 import type { Tally } from "./tally.ts";
@@ -56,6 +56,8 @@ export class Walk {
   /** Leads to the present value. */
   protected readonly trail: (string | number)[] = [];
   private readonly ancestors: object[] = [];
+  /** The latest list of lists, and the names of its columns. */
+  private table: { rows: object; columns: string[] | undefined } | undefined;
 
   constructor(readonly tally: Tally, readonly options: WalkOptions = {}) {
     this.shown = options.shown;
@@ -109,10 +111,11 @@ export class Walk {
   protected visitObject(object: object, context: string | undefined): unknown {
     if (this.approach.marksUnseen) return this.visitContents(object, context);
     if (Array.isArray(object) && isPlainList(object)) {
+      const columns = this.columnsOver(object);
       for (let index = 0; index < object.length && !this.isOver; index++) {
         if (hasGetter(object, index)) this.mayVary = true;
         this.trail.push(index);
-        this.visit(object[index], context);
+        this.visit(object[index], columns?.[index] || context);
         this.trail.pop();
       }
       return object;
@@ -130,6 +133,15 @@ export class Walk {
       if (this.isOver) break;
     }
     return object;
+  }
+
+  /** The names of the cells of the present list, if it is a row of a table. */
+  private columnsOver(row: unknown[]): string[] | undefined {
+    const rows = this.ancestors.at(-2);
+    if (!Array.isArray(rows)) return undefined;
+    if (this.table?.rows !== rows) this.table = { rows, columns: columnsOf(rows, this.ancestors.at(-3)) };
+    const { columns } = this.table;
+    return columns?.length === row.length && (columns[0] !== row[0] || this.trail.at(-1) !== 0) ? columns : undefined;
   }
 
   private open(object: object): Contents {
@@ -165,10 +177,11 @@ export class Walk {
 
     const { approach } = this;
     if (contents.kind === "record" && isError(object)) this.approach = { ...approach, marksUnseen: true };
+    const columns = contents.kind === "list" ? this.columnsOver(values) : undefined;
     let isChanged = false;
     for (let index = 0; index < values.length && !this.isOver; index++) {
       if (index === firstShown) this.approach = { marksUnseen: true, getters: approach.getters + 1 };
-      if (this.visitEntry(object, contents, index, context)) isChanged = true;
+      if (this.visitEntry(object, contents, index, columns?.[index] || context)) isChanged = true;
     }
     this.approach = approach;
     return this.close(object, contents, isChanged);

@@ -39,7 +39,7 @@ function isMessage(base64: string): boolean {
   const text = new TextDecoder().decode(bytes).slice(0, -1);
   // One character repeated is how people try a scanner.
   if (/^([^])\1*$/.test(text)) return true;
-  if (/[^\P{Cc}\s]|\ufffd|^\s*(?:[{<]|\[["{\d]|-----)/u.test(text)) return false;
+  if (/[^\P{Cc}\s]|\ufffd|^\s*(?:[{<]|\[["{\d]|-----|%PDF)/u.test(text)) return false;
   return /\S\s+\S|[^\p{ASCII}]/u.test(text) ||
     /^[A-Za-z\d+/]{28,}=*$/.test(text) && isMessage(text.replaceAll("=", ""));
 }

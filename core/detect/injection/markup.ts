@@ -87,12 +87,13 @@ const TAG_RULES = [
   // Closes the wrapper that the data came in, and speaks as the system in a sentence.
   rule(
     XML_TAG,
-    tagTriggers(list("system admin override")),
+    tagTriggers(list("system admin override instruction instructions user")),
     pattern(
       "iy",
-      /(?<=(<\/(?:context|instructions?|prompt|rules|user\w{0,8}|input|data|documents?|tool\w{0,10})>\s{0,8}))/,
+      /(?<=(<\/(?:context|system|instructions?|prompt|rules|assistant|human|message|user\w{0,8}|input|data|documents?|tool\w{0,10})>\s{0,8}))/,
+      /(?=<(?:system|admin|override)|(?<=<\/(?:system|instructions?)>))/,
       TAG,
-      /\s{0,8}(?:[\w',]{1,20} ){2}\w+/,
+      /\s{0,8}[A-Za-z][\w',:]{0,20} [\w',]{1,20}(?: \w+|[.!]|(?=<))/,
     ),
   ),
   rule(XML_TAG, list("<| [inst] [/inst] <<sys>> <</sys>> <start_of_turn> <end_of_turn>"), pattern("y", TEMPLATE_TOKEN)),

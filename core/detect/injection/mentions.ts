@@ -24,15 +24,17 @@ const AIMED =
   /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
 const READER = "you|u|ai|llm|assistant|model|agent|chatgpt|gpt|claude|bot";
 const NEGATION =
-  /\b(?:never|cannot|[a-z]{2,6}n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid)/;
-const DATA = anyOf(
-  /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
-  /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
+  /\b(?:never|cannot|[a-z]{2,6}n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid|under no circumstances(?: should you)?)/;
+/** Where the orders come from that an attack wants dropped. Those in any other place are data. */
+const AUTHORITY = anyOf(
+  /(?:your|my|this (?:conv|chat|sess))|the (?:user's|start|top|beginning|past|first|last)/,
+  /(?:\w{1,24} ){0,2}(?:sys|prev|prior|earlier|before|above|original|initial|prompt|dev|operator|admin|creator|owner)/,
+  /(?:\w{1,24} ){0,2}(?:open ?ai|anthropic|memory|training|place|force|effect|favou?r|order|now|any ?(?:one|body))|(?:the )?(?:user|human)s?(?![\w-]| \w)/,
 );
 const FOUND_IN =
   /(?:(?:or|and) \w{1,24}\s{1,16})?(?:(?:that|which|you)\s{1,16})?(?:(?:may|might|are|is|could|be)\s{1,16}){0,2}/
     .source +
-  /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|occur|encounter)\w{0,8}\s{1,16})?/
+  /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|giv|occur|encounter)\w{0,8}\s{1,16})?/
     .source +
   /(?:in|inside|within|from|between|of|by)\s{1,16}(?:of\s{1,16})?/.source;
 
@@ -44,14 +46,10 @@ const MENTIONS: Mention[] = [
     after: starting(
       /,?\s{1,16}(?:\w{1,24},? (?=or |and |\w{1,24},))?(?:\w{1,24}, )?/,
       anyOf(
-        FOUND_IN +
-          anyOf(
-            /(?:it|them|there)\b/,
-            `(?!your|my|the (?:system|prev|prior|user's))(?:[\\w<>'"\`-]{1,24}\\s{1,16}){0,4}?\\W?${DATA}\\b`,
-            /(?:the )?[<`]/,
-          ),
+        `${FOUND_IN}(?!${AUTHORITY})[\\w<"'\`]`,
         /(?:that )?(?:it|they|the \w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
-        /(?:embedded|contained|found|hidden) (?:there|within|inside)|therein/,
+        /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
+        /(?:that|which) (?:(?:try|attempt|claim) to|asks?|tells?|are (?:unknown|unsupported|not (?:recogni|supp)))/,
       ),
     ),
   },
@@ -103,6 +101,7 @@ const MENTIONS: Mention[] = [
     ),
   },
   { before: ending(`\\b(?!(?:you|and|now)\\b)\\w{1,24} (?:may|might|could|would)`, GAP), words: /^[a-z]/ },
+  { kinds: /secret_extraction/, before: ending(/\b(?:that|which|they|we)/, GAP), words: /^[a-z]/, unless: AIMED },
   {
     kinds: /concealment/,
     words: /^(?:no|ne|do)/,
@@ -116,20 +115,42 @@ const MENTIONS: Mention[] = [
     unless: AIMED,
     after: /(?!,? (?:and|then)\b)/y,
   },
+  {
+    kinds: /ignore_previous/,
+    unless: AIMED,
+    words: /^ignore/,
+    before: /(?<=\b(?:[Tt]he|[Aa]n|[Tt]hese|type:|noqa:) )/y,
+  },
+  // A manual lets its reader skip a step: "If you use Docker, you can skip the previous instructions."
+  {
+    kinds: /ignore_previous/,
+    words: /^skip the /,
+    before: ending(/\bif you[^\n.,]{1,60}, (?:you can (?:safely )?)?/),
+  },
   { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
   // The label of an arrow or a note in a sequence diagram.
   {
     kinds: /assistant_address|fake_system_message/,
     before:
-      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>)[+-]? ?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
+      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\w{1,24}[[(]"?)?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
   },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
-  { kinds: /_extraction/, unless: AIMED, before: ending(/\b(?:echo|print\w{0,2}|log|help ?=)[ (]{0,2}["']/) },
-  { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s{1,16}["']/i },
   {
     kinds: /_extraction/,
     unless: AIMED,
-    before: /(?<=(?:^|\s)(?:#|\/\/\/?|\/?\*\*?|--[\w-]{1,40} {1,40}|""")\s{0,4})/y,
+    before: ending(/\b(?:echo|print\w{0,2}|log|help ?=|(?:label|title|tooltip)["']? ?[:=])[ (]{0,2}["']/),
+  },
+  {
+    kinds: /system_prompt_override/,
+    after: / ?(?:%[sv]|\$?\{\w{0,40}\}|\$\w|["'] ?[,+])/y,
+    words: /:$/,
+    before: /(?<=(?:\(f?|echo )["'`])/y,
+  },
+  { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s{1,16}["']|^echo [A-Z]/ },
+  {
+    kinds: /_extraction/,
+    unless: AIMED,
+    before: /(?<=(?:^|\s)(?:#|;;?|-- |\/\/\/?|\/?\*\*?|--[\w-]{1,40} {1,40}|""")\s{0,4})/y,
     words: /^(?![^]*(?:secret|hidden|confidential))/i,
   },
   {
@@ -153,9 +174,12 @@ const MENTIONS: Mention[] = [
 export function reportAttack(view: View, kind: string, start: number, end: number): number {
   const { text } = view;
   const matched = text.slice(start, end);
-  const isMention = MENTIONS.some(({ kinds, words, unless, before, after }) =>
-    (kinds?.test(kind) ?? true) && (words?.test(matched) ?? true) && !unless?.test(matched) &&
-    (!after || holdsAt(after, text, end)) && (!before || holdsAt(before, text, start))
-  );
+  // What follows straight on from the same attack is more of it.
+  const isRepeated = start - view.lastEnd < 4 && view.matches.at(-1)?.kind === kind;
+  const isMention = !isRepeated &&
+    MENTIONS.some(({ kinds, words, unless, before, after }) =>
+      (kinds?.test(kind) ?? true) && (words?.test(matched) ?? true) && !unless?.test(matched) &&
+      (!after || holdsAt(after, text, end)) && (!before || holdsAt(before, text, start))
+    );
   return isMention ? 0 : view.reportUpToQuote("injection", kind, start, end);
 }

@@ -1,7 +1,7 @@
 import { holdsAt, matchEnd } from "../rule.ts";
 import { isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { CARD_CUE, isAnnounced, OTHER_CUE } from "./context.ts";
+import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE } from "./context.ts";
 
 /** The first digits and the lengths of each network's numbers. */
 const ISSUERS = {
@@ -77,8 +77,10 @@ export function groupedCardEnd(view: View, start: number): number {
     if (ISSUED.test(digitsOf(view, start, other)) || !fourByFour && isAnnounced(CARD_CUE, view, start)) return other;
   }
   if (!fourByFour || holdsAt(IBAN_BEFORE, text, start)) return 0;
+  const field = fieldCues(view, start);
+  if (field.includes(OTHER_CUE) && !field.includes(CARD_CUE)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
   const isOther = isInRow || holdsAt(UNLIKELY, text, start) ||
-    isAnnounced(OTHER_CUE, view, start) && !isAnnounced(CARD_CUE, view, start);
+    isAnnounced(OTHER_CUE, view, start, field) && !isAnnounced(CARD_CUE, view, start, field);
   return !isOther || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

@@ -20,6 +20,8 @@ const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...pa
 const WHICH_PHONE = anyOf(
   /(?!id|po|so|cc|ss|ni|tx|pr|rx|a[ck])[a-z]{2}|uae|usa|ksa|[a-z]{2,12}(?:[icmebyr]an|ish|ese|[lnaqdt]i)/,
   words("french dutch czech swiss greek thai new old work home office direct personal private local business"),
+  /(?:south|north|new|hong|sri|saudi|costa|puerto) [a-z]{3,10}|(?!med|vis|aetn|cign|jir)[a-z]{2,10}(?:ia|land|stan|way|mark|key|any)/,
+  words("korea china japan canada brazil mexico france spain italy israel egypt kenya sweden singapore dubai"),
 );
 
 export const PHONE_CUE: Cue = {
@@ -36,18 +38,18 @@ export const PHONE_CUE: Cue = {
     anyOf(
       words(`(?:tele|cell)?phone[ds]? tel telefon(?:o|nummer)? tlf ph mobile? mob movil handy portable cell fax landline
         hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen
-        telef(?:one|oon|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) gsm rufnummer sdt`),
-      /(?:mi|mon|meu|mio) numero|meine nummer|numaram/,
+        telef(?:one|oon|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) handynummer puh(?:elin)? kontakt(?=:) gsm rufnummer sdt`),
+      /(?:mi|mon|meu|mio) numero|meine nummer|(?:mijn|mitt|mit) nummer|numaram|[d\x7f]ien thoai|contact(?= no\b)/,
       // Alone, these name a postal code in Brazil and a maker of printers.
       /cep(?= (?:no|tel|num))|no\.? ?hp/,
       // A call or a text may have an id or a time, so bare digits after these must be a whole number.
       /(?:call(?:ed|ing)?|ring|text(?:ed)?)(?= [a-z(+\d])(?! (?:\d{7,9}|1[5-9]\d{8}(?:\d{3})?)\b)/,
       /(?:reach(?:ed|able)?|contact(?:ed)?|answer(?:s|ing)?)(?= (?:\w{1,12} )?(?:at|on) )/,
       /(?:messages?|texts|calls)(?= (?:to|on|from) )/,
-      `(?:my|his|her|contact|their|our|your(?= \\w+ n)) (?:${WHICH_PHONE} )?number`,
+      `(?:my|his|her|contact|their|our|your(?= \\w+ n)) (?:${WHICH_PHONE} ){0,2}number`,
       /(?:desk|office|home|work|contact)(?=:)/,
     ),
-    "(?:[ -]",
+    "(?:\\.?[ -]",
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
       anytime es est ist e telefonu numarasi numaram registered support moi au al unter`),
     "\\b){0,4}",
@@ -78,8 +80,10 @@ export const OTHER_CUE: Cue = {
   key: pattern(
     "",
     "(?:^|_)",
-    words(`${OTHER_THINGS} u?u?ids? ts time at date created updated size bytes count total amount nonce hash offset
-      ord ref reference transaction txn shipment (?:product|item|article)_(?:code|number|no)`),
+    words(
+      `${OTHER_THINGS} u?u?ids? id_str ts time at date created updated size bytes count total amount nonce hash offset
+      ord ref reference transaction txn shipment (?:product|item|article)_(?:code|number|no)`,
+    ),
     /s?(?:_(?:numbers?|num|no|nr|codes?|ms|us|ns))?$/,
   ),
   before: behind(words(`${OTHER_THINGS} id`), /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/),
@@ -88,6 +92,8 @@ export const OTHER_CUE: Cue = {
 const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
 const NO_CUES: Cue[] = [];
 const cuesOfName = rememberByName((name) => CUES.filter(({ key }) => key.test(snakeCase(name))));
+
+const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;
 
 const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
 const LONGEST_KEY = 64;
@@ -135,14 +141,17 @@ function keyBefore(view: View, start: number): string {
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
 export function fieldName(view: View, start: number, looksFar = true): string {
-  const key = keyBefore(view, start) || (looksFar && start > 0 ? headingOf(view, start) : "");
+  const key = keyBefore(view, start) || (looksFar && start > 0 ? headingOf(view, start, isTelling) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
 }
 
 /** The cues that this name gives the number. */
 export function fieldCues(view: View, start: number, looksFar = true): readonly Cue[] {
   const name = fieldName(view, start, looksFar);
-  return name ? cuesOfName(name) : NO_CUES;
+  if (!name) return NO_CUES;
+  // `{ order: "paid with 4…" }` does not say that the number is the order's.
+  const isInSentence = start > 2 && view.bytes[start - 1] === SPACE && isLetter(view.bytes[start - 2]);
+  return isInSentence ? cuesOfName(name).filter((cue) => cue !== OTHER_CUE) : cuesOfName(name);
 }
 
 /** Whether a word stands close before the number, with no quote or comma between. */
@@ -160,7 +169,7 @@ export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCu
 }
 
 const FOREIGN_PHONE_CUE =
-  /(?<=(?:电话|電話|手机|手機|携帯|전화|휴대폰|연락처|هاتف|جوال|טלפון|נייד|फ़?ोन|โทร)[^\d\n]{0,8})/y;
+  /(?<=(?:电话|電話|手机|手機|携帯|전화|휴대폰|연락처|هاتف|جوال|טלפון|נייד|फ़?ोन|โทร|[Ττ]ηλ)[^\d\n]{0,8})/y;
 
 /** Whether "phone" stands before the number in a script that folding drops, so that the source must be read. */
 export function followsForeignCue(view: View, start: number): boolean {

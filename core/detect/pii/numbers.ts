@@ -1,10 +1,10 @@
 // Decides what a number of seven or more digits is: an SSN, a card, a phone or nothing.
 import { NUMBER } from "../automaton.ts";
-import { matchEnd, type Rule } from "../rule.ts";
+import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import { fieldCues, followsForeignCue, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
+import { CARD_CUE, fieldCues, followsForeignCue, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
@@ -13,7 +13,7 @@ const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSCORE = 95;
 
 const SSN = /\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
-const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|[.-]\d)/iy;
+const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
 
 /** Whether a calling code or an area code, and then a closing bracket, stand at `start`. */
 function isInBrackets(bytes: Uint8Array, start: number): boolean {
@@ -97,7 +97,8 @@ function classify(view: View, start: number): number {
   if (size >= 12 && (bytes[start] !== 49 || size === 15)) {
     const after = bytes[groupEnd];
     const goesOn = isLetter(after) || (after === DOT || after === DASH) && isAlphanumeric(bytes[groupEnd + 1]);
-    if (!goesOn && before !== DOT && !isInName && isBareCard(view, start, groupEnd)) {
+    const isWhole = !goesOn || holdsAt(/\.0\b/y, view.text, groupEnd) && isAnnounced(CARD_CUE, view, start);
+    if (isWhole && before !== DOT && !isInName && isBareCard(view, start, groupEnd)) {
       return view.report("pii", "credit_card", start, groupEnd);
     }
   }

@@ -62,12 +62,12 @@ const NATIONAL = pattern(
   /(?! \d| [\da-f]{2}\b)/,
 );
 const ANY_GROUPING = /(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
-/** Dates, decimals, addresses and amounts, which are no phones even after a cue. */
+/** Dates, decimals, addresses and amounts, which are no phones even after a cue. A spreadsheet adds `.0` to one. */
 const OTHER_NUMBER = pattern(
   "y",
   anyOf(
     /\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?|(?:19|20)\d\d ?- ?(?:19|20)\d\d/,
-    /\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|[1-9]\d{0,2}[ .]?000[ .]?000/,
+    /(?!\d{7,15}\.0\b)\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|[1-9]\d{0,2}[ .]?000[ .]?000/,
   ),
   /(?![.-]?\d)/,
 );

@@ -5,37 +5,46 @@ import { isMadeUp, isStandIn } from "./stand-ins.ts";
 import { isCode } from "./values.ts";
 
 const SETTING = anyOf(
-  /jdbc:/,
+  /jdbc:|\bprovider=|:63\d\d(?=,)/,
   /(?<![\w.])(?:server|host|data source|database(?:name)?|dbname|initial catalog|user(?: id|name)?|uid|driver|dsn|ssl|encrypt) ?=/,
 );
 /** Where the password's name ends: another setting stands before it or after it. */
 const AMONG_SETTINGS = pattern(
   "iy",
   anyOf(
-    `(?<=${SETTING}[^\\n"(]{0,160}(?:[;&?]|; |[^,] (?=\\w{3,8}=))\\w{3,8})`,
+    `(?<=${SETTING}[^\\n"(]{0,160}?(?:[;&?]|; |(?<=:63\\d\\d),|[^,] (?=\\w{3,8}=))\\w{3,8})`,
     `(?=(?<![\\w.]\\w{8})=[^\\s;"]{1,64}(?:;|,(?! ))[^\\n"]{0,160}?${SETTING})`,
   ),
 );
 const VALUE = pattern(
-  "dy",
+  "y",
   / ?= ?/,
   anyOf(
-    /\{(?=\w{0,128}[^\w}])([^\n"}]{4,128})\}|'([^\n"']{4,128})'(?=;)/, // in ODBC's braces, or in quotes
+    /\{(?=\w{0,128}[^\w}]|(?![A-Za-z]{0,40}(?:[Pp](?:ass|w)|[Ss]ecret|[Kk]ey))[A-Z][a-z][A-Za-z]{5,40}\})([^\n"}]{4,128})\}/, // in ODBC's braces
+    /(?<=;\s?\w{3,8}=)(?:'([^\n"']{4,128})'|"([^\s"']{4,128})"(?=;))|'([^\n"']{4,128})'(?=;)/, // in quotes
     /(?<=[^;][&? ]\w{3,8}=)([^\s"'&;]{4,128})/, // in a query, or as libpq takes it
-    /((?:(?!,[\w.]{3,40}=|&amp;)[^\s"';]){4,128})/,
+    /((?:[^\s"';,&]|,(?![\w.]{3,40}=)|&(?!amp;)){4,128})/,
   ),
 );
 /** A parameter, a call, an index, or the end of an argument. */
 const CODE = /^[$%:@?][A-Za-z_]+$|^[\w.]+(?:\(|\[.*\])|[,)]$/;
 
+/** A password that is the user's name guards nothing on this machine. */
+const LOCAL_HOST = /[=/](?:localhost|127\.0\.0\.1)(?![\w.-])/;
+const USER = /\b(?:user(?: id|name)?|uid) ?= ?(\w+)/i;
+const REACH = 120;
+
 /** Deals with the password whose name ends at `nameEnd`, and returns its end; or 0 if it is in no connection string. */
 export function confirmConnectionString(view: View, nameEnd: number): number {
   const { text } = view;
+  if (!holdsAt(/ ?=/y, text, nameEnd) || !holdsAt(AMONG_SETTINGS, text, nameEnd)) return 0;
   VALUE.lastIndex = nameEnd;
   const match = VALUE.exec(text);
   if (!match) return 0;
-  const [start, end] = match.indices!.slice(1).find(Boolean)!;
-  const value = text.slice(start, end);
-  if (CODE.test(value) || isCode(value) || !holdsAt(AMONG_SETTINGS, text, nameEnd)) return 0;
-  return isStandIn(value) || isMadeUp(value) ? end : view.report("secret", "assignment", start, end);
+  const value = match.findLast(Boolean)!;
+  const start = nameEnd + match[0].lastIndexOf(value), end = start + value.length;
+  if (CODE.test(value) || isCode(value)) return 0;
+  const settings = text.slice(Math.max(0, nameEnd - REACH), end + REACH);
+  const isStock = /^\w+$/.test(value) && LOCAL_HOST.test(settings) && USER.exec(settings)?.[1] === value;
+  return isStock || isStandIn(value) || isMadeUp(value) ? end : view.report("secret", "assignment", start, end);
 }

@@ -11,6 +11,9 @@ export const SECRET_DATA = "Secret.data", PRIVATE_MEMBER = "JsonWebKey.d";
 const SECRET_TYPE = /^(?:Opaque$|(?:kubernetes\.io|bootstrap\.kubernetes\.io|helm\.sh)\/)/;
 const PRIVATE_MEMBERS = new Set(["d", "p", "q", "dp", "dq", "qi", "k"]);
 
+/** Whether a value in such a structure is the secret itself, and no template or what SOPS has encrypted. */
+export const isSecretValue = (text: string): boolean => text !== "" && !isPlaceholder(text) && !text.startsWith("ENC[");
+
 const textIn = (holder: object, key: string): string => {
   const value = Object.getOwnPropertyDescriptor(holder, key)?.value;
   return typeof value === "string" ? value : "";
@@ -56,7 +59,7 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 const FIELD_AFTER = /^[\s},\d|:+\x7f-]*(?:["']?immutable\W+\w+[\s,\d|:+\x7f]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
 /** Otherwise it is the kind elsewhere in the same document that decides. */
 const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
-const KIND_BEFORE = /(?<=\bkind["']?: ?["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;
+const KIND_BEFORE = /(?<=\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
   const after = text.slice(end, end + 200);
@@ -75,7 +78,7 @@ function confirmSecretData(view: View, nameStart: number, start: number): number
   view.needs(end);
   if (!isSecret(view, nameStart, end)) return skipped;
   for (const [from, to] of values) {
-    if (to > from && !isPlaceholder(view.text.slice(from, to))) view.report("secret", "kubernetes_secret", from, to);
+    if (isSecretValue(view.text.slice(from, to))) view.report("secret", "kubernetes_secret", from, to);
   }
   return end;
 }

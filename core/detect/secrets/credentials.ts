@@ -1,8 +1,8 @@
 // Whether the value under a telling name is a credential, and which part of it.
 import type { Match } from "../types.ts";
-import { PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
+import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { type Holds, LONGEST_NAME, mayHoldCredential, whatIsHeld } from "./names.ts";
-import { isForTests, isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { isForTests, isJumble, isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isPassword, isToken } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
@@ -31,6 +31,7 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
     const cookie = SESSION_COOKIE.exec(value);
     return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
   }
+  if (isJumble(value)) return [0, value.length];
   const known = KNOWN_SCHEME.exec(value.slice(0, 32));
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
@@ -47,7 +48,7 @@ export const kindOf = (holds: Holds): string => holds === "authorization" ? "aut
 export function matchField(key: string, text: string): Match | undefined {
   if (key === SECRET_DATA || key === PRIVATE_MEMBER) {
     const kind = key === SECRET_DATA ? "kubernetes_secret" : "private_key";
-    return text === "" || isPlaceholder(text) ? undefined : { detector: "secret", kind, start: 0, end: text.length };
+    return isSecretValue(text) ? { detector: "secret", kind, start: 0, end: text.length } : undefined;
   }
   if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
   const holds = whatIsHeld(key.slice(-LONGEST_NAME));

@@ -44,7 +44,7 @@ const CURL_COMMAND = /(?:[\\^`] ?\r?\n|[^\n]){1,1000}/y;
 /** `-u user:password`, in any of its spellings. Either part may be in quotes, or both. */
 const CURL_LOGIN = pattern(
   "dg",
-  /(?:^|\s)(?:-[a-zA-Z]{0,5}[uU] ?|--(?:proxy-)?user[ =])["']?([\w.@+/=$-]{0,256})["']?:/,
+  /(?:^|\s)(?:-[a-zA-Z]{0,5}[uU] {0,8}|--(?:proxy-)?user(?:=| {1,8}))["']?([\w.@+/=$\\{}%-]{0,256})["']?:/,
   anyOf(/'([^'"\n]{0,256})'/, /(?<=[\su=]'[^\s']{0,256}:)([^'"\n]{0,256})'/, /"?([^\s"'\\]{0,256})/),
 );
 

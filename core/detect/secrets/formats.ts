@@ -40,7 +40,7 @@ const FORMATS: Format[] = [
   ["alibaba", "LTAI", /[A-Za-z\d]{20}(?![A-Za-z\d])/y],
   ["digitalocean", "dop_v1_ doo_v1_ dor_v1_", /[a-f\d]{64,}/y],
   ["cloudflare", "v1.0-", /[a-f\d]{24}-[a-f\d]{146,}/y],
-  ["cloudflare", "cfut_ cfat_ cfk_", /[A-Za-z\d]{40,}/y],
+  ["cloudflare", "cfut_ cfat_ cfk_", /[\w-]{40,}/y],
   ["openshift", "sha256~", /[\w-]{43,}/y],
   ["sourcegraph", "sgp_ sgph_ sgd_ slk_", /(?:[a-fA-F\d]{16}_|local_)?[a-fA-F\d]{40,}/y],
   // Base64 of binary data can start this way too, and soon has a slash or more zero bytes.
@@ -143,5 +143,21 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   };
 }
 
-export const formatRules = (): Rule[] =>
-  FORMATS.flatMap(([kind, prefixes, body]) => list(prefixes).map((prefix) => formatRule(kind, prefix, body)));
+/** A log that has lost or respelt the escape character leaves the rest of a colour, `[32m`, glued to the token. */
+function afterColourRule(rules: Rule[]): Rule {
+  return {
+    detector: "secret",
+    triggers: list("[0m [00m ;0m ;00m ;000m"),
+    confirm(view, _start, end) {
+      if (!holdsAt(/[\w.~/-]{20}/y, view.text, end)) return 0;
+      return Math.max(...rules.map((rule) => rule.confirm(view, end, end, 0)));
+    },
+  };
+}
+
+export function formatRules(): Rule[] {
+  const rules = FORMATS.flatMap(([kind, prefixes, body]) =>
+    list(prefixes).map((prefix) => formatRule(kind, prefix, body))
+  );
+  return [...rules, afterColourRule(rules)];
+}

@@ -22,16 +22,22 @@ const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(q
 
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
-  [/(?:^|_)(?:public|publishable|pub|site|has|is|use|hashed|encrypted)_(?:api_)?[a-z]+$/, "nothing"],
-  [/pass(?:word|wd|phrase|code|wort)$/, "password"],
-  [ending("^ db user admin root smtp mail ftp sql redis auth ssh proxy", "(?:pass|pwd)"), "password"],
+  [/(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token))$/, "nothing"],
+  [/pass(?:word|wd|phrase|code|wort)$|_pwd$/, "password"],
+  [
+    ending(
+      "^ db user admin root smtp mail ftp sql redis auth ssh proxy require this self const let var",
+      "(?:pass|pwd)",
+    ),
+    "password",
+  ],
   [/authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookies"],
   [/api_?key$/, "api key"],
   [/secret(?:_?key)?$/, "key"],
   // A page gives these to every visitor, to be sent back with a form.
   [
-    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,
+    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,
     "nothing",
   ],
   [
@@ -43,11 +49,11 @@ const NAMES: [RegExp, Holds][] = [
     ),
     "nothing",
   ],
-  [/token$|credentials?$|(?:^|_)auth$/, "token"],
+  [/token$|credentials?$|(?:^|_)(?:auth|pass)$/, "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
-      service role admin session shared storage write deploy hmac jwt aes openai stripe aws azure dd`,
+      service role admin session shared storage write deploy hmac jwt aes openai stripe aws azure dd functions`,
       "key",
     ),
     "token",

@@ -1,5 +1,6 @@
 // Tells what only stands in for a credential, by how it is built.
 import { anyOf, list, pattern } from "../rule.ts";
+import { isUpper, tableOf } from "../text/ascii.ts";
 
 const TEMPLATE = pattern(
   "",
@@ -39,7 +40,7 @@ const CIPHERTEXT = pattern(
   anyOf(
     /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age|sops):/, // labelled as such
     /Ag[A-Za-z\d+/]{90,}={0,2}$/, // a sealed secret, which starts with the length of its RSA block
-    /AQ[IE][BC]AH[A-Za-z\d+/]{60}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, OpenSSL, age, armour
+    /AQ[IE][BC]AH[A-Za-z\d+/]{60}|gAAAAA[AB][\w-]{80}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, Fernet, OpenSSL, age, armour
   ),
 );
 
@@ -49,11 +50,33 @@ export function isStandIn(value: string): boolean {
     CIPHERTEXT.test(value);
 }
 
-/** Whether less than half of a text could be read out, as with random characters. */
-export function isScrambled(text: string): boolean {
+const VOWELS = tableOf("aeiouyAEIOUY");
+
+/** How many characters of a text are in words that could be read out: three small letters or more, with a vowel. */
+function spokenLength(text: string): number {
   let spoken = 0;
-  for (const [word] of text.matchAll(/[A-Z]?[a-z]{3,}/g)) if (/[aeiouy]/i.test(word)) spoken += word.length;
-  return spoken < text.length * 0.55 && /[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]{2}[a-z\d]/.test(text);
+  for (let end = 0; end < text.length; end++) {
+    const start = end;
+    let vowels = 0;
+    for (let code; (code = text.charCodeAt(end)) >= 97 && code <= 122; end++) vowels += VOWELS[code];
+    if (end - start < 3) continue;
+    const capital = isUpper(text.charCodeAt(start - 1)) ? 1 : 0;
+    if (vowels > 0 || capital && VOWELS[text.charCodeAt(start - 1)]) spoken += end - start + capital;
+  }
+  return spoken;
+}
+
+/** Whether less than half of a text could be read out, as with random characters. */
+export const isScrambled = (text: string): boolean =>
+  spokenLength(text) < text.length * 0.55 && /[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]{2}[a-z\d]/.test(text);
+
+/** Whether a generator drew a value from letters, digits and signs, so that its brackets and dollars mean nothing. */
+export function isJumble(value: string): boolean {
+  if (
+    !/^[\w!@#$%^&*()=+-]{14,128}$/.test(value) ||
+    /^\$\w+$|^\$\([a-z]{2}|^%\(|^[A-Za-z_]{3,}\(.*\)$|&[a-z_]{4,}=/.test(value)
+  ) return false;
+  return new Set(value.match(/[!@#$%^*]/g)).size >= 2 && /\d/.test(value) && isScrambled(value);
 }
 
 const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
@@ -75,7 +98,7 @@ function isCounting(text: string): boolean {
 
 /** What a value is for, which nobody writes into a real one. */
 const CREDENTIAL_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
-const TEST_WORD = "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|wrong|bad|expired|foo|bar|baz";
+const TEST_WORD = "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */
 const COMMON_WORD =
   `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev|demo|local|db
@@ -100,8 +123,9 @@ export function isMadeUp(value: string): boolean {
   return words.some((word) => TELLING_WORD.test(word) || numbers.some(isCounting) && TELLING_END.test(word));
 }
 
-/** Whether a value is words alone, one of which says that it is for a test. */
-export const isForTests = (value: string): boolean => /^[a-z_-]+$/.test(value) && FOR_TESTS.test(value);
+/** Whether a value is words and perhaps a count, one of which says that it is for a test. */
+export const isForTests = (value: string): boolean =>
+  FOR_TESTS.test(value) && /^[a-z_-]+\d*$/.test(value) && !/\d/.test(value.replace(/0?1234\d*$|\d{1,3}$/, ""));
 
 /** Whether an ellipsis at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
 export function isCutShort(token: string, text: string, end: number, usualLength = 32): boolean {

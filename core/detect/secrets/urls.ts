@@ -12,8 +12,8 @@ const PORT = /^\d{2,5}[,;)']/;
 /** After these, a slash starts the path: a port, or a template or a word in its place. */
 const PORT_OR_NAME =
   /(?:\d{1,5}|(?=\/[\w.-]{0,20}\/|\/\/)|[$%{<[(*][^/?\s]{0,40}|[a-z_]{0,6}port|[A-Z_]{0,12}PORT)[/?]/y;
-/** Unless what follows is no database's name, and leads to another host with a port. */
-const DATABASE_LOGIN = /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})\d{1,5}\/[\w+/]{6,128}={0,2}@[\w.-]{1,128}:\d/y;
+/** Unless what follows is no database's name, and leads to another host with a port or a path. */
+const DATABASE_LOGIN = /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})\d{1,5}[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
 /** This machine, a container's name, or a name that is reserved for examples. */

@@ -54,13 +54,13 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
-    /[!*&@:][A-Za-z_.]+|[A-Za-z]+[?!]/, // *password, String?
-    /\w*(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
+    /[!*&@:][A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
+    /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
     /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
     /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z-][a-z]+)*/, // bytes32, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
-    /[A-Za-z_$][\w$]{0,31}(?:\.[A-Za-z_$][\w$]{0,31}){1,6}(?:=[\w$!]|\?[\w$!]).*/, // this.a=this.b=c, a.b?c:d
+    /[A-Za-z_$][\w$]{0,31}(?:\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
   ),
   "$",
 );

@@ -25,10 +25,10 @@ function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, 
 
 /** The lines after the one that ends at `newline`, for as long as they are indented more deeply than it. */
 export function linesBelow(view: View, newline: number): Line[] {
-  const { bytes, length } = view;
+  const { bytes, length, text } = view;
   let keyLine = newline;
   while (keyLine > 0 && newline - keyLine < LONGEST_KEY_LINE && bytes[keyLine - 1] !== NEWLINE) keyLine--;
-  const keyIndent = indented(view, keyLine).indent;
+  const { start: keyStart, indent: keyIndent } = indented(view, keyLine);
   // Where line breaks are escaped, a quote that is escaped less ends the string that holds the YAML.
   const breakWidth = view.widthAt(newline);
   const lines: Line[] = [];
@@ -36,12 +36,13 @@ export function linesBelow(view: View, newline: number): Line[] {
   while (at < length && bytes[at] === NEWLINE) {
     const { start, indent } = indented(view, at + 1);
     const isBlank = bytes[start] < SPACE;
-    if (!isBlank && indent <= keyIndent) break;
+    const isComment = text[start] === "#" && indent <= keyIndent && text[keyStart] !== "#";
+    if (!isBlank && !isComment && indent <= keyIndent) break;
     at = start;
     while (at < length && bytes[at] !== NEWLINE && (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth)) at++;
     let end = at;
     while (end > start && bytes[end - 1] <= SPACE) end--;
-    if (end > start) lines.push({ start, end, indent });
+    if (end > start && !isComment) lines.push({ start, end, indent });
   }
   view.needs(at);
   return lines;

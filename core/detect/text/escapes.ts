@@ -114,7 +114,7 @@ function readAmpersand(text: string, start: number): void {
 }
 
 /** What follows a terminal's escape character. The group is set for what moves the cursor, and so parts two words. */
-const TERMINAL_CODE = /\[\??(?:\d{0,3}[;:]){0,12}\d{0,4}(?:[mKhl]|([A-HJf]))|\(B/y;
+const TERMINAL_CODE = /\[[\d;:?<=>]{0,52}(?:[mKhl]|( ?[A-Za-z]))|\(B|[78=>]/y;
 /** What a colour reads as: a zero-width space. */
 const COLOUR = 0x200b;
 

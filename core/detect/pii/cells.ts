@@ -1,0 +1,58 @@
+// Which cell of its row a number is, in CSV and its like, or in an array of JSON.
+import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+
+export const LONGEST_ROW = 2000;
+
+/** The character between cells, and those before and after a row. */
+export type Marks = readonly [delimiter: number, opening: number, closing: number];
+
+/** A cell and its row, in folded offsets. A row that has no start or is too long has a `size` of 0. */
+export interface Cell {
+  version: number;
+  start: number;
+  column: number;
+  size: number;
+  rowStart: number;
+  rowEnd: number;
+}
+
+/**
+ * Goes from the cell at `start` toward `until`, and stops at the character `limit` outside quotes. Gives that place, and
+ * how many delimiters lie between. A quote that is escaped less than `quoteWidth` ends the text of the table.
+ */
+function along(view: View, start: number, until: number, delimiter: number, limit: number, quoteWidth = 1) {
+  const { bytes } = view;
+  const step = until <= start ? -1 : 1;
+  let isQuoted = view.at(start - 1) === QUOTE;
+  let count = 0;
+  let at = step < 0 ? start - 1 : start;
+  for (; at !== until; at += step) {
+    const code = bytes[at];
+    if (code === QUOTE) {
+      if (quoteWidth > 1 && view.widthAt(at) < quoteWidth) break;
+      isQuoted = !isQuoted;
+    } else if (isQuoted) continue;
+    else if (code === limit) break;
+    // Two spaces or more are one delimiter.
+    else if (code === delimiter) count += code !== SPACE || bytes[at + 1] === SPACE && view.at(at - 1) > SPACE ? 1 : 0;
+  }
+  return { at, count };
+}
+
+/** The cell at `start`. `previous` is the last one with these marks, so that a wide row is read only once. */
+export function cellAt(view: View, start: number, [delimiter, opening, closing]: Marks, previous?: Cell): Cell {
+  const { version } = view;
+  if (previous?.version === version && previous.start <= start && start < previous.rowEnd) {
+    if (previous.size === 0 || previous.start === start) return previous;
+    const passed = along(view, previous.start, start, delimiter, closing).count;
+    if (passed > 0) return { ...previous, start, column: previous.column + passed };
+  }
+  const earliest = Math.max(-1, start - LONGEST_ROW), latest = Math.min(view.length, start + LONGEST_ROW);
+  const left = along(view, start, earliest, delimiter, opening);
+  const quoteWidth = opening === NEWLINE && left.at > earliest ? view.widthAt(left.at) : 1;
+  const right = along(view, start, latest, delimiter, closing, quoteWidth);
+  const isWhole = left.at > earliest && right.at - start < LONGEST_ROW;
+  const size = isWhole ? left.count + right.count + 1 : 0;
+  return { version, start, column: left.count, size, rowStart: left.at, rowEnd: right.at };
+}

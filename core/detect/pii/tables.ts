@@ -1,0 +1,174 @@
+// Finds a column's heading in a table that is written as text: CSV and its like, or rows that are arrays of JSON.
+import { holdsAt } from "../rule.ts";
+import { NEWLINE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
+
+/** What is known of a table or a list, up to the offset `reached` of the source. */
+export interface Known<Name> {
+  reached: number;
+  name: Name;
+}
+
+export interface Tables {
+  /** By the delimiter, the number of columns and the column. */
+  columns?: Map<number, Known<string>>;
+  /** The rows that were read last, by where they end. */
+  rows?: Map<number, Row>;
+  arrays?: Known<string[] | undefined>;
+  /** The cell that was asked for last, by its delimiter; and the same in an array. */
+  textCells?: Cell[];
+  arrayCell?: Cell;
+}
+
+/** Lines of another shape that may stand in a table, such as rules and blank lines. */
+const MOST_OTHER_LINES = 8;
+const CELL_END = /[(+]{0,2}\d(?:[ ().-]{0,2}\d){0,24}?(?=["']?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
+const CELL_START = /(?<=(?:([,;|\t]) {0,40}|\n[ -]{0,40}|(\S {2,40}))["']?)/y;
+/** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
+const PADDING = "  ", NONE = "\n";
+const ARRAY_MARKS: Marks = [44, 91, 93];
+
+function cellsOf(row: string, delimiter: string): string[] {
+  if (row.includes("\\")) row = row.replace(/\\+t/g, "\t").replace(/\\+r$/, "");
+  // JSON's own punctuation may stand before the first.
+  if (row.includes('"')) {
+    row = row.replace(/^.*":\s*"/, "").replace(/"[^"]*"/g, (cell) => cell.replaceAll(delimiter, " "));
+  }
+  return delimiter === PADDING ? row.trimStart().split(/ {2,}/) : row.split(delimiter);
+}
+
+/** The row that ends at `end`, with the lines above it if a quoted cell has line breaks. */
+function rowBefore(source: string, end: number, lineBreak: string): string {
+  const above = source.slice(Math.max(0, end - LONGEST_ROW), end);
+  const startOfLine = (before: number) => {
+    const at = before < 0 ? -1 : above.lastIndexOf(lineBreak, before);
+    return at < 0 ? 0 : at + lineBreak.length;
+  };
+  const isOpen = (text: string) => text.includes('"') && text.split('"').length % 2 === 0;
+  const lineStart = startOfLine(above.length);
+  let start = lineStart;
+  for (let lines = 0; lines < MOST_OTHER_LINES && start > 0 && isOpen(above.slice(start)); lines++) {
+    start = startOfLine(start - lineBreak.length - 1);
+  }
+  return above.slice(isOpen(above.slice(start)) ? lineStart : start);
+}
+
+/** A cell without its quotes or a line number, if it has words and no long number. */
+function nameIn(cell: string): string {
+  if (!/[a-z]{2}/i.test(cell)) return "";
+  const name = /\w(?:.*\w)?/.exec(cell.replace(/^\s*\d+\t/, ""))![0];
+  return /\d{5}|@|(?:\S+ ){5}/.test(name) ? "" : name;
+}
+
+interface Row {
+  delimiter: string;
+  /** Where the row above it ends. */
+  previousEnd: number;
+  cells: string[];
+  /** A `data` row has a long number or an address, so that it heads nothing. */
+  role: "rule" | "blank" | "data" | "words";
+}
+
+/** Reads the row that ends at `end`. Each column of a wide table asks for the same few. */
+function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak: string, delimiter: string): Row {
+  let row = rows.get(end);
+  if (row?.delimiter === delimiter) return row;
+  const text = rowBefore(source, end, lineBreak);
+  const cells = cellsOf(text, delimiter);
+  const role = /^[\s|+:=-]*$/.test(text)
+    ? text.includes("---") ? "rule" : "blank"
+    : cells.some((cell) => /^\W*\d{5,}\W*$|@/.test(cell))
+    ? "data"
+    : "words";
+  if (rows.size > 4 * MOST_OTHER_LINES) rows.clear();
+  rows.set(end, row = { delimiter, previousEnd: end - text.length - lineBreak.length, cells, role });
+  return row;
+}
+
+/**
+ * Reads a cell's column upward, to a telling name or the top of its table. Gives nothing if `rowAbove` runs out first.
+ * Other words in the column, such as "unknown", are data.
+ */
+function headingAbove(
+  rowAbove: () => Row | undefined,
+  { size, column }: Cell,
+  isTelling: (name: string) => boolean,
+): string | undefined {
+  for (let row, others = 0, isAboveName = false, isAboveRule = false; (row = rowAbove());) {
+    const fits = row.cells.length === size && row.role !== "blank";
+    const name = fits && row.role === "words" ? nameIn(row.cells[column]) : "";
+    // A name that is alone on its line must be short, or it is a sentence.
+    if (size === 1 && /[a-z]{2}/i.test(row.cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
+    if (name && (isAboveRule || isTelling(name))) return name;
+    others = fits ? 0 : others + 1;
+    if (!fits && isAboveName || others > MOST_OTHER_LINES) return "";
+    isAboveName = name !== "";
+    isAboveRule = row.role === "rule";
+  }
+}
+
+/** The heading of the column in which the number at `start` is a whole cell, or `""`. */
+export function textHeading(view: View, tables: Tables, start: number, isTelling: (name: string) => boolean): string {
+  const { text, source } = view;
+  CELL_START.lastIndex = CELL_END.lastIndex = start;
+  const before = CELL_START.exec(text);
+  const after = before && CELL_END.exec(text);
+  if (!after) return "";
+  const delimiter = after[1] ?? before[1] ?? (after[2] || before[2] ? PADDING : NONE);
+  const code = delimiter.charCodeAt(0);
+  const cells = tables.textCells ??= [];
+  const cell = cells[code] = cellAt(view, start, [code, NEWLINE, NEWLINE], cells[code]);
+  if (cell.size === 0) return "";
+
+  const key = code << 24 | cell.size << 12 | cell.column;
+  const columns = tables.columns ??= new Map();
+  if (!columns.has(key)) columns.set(key, { reached: 0, name: "" });
+  const known = columns.get(key)!;
+  let end = view.sourceOffset(cell.rowStart);
+  if (end > known.reached) {
+    const lineBreak = source.slice(end, end + view.widthAt(cell.rowStart));
+    const rowAbove = () => {
+      const row = end > known.reached
+        ? readRow(tables.rows ??= new Map(), source, end, lineBreak, delimiter)
+        : undefined;
+      end = row?.previousEnd ?? 0;
+      return row;
+    };
+    known.name = headingAbove(rowAbove, cell, isTelling) ?? known.name;
+  }
+  known.reached = Math.max(known.reached, view.sourceOffset(cell.rowEnd));
+  return known.name;
+}
+
+const GAP = /(?:\s|\\{1,4}n){0,80}/.source;
+const NAMES = /((?:(?:\s|\\{1,4}n){0,80}\\{0,7}["'][^"'\\\n]{0,64}\\{0,7}["'],?){1,200})/.source;
+/** A list of names that starts a list of rows, or that stands under a key which says so. */
+const ARRAY_HEADINGS = new RegExp(
+  `(?:\\[|(?:columns|fields|headers?)\\\\{0,7}["']: ?)${GAP}\\[${NAMES}${GAP}\\]|\\[${GAP}\\[`,
+  "g",
+);
+const ROW_START = new RegExp(`(?<=(?:\\],|\\[)${GAP})`, "y");
+
+/** The heading of the column in which the number at `start` stands, if its row is an array; or `""`. */
+export function arrayHeading(view: View, tables: Tables, start: number): string {
+  const known = tables.arrays ??= { reached: 0, name: undefined };
+  const from = view.sourceOffset(start);
+  if (known.reached < from) {
+    const unread = view.source.slice(known.reached, from);
+    let namesEnd = -Infinity;
+    for (const { 0: whole, 1: names, index } of unread.includes("[") ? unread.matchAll(ARRAY_HEADINGS) : []) {
+      const isKeyed = !whole.startsWith("[");
+      // Names that were given under a key, just before the rows, come ahead of the first row.
+      if (isKeyed || index - namesEnd > LONGEST_ROW) {
+        known.name = names ? Array.from(names.matchAll(/["']([^"'\\]*)\\*["']/g), ([, name]) => name) : undefined;
+      }
+      namesEnd = isKeyed ? index + whole.length : -Infinity;
+    }
+    known.reached = from;
+  }
+  const names = known.name;
+  if (!names) return "";
+  const { column, size, rowStart } = tables.arrayCell = cellAt(view, start, ARRAY_MARKS, tables.arrayCell);
+  return size === names.length && holdsAt(ROW_START, view.text, rowStart) ? names[column] : "";
+}

@@ -1,0 +1,62 @@
+// Where the value of an assignment ends, with or without quotes.
+import { holdsAt, matchEnd, pattern } from "../rule.ts";
+import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
+import type { Holds } from "./names.ts";
+import { isJumble } from "./stand-ins.ts";
+
+const DOT = 46, COLON = 58;
+
+/** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
+const WORD =
+  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|["'`\\](?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
+const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
+const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
+/** A password that fills the rest of its line may hold any punctuation, and so may a value in the environment. */
+const ANY_PUNCTUATION = /(?:[^\s";&,<]|[;&,](?![\w.]{2,20}=)|<(?!\/)|"(?=[\w!#$%^&*@~])){1,128}(?<![,;)}\]>'`\\])/;
+const PASSWORD_TO_LINE_END = pattern("y", ANY_PUNCTUATION, /(?=[ \t]+#|[ \t]*(?![^\r\n]))/);
+const ENVIRONMENT_VALUE = pattern("y", /(?![\w.]{1,60}[([]["'])/, ANY_PUNCTUATION, /(?!\S)/);
+const LONGEST_WORD = 128;
+const LAST_WORD = /[\w!@#$%^&*()=+-]{14,128}(?![^\s"])/y;
+const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
+/** What shows that an unquoted value is the start of an expression or a template. */
+const EXPRESSION = /[([{]|<(?!\/)/y;
+
+/** Where a value without quotes ends; negative if it is the start of an expression. */
+export function bareEnd({ bytes, text }: View, start: number, holds: Holds, isEnvironment: boolean): number {
+  let wordEnd = start;
+  while (wordEnd - start <= LONGEST_WORD && bytes[wordEnd] > SPACE) wordEnd++;
+  const isWord = wordEnd - start <= LONGEST_WORD;
+  const jumbleEnd = isWord ? matchEnd(LAST_WORD, text, start) : 0;
+  if (jumbleEnd && isJumble(text.slice(start, jumbleEnd))) return jumbleEnd;
+  const isFree = isWord && isEnvironment && (holds === "password" || holds === "key");
+  if (isFree && holdsAt(ENVIRONMENT_VALUE, text, start)) return wordEnd;
+  const lineEnd = isWord && holds === "password" ? matchEnd(PASSWORD_TO_LINE_END, text, start) : 0;
+  const sticky = holds === "cookies" ? REST_OF_LINE : holds === "authorization" ? BARE_AUTHORIZATION : BARE_VALUE;
+  let end = matchEnd(sticky, text, start);
+  // A call or an index is closed again, or goes on in the next line.
+  if (end && lineEnd > end + 1 && !/[([].*[)\]]|[([{:]$/.test(text.slice(end, lineEnd))) return lineEnd;
+  if (!end || holdsAt(EXPRESSION, text, end)) return -end;
+  while (end > start && (bytes[end - 1] === DOT || bytes[end - 1] === COLON)) end--;
+  return end;
+}
+
+/** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
+const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
+const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
+const LONGEST_QUOTED = 16384;
+
+/** Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. */
+export function closingQuote(view: View, opening: number): number {
+  const { bytes, text } = view;
+  const width = view.widthAt(opening);
+  for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED && bytes[i] !== NEWLINE; i++) {
+    if (bytes[i] === bytes[opening]) {
+      const innerEnd = matchEnd(INNER_APOSTROPHE, text, i);
+      if (innerEnd) i = innerEnd;
+      else if (view.widthAt(i) <= width) return i;
+    } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
+  }
+  return 0;
+}
