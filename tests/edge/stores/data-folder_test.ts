@@ -5,7 +5,9 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { ledgerPath, openLocalKv } from "../../../cli/local-gate.ts";
-import { RUNTIMES, startServer } from "../../support/server.ts";
+import { RemoteGate } from "../../../edge/client.ts";
+import { hasRelease, unpackRelease } from "../../support/released.ts";
+import { ADMIN_KEY, RUNTIMES, startServer } from "../../support/server.ts";
 import { rawText, storedRows } from "../../support/stored-text.ts";
 
 const POLICY = { policies: [{ type: "data_flow", sinks: { pay: ["to"] } }] };
@@ -84,3 +86,36 @@ Deno.test("a ledger that was cut to nothing is refused, and left as it is", asyn
   await assert.rejects(openLocalKv(folder.data), /ledger\.sqlite3 is empty \(0 bytes\).*Restore it from a backup/);
   assert.ok(rawText(folder.data) === before);
 });
+
+Deno.test("a ledger whose write-ahead log is lost is whole after a stop, and refused where that held everything", async () => {
+  async function withoutLog(signal, data) {
+    const server = await startServer("deno", { data });
+    await server.gate.freeze("a");
+    await server.child.kill(signal);
+    truncateSync(`${ledgerPath(data)}-wal`);
+  }
+  using stopped = temporaryFolder();
+  await withoutLog("SIGTERM", stopped.data);
+  await using server = await startServer("deno", { data: stopped.data });
+  assert.ok(await server.gate.isFrozen("a"));
+  using killed = temporaryFolder();
+  await withoutLog("SIGKILL", killed.data);
+  await assert.rejects(openLocalKv(killed.data), /"-wal" file.*Restore it from a backup/);
+});
+
+Deno.test(
+  { name: "the holds that 0.1.0 answered leave the folder at the upgrade", ignore: !hasRelease() },
+  async () => {
+    using folder = temporaryFolder();
+    using release = unpackRelease(POLICY);
+    {
+      await using server = await release.start("deno", folder.data);
+      const gate = new RemoteGate({ url: server.url, key: ADMIN_KEY, timeout_ms: 60_000 });
+      await gate.answerApproval(await hold(gate), { approved: true, by: "ana" });
+    }
+    assert.match(rawText(folder.data), TELLING);
+    await using server = await startServer("deno", { policy: POLICY, data: folder.data });
+    assert.equal(TELLING.test(rawText(folder.data)), false);
+    assert.equal((await server.gate.check(CALL)).allowed, true);
+  },
+);
