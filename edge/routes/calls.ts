@@ -113,7 +113,8 @@ export const callRoutes: Route[] = [
     answers: COMPLETION,
     async handle(c, { body }) {
       const decision = decisionOf(body.decision);
-      bindCaller(c, callerIn(decision));
+      // A copy may lack the user, and the ledger must still see that the call is this key's.
+      decision.user_id = bindCaller(c, callerIn(decision)).user;
       return completed(await c.get("gate").complete(decision, outcomeOf(body)), body);
     },
   }),

@@ -199,3 +199,15 @@ onEachRuntime("keys", { policy }, {
     assert.deepEqual(await gate.keys(), []);
   },
 });
+
+onEachRuntime("A key that is pinned to a user", {}, {
+  async "cannot complete another user's call by leaving the user out"({ url, gate }) {
+    const { key } = await gate.createKey({ agent: "a", user: "ana" });
+    const anas = new RemoteGate({ url, key });
+    const complete = async (user) => {
+      const { user_id: _, ...decision } = await gate.check({ tool: "t", agent: "a", user });
+      return (await anas.complete(decision, { result: 1 })).allowed;
+    };
+    assert.deepEqual([await complete("ana"), await complete("bob")], [true, false]);
+  },
+});
