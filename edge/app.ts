@@ -30,6 +30,9 @@ async function serve(service: Service, route: Route, c: EdgeContext): Promise<Re
   } catch (error) {
     const problem = Problem.from(error);
     return route.refuse?.(c, problem) ?? problem.toResponse();
+  } finally {
+    const body = c.get("body");
+    if (body) service.turns?.end(body);
   }
 }
 

@@ -3,14 +3,16 @@ import { type Limits, parseJson, stringifyJson } from "../core/mod.ts";
 import { readValue } from "../core/value/mod.ts";
 import type { Body, EdgeContext } from "./context.ts";
 import { Problem } from "./problem.ts";
+import { SMALL_BODY_BYTES, type Turns } from "./turns.ts";
 
 /** What a request may hold around its arguments or result: names, a decision and its findings. */
 const ENVELOPE: Limits = { max_bytes: 65_536, max_values: 4_096, max_depth: 1 };
 /** Lets the envelope itself through, whatever the policy's limit on depth. */
 const ENVELOPE_DEPTH = 4;
 
-function bodyLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
+function bodyLimits({ max_bytes, max_values, max_depth, ...rest }: Limits): Limits {
   return {
+    ...rest,
     max_bytes: max_bytes + ENVELOPE.max_bytes,
     max_values: max_values + ENVELOPE.max_values,
     max_depth: Math.max(max_depth + ENVELOPE.max_depth, ENVELOPE_DEPTH),
@@ -29,10 +31,13 @@ export async function readText(c: EdgeContext): Promise<string> {
   const length = request.headers.get("content-length");
   const body = c.get("body") ?? { chunks: [], size: Number(length) };
   c.set("body", body);
+  const { turns } = c.get("service");
   try {
-    if (length !== null || request.body === null) {
-      if (body.size <= max_bytes) body.text ??= await request.text();
-    } else await readChunks(request.body, body, max_bytes);
+    if (length === null && request.body !== null) await readChunks(request.body, body, max_bytes, turns);
+    else if (body.size <= max_bytes) {
+      if (turns && body.size > SMALL_BODY_BYTES) await turns.take(body);
+      body.text ??= await request.text();
+    }
   } catch {
     throw new Problem(400, "The body ended early.");
   }
@@ -40,13 +45,19 @@ export async function readText(c: EdgeContext): Promise<string> {
   throw new Problem(413, `The input has more than ${limits.max_bytes} bytes (max_bytes).`);
 }
 
-async function readChunks(stream: ReadableStream<Uint8Array>, body: Body, max_bytes: number): Promise<void> {
+async function readChunks(
+  stream: ReadableStream<Uint8Array>,
+  body: Body,
+  max_bytes: number,
+  turns?: Turns,
+): Promise<void> {
   body.reader ??= stream.getReader();
   while (body.text === undefined && body.size <= max_bytes) {
     const { done, value } = await body.reader.read();
     if (done) body.text = new TextDecoder().decode(Buffer.concat(body.chunks.splice(0)));
     else body.chunks.push(value);
     body.size += value?.length ?? 0;
+    if (turns && body.size > SMALL_BODY_BYTES) await turns.take(body);
   }
 }
 

@@ -3,18 +3,22 @@
  *
  * @module
  */
-import { type PolicyDocument, Rulebook, warmUp } from "../core/policy/mod.ts";
+import { type PolicyDocument, warmUp } from "../core/policy/mod.ts";
 import { createApp } from "./app.ts";
 import type { Environment } from "./context.ts";
 import { Ledger, sendEventsTo } from "./events/ledger-object.ts";
 import { Problem } from "./problem.ts";
 import { Recent } from "./recent.ts";
+import { Service } from "./service.ts";
 import type { LedgerState } from "./stores/durable-object.ts";
 import { DurableObjectStore, type LedgerNamespace, type Placement } from "./stores/durable-object-store.ts";
 import { type RequestContext, requestContexts, SharedObjectStore } from "./stores/shared-object-store.ts";
+import { Turns } from "./turns.ts";
 
 export { DurableObjectStore, Ledger, type LedgerNamespace, type LedgerState, type Placement };
 
+/** An isolate has 128 MB. */
+const ISOLATE_LIMITS = { max_costly: 200_000 };
 const MAX_STORES = 1000;
 const NO_BINDING = "No ledger is bound, so nothing is served. Bind the Durable Object class Ledger as LEDGER.";
 
@@ -49,15 +53,18 @@ export function createWorker(policy: PolicyDocument): Worker {
     }
     return stores.get(workspace)!;
   }
-  const rulebook = new Rulebook(policy);
-  sendEventsTo(rulebook.document.notify ?? []);
-  const app = createApp({
-    policy: rulebook,
+  const service = new Service({
+    policy,
+    limits: ISOLATE_LIMITS,
     storeOf,
     get env(): Environment {
       return env;
     },
   });
+  service.turns = new Turns();
+  const rulebook = service.policies.deployed;
+  sendEventsTo(rulebook.document.notify ?? []);
+  const app = createApp(service);
   app.router.match("POST", "/v1/check");
   warmUp(rulebook);
   return {

@@ -21,9 +21,10 @@ export class SendersStore implements Store {
     const { sender } = this;
     const reply = await this.store.apply<Name>({ ...command, sender }) as Reply<Name> & Partial<Unmet>;
     if (reply.unmet) throw this.#unmet = new UnmetPrecondition(reply.unmet);
+    // Finding an open call has no effect, and a store may have answered from a cache that is out of date.
+    if (command.op === "find_open") return reply;
     // From here on the request may have had effects, so it ends under the policy with which it began.
-    // Finding an open call has none, and a store may have answered that from a cache which is out of date.
-    if (sender.requires && command.op !== "find_open") this.sender = { ...sender, requires: undefined };
+    if (sender.requires) this.sender = { ...sender, requires: undefined };
     this.onApplied?.();
     return reply;
   }

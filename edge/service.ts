@@ -4,6 +4,7 @@ import { isSameDigest } from "./agent-key.ts";
 import type { Environment, Principal } from "./context.ts";
 import { type PolicyOptions, ServedPolicies } from "./policy/served-policies.ts";
 import { Recent } from "./recent.ts";
+import type { Turns } from "./turns.ts";
 import { ADMIN_KEY_VARIABLE } from "./variables.ts";
 
 const MAX_SEEN_KEYS = 10_000;
@@ -25,6 +26,8 @@ export class Service {
   readonly seenKeys: Recent<Principal> = new Recent(MAX_SEEN_KEYS);
   /** Hears that a workspace's audit chain may have grown. */
   onWrite: ((workspace: string) => void) | undefined;
+  /** Where memory is short, large bodies take turns. */
+  turns: Turns | undefined;
   readonly #options: ServiceOptions;
   #admin: { secret: unknown; digests: readonly string[] } | undefined;
 

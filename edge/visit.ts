@@ -36,11 +36,12 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
   const deployed = route.method === "GET" ? undefined : policies.toRecord;
   const sender = senderOf(identity, route);
   sender.requires = { key_id, pushed: pushed?.fingerprint ?? null, deployed };
-  const store = new SendersStore(
-    identity.store,
-    sender,
-    onWrite && route.method !== "GET" ? () => onWrite(workspace) : undefined,
-  );
+  const store = new SendersStore(identity.store, sender, () => {
+    // The handler will not start again, and its answer may need the memory.
+    const body = c.get("body");
+    if (body?.text) body.text = "";
+    if (route.method !== "GET") onWrite?.(workspace);
+  });
   c.set("store", store);
   c.set("limits", route.permissions.includes("call") ? rulebook.limits : ADMIN_LIMITS);
   c.set("gate", new Gate(rulebook, { store, onError: logFailure, may_wait: false }));

@@ -36,8 +36,8 @@ const MAX_BATCH = 256;
 const originals = new WeakMap<Message, string>();
 
 /** The limits on arguments or a result, with room for the message around them. */
-export function wireLimits({ max_bytes, max_values, max_depth }: Limits): Limits {
-  return { max_bytes: max_bytes + 65_536, max_values: max_values + 4_096, max_depth: max_depth + 8 };
+export function wireLimits({ max_bytes, max_values, max_depth, ...rest }: Limits): Limits {
+  return { ...rest, max_bytes: max_bytes + 65_536, max_values: max_values + 4_096, max_depth: max_depth + 8 };
 }
 
 function isId(value: unknown): value is Id {

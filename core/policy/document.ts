@@ -1,5 +1,5 @@
 import type { GovernanceMode } from "../records.ts";
-import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
+import { DEFAULT_LIMITS, type PolicyLimits } from "../value/limits.ts";
 import { AUDIT_FIELDS } from "./audit-fields.ts";
 import { entryOptions } from "./entry.ts";
 import { EXTENDS } from "./extends/schema.ts";
@@ -35,7 +35,7 @@ export interface PolicyDocument {
   approval_ttl_seconds?: number;
   /** Audit entries older than this are deleted. Without it, all are kept. */
   audit_retention_days?: number;
-  limits?: Partial<Limits>;
+  limits?: Partial<PolicyLimits>;
   /** A saved MCP `tools/list` result, for editors. The gate never reads it. */
   tools?: string;
   /** Recorded calls, on which editors show what each entry does. The gate never reads it. */
@@ -74,7 +74,7 @@ export const POLICY_SCHEMA = {
   variants: Object.fromEntries(Object.values(KINDS).map((kind) => [kind.type, schemaOf(kind)])),
 } as const;
 
-const limit = (name: keyof Limits, description: string, maximum: number): NumberSchema => ({
+const limit = (name: keyof PolicyLimits, description: string, maximum: number): NumberSchema => ({
   type: "integer",
   description,
   default: DEFAULT_LIMITS[name],

@@ -6,7 +6,15 @@ export interface Limits {
   max_values: number;
   /** Levels of containers. */
   max_depth: number;
+  /**
+   * A host with little memory also bounds each of the things that take far more of it than a plain value does: matches,
+   * numbers that a double cannot hold, and the keys of one object.
+   */
+  max_costly?: number;
 }
+
+/** The limits that a policy may set. */
+export type PolicyLimits = Omit<Limits, "max_costly">;
 
 export const DEFAULT_LIMITS: Limits = Object.freeze({
   max_bytes: 16 * 1024 * 1024,
@@ -24,10 +32,18 @@ export class UnreadableInput extends Error {
   override name = "UnreadableInput";
 }
 
-const UNITS: Record<keyof Limits, string> = { max_bytes: "bytes", max_values: "values", max_depth: "levels" };
+const UNITS: Record<keyof PolicyLimits, string> = { max_bytes: "bytes", max_values: "values", max_depth: "levels" };
 
-export function tooLarge(limits: Limits, limit: keyof Limits): InputTooLarge {
+export function tooLarge(limits: Limits, limit: keyof PolicyLimits): InputTooLarge {
   return new InputTooLarge(`The input has more than ${limits[limit]} ${UNITS[limit]} (${limit})`);
+}
+
+/** @throws {InputTooLarge} if there are more of these `things` than `max_costly`. */
+export function checkCostly({ max_costly }: Limits, count: number, things: string): void {
+  if (max_costly === undefined || count <= max_costly) return;
+  throw new InputTooLarge(
+    `The input has more than ${max_costly} ${things}, which is all that fits in this host's memory`,
+  );
 }
 
 export function unseen(): UnreadableInput {

@@ -1,6 +1,14 @@
 import { keepDigits } from "./exact-digits.ts";
 import { findFault, stringEnd } from "./json-tokens.ts";
-import { InputTooLarge, type Limits, MAX_BYTES_PER_UNIT, tooLarge, UnreadableInput, utf8Length } from "./limits.ts";
+import {
+  checkCostly,
+  InputTooLarge,
+  type Limits,
+  MAX_BYTES_PER_UNIT,
+  tooLarge,
+  UnreadableInput,
+  utf8Length,
+} from "./limits.ts";
 
 /** Turning digits into a BigInt and back takes more than linear time. */
 const MAX_INTEGER_DIGITS = 4096;
@@ -48,6 +56,8 @@ function survey(text: string, limits: Limits): Survey {
   /** Keys are counted here too, and taken off later. */
   let tokenCount = 0;
   let depth = 0;
+  /** The keys so far of the open object at each depth. */
+  const keysAt = [0];
   for (let at = 0; at < text.length;) {
     const code = text.charCodeAt(at);
     if (code === 0x22 /* " */) {
@@ -62,14 +72,19 @@ function survey(text: string, limits: Limits): Survey {
         if ((next | 0x20) === 0x65 /* e */) hasExponent = true;
         else if (next > 0x39 || next < 0x2b || next === 0x2c /* , */) break;
       }
-      if ((hasExponent || at - start >= LONG_NUMBER) && losesDigits(text, start, at)) longNumbers.push([start, at]);
+      if ((hasExponent || at - start >= LONG_NUMBER) && losesDigits(text, start, at)) {
+        checkCostly(limits, longNumbers.push([start, at]), "long numbers");
+      }
     } else {
       at++;
-      if (code === 0x3a /* : */) keyCount++;
-      else if ((code | 0x20) === 0x7d /* ] or } */) depth--;
+      if (code === 0x3a /* : */) {
+        keyCount++;
+        if (depth > 0) checkCostly(limits, ++keysAt[depth], "keys in one object");
+      } else if ((code | 0x20) === 0x7d /* ] or } */) depth--;
       else if ((code | 0x20) === 0x7b /* [ or { */) {
         tokenCount++;
         if (++depth > limits.max_depth) throw tooLarge(limits, "max_depth");
+        keysAt[depth] = 0;
       } else if (code === 0x74 /* true */ || code === 0x66 /* false */ || code === 0x6e /* null */) tokenCount++;
     }
     // One more is allowed here, for a key whose colon is still to come.

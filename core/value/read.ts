@@ -4,7 +4,7 @@ import { type Contents, UNREDACTABLE } from "./containers.ts";
 import { type FieldLink, type Hit, LeafHit } from "./hit.ts";
 import { canonicalJson } from "./canonical-json.ts";
 import { isShortName, looksLikeData } from "./keys.ts";
-import { type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
+import { checkCostly, type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { PackedMatches } from "./matches.ts";
 import { MARKER_WORD } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
@@ -102,6 +102,7 @@ class Scan extends Walk implements Finder {
     let first = matches.length;
     let hit: LeafHit | undefined;
     matches.add(match);
+    checkCostly(this.tally.limits, matches.length, "matches");
     for (let index = hits.length - 1; !hit && index >= 0 && hits[index].ordinal === this.ordinal; index--) {
       if (hits[index].kind === match.kind) hit = hits[index];
       first = hits[index].firstMatch;

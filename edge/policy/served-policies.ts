@@ -1,4 +1,5 @@
 import type { KeptPolicy, Store } from "../../core/ledger/mod.ts";
+import type { Limits } from "../../core/mod.ts";
 import { type PolicyDocument, PolicyError, receiverName, Rulebook } from "../../core/policy/mod.ts";
 import { Problem } from "../problem.ts";
 import { Recent } from "../recent.ts";
@@ -9,6 +10,8 @@ const MAX_COMPILED = 256;
 export interface PolicyOptions {
   /** The deployed policy. */
   policy: PolicyDocument | Rulebook;
+  /** The limits that stand where a policy sets none. */
+  limits?: Partial<Limits>;
   /** The service only administers ledgers that another one serves, so its policy stays out of their history. */
   is_stand_in?: boolean;
   /** Hears that a pushed policy hides the deployed one in a workspace or, with no digest, that it no longer does. */
@@ -47,7 +50,7 @@ export class ServedPolicies {
 
   /** @throws {PolicyError} with every error in the document. */
   compile(document: PolicyDocument): Rulebook {
-    return new Rulebook(document);
+    return new Rulebook(document, this.#options.limits);
   }
 
   /** Learns from the ledger which policy is in force. */

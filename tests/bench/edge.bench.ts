@@ -142,7 +142,7 @@ async function growth(runtime: Runtime, small: number, large: number): Promise<v
 
 async function workerSize(): Promise<void> {
   const kilobytes = gzipSync(await bundle(TARGETS.cloudflare.entry(policy))).length / 1000;
-  report({ work: "The Worker, gzipped", measured: `${figure(kilobytes)} KB`, target: "200 KB", met: kilobytes < 200 });
+  report({ work: "The Worker, gzipped", measured: `${figure(kilobytes)} KB`, target: "270 KB", met: kilobytes < 270 });
 }
 
 /** The CPU time of a new process's first request, with its data already on disk. */

@@ -102,6 +102,12 @@ Deno.test("on workerd, 10 MB of text and 50,000 rows of 15 columns pass, in half
   const cells = (row) => Array.from({ length: 15 }, (_, at) => [`field_${at}`, at % 2 ? row : `v${row}`]);
   const rows = Array.from({ length: 50_000 }, (_, row) => Object.fromEntries(cells(row)));
   assert.equal((await server.gate.run({ tool: "query" }, () => rows)).length, 50_000);
+
+  const together = [text, text, text, text].map((each) => server.gate.run({ tool: "read" }, () => each));
+  for (const result of await Promise.all(together)) assert.ok(result.endsWith("[REDACTED:ssn]”"));
+  const many = (each) => Array.from({ length: 700_000 }, (_, at) => each(at));
+  const tooCostly = [many(() => "123-45-6789"), many(() => 2n ** 64n), Object.fromEntries(many((at) => [`k${at}`, 1]))];
+  for (const result of tooCostly) await assert.rejects(server.gate.run({ tool: "t" }, () => result), /INPUT_TOO_LARGE/);
 });
 
 Deno.test("on workerd, clients that leave fail no call that was sent along with theirs", async () => {
