@@ -1,6 +1,7 @@
 import type { GovernanceDecision, Outcome, ToolCall } from "../../core/mod.ts";
 import { ErrorCode, errorResponse, failure, type Fields, type Id, type Message, refusal } from "./json-rpc.ts";
 import { type Pending, PendingRequests } from "./pending.ts";
+import type { PinWatch } from "./pin-watch.ts";
 import { ANSWER, argumentsOf, isAmbiguous, objectionTo } from "./requests.ts";
 import { aroundTokens, listingOf, screenResult, treatmentOf } from "./results.ts";
 import { type Governance, type Screened, Screener } from "./screener.ts";
@@ -12,6 +13,9 @@ export interface FilterOptions extends Governance {
   timeout_ms: number;
   /** A request has run out of time. The transport should `fail` it. */
   onOverdue(id: Id, reason: string): void;
+  /** False when the policy is known to pin no tool. */
+  pinsTools(): boolean;
+  pinWatch: PinWatch;
   /** Set on a stream that resumes another, whose requests this filter never saw. */
   resumes?: boolean;
   /** Is shown each tool call once it has ended, with the unscanned outcome if it ran. */
@@ -46,6 +50,7 @@ export class McpFilter {
   async fromClient(message: Message): Promise<Routing> {
     const { id, method, params } = message;
     if (method === undefined) return { toServer: await this.#screenAnswer(message) };
+    this.#options.pinWatch.note(method);
     if (id != null) return this.#admit(message as Pending["request"]);
     // Without an id, a call could neither be refused nor closed.
     if (method === "tools/call") return {};
@@ -95,7 +100,7 @@ export class McpFilter {
 
   async #admit(request: Pending["request"]): Promise<Routing> {
     const { id, method, params = {} } = request;
-    const { gate, caller } = this.#options;
+    const { caller } = this.#options;
     if (this.pending.get(id)) {
       return { toClient: errorResponse(id, ErrorCode.INVALID_REQUEST, "An open request already has this id.") };
     }
@@ -108,7 +113,7 @@ export class McpFilter {
     if (isCall) {
       // The client chooses the JSON-RPC id, so it is not the call's: a repeated one would be charged once.
       const call = { ...caller, tool: params.name as string, args: argumentsOf(params) };
-      pending.check = { call, decision: gate.check(call) };
+      pending.check = { call, decision: this.#check(call, request) };
     }
     this.pending.add(pending);
     const decision = await pending.check?.decision;
@@ -130,6 +135,13 @@ export class McpFilter {
     return { toServer: this.#unsealed(request) };
   }
 
+  #check(call: ToolCall, request: Message): Promise<GovernanceDecision> {
+    const { gate, pinsTools, pinWatch } = this.#options;
+    const listing = pinsTools() ? pinWatch.before(request, this.screener) : undefined;
+    // A listing fails only when the gate does. The check then says so, and the next call lists again.
+    return listing ? listing.catch(() => {}).then(() => gate.check(call)) : gate.check(call);
+  }
+
   #unsealed(request: Message): Message {
     for (const field of ["cursor", "requestState"]) {
       const token = request.params?.[field];
@@ -149,6 +161,7 @@ export class McpFilter {
   async #screenInitiative(message: Message, method: string): Promise<Routing> {
     const { id, params = {} } = message;
     const treatment = treatmentOf(method);
+    this.#options.pinWatch.note(method);
     if (id !== undefined && treatment === undefined) this.pending.noteQuestion();
     // The client chose this token itself, and its name would make a random one look like a secret.
     const { progressToken, ...rest } = params;

@@ -22,6 +22,10 @@ export function scansOutput({ mode, policies = [] }: PolicyDocument): boolean {
   return mode !== "OBSERVE" && policies.some(({ type }) => type === "output_scan");
 }
 
+export function pinsTools({ policies = [] }: PolicyDocument): boolean {
+  return policies.some(({ type }) => type === "tool_pinning");
+}
+
 /** Shows parts of MCP messages to the gate. */
 export class Screener {
   constructor(readonly governance: Governance) {}

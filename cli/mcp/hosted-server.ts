@@ -1,22 +1,13 @@
-import {
-  failure,
-  isRequest,
-  type Message,
-  parsePacket,
-  revisionOf,
-  stringifyPacket,
-} from "../../adapters/mcp/json-rpc.ts";
+import { failure, isRequest, type Message, revisionOf, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
 import { endsWithin } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import type { Limits } from "../../core/mod.ts";
 import { mirroredHeaders } from "../../edge/mcp/headers.ts";
-import { hasData, isEventStream } from "../../edge/mcp/sse.ts";
-import { type Credentials, NO_ANSWER, readBody, reasonFor, Upstream } from "../../edge/mcp/upstream.ts";
+import { ACCEPTS, type Credentials, NO_ANSWER, reasonFor, Upstream } from "../../edge/mcp/upstream.ts";
 import type { Line } from "./lines.ts";
 import type { Ending, ServerLink } from "./server-link.ts";
 
 const GOODBYE_MS = 1_000;
-const ACCEPTS = { accept: "application/json, text/event-stream", "content-type": "application/json" };
 
 export interface HostedOptions {
   url: string;
@@ -108,7 +99,7 @@ export class HostedServer implements ServerLink {
       const sessionId = method === "initialize" && response.headers.get("mcp-session-id");
       if (sessionId) session["mcp-session-id"] = sessionId;
       if (!response.ok) reason = `The MCP server answered with HTTP ${response.status}.`;
-      for await (const each of this.#messagesOf(upstream, response, isAwaited)) {
+      for await (const each of upstream.messages(response, this.#options.limits, isAwaited)) {
         const isAnswer = each.method === undefined && (String(each.id) === String(id) || !response.ok);
         if (isAnswer && isAwaited()) {
           this.#open.delete(id);
@@ -151,29 +142,11 @@ export class HostedServer implements ServerLink {
     this.#open.set(undefined, upstream);
     try {
       const response = await upstream.send("GET");
-      for await (const each of this.#messagesOf(upstream, response, () => true, true)) {
+      for await (const each of upstream.messages(response, this.#options.limits, () => true, true)) {
         if (response.ok) await this.#emit(each);
       }
     } catch {
       // Requests work without it.
-    }
-  }
-
-  async *#messagesOf(
-    upstream: Upstream,
-    response: Response,
-    isWanted: () => boolean,
-    isEndless = false,
-  ): AsyncGenerator<Message> {
-    const { limits } = this.#options;
-    const parse = (text: string) => parsePacket(upstream.withoutToken(text), limits).messages;
-    if (!isEventStream(response)) {
-      const text = await readBody(response, limits);
-      // An error's body is as often a web page.
-      if (response.ok ? text !== "" : text.includes('"jsonrpc"')) yield* parse(text);
-    }
-    for await (const items of upstream.events(response, limits, isWanted, isEndless)) {
-      for (const { event = "message", data } of items.filter(hasData)) if (event === "message") yield* parse(data);
     }
   }
 }

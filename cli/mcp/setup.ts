@@ -1,6 +1,6 @@
 // What a stdio gateway answers to and what it fronts, by whether it has a service's URL and a server's command.
 import { wireLimits } from "../../adapters/mcp/json-rpc.ts";
-import { scansOutput } from "../../adapters/mcp/screener.ts";
+import { pinsTools, scansOutput } from "../../adapters/mcp/screener.ts";
 import { Gate } from "../../core/gate.ts";
 import { type BaseGate, type Caller, DEFAULT_LIMITS } from "../../core/mod.ts";
 import { RemoteGate } from "../../edge/client.ts";
@@ -18,7 +18,7 @@ import type { GatewayOptions } from "./stdio-gateway.ts";
 
 export const APPROVER_KEY_VARIABLE = "TOLLGATE_APPROVER_KEY";
 
-export interface Setup extends Pick<GatewayOptions, "gate" | "scansOutput" | "limits"> {
+export interface Setup extends Pick<GatewayOptions, "gate" | "scansOutput" | "pinsTools" | "limits"> {
   /** A gate that may answer holds, unless the service itself is the gateway. */
   approverGate?: BaseGate;
   /** A hosted server's own `timeout_seconds`. */
@@ -33,7 +33,13 @@ async function local({ policy, data, server: name }: GatewayFlags, command: stri
   const inForce = await LocalPolicy.open(document, store);
   const { gate } = inForce;
   const limits = wireLimits(inForce.rulebook.limits);
-  const governed = { gate, approverGate: gate, scansOutput: () => scansOutput(inForce.rulebook.document), limits };
+  const governed = {
+    gate,
+    approverGate: gate,
+    scansOutput: () => scansOutput(inForce.rulebook.document),
+    pinsTools: () => pinsTools(inForce.rulebook.document),
+    limits,
+  };
   if (!hosted) return { ...governed, start: () => new ServerProcess(command) };
   const { url, timeout_seconds } = hosted;
   const credentials = configuredToken(hosted, Deno.env.toObject()) ?? localLogin(store, name!, url, { policy, data });
@@ -56,7 +62,8 @@ function served(url: string, caller: Caller, command: string[]): Setup {
   if (command.length > 0) {
     const approverGate = new RemoteGate({ url, key: Deno.env.get(APPROVER_KEY_VARIABLE) || key });
     // The service's policy is not known here, and can change at any time.
-    return { gate, approverGate, scansOutput: () => true, limits, start: () => new ServerProcess(command) };
+    const assumed = { scansOutput: () => true, pinsTools: () => true };
+    return { gate, approverGate, ...assumed, limits, start: () => new ServerProcess(command) };
   }
   const route = {
     url: `${url.replace(/\/$/, "")}/mcp/${encodeURIComponent(caller.server!)}`,
@@ -68,6 +75,7 @@ function served(url: string, caller: Caller, command: string[]): Setup {
   return {
     gate: new Gate({ mode: "OBSERVE" }),
     scansOutput: () => false,
+    pinsTools: () => false,
     limits,
     start: () => new HostedServer(route),
   };

@@ -13,6 +13,7 @@ import {
   unreadableRequest,
 } from "../../adapters/mcp/json-rpc.ts";
 import { endsWithin, unusable } from "../../adapters/mcp/pending.ts";
+import { PAGE_TIMEOUT_MS, PinWatch } from "../../adapters/mcp/pin-watch.ts";
 import { type Approver, Asker } from "./asker.ts";
 import type { Line, LineWriter } from "./lines.ts";
 import type { ServerLink } from "./server-link.ts";
@@ -25,7 +26,7 @@ const LAST_WORDS_MS = 2_000;
 const POLL_MS = 10;
 const NOT_READING = "The MCP server has stopped reading its input.";
 
-export interface GatewayOptions extends Omit<FilterOptions, "onOverdue"> {
+export interface GatewayOptions extends Omit<FilterOptions, "onOverdue" | "pinWatch"> {
   limits: Limits;
   server: ServerLink;
   /** Given when holds are to be put to the client's user. */
@@ -44,6 +45,10 @@ export class StdioGateway {
   readonly #options: GatewayOptions;
   readonly #filter: McpFilter;
   readonly #asker: Asker | undefined;
+  /** What waits for the answer to each request of the gateway's own. */
+  readonly #ownRequests = new Map<unknown, (answer: Message) => void>();
+  /** Resolves once the lines before the client's first call, and so its handshake, have reached the server. */
+  #handshake: Promise<void> | undefined;
   /** How many messages are with the gate, or on their way from it. */
   #busy = 0;
   #isEnding = false;
@@ -54,6 +59,7 @@ export class StdioGateway {
     this.#options = options;
     this.#filter = new McpFilter({
       ...options,
+      pinWatch: new PinWatch((request) => this.#ask(request)),
       onOverdue: (id, reason) => this.#fail(id, reason, cancellation(id, reason)),
     });
     const tell = (toClient: Message) => this.#send(Promise.resolve({ routings: [{ toClient }] }));
@@ -65,7 +71,9 @@ export class StdioGateway {
     const { server, input, limits } = this.#options;
     const output = this.#pump(server.lines(limits.max_bytes), (line) => this.#fromServer(line));
     const log = this.#relayLog();
-    const clientGone = this.#pump(input, (line) => this.#fromClient(line)).then(() => this.#lastAnswers());
+    const clientGone = this.#pump(input, (line, earlier) => this.#fromClient(line, earlier)).then(() =>
+      this.#lastAnswers()
+    );
     const hasServerQuit = await Promise.race([
       Promise.race([server.ended, output]).then(() => true),
       Promise.race([clientGone, stopped]).then(() => false),
@@ -94,13 +102,16 @@ export class StdioGateway {
   }
 
   /** Filters lines side by side, so that their commits can be shared, and writes them in order. */
-  async #pump(source: AsyncIterable<Line[]>, route: (line: Line) => Promise<Routed>): Promise<void> {
+  async #pump(
+    source: AsyncIterable<Line[]>,
+    route: (line: Line, earlier: Promise<void>) => Promise<Routed>,
+  ): Promise<void> {
     let written = Promise.resolve();
     const held = { lines: 0, length: 0 };
     for await (const lines of source) {
       for (const line of lines) {
         if (line.text.trim() === "") continue;
-        const routed = route(line);
+        const routed = route(line, written);
         held.lines++;
         held.length += line.text.length;
         written = this.#send(written.then(() => routed)).then(() => {
@@ -122,10 +133,11 @@ export class StdioGateway {
     return parsePacket(text, this.#options.limits);
   }
 
-  async #fromClient(line: Line): Promise<Routed> {
+  async #fromClient(line: Line, earlier: Promise<void>): Promise<Routed> {
     if (this.#isEnding) return { routings: [] };
     try {
       const { messages, isBatch } = this.#parse(line);
+      if (messages.some(({ method }) => method === "tools/call")) this.#handshake ??= earlier;
       return { routings: await Promise.all(messages.map((message) => this.#door.fromClient(message))), isBatch };
     } catch (error) {
       return { routings: [{ toClient: unreadableRequest(line.text, error as Error) }] };
@@ -135,11 +147,27 @@ export class StdioGateway {
   async #fromServer(line: Line): Promise<Routed> {
     try {
       const { messages, isBatch } = this.#parse(line);
-      return { routings: await Promise.all(messages.map((message) => this.#door.fromServer(message))), isBatch };
+      return { routings: await Promise.all(messages.map((message) => this.#routeOutput(message))), isBatch };
     } catch (error) {
       console.error(`A line of the MCP server's output was dropped. ${(error as Error).message}.`);
       return { routings: [{ toClient: await this.#filter.fail(salvageId(line.text), unusable(error as Error)) }] };
     }
+  }
+
+  #routeOutput(message: Message): Routing | Promise<Routing> {
+    const resolve = message.method === undefined ? this.#ownRequests.get(message.id) : undefined;
+    resolve?.(message);
+    return resolve ? {} : this.#door.fromServer(message);
+  }
+
+  async #ask(request: Message): Promise<Message | undefined> {
+    const { server, timeout_ms } = this.#options;
+    let answer: Message | undefined;
+    const answered = new Promise((resolve) => this.#ownRequests.set(request.id, (each) => resolve(answer = each)));
+    this.#handshake!.then(() => server.write([request]));
+    await endsWithin(Math.min(timeout_ms, PAGE_TIMEOUT_MS), Promise.race([answered, server.ended]));
+    this.#ownRequests.delete(request.id);
+    return answer;
   }
 
   async #send(routed: Promise<Routed>): Promise<void> {

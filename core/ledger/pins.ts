@@ -75,8 +75,7 @@ function replaceChange(books: Books, key: string, listed?: Definition): void {
 
 /** Pins a tool that is new. For one that has changed, the review comes to say so. */
 export function compareWithPin(books: Books, arrival: Arrival & { listing?: Listing }): Arrival {
-  // An agent that could report the old definition would lift the hold on the new one.
-  if (arrival.listing === undefined || books.sender?.is_hearsay) return arrival;
+  if (arrival.listing === undefined) return arrival;
   const { subject, review, listing: { step, definition } } = arrival;
   const key = toolKey(books, subject);
   const pinned = books.tables.get("pin", key);
@@ -85,7 +84,9 @@ export function compareWithPin(books: Books, arrival: Arrival & { listing?: List
     books.saveHead();
   }
   const hasChanged = pinned !== undefined && pinned.digest !== definition.digest;
-  replaceChange(books, key, hasChanged ? definition : undefined);
+  // An agent that could report the old definition, or a harmless one, would lift the hold on the new one.
+  const mayReplace = !books.sender?.is_hearsay || books.tables.get("tool_change", key) === undefined;
+  if (mayReplace) replaceChange(books, key, hasChanged ? definition : undefined);
   if (!hasChanged) return arrival;
 
   // Whoever accepts the change should know what the scan has found in it.

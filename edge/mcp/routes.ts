@@ -20,9 +20,10 @@ import {
   unreadableRequest,
   wireLimits,
 } from "../../adapters/mcp/json-rpc.ts";
-import { scansOutput } from "../../adapters/mcp/screener.ts";
+import { PAGE_TIMEOUT_MS, PinWatch } from "../../adapters/mcp/pin-watch.ts";
+import { pinsTools, scansOutput } from "../../adapters/mcp/screener.ts";
 import { Sealer } from "../../adapters/mcp/sealer.ts";
-import { loginAt, sealingSecret, serverNamed } from "./servers.ts";
+import { listingMemoryOf, loginAt, sealingSecret, serverNamed } from "./servers.ts";
 import { TaskOwnership } from "./tasks.ts";
 import { Upstream } from "./upstream.ts";
 
@@ -85,14 +86,22 @@ async function front(c: EdgeContext, claimed: Caller & { server: string }): Prom
     if (!allowed) return reject(errorResponse(null, ErrorCode.DENIED, message!), 403);
   }
   const waitUntil = waitUntilOf(c);
+  const upstream = new Upstream(server.url, headersToServer(request.headers, sealer), credentials);
+  const isPinned = pinsTools(document);
+  const pinWatch = new PinWatch(async (listing) => {
+    await store.confirm();
+    return upstream.ask(listing, wireLimits(limits), PAGE_TIMEOUT_MS);
+  }, isPinned ? listingMemoryOf(c, caller) : undefined);
   const response = new Exchange({
     gate,
     caller,
     scansOutput: () => scansOutput(document),
+    pinsTools: () => isPinned,
+    pinWatch,
     sealer,
     timeout_ms: (server.timeout_seconds ?? DEFAULT_MCP_TIMEOUT_SECONDS) * 1000,
     resumes: request.method === "GET" && request.headers.has("last-event-id"),
-    upstream: new Upstream(server.url, headersToServer(request.headers, sealer), credentials),
+    upstream,
     tasks: new TaskOwnership(store, caller),
     limits: wireLimits(limits),
     confirm: () => store.confirm(),

@@ -1,4 +1,6 @@
 // The servers that a deployment fronts, and its credentials for each.
+import type { ListingMemory } from "../../adapters/mcp/pin-watch.ts";
+import type { Caller } from "../../core/mod.ts";
 import type { McpServer } from "../../core/policy/mod.ts";
 import type { EdgeContext } from "../context.ts";
 import { Problem } from "../problem.ts";
@@ -9,8 +11,27 @@ import { DEFAULT_WORKSPACE } from "../workspace.ts";
 import { SEALING_KEY_VARIABLE } from "./credentials.ts";
 import { Login, type LoginMemory } from "./login.ts";
 
-const MAX_REMEMBERED_LOGINS = 1_000;
-const memories = new WeakMap<Service, Recent<LoginMemory>>();
+const MAX_REMEMBERED = 1_000;
+
+/** Gives what this process remembers for a request's service and workspace under some names, or else `blank()`. */
+function memories<Memory>(blank: () => Memory): (c: EdgeContext, ...names: unknown[]) => Memory {
+  const byService = new WeakMap<Service, Recent<Memory>>();
+  return (c, ...names) => {
+    const service = c.get("service");
+    if (!byService.has(service)) byService.set(service, new Recent(MAX_REMEMBERED));
+    const [remembered, key] = [byService.get(service)!, JSON.stringify([c.get("workspace"), ...names])];
+    if (!remembered.has(key)) remembered.set(key, blank());
+    return remembered.get(key)!;
+  };
+}
+
+const loginMemory = memories<LoginMemory>(() => ({}));
+const listingMemory = memories<ListingMemory>(() => ({ generation: 0 }));
+
+/** Each caller has its own, since only the tools that it may run are compared with their pins. */
+export function listingMemoryOf(c: EdgeContext, { server, agent, user }: Caller): ListingMemory {
+  return listingMemory(c, server, agent, user);
+}
 
 /** @throws {Problem} 404, unless the deployed policy names it. */
 export function serverNamed(c: EdgeContext, name: string): McpServer {
@@ -27,11 +48,7 @@ export function sealingSecret(c: EdgeContext): string {
 
 /** The request's workspace's login at a server, whether or not there is one yet. */
 export function loginAt(c: EdgeContext, server: string): Login {
-  const [service, workspace] = [c.get("service"), c.get("workspace")];
-  if (!memories.has(service)) memories.set(service, new Recent(MAX_REMEMBERED_LOGINS));
-  const remembered = memories.get(service)!;
-  const key = `${server} ${workspace}`;
-  if (!remembered.has(key)) remembered.set(key, {});
+  const workspace = c.get("workspace");
   const options = {
     store: c.get("store"),
     secret: sealingSecret(c),
@@ -43,5 +60,5 @@ export function loginAt(c: EdgeContext, server: string): Login {
       return `--url ${base}${workspace === DEFAULT_WORKSPACE ? "" : ` --workspace ${workspace}`}`;
     },
   };
-  return new Login(options, remembered.get(key));
+  return new Login(options, loginMemory(c, server));
 }

@@ -1,14 +1,15 @@
 import { unusable } from "../../adapters/mcp/pending.ts";
 import { InputTooLarge, type Limits, tooLarge, UnreadableInput } from "../../core/mod.ts";
-import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
-import { isEventStream, type SseItem, sseReader } from "./sse.ts";
+import { type Message, parsePacket, revisionOf, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
+import { hideToken } from "./hide-token.ts";
+import { hasData, isEventStream, type SseItem, sseReader } from "./sse.ts";
 
 export const NO_ANSWER = "The MCP server ended its response without an answer.";
+export const ACCEPTS = { accept: "application/json, text/event-stream", "content-type": "application/json" };
+const ABOUT_ONE_MESSAGE = /^(?:mcp-(?:method|name|param-.*)|last-event-id)$/;
 const USUAL_RETRY_MS = 500;
 /** How long a message that nobody waits for may take, and the end of a stream that has said everything. */
 const GRACE_MS = 2_000;
-/** A shorter token could be a word that an answer holds by chance. */
-const MIN_HIDDEN_LENGTH = 12;
 
 /** A failure whose message is safe for the client to read. */
 export class UpstreamFailure extends Error {}
@@ -32,6 +33,7 @@ export function reasonFor(error: unknown): string {
 export class Upstream {
   readonly #controller = new AbortController();
   #token: string | undefined;
+  readonly #tokensSent = new Set<string>();
   #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
   constructor(
@@ -61,14 +63,16 @@ export class Upstream {
   }
 
   #fetch(request: RequestInit, headers: Record<string, string>): Promise<Response> {
-    if (this.#token !== undefined) headers = { ...headers, authorization: `Bearer ${this.#token}` };
+    if (this.#token !== undefined) {
+      this.#tokensSent.add(this.#token);
+      headers = { ...headers, authorization: `Bearer ${this.#token}` };
+    }
     return fetch(this.url, { ...request, headers, redirect: "manual" });
   }
 
   /** Servers quote a token that they refuse, and no detector knows every form of one. */
   withoutToken(text: string): string {
-    const token = this.#token ?? "";
-    return token.length < MIN_HIDDEN_LENGTH ? text : text.replaceAll(token, "[REDACTED:secret]");
+    return [...this.#tokensSent].reduce(hideToken, text);
   }
 
   /**
@@ -105,6 +109,24 @@ export class Upstream {
     }
   }
 
+  /** The messages of a response, be it a stream or not. */
+  async *messages(
+    response: Response,
+    limits: Limits,
+    isWanted: () => boolean,
+    isEndless = false,
+  ): AsyncGenerator<Message> {
+    const parse = (text: string) => parsePacket(this.withoutToken(text), limits).messages;
+    if (!isEventStream(response)) {
+      const text = await readBody(response, limits);
+      // An error's body is as often a web page.
+      if (response.ok ? text !== "" : text.includes('"jsonrpc"')) yield* parse(text);
+    }
+    for await (const items of this.events(response, limits, isWanted, isEndless)) {
+      for (const { event = "message", data } of items.filter(hasData)) if (event === "message") yield* parse(data);
+    }
+  }
+
   #pause(ms: number): Promise<void> {
     return new Promise((resolve) => {
       const { signal } = this.#controller;
@@ -118,16 +140,39 @@ export class Upstream {
     });
   }
 
+  /** The client's headers, with those that describe its message made to describe this one. */
+  #headersFor(message: Message): Record<string, string> {
+    const kept = Object.entries(this.headers).filter(([name]) => !ABOUT_ONE_MESSAGE.test(name));
+    if (revisionOf(message) !== undefined) kept.push(["mcp-method", message.method!]);
+    return { ...Object.fromEntries(kept), ...ACCEPTS };
+  }
+
   /** Sends a message of the gateway's own, at best effort. */
   async tell(message: Message): Promise<void> {
-    const { "mcp-method": _method, "mcp-name": _name, "last-event-id": _id, ...kept } = this.headers;
-    const headers = { ...kept, "content-type": "application/json", accept: "application/json, text/event-stream" };
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), GRACE_MS);
     const body = stringifyPacket([message]);
-    await this.#fetch({ method: "POST", body, signal: controller.signal }, headers)
+    await this.#fetch({ method: "POST", body, signal: controller.signal }, this.#headersFor(message))
       .then((response) => response.body?.cancel()).catch(() => {});
     clearTimeout(timer);
+  }
+
+  /** Sends a request of the gateway's own, and gives its answer if one comes in time. */
+  async ask(request: Message, limits: Limits, timeoutMs: number): Promise<Message | undefined> {
+    const own = new Upstream(this.url, this.#headersFor(request), this.credentials);
+    const timer = setTimeout(() => own.abort(), timeoutMs);
+    try {
+      for await (
+        const message of own.messages(await own.send("POST", stringifyPacket([request])), limits, () => true)
+      ) {
+        if (message.id === request.id && message.method === undefined) return message;
+      }
+    } catch {
+      // The client's own request will meet the same failure, and report it.
+    } finally {
+      clearTimeout(timer);
+      own.abort();
+    }
   }
 
   /** Lets a stream end by itself, which keeps its connection for the next request, or else cuts it off. */

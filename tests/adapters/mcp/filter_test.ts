@@ -6,6 +6,7 @@ import type { PolicyDocument } from "../../../core/policy/document.ts";
 import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
 import { McpFilter, type Routing } from "../../../adapters/mcp/filter.ts";
 import { parsePacket, stringifyPacket } from "../../../adapters/mcp/json-rpc.ts";
+import { PinWatch } from "../../../adapters/mcp/pin-watch.ts";
 import { scansOutput } from "../../../adapters/mcp/screener.ts";
 import { Sealer } from "../../../adapters/mcp/sealer.ts";
 import {
@@ -26,6 +27,8 @@ function setUp(policy: PolicyDocument = POLICY, gate = new Gate(policy)) {
   const filter = new McpFilter({
     gate,
     caller: { agent: "tester" },
+    pinsTools: () => false,
+    pinWatch: new PinWatch(),
     scansOutput: () => scansOutput(policy),
     sealer: new Sealer("secret"),
     timeout_ms: 60_000,

@@ -8,7 +8,10 @@ function serverFor(file) {
   const server = new Server({ name: "changing", version: "1.0.0" }, { capabilities: { tools: { listChanged: true } } });
   const withSchema = (tool) => ({ inputSchema: { type: "object" }, ...tool });
   server.setRequestHandler("tools/list", () => ({ tools: JSON.parse(Deno.readTextFileSync(file)).map(withSchema) }));
-  server.setRequestHandler("tools/call", ({ params }) => text(`${params.name} ran.`));
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    if (params.arguments?.announce) await server.sendToolListChanged();
+    return text(`${params.name} ran.`);
+  });
   return server;
 }
 
