@@ -97,7 +97,13 @@ function rewrite(
       }
       step(index, [items[index], after[index]]);
     }
-  } else text = jsonc.applyEdits(text, jsonc.modify(text, path, after, { formattingOptions }));
+  } else {
+    // The formatter lays out the whole line, and would spread an object that the user keeps on one.
+    const holder = jsonc.findNodeAtLocation(jsonc.parseTree(text, [], DIALECT)!, path.slice(0, -1));
+    const isOneLine = path.length > 1 && holder?.children?.length &&
+      !/[\r\n]/.test(text.slice(holder.offset, holder.offset + holder.length));
+    text = jsonc.applyEdits(text, jsonc.modify(text, path, after, isOneLine ? {} : { formattingOptions }));
+  }
   return text;
 }
 

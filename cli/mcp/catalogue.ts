@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { type CatalogueTool, DEFAULT_LIMITS } from "../../core/mod.ts";
 import { maskSecrets } from "../../core/value/mod.ts";
-import { type Fields, type Message, parsePacket } from "../../adapters/mcp/json-rpc.ts";
+import { errorResponse, type Fields, isRequest, type Message, parsePacket } from "../../adapters/mcp/json-rpc.ts";
 import { endsWithin, tooSlow } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import { UserError } from "../command.ts";
@@ -13,11 +13,13 @@ const METHOD_NOT_FOUND = -32601;
 const LOG_LINES = 10;
 const LAST_WORDS_MS = 200;
 const CLIENT = { name: "tollgate", version: "1" };
-const HANDSHAKE = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: CLIENT };
+/** Servers list some tools only to a client that has these. */
+const CAPABILITIES = { elicitation: { form: {}, url: {} }, roots: {}, sampling: {} };
+const HANDSHAKE = { protocolVersion: "2025-11-25", capabilities: CAPABILITIES, clientInfo: CLIENT };
 const WITHOUT_HANDSHAKE = {
   _meta: {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
+    "io.modelcontextprotocol/clientCapabilities": CAPABILITIES,
     "io.modelcontextprotocol/clientInfo": CLIENT,
   },
 };
@@ -59,6 +61,14 @@ async function* messagesOf(server: ServerLink): AsyncGenerator<Message> {
   }
 }
 
+/** A server may wait for these before it lists anything. */
+function answerTo({ id, method }: Message): Message {
+  if (method === "ping") return { id, result: {} };
+  return method === "roots/list"
+    ? { id, result: { roots: [] } }
+    : errorResponse(id, METHOD_NOT_FOUND, "Nobody is here.");
+}
+
 async function listTools(server: ServerLink, name: string | undefined): Promise<CatalogueTool[]> {
   const messages = messagesOf(server);
   let id = 0;
@@ -68,6 +78,7 @@ async function listTools(server: ServerLink, name: string | undefined): Promise<
       const { done, value } = await messages.next();
       if (done) throw new UserError("The MCP server exited before it listed its tools.");
       if (value.id === id && value.method === undefined) return written.then(() => value);
+      if (isRequest(value)) server.write([answerTo(value)]);
     }
   }
   const isModern = (await ask("initialize", HANDSHAKE)).error !== undefined;

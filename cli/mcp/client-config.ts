@@ -1,5 +1,5 @@
 // The servers in an MCP client's configuration, and the command line that puts one behind the gateway.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { UsageError, UserError } from "../command.ts";
@@ -24,7 +24,9 @@ const FLAGS = {
   ask: { type: "boolean" },
 } as const;
 
-export type Flags = { server?: string; url?: string } & Record<string, string | string[] | undefined>;
+export type Flags =
+  & { [Name in "server" | "url" | "policy" | "data"]?: string }
+  & Record<string, string | string[] | undefined>;
 
 export interface Entry {
   /** What policies and records call the server. */
@@ -33,6 +35,8 @@ export interface Entry {
   settings: Settings;
   /** The project that it belongs to. */
   folder: string;
+  /** The client does not start it. */
+  isDisabled: boolean;
 }
 
 /** How an entry starts its server. */
@@ -50,8 +54,13 @@ function entriesIn(settings: Settings, path: string): Entry[] {
   const folder = /^\.(?:vscode|cursor)$/.test(basename(parent)) ? dirname(parent) : parent;
   const listIn = (holder: unknown, place: string[], folder: string): Entry[] => {
     const servers = place.reduce((value, key) => isObject(value) ? value[key] : undefined, holder);
-    return Object.entries(isObject(servers) ? servers : {})
-      .map(([name, entry]) => ({ name, settings: isObject(entry) ? entry : {}, folder }));
+    // Claude Code lists them beside the servers. Other clients mark the entry.
+    const switchedOff = [isObject(holder) && holder.disabledMcpServers].flat();
+    return Object.entries(isObject(servers) ? servers : {}).map(([name, entry]) => {
+      const settings = isObject(entry) ? entry : {};
+      const isDisabled = settings.disabled === true || settings.enabled === false || switchedOff.includes(name);
+      return { name, settings, folder, isDisabled };
+    });
   };
   const own = PLACES.flatMap((place) => listIn(settings, place, folder));
   // Claude Code keeps each project's private servers in the home folder, and two projects may each have a "db".
@@ -96,18 +105,22 @@ function gatewayIn(words: string[]): Launch | undefined {
   }
 }
 
+/** Some clients split such a command themselves, each in its own way. But a program's path may hold spaces too. */
+function holdsArguments(command: string, folder: string): boolean {
+  const [program, ...rest] = command.split(/\s/);
+  const isFile = (path: string) => existsSync(resolve(folder, path)) && statSync(resolve(folder, path)).isFile();
+  return rest.length > 0 && !isFile(command) && (!/[\\/$]/.test(program) || isFile(program));
+}
+
 /** How an entry starts, or why it cannot be put behind the gateway. */
 export function launchOf({ settings, folder }: Entry): Launch | string {
   const { type = "stdio", command, args = [], url, serverUrl } = settings;
-  if (type !== "stdio" || (command === undefined && (url ?? serverUrl) !== undefined)) {
+  if ((type !== "stdio" && type !== "local") || (command === undefined && (url ?? serverUrl) !== undefined)) {
     return 'it is not a stdio server. Name it under mcp_servers in the policy, and start "tollgate mcp --server NAME"';
   }
   if (typeof command !== "string" || command === "") return 'it has no "command"';
   if (!Array.isArray(args) || args.some((arg) => typeof arg !== "string")) return 'its "args" is not a list of strings';
-  // Some clients split such a command themselves, each in its own way.
-  if (/^[^\s\\/$]+\s/.test(command) && !existsSync(resolve(folder, command))) {
-    return 'its "command" holds arguments. Move them to "args"';
-  }
+  if (holdsArguments(command, folder)) return 'its "command" holds arguments. Move them to "args"';
   return gatewayIn([command, ...args]) ?? { command: [command, ...args], hasArgs: "args" in settings };
 }
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { isName } from "../../core/mod.ts";
 import { visible } from "../../edge/console/visible.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
-import { defineCommand } from "../command.ts";
+import { DATA_OPTION, defineCommand, POLICY_OPTION } from "../command.ts";
 import { checkNewPolicyPath, writeDraft } from "../new-policy.ts";
 import { editEntries, type Entry, type Flags, type Launch, launchOf, wrapEntry } from "./client-config.ts";
 import { GATEWAY_OPTIONS, KEY_VARIABLE, readFlags } from "./gateway-options.ts";
@@ -39,12 +39,22 @@ async function draftPolicy(entries: Entry[], path: string, timeoutMs: number): P
   say(`Drafted ${path} for ${tools.length} tools, which ${catalogue} lists. Read it before you rely on it.`);
 }
 
+/** The policy or the ledger that an entry already has. A relative path depends on where the client starts it. */
+function placeOf(entry: Entry, name: "policy" | "data"): string | undefined {
+  const launch = launchOf(entry);
+  const path = typeof launch === "string" ? undefined : launch.flags?.[name];
+  return path !== undefined && isAbsolute(path) ? path : undefined;
+}
+
 /** Wraps one entry, and says what became of it. */
 function wrap(entry: Entry, given: Flags): string {
   const launch = wrappable(entry);
   if (typeof launch === "string") return `UNGUARDED ${entry.name}: ${launch}.`;
-  if (launch.flags?.url !== undefined && given.url === undefined) {
+  if (launch.flags?.url !== undefined && (given.url === undefined || launch.command.length === 0)) {
     return `Left ${entry.name} as it is: a service governs it, with a ledger of its own.`;
+  }
+  if (given.url !== undefined && launch.command.length === 0) {
+    return `Left ${entry.name} as it is: its own policy has its server's address.`;
   }
   const before = JSON.stringify(entry.settings);
   const { policy: _policy, data: _data, ...kept } = launch.flags ?? {};
@@ -54,30 +64,40 @@ function wrap(entry: Entry, given: Flags): string {
   if (launch.flags === undefined) return `Wrapped ${entry.name}.`;
   return JSON.stringify(entry.settings) === before
     ? `${entry.name} is already wrapped.`
-    : `Rewrapped ${entry.name}, with this policy and ledger.`;
+    : `Rewrapped ${entry.name}, under ${url ?? `${policy} and the ledger in ${data}`}.`;
 }
+
+const inherited = ({ value, description, default: usual }: typeof GATEWAY_OPTIONS["policy" | "data"]) => ({
+  value,
+  description: `${description} (default: that of the entries already wrapped, or ${usual})`,
+});
 
 export default defineCommand({
   usage: ["CONFIG [OPTIONS]"],
   details: "CONFIG is the file in which Claude Desktop, Claude Code, Cursor or VS Code lists its MCP servers.\n" +
     "If the policy file does not exist, each server is started and asked for its tools, and a policy is drafted.",
-  options: GATEWAY_OPTIONS,
+  options: { ...GATEWAY_OPTIONS, policy: inherited(POLICY_OPTION), data: inherited(DATA_OPTION) },
   async run(options, operands): Promise<void> {
-    const { timeout_ms } = readFlags(options);
-    const { policy, data, url, ...others } = options;
-    const entries = editEntries(operands, (entries) => entries);
-    if (url === undefined) {
-      if (!existsSync(policy)) await draftPolicy(entries, policy, timeout_ms);
-      // With a policy that cannot be loaded, no server would start.
-      await loadPolicyFile(policy);
+    const { policy: givenPolicy, data: givenData, url, ...others } = options;
+    const usual = { policy: givenPolicy ?? POLICY_OPTION.default, data: givenData ?? DATA_OPTION.default };
+    const { timeout_ms } = readFlags({ ...options, ...usual });
+    const wrapAll = (place: (entry: Entry) => Flags) =>
+      editEntries(operands, (entries) => entries.map((each) => wrap(each, { ...place(each), ...others }))).forEach(say);
+    if (url !== undefined) {
+      wrapAll(() => ({ url }));
+      return say(`Restart the client. Each entry needs ${KEY_VARIABLE} in its environment.`);
     }
-    // Clients start servers in any folder.
-    const place = url === undefined ? { policy: resolve(policy), data: resolve(data) } : { url };
-    editEntries(operands, (entries) => entries.map((entry) => wrap(entry, { ...place, ...others }))).forEach(say);
-    say(
-      url === undefined
-        ? `Restart the client. To see held calls: tollgate approvals --data ${resolve(data)}`
-        : `Restart the client. Each entry needs ${KEY_VARIABLE} in its environment.`,
+
+    // Run again from another folder, it must not swap a policy for a draft, nor leave freezes and pins behind.
+    const entries = editEntries(operands, (entries) => entries);
+    const [policy, data] = (["policy", "data"] as const).map((name) =>
+      // Clients start servers in any folder.
+      resolve(options[name] ?? entries.map((entry) => placeOf(entry, name)).find(Boolean) ?? usual[name])
     );
+    if (!existsSync(policy)) await draftPolicy(entries, givenPolicy ?? relative(".", policy), timeout_ms);
+    // With a policy that cannot be loaded, no server would start.
+    await loadPolicyFile(givenPolicy ?? policy);
+    wrapAll((entry) => ({ policy: givenPolicy === undefined && placeOf(entry, "policy") || policy, data }));
+    say(`Restart the client. To see held calls: tollgate approvals --data ${data}`);
   },
 });

@@ -57,7 +57,10 @@ Deno.test("the official client uses three real servers at once, on one ledger", 
     const users = await Promise.all(Object.keys(here.mcpServers).map(start));
     const listed = await Promise.all(users.map((user) => user.toolNames()));
     await Promise.all(users.map((user) => user[Symbol.asyncDispose]()));
-    assert.deepEqual(listed.flat().length, JSON.parse(here.read("tollgate.tools.json")).tools.length);
+    // The reference server keeps some tools from a client that lacks sampling, roots or links in forms.
+    const surveyed = JSON.parse(here.read("tollgate.tools.json")).tools.map(({ name }) => name);
+    assert.deepEqual(listed.flat(), surveyed.filter((name) => !/sampling|roots|url-elicit/.test(name)));
+    assert.ok(listed.flat().includes("trigger-elicitation-request"));
   }
   await using files = await start("files"), memory = await start("memory");
   await using everything = await start("everything"), mail = await start("mail");

@@ -62,6 +62,7 @@ Deno.test("mcp wrap finds every client's servers, keeps projects apart, and name
       "-empty": { command: "empty", args: [] },
       lookalike: { command: "deno", args: ["run", "/other/cli/main.ts", "mcp"] },
       joined: { command: "npx -y joined" },
+      "with a path": { command: `${Deno.execPath()} run server.ts` },
       numbers: { command: "a", args: [8080] },
       nothing: null,
     },
@@ -72,7 +73,7 @@ Deno.test("mcp wrap finds every client's servers, keeps projects apart, and name
   const lines = (await folder.run("mcp wrap config.json")).stdout.match(/^(?:Wrapped|UNGUARDED) [^.:]+/gm);
   assert.deepEqual(lines, [
     ...["bare", "-empty", "lookalike"].map((name) => `Wrapped ${name}`),
-    ...["joined", "numbers", "nothing"].map((name) => `UNGUARDED ${name}`),
+    ...["joined", "with a path", "numbers", "nothing"].map((name) => `UNGUARDED ${name}`),
     ...["editor", "db@/a", "db@/b"].map((name) => `Wrapped ${name}`),
   ]);
   await folder.run("mcp unwrap config.json");
@@ -180,4 +181,31 @@ Deno.test("a draft for servers of which none answered holds everything, and pass
   using folder = project({ "config.json": JSON.stringify({ mcpServers: { a: { command: "no-such-program" } } }) });
   for (const line of ["mcp wrap config.json", "check --strict", "test"]) assert.equal((await folder.run(line)).code, 0);
   assert.match(folder.read("tollgate.yaml"), /require_approval\n +tools: \["\*"\]\n\n/);
+});
+
+Deno.test("a bare mcp wrap keeps the policy and the ledger of the entries that are wrapped", async () => {
+  const config = '{ "mcpServers": {\n  "a": { "command": "a", "cwd": "sub" }\n} }';
+  using folder = project({ "strict.yaml": "policies: []\n", "config.json": config });
+  await folder.run("mcp wrap config.json --policy strict.yaml --data ledger");
+  const wrapped = folder.read("config.json");
+  await folder.run("mcp unwrap config.json");
+  assert.equal(folder.read("config.json"), config);
+
+  const { a } = JSON.parse(wrapped).mcpServers;
+  Deno.writeTextFileSync(join(folder.cwd, "config.json"), JSON.stringify({ mcpServers: { b: { command: "b" }, a } }));
+  assert.match((await folder.run("mcp wrap config.json")).stdout, /^Wrapped b.\na is already wrapped/);
+  const { b } = JSON.parse(folder.read("config.json")).mcpServers;
+  for (const flag of ["--policy", "--data"]) assert.equal(flagOf(b, flag), flagOf(a, flag));
+});
+
+Deno.test("mcp wrap starts no server that is switched off, in any client's spelling", async () => {
+  const marks = { command: Deno.execPath(), args: ["eval", "Deno.writeTextFileSync('started', '')"] };
+  using folder = project({});
+  const settings = {
+    mcpServers: { a: { ...marks, disabled: true }, b: { ...marks, enabled: false } },
+    projects: { [folder.cwd]: { mcpServers: { c: marks }, disabledMcpServers: ["c"] } },
+  };
+  Deno.writeTextFileSync(join(folder.cwd, "config.json"), JSON.stringify(settings));
+  const { stdout } = await folder.run("mcp wrap config.json");
+  assert.deepEqual([stdout.match(/disabled|^Wrapped/gm).length, existsSync(join(folder.cwd, "started"))], [6, false]);
 });
