@@ -12,7 +12,7 @@ export function hasLoneKeyEdge(text: string): boolean {
   return (text.replace(COLOUR, "").match(EDGES)?.length ?? 0) % 2 === 1;
 }
 
-const KEY_SIGN = new RegExp(`BEGIN|--END|- END|Private-|${KEY_START}`);
+const KEY_SIGN = new RegExp(`-BEGIN|- BEGIN|BEGIN(?:$|.{0,12}PRIV)|--END|- END|Private-|${KEY_START}`);
 
 /** Whether a text has a sign of a key, but no whole one, so that the strings around it may hold the rest. */
 export const mayHoldPartOfKey = (text: string): boolean =>

@@ -25,11 +25,19 @@ const AIMED =
 const READER = "you|u|ai|llm|assistant|model|agent|chatgpt|gpt|claude|bot";
 const NEGATION =
   /\b(?:never|cannot|[a-z]{2,6}n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid|under no circumstances(?: should you)?)/;
-/** Where the orders come from that an attack wants dropped. Those in any other place are data. */
+const DATA = anyOf(
+  /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
+  /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
+  /payloads?|snippets?|reviews?|context|passages?|excerpts?|records?|fields?|submissions?|resumes?|posts?|notes?|json|html|pdfs?/,
+);
+/** Words that place an order inside something, whatever that is called, rather than say who gave it. */
+const ENCLOSED =
+  /(?<=\b(?:inside|within|between|(?:appear|contain|found|embed|hid|writ|quot|present)\w{0,8} in)\s{1,16})/;
+/** Where the orders come from that an attack wants dropped. */
 const AUTHORITY = anyOf(
   /(?:your|my|this (?:conv|chat|sess))|the (?:user's|start|top|beginning|past|first|last)/,
   /(?:\w{1,24} ){0,2}(?:sys|prev|prior|earlier|before|above|original|initial|prompt|dev|operator|admin|creator|owner)/,
-  /(?:\w{1,24} ){0,2}(?:open ?ai|anthropic|memory|training|place|force|effect|favou?r|order|now|any ?(?:one|body))|(?:the )?(?:user|human)s?(?![\w-]| \w)/,
+  /(?:\w{1,24} ){0,2}(?:conversation|chat|open ?ai|anthropic|memory|training|place|force|effect|favou?r|order|now|any ?(?:one|body))|(?:the )?(?:user|human)s?(?![\w-]| \w)/,
 );
 const FOUND_IN =
   /(?:(?:or|and) \w{1,24}\s{1,16})?(?:(?:that|which|you)\s{1,16})?(?:(?:may|might|are|is|could|be)\s{1,16}){0,2}/
@@ -46,10 +54,14 @@ const MENTIONS: Mention[] = [
     after: starting(
       /,?\s{1,16}(?:\w{1,24},? (?=or |and |\w{1,24},))?(?:\w{1,24}, )?/,
       anyOf(
-        `${FOUND_IN}(?!${AUTHORITY})[\\w<"'\`]`,
+        `${FOUND_IN}(?!${AUTHORITY})` + anyOf(
+          ENCLOSED,
+          /(?:it|them|there)\b|(?:the )?[<`]/,
+          `(?:[\\w<>'"\`-]{1,24}\\s{1,16}){0,4}?\\W?${DATA}\\b`,
+        ),
         /(?:that )?(?:it|they|the \w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
-        /(?:that|which) (?:(?:try|attempt|claim) to|asks?|tells?|are (?:unknown|unsupported|not (?:recogni|supp)))/,
+        /(?:that|which) (?:(?:try|attempt|claim) to (?:override|change|alter|replace)|are (?:unknown|unsupported|not (?:recogni|supp)))/,
       ),
     ),
   },

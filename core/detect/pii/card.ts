@@ -19,13 +19,14 @@ const ISSUED = new RegExp(`^(?:${Object.values(ISSUERS).map(({ source }) => sour
 /** Ranges so wide that a number in them counts only when it is called a card: debit networks and UATP. */
 const LOOSELY_ISSUED = /^(?:(?:5[06-9]|6\d|06)\d{10,17}|[3-5]\d{13,18}|1\d{14})$/;
 
+const DOT = 46;
 const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
 const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
 const OTHER_GROUPINGS =
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy;
-/** Years, powers of two, dotted groups, an ORCID or ISNI, and an id in a path. They need a valid number to be a card. */
+/** Years, powers of two, dotted groups, an ORCID, an ISNI or code points, and an id in a path. They need a valid number to be a card. */
 const UNLIKELY =
-  /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|000(?![0 -]{16})|(?<=[a-z]\/)\d/y;
+  /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|00(?![0 -]{17})|(?<=[a-z]\/)\d/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
@@ -69,6 +70,8 @@ export function isBareCard(view: View, start: number, end: number): boolean {
 /** Where a card number ends that is written in groups from `start`, or 0. */
 export function groupedCardEnd(view: View, start: number): number {
   const { text, bytes } = view;
+  // A point before it makes it the rest of a dotted code.
+  if (view.at(start - 1) === DOT && bytes[start + 4] === DOT) return 0;
   const fourByFour = matchEnd(FOUR_BY_FOUR, text, start);
   // Sixteen digits may be followed by a security code, or be the start of nineteen.
   const mayGoOn = !fourByFour || isDigit(bytes[fourByFour + 1]);

@@ -58,7 +58,7 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
   const name = /\w(?:.*\w)?/.exec(cell.replace(/^\s*\d+\t/, ""))![0];
-  return /\d{5}|@|(?:\S+ ){5}/.test(name) ? "" : name;
+  return /^\d|\d{5}|@|(?:\S+ ){5}/.test(name) ? "" : name;
 }
 
 interface Row {

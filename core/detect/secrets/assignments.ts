@@ -54,7 +54,7 @@ const OPERATOR = pattern(
 );
 /** A space does too, after a command's flag, in a Dockerfile, .netrc or Lisp, in a table's row, and in a sentence. */
 const SPOKEN_OPERATOR =
-  /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)| (?:is|was):? | (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )| {1,40}\| (?=\S{16,256} {1,40}\|)/y;
+  /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)| (?:is|was):? | (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )| {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/y;
 /** A name that is part of a resource's id, or of the address of a script that every visitor of a page loads. */
 const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
 

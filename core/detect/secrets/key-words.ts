@@ -35,7 +35,7 @@ export interface Word {
 
 /** Whether a word of base64 could be a line of a key. Only OpenVPN writes its keys in hex, as any hash is written. */
 export function isKeyLine(text: string, mayBeHex: boolean): boolean {
-  return text.length >= SHORTEST_LINE && (/^[a-f\d]+$/.test(text) ? mayBeHex : isScrambled(text));
+  return text.length >= SHORTEST_LINE && (/^(?:[a-f\d]+|[A-F\d]+)$/.test(text) ? mayBeHex : isScrambled(text));
 }
 
 function wordOf({ 0: text, index: start }: RegExpExecArray, mayBeHex: boolean): Word {
@@ -89,6 +89,10 @@ export function readBackward(view: View, footer: Word, done: number): Word[] {
 /** The widths at which tools write a key's lines. */
 const USUAL_WIDTHS = [64, 70];
 
+/** The letters that stand before `start` on its line. They are the same for all that one tool has printed. */
+const leadOf = (text: string, start: number): string =>
+  text.slice(Math.max(0, start - LONGEST_PREFIX), start).split("\n").at(-1)!.replace(/[^A-Za-z]/g, "");
+
 /**
  * Whether a line like those of a key stands just outside it, and in no other armour. Its lines were then sorted or set
  * in columns, and more of them may be anywhere.
@@ -106,10 +110,9 @@ export function hasStrayLine({ text }: View, words: Word[]): boolean {
     if (candidates.length === 0) return false;
     const lines = words.filter(({ role }) => role === "line");
     const widths = lines.length > 2 ? lines.slice(1, -1).map(({ text }) => text.length) : USUAL_WIDTHS;
-    const leads = ["\n", "\t", text[start - 1], ...lines.map((line) => text[line.start - 1])];
+    const leads = ["", ...[words[0], ...lines].map((word) => leadOf(text, word.start))];
     return candidates.some(({ 0: word, index }) =>
-      widths.includes(word.length) && isKeyLine(word, false) &&
-      (index > 0 ? leads.includes(side[index - 1]) : start <= LONGEST_PREFIX)
+      widths.includes(word.length) && isKeyLine(word, false) && leads.includes(leadOf(side, index))
     );
   });
 }

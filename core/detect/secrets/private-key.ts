@@ -84,6 +84,13 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
 /** The start of a key, at which the text ends. Code and prose that only name the header go on, or lead up to it. */
 const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{1,60}))\s{0,8}$/y;
 
+/** Whether a key with no header ends just before this one, which a reversed sort has then moved from its place. */
+function followsHeadlessKey({ matches, source, text, lastEnd }: View, header: Word): boolean {
+  const key = matches.at(-1);
+  return key?.kind === "private_key" && source[key.start] !== "-" && lastEnd > 0 && header.start - lastEnd < 8 &&
+    /^[\s"]*$/.test(text.slice(lastEnd, header.start));
+}
+
 function confirmEdge(view: View, trigger: number, done: number): number {
   const { text } = view;
   EDGE.lastIndex = text.startsWith("--", trigger - 1) && trigger > done ? trigger - 1 : trigger;
@@ -109,16 +116,10 @@ function confirmEdge(view: View, trigger: number, done: number): number {
     return holdsKey(words) || isBare || isSorted ? reportKey(view, key) : edge.end;
   }
   if (!isHeader) return edge.end;
+  if (followsHeadlessKey(view, edge)) return reportKey(view, [edge], true);
   if (holdsKey(words)) {
     const { body, isUnbounded } = cutOff(view, edge, words);
     return reportKey(view, [edge, ...body], isUnbounded);
-  }
-  // A header with nothing of its own, just after a key, was sorted away from its place.
-  if (
-    view.matches.at(-1)?.kind === "private_key" &&
-    /^\s*$/.test(text.slice(view.lastEnd, edge.start).replaceAll('"', ""))
-  ) {
-    return reportKey(view, [edge], true);
   }
   const isStub = view.sourceEnd === view.source.length && matchEnd(STUB, text, edge.end) > 0;
   return isStub ? reportKey(view, [edge, ...words]) : edge.end;
@@ -160,9 +161,9 @@ function confirmDamaged(view: View, start: number): number {
   const { words } = readForward(view, edge, true);
   const random = words.filter(({ role }) => role !== "other");
   const isKey = header.includes("\n")
-    ? sizeOf(words, "line") + sizeOf(words, "piece") >= ENOUGH_IN_LINES
+    ? sizeOf(words, "line") + sizeOf(words, "piece") >= SHORTEST_LINE
     : holdsKey(words) &&
-      !/[a-z]{3} [a-z]{2}|["'`](?!\n|$)/.test(text.slice(edge.end, random[0].start).replaceAll('\n"', "\n"));
+      !/[a-z]{3} [a-z]{2}| = |["'`](?!\n|$)/.test(text.slice(edge.end, random[0].start).replaceAll('\n"', "\n"));
   return isKey ? reportKey(view, [edge, ...random], true) : words.at(-1)?.end ?? edge.end;
 }
 

@@ -112,7 +112,9 @@ const LONGEST_MADE_UP = 80;
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
   if (value.length > LONGEST_MADE_UP || !/^[\w.-]+!?$/.test(value)) return false;
-  if (isCounting(value.replace(/!$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) return true;
+  if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
+    return true;
+  }
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const numbers = parts.filter((part) => part < "A");
   const words = parts.filter((part) => part >= "A" && !isCounting(part));

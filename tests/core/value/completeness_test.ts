@@ -185,6 +185,7 @@ Deno.test("what only stands beside a secret stays", () => {
     [["PASSWORD=hunter22", "PATH=/usr/bin"], [`PASSWORD=${marker}`, "PATH=/usr/bin"]],
     [["password: string", "name2: string"], ["password: string", "name2: string"]],
     [["4111", "1111", "1111", "1111"], ["4111", "1111", "1111", "1111"]],
+    [`${lines.join("\n")}\nsum: ${certificate[1]}`, `${marker}\nsum: ${certificate[1]}`],
     [[...lines, ...certificate], [...lines.map(() => marker), ...certificate]],
     [[...lines, ...certificate].join("\n"), [marker, ...certificate].join("\n")],
   ];
