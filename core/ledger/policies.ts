@@ -16,7 +16,7 @@ export interface PolicyCommands {
     command: { policy: KeptPolicy; cursors: string[]; address: Deployment["address"] };
     reply: object;
   };
-  /** Keeps a policy for reading by its digest, and no more. */
+  /** Keeps the policy that a hook or a gateway starts with. It is no part of the history. */
   keep_policy: { command: { policy: KeptPolicy }; reply: object };
   /** Puts a policy in force. To remove the pushed one, `policy` is the deployed one. */
   change_policy: {
@@ -35,14 +35,13 @@ export function deploymentOf({ tables }: Books): Deployment {
   return tables.get("deployment", "") ?? { deployed: [], version: 0 };
 }
 
-function keepPolicy(books: Books, { policy }: { policy: KeptPolicy }): object {
+function keepPolicy(books: Books, policy: KeptPolicy): void {
   const { tables } = books;
   const { policy_digest, fingerprint } = policy;
-  if (tables.get("policy_digest", policy_digest)?.fingerprint === fingerprint) return {};
+  if (tables.get("policy_digest", policy_digest)?.fingerprint === fingerprint) return;
   tables.put("policy", fingerprint, policy);
   tables.put("policy_digest", policy_digest, { fingerprint });
   books.saveHead();
-  return {};
 }
 
 /** Saves `deployment` with one more change. */
@@ -56,20 +55,26 @@ function addChange(
   const { policy_digest, fingerprint } = policy;
   const version = ++deployment.version;
   const change: PolicyChange = { version, change: "deployed", policy_digest, fingerprint, timestamp_ms, ...fields };
-  keepPolicy(books, { policy });
+  keepPolicy(books, policy);
   tables.put("policy_change", String(version), change);
   tables.put("deployment", "", deployment);
 }
 
 function fingerprintOf(books: Books, which: WhichPolicy): string | undefined {
   if (which === "pushed") return deploymentOf(books).pushed;
-  // A ledger that no service has served is under the policy of whatever last used it.
-  if (which === "deployed") return deploymentOf(books).deployed[0] ?? fingerprintOf(books, books.head);
+  if (which === "deployed") return deploymentOf(books).deployed[0] ?? deploymentOf(books).local;
   return ("fingerprint" in which ? which : books.tables.get("policy_digest", which.policy_digest))?.fingerprint;
 }
 
 export const POLICY_RULES: Rules<PolicyCommands> = {
-  keep_policy: keepPolicy,
+  keep_policy(books, { policy }) {
+    const deployment = deploymentOf(books);
+    keepPolicy(books, policy);
+    if (deployment.local !== policy.fingerprint) {
+      books.tables.put("deployment", "", { ...deployment, local: policy.fingerprint });
+    }
+    return {};
+  },
 
   deploy(books, { policy, cursors, address }) {
     const deployment = deploymentOf(books);

@@ -68,6 +68,8 @@ export interface Deployment {
   pushed?: string;
   /** The fingerprints of the deployed policies, newest first. */
   deployed: string[];
+  /** The policy file with which a hook or a gateway last started. */
+  local?: string;
   /** The number of changes so far. */
   version: number;
   /** What links in events are made of. */

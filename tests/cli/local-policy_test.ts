@@ -10,7 +10,11 @@ import { project } from "./project.ts";
 const blocking = (tool) => `policies:\n  - { type: tool_blocklist, blocked: ["${tool}"] }\n`;
 
 Deno.test("a hook, and a gateway that is running, are under a pushed policy until it is removed", async () => {
-  using folder = project({ "tollgate.yaml": blocking("nothing"), "next.yaml": blocking("*") });
+  using folder = project({
+    "tollgate.yaml": blocking("nothing"),
+    "next.yaml": blocking("*"),
+    "last.yaml": blocking("z"),
+  });
   const place = ["--policy", `${folder.cwd}/tollgate.yaml`, "--data", `${folder.cwd}/.tollgate`];
   const { client } = await connect("v1", denoRun(CLI_PATH, "mcp", ...place, "--", ...serverScript("sdk-server")));
   const names = async () => (await client.listTools()).tools.map(({ name }) => name);
@@ -21,7 +25,10 @@ Deno.test("a hook, and a gateway that is running, are under a pushed policy unti
     assert.equal((await folder.run("policy push next.yaml")).code, 0);
     assert.match((await client.callTool({ name, arguments: {} })).content[0].text, /TOOL_BLOCKED/);
     assert.match(await hook(), /TOOL_BLOCKED/);
-    assert.equal((await folder.run("policy remove")).code, 0);
+    await folder.run("policy push last.yaml");
+    await folder.run("policy rollback");
+    assert.match(await hook(), /TOOL_BLOCKED/);
+    assert.match((await folder.run("policy remove")).stdout, /\+"nothing"/);
     assert.ok((await names()).includes(name));
     assert.doesNotMatch(await hook(), /deny/);
   } finally {
