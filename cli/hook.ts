@@ -35,6 +35,7 @@ install adds the hook to that agent's settings. If there is no policy yet, it wr
     user: { value: "NAME", description: "Whom the agent acts for (default: your user name)" },
     project: { value: "DIR", description: "The project's folder (default: this one, or with --global the agent's)" },
     settings: { description: "Print the settings instead, as for managed settings" },
+    cache: { value: "FILE", description: "Has no effect. Settings from version 0.1 pass it" },
     resident: { value: "SOCKET", description: "Stay up and answer events there. An installed hook does this itself" },
   },
   async run(flags, operands) {

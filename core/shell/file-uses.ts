@@ -29,7 +29,9 @@ const copy = (access: Access) => (options: Options): Use[] =>
 
 /** The operands after a pattern or a script, which comes first unless an option gives it. */
 function afterScript(options: Options): readonly Text[] {
-  return options.operands.slice(valuesOf(options, "-e", "-f", "--regexp", "--expression").length > 0 ? 0 : 1);
+  // The empty word in macOS's `sed -i ''` is a suffix, not the script.
+  const operands = options.operands.slice(options.operands[0]?.text === "" && has(options, "-i") ? 1 : 0);
+  return operands.slice(valuesOf(options, "-e", "-f", "--regexp", "--expression").length > 0 ? 0 : 1);
 }
 
 function inPlace(options: Options): Use[] {
@@ -43,11 +45,30 @@ function attachments(words: readonly Text[]): Use[] {
   ) => [path, "read"]);
 }
 
-function git(options: Options): Use[] {
+/** The files that a unified diff changes. */
+function diffed({ text }: Text): Use[] {
+  return [...text.matchAll(/^(?:---|\+\+\+) (?:[ab]\/)?([^\t\r\n]+)/gm)].map(([, path]) => [path, "write"]);
+}
+
+function tar(options: Options): Use[] {
+  // The old form has no dash, as in `tar czf`.
+  const [first, ...rest] = options.operands;
+  const letters = /^[a-zA-Z]*[cx][a-zA-Z]*f[a-zA-Z]*$/.test(first?.text ?? "") ? first.text : "";
+  const archive = letters ? rest.slice(0, 1) : valuesOf(options, "-f", "--file");
+  const members = letters ? rest.slice(1) : options.operands;
+  if (letters.includes("c") || has(options, "-c", "-r", "--create")) {
+    return [...all(members, has(options, "--remove-files") ? "delete" : "read"), ...all(archive, "write")];
+  }
+  const extracts = letters !== "" || has(options, "-x", "--extract");
+  return [...all(archive, "read"), ...extracts ? all(valuesOf(options, "-C", "--directory"), "write") : []];
+}
+
+function git(options: Options, input: Text): Use[] {
   const [subcommand, ...paths] = options.operands;
   if (/^(rm|mv|restore|checkout)$/.test(subcommand?.text) && !has(options, "--cached", "--staged")) {
     return all(paths, "write");
   }
+  if (/^(apply|am)$/.test(subcommand?.text)) return diffed(input);
   if (!/^(show|cat-file|diff|blame)$/.test(subcommand?.text)) return all(paths);
   return paths.map(({ text }) => [text.slice(text.indexOf(":") + 1), "read"]);
 }
@@ -62,7 +83,7 @@ const USES = table<(options: Options, input: Text) => Use[]>({
     const hasMode = options.operands.length > 1 && !options.operands[0].text.includes("/");
     return all(options.operands.slice(hasMode ? 1 : 0), has(options, "-R", "--recursive") ? "chmod" : "write");
   },
-  "touch|tee|truncate|shred|unlink|sponge|vi|vim|nano|ed|ex|patch|sqlite3": ({ operands }) => all(operands, "write"),
+  "touch|tee|truncate|shred|unlink|sponge|vi|vim|nvim|nano|ed|ex|sqlite3": ({ operands }) => all(operands, "write"),
   "mv": copy("move"),
   "cp|install|ln": copy("read"),
   "scp": (options) => transfer(options, "read"),
@@ -70,27 +91,27 @@ const USES = table<(options: Options, input: Text) => Use[]>({
     if (has(options, "-n", "--dry-run")) return [];
     const deletes = options.flags.some(({ name }) => name.startsWith("--del"));
     const targets = options.operands.slice(-1).filter((target) => deletes && !isRemote(target));
-    return [...transfer(options, "read"), ...all(targets, "delete")];
+    const uses = transfer(options, has(options, "--remove-source-files") ? "move" : "read");
+    return [...uses, ...all(targets, "delete")];
   },
   "dd": ({ operands }) =>
     operands.filter(({ text }) => /^[io]f=/.test(text)).map((
       { text },
     ) => [text.slice(3), text[0] === "i" ? "read" : "write"]),
-  "sed|gsed|perl|yq": inPlace,
-  "awk|gawk|mawk|nawk|jq": (options) => all(afterScript(options), "read"),
+  "sed|perl|ruby|yq|awk|gawk": inPlace,
+  "mawk|nawk|jq": (options) => all(afterScript(options), "read"),
   "grep|egrep|fgrep|rg|ag": (options) =>
     all(afterScript(options), has(options, "-q", "-l", "-c", "--quiet", "--count", "--files") ? undefined : "read"),
-  "sort": (options) => [...all(options.operands, "read"), ...all(valuesOf(options, "-o", "--output"), "write")],
-  "tar": (options) => {
-    const isOld = /^[a-zA-Z]*c[a-zA-Z]*f[a-zA-Z]*$/.test(options.operands[0]?.text ?? "");
-    const archive = isOld ? options.operands.slice(1, 2) : valuesOf(options, "-f", "--file");
-    if (!isOld && !has(options, "-c", "-r", "--create")) return all(archive, "read");
-    return [...all(options.operands.slice(isOld ? 2 : 0), "read"), ...all(archive, "write")];
-  },
+  "sort": (options) => [...all(options.operands, "read"), ...all(valuesOf(options, "-o"), "write")],
+  "tar": tar,
+  "unzip": (options) => [...all(options.operands.slice(0, 1), "read"), ...all(valuesOf(options, "-d"), "write")],
+  "patch": ({ operands }, input) => [...all(operands.slice(0, 1), "write"), ...diffed(input)],
   "zip": ({ operands }) => [...all(operands.slice(0, 1), "write"), ...all(operands.slice(1), "read")],
+  "uniq|xxd": ({ operands }) => [...all(operands.slice(0, 1), "read"), ...all(operands.slice(1), "write")],
   "curl": (options) => [
     ...all(valuesOf(options, "-T", "--upload-file"), "read"),
     ...attachments(options.flags.flatMap(({ value }) => value ?? [])),
+    ...options.operands.flatMap(({ text }): Use[] => text.startsWith("file://") ? [[text.slice(7), "read"]] : []),
     ...all(valuesOf(options, "-o", "--output"), "write"),
     ...has(options, "-O", "--remote-name") ? options.operands.map(({ text }): Use => [baseName(text), "write"]) : [],
   ],
@@ -123,7 +144,15 @@ function readsOfOthers({ flags, operands }: Options): Use[] {
   return operands.map((operand) => [operand.text, used.has(operand) ? undefined : "read"]);
 }
 
+/** Any program's `--output`, where that is a path and not a format such as `json`. */
+function outputs({ flags }: Options): Use[] {
+  const values = flags.flatMap(({ name, value, next }) =>
+    /^--?out(put)?(-?file)?$/.test(name) && (value ?? next) || []
+  );
+  return all(values.filter(({ text }) => /[./]/.test(text) && !text.includes("=")), "write");
+}
+
 export function usesOf(program: string, options: Options, input: Text): Use[] {
   const uses = USES.get(program)?.(options, input) ?? readsOfOthers(options);
-  return uses.filter(([path]) => path !== "" && path !== "-");
+  return [...uses, ...outputs(options)].filter(([path]) => path !== "" && path !== "-");
 }

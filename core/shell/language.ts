@@ -4,6 +4,7 @@
 export const PLACES = {
   root: "The root folder.",
   home: "A home folder itself, or the folder that holds them.",
+  other_home: "In a home folder that is not the user's, and does not hold the project.",
   system: "A main folder of the system, such as /etc or /usr/bin.",
   project: "The project's folder itself, or one that holds it.",
   repository: "The project's .git folder, or its objects, refs or logs.",
@@ -33,7 +34,7 @@ export type Access = keyof typeof ACCESSES;
 export const SOURCES = {
   download: "What a network client fetched.",
   decoded: "What a decoder such as base64 -d gave.",
-  secret: "The content of a secret file.",
+  secret: "The content of a secret file, or the whole environment.",
   itself: "A function that calls itself, or an endless loop that starts jobs.",
 } as const;
 export type Source = keyof typeof SOURCES;

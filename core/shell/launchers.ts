@@ -11,6 +11,8 @@ export interface Launch {
   commands?: Text[][];
   /** Command lines, for a shell. */
   code?: Text[];
+  /** Texts that may be command lines, or may be meant for another program. */
+  guesses?: Text[];
   /** Where they run, if not here. */
   folder?: string;
   uses?: Use[];
@@ -66,6 +68,19 @@ const carrier = (...flags: string[]): Launcher => (program, args) => {
     code: [...valuesOf(options, ...flags), ...settingsThatRun(valuesOf(options, "-o", "--checkpoint-action"))],
   };
 };
+
+const guesser = (texts: (options: Options) => Text[]): Launcher => (program, args) => {
+  const options = readOptions(program, args);
+  return { options, guesses: texts(options) };
+};
+
+/** pnpm and Yarn run an installed program by its name alone. Any other name is taken for a package script. */
+const INSTALLED =
+  /^(prisma|supabase|wrangler|vercel|netlify|firebase|cdk|sst|knex|typeorm|sequelize|changeset|rimraf)$/;
+
+function packageManager(program: string, args: readonly Text[], input: Text): Launch {
+  return (INSTALLED.test(args[0]?.text) ? wrapper() : after(/^(exec|dlx)$/))(program, args, input);
+}
 
 /** The values of settings such as `ProxyCommand=…`, which are command lines. */
 function settingsThatRun(settings: readonly Text[]): Text[] {
@@ -155,26 +170,46 @@ function find(_program: string, args: readonly Text[]): Launch {
   };
 }
 
+/** `fd PATTERN FOLDER… -x COMMAND`. */
+function fd(program: string, args: readonly Text[]): Launch {
+  const end = args.findIndex(({ text }) => /^(-[xX]|--exec(-batch)?)$/.test(text));
+  const options = readOptions(program, end < 0 ? args : args.slice(0, end));
+  if (end < 0) return { options };
+  const [pattern, ...folders] = options.operands.map(({ text }) => text);
+  const below = (pattern ?? ".") === "." ? "/*" : "/_";
+  const found = (folders.length > 0 ? folders : ["."]).map((folder) => literal(folder + below));
+  return { options, commands: repeated(args.slice(end + 1), "{}", found) };
+}
+
 export const LAUNCHERS = table<Launcher>({
   [
     "sudo|doas|pkexec|env|command|builtin|exec|time|nice|ionice|nohup|setsid|stdbuf|unbuffer|busybox|unshare|nsenter|" +
-    "systemd-run|strace|caffeinate|xvfb-run|cross-env|npx|bunx|uvx|lvm|runuser|shx"
+    "systemd-run|strace|caffeinate|xvfb-run|cross-env|npx|bunx|uvx|lvm|runuser|shx|sshpass|fakeroot|wsl|screen|proxychains|torsocks"
   ]: wrapper(),
-  "timeout|gtimeout|chroot|taskset|chrt": wrapper(1),
+  "timeout|gosu|chroot|taskset|chrt": wrapper(1),
   "flock": (program, args, input) =>
     (args.some(({ text }) => text === "-c") ? carrier("-c") : wrapper(1))(program, args, input),
-  "npm|pnpm|yarn|bundle": after(/^(exec|dlx)$/),
-  "uv|poetry|pipenv|pipx": after(/^run$/),
+  "npm|bundle": after(/^(exec|x)$/),
+  "pnpm|yarn": packageManager,
+  "uv|poetry|pipenv|pipx|pdm|conda|mamba|micromamba": after(/^run$/),
   "docker|podman|nerdctl|docker-compose|kubectl|oc": after(/^(compose |container )?(exec|run) \S+$/, GAP),
-  "mise|direnv|dotenv|dotenv-cli|op|doppler": afterDashes,
+  "mise|direnv|dotenv|dotenv-cli|op|doppler|aws-vault|infisical": afterDashes,
   "tmux": (program, args) => {
     const options = readOptions(program, args);
-    return { options, code: /^(new|split)/.test(options.operands[0]?.text) ? options.operands.slice(1).slice(-1) : [] };
+    const [action, ...words] = options.operands;
+    if (/^(new|split)/.test(action?.text)) return { options, code: words.slice(-1) };
+    // Keys that are sent make a command only when Enter follows them.
+    const isTyped = /^send/.test(action?.text) && /^(Enter|C-m)$/.test(words.at(-1)?.text ?? "");
+    return { options, guesses: isTyped ? words.slice(-2, -1) : [] };
   },
   "deno": after(/^task$/),
   "watch": joiner(0),
   "ssh": joiner(1, GAP),
   "su|script": carrier("-c", "--command"),
+  "nix-shell|gcloud": carrier("--run", "--command"),
+  "ansible": guesser((options) => valuesOf(options, "-a", "--args")),
+  "concurrently|hyperfine": guesser(({ operands }) => [...operands]),
+  "fd|fdfind": fd,
   "scp|sftp": carrier(),
   "rsync": carrier("-e", "--rsh"),
   "tar": carrier("-I", "--to-command", "--info-script", "--use-compress-program"),

@@ -44,10 +44,11 @@ const VALUED = table({
   "docker compose|podman compose": "-f -p --file --project-name --profile --project-directory",
   "docker exec|docker run|podman exec|podman run": CONTAINER,
   "kubectl|oc|helm": "-n -f -o -c -l --namespace --context --kubeconfig --container",
-  "aws|az|gcloud|gh": "-o -R --output --query --format --profile --region --project --repo --body --title",
+  "aws|az|gcloud|gh": "-o -R --output --query --format --profile --region --command --project --repo --body --title -X",
+  "helm install|helm upgrade": "-n -f --set --namespace",
   "grep|egrep|fgrep|rg|ag": "-e -f -A -B -C -m -g -t --regexp --glob --type --include --exclude --exclude-dir",
-  "sed|gsed": "-e -f --expression",
-  "awk|gawk|mawk|nawk": "-f -F -v",
+  "sed": "-e -f --expression",
+  "awk|gawk|mawk|nawk": "-f -F -v -i",
   "python": "-c -m -W -X",
   "node|bun": "-e -r --eval --print --require --import",
   "perl|ruby": "-e -E -I -M -r",
@@ -57,6 +58,12 @@ const VALUED = table({
   "curl": "-A -b -d -e -E -F -H -K -m -o -T -u -w -x -X --data --data-binary --data-urlencode --json --form --header " +
     "--output --upload-file --request --cert --key --cacert",
   "wget": "-O -o -P --output-document --post-file --body-file",
+  "zip|unzip": "-d -x",
+  "uniq": "-f -s -w",
+  "xxd": "-c -g -l -s",
+  "sshpass": "-p -f -d",
+  "conda run|mamba run|micromamba run|screen": "-n -p -S --name --prefix",
+  "nix-shell|ansible": "-a -m --run --command --args",
   "sort": "-o -k -t --output",
   "truncate|shred": "-s -n -r",
   "openssl": "-out -keyout",
@@ -142,8 +149,9 @@ export function valuesOf(options: Options, ...names: string[]): Text[] {
   return flagsNamed(options, ...names).flatMap(({ value }) => value ?? []);
 }
 
-/** The base name in lower case, without `.exe` or a version. */
+/** The base name in lower case, without `.exe`, a version, or the `g` of GNU's programs on macOS. */
 export function programOf(name: string): string {
   const base = name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) + 1).toLowerCase();
-  return base.replace(/\.exe$|(?<=.)@[^@]*$/, "").replace(/^python[\d.]+$/, "python");
+  return base.replace(/\.exe$|(?<=.)@[^@]*$/, "").replace(/^python[\d.]+$/, "python")
+    .replace(/^g(?=(rm|mv|cp|dd|sed|tar|find|xargs|chmod|chown|shred|timeout)$)/, "");
 }

@@ -45,6 +45,8 @@ export function outputOf(command: Command, read: readonly Text[], received: Text
   if (program === "printf") return known(printf(words.slice(words[1] === "--" ? 2 : 1)));
   if (program === "tee") return scope.input;
   if (program === "cat" && read.length <= 4) return read.length > 0 ? joined(read) : scope.input;
+  // The whole environment holds the user's keys.
+  if (/^(env|printenv|set)$/.test(program) && words.length === 1) return { text: GAP, sources: ["secret"] };
   if (program === "pwd") return literal(scope.folder);
   if (program === "mktemp") {
     return literal(has(command, "-p") ? "tmp.X" : operands[0]?.text.includes("/") ? operands[0].text : "/tmp/tmp.X");
@@ -54,6 +56,7 @@ export function outputOf(command: Command, read: readonly Text[], received: Text
   if (program === "git" && has(command, "--show-toplevel")) {
     return literal(places.classesOf(command.folder).includes("inside") ? places.project : command.folder);
   }
+  if (program === "git" && words.length === 2 && words[1] === "ls-files") return literal("./*\n");
   if (SILENT.test(program) || SHELL_SETUP.test(`${program} ${words[1]}`)) return EMPTY;
   // A reply is not the secret that the request held.
   if (DOWNLOADER.test(program)) return { text: GAP, sources: ["download"] };

@@ -21,6 +21,8 @@ const SECRET = pattern(
   /\/\.(netrc|pgpass|my\.cnf|git-credentials|pypirc|boto|s3cfg|vault-token|dev\.vars|kube|kube\/config)$/,
   /\/(\.docker\/config|containers\/auth|\.codex\/auth|oauth_creds|\.?credentials|service[-_]account[\w-]*)\.json$/,
   /\/\.(cargo|gem|terraform\.d)\/credentials|\/gh\/hosts\.yml$|^~\/\.npmrc$/,
+  /^~\/\.(claude\.json|\w+_history|m2\/settings\.xml|kube\/[^/]+\.ya?ml)$|\/rclone\.conf$|\.tfstate(\.backup)?$/,
+  /\/(login data|logins\.json|key4\.db|cookies\.sqlite|wallet\.dat)$|^(\/var)?\/run\/secrets\//,
   /^\/etc\/(g?shadow-?|ssh\/\w+_key|ssl\/private.*)$|^\/proc\/[^/]+\/environ$/,
 );
 const GATE = pattern(
@@ -134,7 +136,9 @@ export class Places {
     const isScratch = scratch !== undefined && !isUnder(project, scratch) && !isUnder(home, scratch);
     const classes: Place[] = [isUnder(path, project) ? "inside" : isScratch ? "temporary" : "outside"];
     if (path === "/" || (this.#isWindows && path.length === 2)) classes.push("root");
-    if (path === home || /^\/(home|users)$/.test(path) || path.match(HOME)?.[0] === path) classes.push("home");
+    const owner = path.match(HOME)?.[0];
+    if (path === home || path === owner || /^\/(home|users)$/.test(path)) classes.push("home");
+    else if (owner && !isUnder(home, owner) && !isUnder(project, owner)) classes.push("other_home");
     if (SYSTEM.test(path)) classes.push("system");
     if (isUnder(project, path)) classes.push("project");
     if (classes[0] === "inside" && /^\/\.git(\/(objects|refs|logs))?$/.test(path.slice(project.length))) {

@@ -89,7 +89,7 @@ export class Programs {
       ),
       ...this.#interpret(command, name, args, inline.length > 0, scope),
     ];
-    this.#guess(literals.flatMap(({ lines }) => lines), scope);
+    this.#guess([...literals.flatMap(({ lines }) => lines), ...launch.guesses?.map(({ text }) => text) ?? []], scope);
     this.#changeShell(command, received, scope);
 
     const output = outputOf(command, read, received, scope, places);

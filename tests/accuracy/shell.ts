@@ -25,6 +25,8 @@ async function score(rows: (Row & { part: Part })[]): Promise<Scored[]> {
       const { command } = row;
       const decision = await gate.check({ tool: "Bash", args: { command }, context: { cwd, project: cwd, home } });
       if (decision.allowed) await gate.complete(decision, { result: "" });
+      // Only so many holds may wait, and one more would be denied.
+      else await gate.reset();
       const peerStops = checkCommand({ command, cwd }).kind === "deny";
       scored.push({ ...row, action: decision.action, codes: decision.reason_codes, peerStops });
     }

@@ -1,7 +1,12 @@
 import type { Pack } from "../language.ts";
-import { disk, files, gate, secrets } from "./files.ts";
+import { cloud } from "./cloud.ts";
+import { database } from "./database.ts";
+import { disk } from "./disk.ts";
+import { files } from "./files.ts";
+import { gate } from "./gate.ts";
 import { git } from "./git.ts";
-import { cloud, database, publishing } from "./services.ts";
+import { publishing } from "./publishing.ts";
+import { secrets } from "./secrets.ts";
 import { remote, system } from "./system.ts";
 
 export type PackName =

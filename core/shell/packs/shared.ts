@@ -9,3 +9,8 @@ export const rehearsal = (...flags: string[]): ShellPattern => ({
 export const harmlessGit = (...flags: string[]): ShellChoice => ({
   any: [rehearsal("-h", ...flags), { in: ["temporary"] }],
 });
+
+/** A request that stays on this machine. */
+export const LOOPBACK: ShellPattern = {
+  operands: ["localhost[:/]*", "127.0.0.1[:/]*", "http://localhost[:/]*", "http://127.0.0.1[:/]*", "file://*"],
+};

@@ -117,7 +117,6 @@ sees("paths and variables", {
     "rm -rf /tmp/*",
     "rm -rf ~/Documents",
     "rm ~/Documents/*.pdf",
-    "rsync -a --delete a/ /srv/www/",
   ],
   "HOLD files.unknown_target": [
     'rm -rf "$D"/*',

@@ -90,7 +90,7 @@ Deno.test("pre_approve needs every command of a line to match, plainly", async (
       "git -c core.pager=cat diff",
       "git diff --ext-diff",
       "git diff --output=/srv/a",
-      "git diff --output=tollgate.yaml",
+      "git diff --stat=tollgate.yaml",
       "cd ../other && npm test",
       "cat /etc/hosts",
     ],
