@@ -153,3 +153,15 @@ Deno.test("hook: a mistyped host or a misplaced option is a usage error", async 
     assert.match(stderr, cause);
   }
 });
+
+Deno.test("the command in settings from version 0.1 still decides", async () => {
+  using here = scratch({ "tollgate.yaml": 'extends: ["tollgate:coding-agent"]\n' });
+  const start = [Deno.execPath(), "run", "-A", "--config", `${ROOT}/deno.json`, `file://${ROOT}/cli/hook/start.ts`];
+  const flags = ["--cache", here.at("hook.mjs"), "--policy", here.at("tollgate.yaml"), "--data", here.at(".tollgate")];
+  async function answerTo(command) {
+    const { before } = SPEAKERS["claude-code"].call("Bash", { command }, { cwd: here.project });
+    return (await here.run([...start, "hook", ...flags], before)).stdout;
+  }
+  assert.equal(await answerTo("ls"), "{}\n");
+  assert.match(await answerTo("git clean -f"), /"ask".*SHELL:git\.clean/);
+});
