@@ -1,8 +1,8 @@
 import type { BudgetState } from "../core/mod.ts";
 import { visible } from "../edge/console/visible.ts";
-import { columns, defineCommand, FORMAT_OPTION, UsageError } from "./command.ts";
+import { defineCommand, FORMAT_OPTION, UsageError } from "./command.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
-import { isoSeconds } from "./wording.ts";
+import { columns, isoSeconds } from "./wording.ts";
 
 function describeBudget({ policy, policy_id, policy_index, per, limit, renews_ms, counts }: BudgetState): string {
   const name = policy_id ?? (policy_index === undefined ? policy : `policies[${policy_index}] ${policy}`);

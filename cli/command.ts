@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { nearest } from "../core/mod.ts";
+import { columns } from "./wording.ts";
 
 /** A mistake of the user's. It is printed as it stands, with no stack trace. */
 export class UserError extends Error {
@@ -66,11 +67,6 @@ export const FORMAT_OPTION = {
   choices: ["text", "json"],
   description: "How to print",
 } as const;
-
-export function columns(rows: [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
-}
 
 export function didYouMean(word: string, candidates: string[]): string {
   const meant = nearest(word, candidates);

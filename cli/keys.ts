@@ -2,11 +2,11 @@ import { PERSON_ROLES } from "../core/ledger/mod.ts";
 import { parseAgentKey } from "../edge/agent-key.ts";
 import type { KeyGrant, KeyRequest } from "../edge/client.ts";
 import { visible } from "../edge/console/visible.ts";
-import { columns, defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
+import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { readContextOption } from "./context-option.ts";
 import { readAction } from "./operands.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
-import { isoSeconds } from "./wording.ts";
+import { columns, isoSeconds } from "./wording.ts";
 
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
 

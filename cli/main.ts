@@ -1,4 +1,4 @@
-import { columns, type Command, didYouMean, runCommand, UsageError } from "./command.ts";
+import { columns } from "./wording.ts";
 
 /** Each is the default export of the file of its name. */
 const SUMMARIES: Record<string, string> = {
@@ -24,10 +24,8 @@ const SUMMARIES: Record<string, string> = {
 
 const LEAVES_AT_ONCE = ["init", "check", "test", "replay", "build", "audit", "lsp"];
 
-/** The name is computed so that Deno fetches and parses one command only. */
-async function load(name: string): Promise<Command> {
-  return (await import(import.meta.resolve(`./${name}.ts`))).default;
-}
+/** The name is computed so that Deno fetches and parses only what this run needs. */
+const load = (name: string) => import(import.meta.resolve(`./${name}.ts`));
 
 function overview(): string {
   const commands = columns(Object.entries(SUMMARIES));
@@ -53,10 +51,11 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
     console.log(JSON.parse(Deno.readTextFileSync(new URL("../deno.json", import.meta.url))).version);
     return 0;
   }
+  const { didYouMean, runCommand, UsageError }: typeof import("./command.ts") = await load("command");
   const isKnown = Object.hasOwn(SUMMARIES, name);
   try {
     if (!isKnown) throw new UsageError(`Unknown command ${name}.${didYouMean(name, Object.keys(SUMMARIES))}`);
-    return await runCommand(name, SUMMARIES[name], await load(name), args);
+    return await runCommand(name, SUMMARIES[name], (await load(name)).default, args);
   } catch (error) {
     // A reader such as `head` has seen enough.
     if (error instanceof Deno.errors.BrokenPipe) return 0;

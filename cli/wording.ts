@@ -12,3 +12,8 @@ export function grouped(count: number): string {
 export function isoSeconds(time_ms: number): string {
   return new Date(time_ms).toISOString().replace(/\.\d+/, "");
 }
+
+export function columns(rows: [string, string][]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
+}

@@ -1,8 +1,8 @@
 import type { PolicyChange } from "../../edge/client.ts";
 import { visible } from "../../edge/console/visible.ts";
-import { columns, defineCommand, UsageError } from "../command.ts";
+import { defineCommand, UsageError } from "../command.ts";
 import { reachWorkspace } from "../reach-workspace.ts";
-import { isoSeconds } from "../wording.ts";
+import { columns, isoSeconds } from "../wording.ts";
 import { historyOf, SERVED_OPTIONS, shortDigest } from "./versions.ts";
 
 function row({ version, timestamp_ms, policy_digest, change, by, hidden }: PolicyChange): [string, string] {

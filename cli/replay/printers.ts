@@ -9,8 +9,7 @@ import {
   type Summary,
   type Totals,
 } from "../../policy-file/replay/mod.ts";
-import { columns } from "../command.ts";
-import { counted, grouped } from "../wording.ts";
+import { columns, counted, grouped } from "../wording.ts";
 
 export interface Printer {
   call(listed: Listed): string;
