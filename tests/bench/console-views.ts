@@ -20,6 +20,7 @@ const VIEWS = {
   "activity?agent=agent-9&outcome=denied": ".entry",
   "approvals": "article .value",
   "sessions": "tbody tr",
+  "sessions?period=all": "tbody tr",
   "sessions?session=wanted": ".entry",
   "agents": "tbody tr",
   "agents?period=all": "tbody tr",

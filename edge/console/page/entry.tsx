@@ -87,8 +87,8 @@ export function EntryRow(
     <li class="entry">
       <time class="muted">{formatTime(timestamp_ms)}</time>
       <span>{badge}</span>
-      <span class="who">{agent && <ToActivity filters={{ agent }}>{agent}</ToActivity>}</span>
-      <span class="who session">{session_id && <ToSession name={session_id} />}</span>
+      <span>{agent && <ToActivity filters={{ agent }}>{agent}</ToActivity>}</span>
+      <span class="session gist">{session_id && <ToSession name={session_id} />}</span>
       <code>{tool_name === "*" ? "" : tool_name}</code>
       <div class="words">
         <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>{words}</button>

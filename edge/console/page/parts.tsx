@@ -73,7 +73,7 @@ export function useFirst<Row>(rows: Row[], step = PAGE_ROWS): [Row[], VNode | fa
   const [most, setMost] = useState(step);
   const more = rows.length > most && (
     <button type="button" onClick={() => setMost(most + PAGE_ROWS)}>
-      Show more ({formatCount(rows.length - most)} left)
+      Show more
     </button>
   );
   return [rows.slice(0, most), more];

@@ -25,16 +25,16 @@ function Sessions(): VNode {
 }
 
 /** By the name in the address. One with no title has no tab. */
-const VIEWS = new Map<string, [title: string, Permission, () => VNode]>([
-  ["activity", ["Activity", "read", Activity]],
-  ["approvals", ["Approvals", "approve", Approvals]],
-  ["remembered", ["", "approve", RememberedDestinations]],
-  ["sessions", ["Sessions", "read", Sessions]],
-  ["agents", ["Agents", "read", () => <Callers by="agent" />]],
-  ["users", ["Users", "read", () => <Callers by="user" />]],
-  ["policy", ["Policy", "read", Policy]],
-  ["budgets", ["Budgets", "read", Budgets]],
-]);
+const VIEWS: Record<string, [title: string, View: () => VNode, Permission?]> = {
+  activity: ["Activity", Activity],
+  approvals: ["Approvals", Approvals, "approve"],
+  remembered: ["", RememberedDestinations, "approve"],
+  sessions: ["Sessions", Sessions],
+  agents: ["Agents", () => <Callers by="agent" />],
+  users: ["Users", () => <Callers by="user" />],
+  policy: ["Policy", Policy],
+  budgets: ["Budgets", Budgets],
+};
 
 export function Frame({ bar, children }: { bar?: ComponentChildren; children: ComponentChildren }): VNode {
   return (
@@ -80,7 +80,7 @@ export function Shell({ me }: { me: KeyHolder }): VNode {
   const [{ value: state, failure }, refresh] = useLiveState();
   const [notice, setNotice] = useState<{ text: string; isProblem: boolean }>();
   const [question, setQuestion] = useState<Parameters<typeof Confirm>[0]>();
-  const may = (permission: Permission) => me.permissions.includes(permission);
+  const may = (permission: Permission = "read") => me.permissions.includes(permission);
 
   // A hold that expires leaves no entry, so the clock has to say when to look again.
   const waiting = useRef<Approval[]>([]);
@@ -108,17 +108,18 @@ export function Shell({ me }: { me: KeyHolder }): VNode {
 
   Object.assign(workspace, { me, state, approvals, may, act });
   const { view } = place();
-  const [title, permission, View] = VIEWS.get(view) ?? [];
+  const [title, View, permission] = Object.hasOwn(VIEWS, view) ? VIEWS[view] : [];
   document.title = `${count ? `(${count}) ` : ""}${title ? `${title} · ` : ""}Tollgate`;
   const bar = (
     <>
       <nav aria-label="Views">
-        {Array.from(VIEWS, ([name, [title, permission]]) =>
+        {Object.entries(VIEWS).map(([name, [title, , permission]]) =>
           title && may(permission) && (
             <a key={name} href={href(name)} aria-current={name === view && "page"}>
               {title} {name === "approvals" && <Badge tone={count ? "warn" : "plain"}>{formatCount(count)}</Badge>}
             </a>
-          ))}
+          )
+        )}
       </nav>
       <div class="row account">
         {state && <Badge tone={state.mode === "ENFORCE" ? "" : "warn"}>{state.mode}</Badge>}
@@ -131,8 +132,7 @@ export function Shell({ me }: { me: KeyHolder }): VNode {
           : <span class="muted">{me.name}, {me.role} of {me.workspace}</span>}
         <button
           type="button"
-          onClick={() =>
-            signOut()}
+          onClick={() => signOut()}
         >
           Sign out
         </button>
@@ -147,9 +147,9 @@ export function Shell({ me }: { me: KeyHolder }): VNode {
       {state && state.mode !== "ENFORCE" && (
         <p class="why">The gate is in {state.mode}, so it stops no call, not even a frozen agent’s.</p>
       )}
-      {state && (View && may(permission!)
+      {state && (View && may(permission)
         ? <View />
-        : <Empty>{View ? `This ${me.role} key may not see held calls.` : "There is no such view."}</Empty>)}
+        : <Empty>{View ? "This key may not see held calls." : "There is no such view."}</Empty>)}
       <div class="notices stack">
         <div role="alert">{failure && <p class="toast bad">Out of date. {failure.message} Trying again…</p>}</div>
         <div role="status">

@@ -92,6 +92,20 @@ inConsole("The console", {
     await sees("There is no such view");
   },
 
+  async "works behind a proxy that serves it under a path"({ page, gate, address, link, sees }) {
+    await gate.check({ tool: "search" });
+    await page.route("**", async (route) => {
+      const url = route.request().url();
+      if (!url.includes("/gate/")) return route.abort();
+      await route.fulfill({ response: await route.fetch({ url: url.replace("/gate/", "/") }) });
+    });
+    await page.goto(`${address("/sessions").replace("/console", "/gate/console")}#key=${ADMIN_KEY}`);
+    await link("default").click();
+    await page.reload();
+    await sees("search");
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+  },
+
   async "says when it is out of date or cannot tell, and recovers"({ page, gate, open, sees }) {
     await gate.check({ tool: "search" });
     await open("/agents");

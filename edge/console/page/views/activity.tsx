@@ -5,8 +5,20 @@ import { describeReason } from "../../reasons.ts";
 import { EntryRow } from "../entry.tsx";
 import { formatCount } from "../format.ts";
 import { useLog } from "../log.tsx";
-import { Choice, Empty, Heading, Loaded, OUTCOMES, Outcomes, PeriodChoice, startOf } from "../parts.tsx";
-import { PAGE_ROWS, useFirst, useSnapshot } from "../parts.tsx";
+import {
+  Choice,
+  Empty,
+  Heading,
+  Loaded,
+  OUTCOMES,
+  Outcomes,
+  PAGE_ROWS,
+  PeriodChoice,
+  startOf,
+  useFirst,
+  useSnapshot,
+} from "../parts.tsx";
+
 import { href, place, refine } from "../place.ts";
 
 const PEOPLE = "approval,freeze,forget,clear,key,policy,login,reset,prune";
@@ -18,8 +30,15 @@ const KINDS: Record<string, [label: string, kinds?: string]> = {
   receipts: ["Receipts", "receipt"],
   all: ["Everything"],
 };
-const NAMES = { agent: "Agent", user: "User", session: "Session", tool: "Tool", server: "Server" };
-const TEXTS = { ...NAMES, reason: "Reason code", entry: "Policy entry" };
+const TEXTS = {
+  agent: "Agent",
+  user: "User",
+  session: "Session",
+  tool: "Tool",
+  server: "Server",
+  reason: "Reason code",
+  entry: "Policy entry",
+};
 const TIMES = { from: "From", to: "Until" };
 
 function filtersOf(): AuditFilters {

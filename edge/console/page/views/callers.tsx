@@ -6,8 +6,20 @@ import type { KeyGrant } from "../../../client.ts";
 import { ask, countLog } from "../api.ts";
 import { formatAmount, formatCount } from "../format.ts";
 import { useLoad } from "../load.ts";
-import { Empty, Heading, isSought, Loaded, PeriodChoice, Search, startOf, ToActivity, ToSession } from "../parts.tsx";
-import { useFirst, useSnapshot } from "../parts.tsx";
+import {
+  Empty,
+  Heading,
+  isSought,
+  Loaded,
+  PeriodChoice,
+  Search,
+  startOf,
+  ToActivity,
+  ToSession,
+  useFirst,
+  useSnapshot,
+} from "../parts.tsx";
+
 import { place, refine } from "../place.ts";
 import { workspace } from "../workspace.ts";
 
@@ -60,7 +72,7 @@ function FreezeSwitch({ agent }: { agent: string }): VNode {
 /** For a name that matches no agent, which is more often a slip than an agent yet to come. */
 function FreezeUnseen({ agent }: { agent: string }): VNode {
   const freeze = useFreeze();
-  const warning = `No agent named “${agent}” has been seen here. Names are exact, so this stops no other agent.`;
+  const warning = "Names are exact, so this stops no agent that has been seen here.";
   return workspace.state.frozen_agents.includes(agent)
     ? <FreezeSwitch agent={agent} />
     : <button type="button" onClick={() => freeze(agent, true, warning)}>Freeze it anyway…</button>;
@@ -93,14 +105,11 @@ function Table({ by, rows, period }: { by: Grouping; rows: Row[]; period: string
     const filters = { [by]: row.key, period, outcome: String(COLUMNS[name][1]) };
     return figure ? <ToActivity filters={filters}>{formatCount(figure)}</ToActivity> : <span class="muted">0</span>;
   };
-  if (shown.length === 0) {
-    return (
-      <Empty>
-        No {by} {q && `named “${q}” `}has been seen{by === "agent" ? ". " : " in this period."}
-        {by === "agent" && q.trim() && may("operate") && <FreezeUnseen agent={q.trim()} />}
-      </Empty>
-    );
-  }
+  const sought = q.trim();
+  const unseen = by === "agent" && sought && !rows.some(({ key }) => key === sought) && (
+    <Empty>No agent named “{sought}” has been seen. {may("operate") && <FreezeUnseen agent={sought} />}</Empty>
+  );
+  if (shown.length === 0) return unseen || <Empty>No {by} found.</Empty>;
   return (
     <>
       <table>
@@ -130,6 +139,7 @@ function Table({ by, rows, period }: { by: Grouping; rows: Row[]; period: string
         </tbody>
       </table>
       {more}
+      {unseen}
     </>
   );
 }
