@@ -114,8 +114,11 @@ export function Search({ label }: { label: string }): VNode {
   );
 }
 
-export const isSought = (text: string): boolean =>
-  text.toLowerCase().includes(place().params.q?.trim().toLowerCase() ?? "");
+/** Those of `items` whose text holds what is in the search box. */
+export function sought<Item>(items: Item[], textOf: (item: Item) => string): Item[] {
+  const words = place().params.q?.trim().toLowerCase();
+  return items.filter((item) => !words || textOf(item).toLowerCase().includes(words));
+}
 
 const PERIODS: Record<string, [label: string, hours?: number]> = {
   hour: ["Last hour", 1],

@@ -4,7 +4,7 @@ import { ask } from "../api.ts";
 import { describeReasons } from "../entry.tsx";
 import { formatCount, formatTime, formatWait } from "../format.ts";
 import { useKept, useLoad } from "../load.ts";
-import { Empty, Heading, isSought, Loaded, Search, ToSession, useFirst } from "../parts.tsx";
+import { Empty, Heading, Loaded, Search, sought, ToSession, useFirst } from "../parts.tsx";
 import { href, place } from "../place.ts";
 import { workspace } from "../workspace.ts";
 import { Hold } from "./hold.tsx";
@@ -19,9 +19,9 @@ function gistOf(hold: Approval): string {
 function Queue({ waiting }: { waiting: Approval[] }): VNode {
   const { id, params: { q } } = place();
   const kept = useKept(waiting, (hold) => hold.approval_id);
-  const found = kept.filter(({ item }) =>
-    !q ||
-    isSought([item.agent_name, item.tool_name, item.session_id, item.user_id, JSON.stringify(item.args)].join(" "))
+  const found = sought(
+    kept,
+    ({ item }) => [item.agent_name, item.tool_name, item.session_id, item.user_id, JSON.stringify(item.args)].join(" "),
   );
   const [rows, more] = useFirst(found);
   const open = id ? kept.find(({ item }) => item.approval_id === id) : found[0];
@@ -79,7 +79,7 @@ export function Approvals(): VNode {
 
 function Destinations({ all }: { all: Remembered[] }): VNode {
   const { act } = workspace;
-  const [rows, more] = useFirst(useKept(all, ({ id }) => id).filter(({ item }) => isSought(item.value)));
+  const [rows, more] = useFirst(sought(useKept(all, ({ id }) => id), ({ item }) => item.value));
   const withdraw = ({ id, value }: Remembered) =>
     act({
       attempt: `withdraw ${value}`,

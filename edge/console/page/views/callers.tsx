@@ -9,10 +9,10 @@ import { useLoad } from "../load.ts";
 import {
   Empty,
   Heading,
-  isSought,
   Loaded,
   PeriodChoice,
   Search,
+  sought,
   startOf,
   ToActivity,
   ToSession,
@@ -37,7 +37,7 @@ const COLUMNS: Record<string, [label: string, outcomes: AuditOutcome[]]> = {
 };
 
 const figureOf = (row: Row, column: string): number =>
-  column === "spend" ? row.spend : COLUMNS[column]?.[1].reduce((sum, each) => sum + (row.outcomes[each] ?? 0), 0) ?? 0;
+  column === "spend" ? row.spend : COLUMNS[column][1].reduce((sum, each) => sum + (row.outcomes[each] ?? 0), 0);
 
 function useFreeze(): (agent: string, frozen: boolean, warning?: string) => Promise<boolean> {
   const { act } = workspace;
@@ -82,9 +82,9 @@ function Table({ by, rows, period }: { by: Grouping; rows: Row[]; period: string
   const { sort = "denied", q = "" } = place().params;
   const { may } = workspace;
 
-  const sorted = rows.filter(({ key }) => isSought(key)).sort((a, b) =>
-    figureOf(b, sort) - figureOf(a, sort) || (sort in COLUMNS && figureOf(b, "calls") - figureOf(a, "calls")) ||
-    BY_NAME.compare(a.key, b.key)
+  // Ties keep the log's order, in which the busiest come first.
+  const sorted = sought(rows, ({ key }) => key).sort((a, b) =>
+    Object.hasOwn(COLUMNS, sort) ? figureOf(b, sort) - figureOf(a, sort) : BY_NAME.compare(a.key, b.key)
   );
   const [shown, more] = useFirst(sorted);
   const columns = Object.keys(COLUMNS).filter((name) => name !== "would" || rows.some((row) => figureOf(row, name)));
@@ -105,9 +105,9 @@ function Table({ by, rows, period }: { by: Grouping; rows: Row[]; period: string
     const filters = { [by]: row.key, period, outcome: String(COLUMNS[name][1]) };
     return figure ? <ToActivity filters={filters}>{formatCount(figure)}</ToActivity> : <span class="muted">0</span>;
   };
-  const sought = q.trim();
-  const unseen = by === "agent" && sought && !rows.some(({ key }) => key === sought) && (
-    <Empty>No agent named “{sought}” has been seen. {may("operate") && <FreezeUnseen agent={sought} />}</Empty>
+  const typed = q.trim();
+  const unseen = by === "agent" && typed && !rows.some(({ key }) => key === typed) && (
+    <Empty>No agent named “{typed}” has been seen. {may("operate") && <FreezeUnseen agent={typed} />}</Empty>
   );
   if (shown.length === 0) return unseen || <Empty>No {by} found.</Empty>;
   return (
