@@ -3,8 +3,9 @@ import { visible } from "../edge/console/visible.ts";
 import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { describeApproval } from "./describe-approval.ts";
 import { readAction } from "./operands.ts";
-import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+import { loadAndReach, reachLedger } from "./reach-ledger.ts";
 import { isoSeconds } from "./wording.ts";
+import { WORKSPACE_OPTIONS } from "./workspace-address.ts";
 
 const ACTIONS = { list: null, approve: "ID", reject: "ID", remembered: null, forget: "ID" };
 
@@ -35,13 +36,18 @@ export default defineCommand({
   async run({ by, remember, format, ...address }, operands) {
     const [action, id] = readAction(operands.length > 0 ? operands : ["list"], ACTIONS);
     if (remember && action !== "approve") throw new UsageError("--remember goes only with approve.");
-    const { gate, place } = await reachWorkspace(address);
     const print = (data: unknown, text: string) => console.log(format === "json" ? JSON.stringify(data) : text);
 
     if (action === "list") {
+      const { gate, place } = await reachLedger(address);
       const approvals = await gate.approvals();
-      print(approvals, approvals.map(describeApproval).join("\n\n") || `No call waits for approval in ${place}.`);
-    } else if (action === "remembered") {
+      return print(
+        approvals,
+        approvals.map(describeApproval).join("\n\n") || `No call waits for approval in ${place}.`,
+      );
+    }
+    const { gate, place } = await loadAndReach(address);
+    if (action === "remembered") {
       const destinations = await gate.remembered();
       print(destinations, destinations.map(describeRemembered).join("\n") || `Nothing is remembered in ${place}.`);
     } else if (action === "forget") {

@@ -1,5 +1,5 @@
 import { defineCommand, UsageError } from "./command.ts";
-import { reachKillSwitch } from "./kill-switch.ts";
+import { reachLedger } from "./reach-ledger.ts";
 import { WORKSPACE_OPTIONS } from "./workspace-address.ts";
 
 export default defineCommand({
@@ -8,7 +8,7 @@ export default defineCommand({
   options: WORKSPACE_OPTIONS,
   async run(options, agents) {
     if (agents.length === 0) throw new UsageError("Name the agent to freeze.");
-    const { gate, place } = await reachKillSwitch(options);
+    const { gate, place } = await reachLedger(options);
     for (const agent of agents) {
       await gate.freeze(agent);
       console.log(`Froze ${JSON.stringify(agent)} in ${place}.`);

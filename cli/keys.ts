@@ -5,8 +5,9 @@ import { visible } from "../edge/console/visible.ts";
 import { defineCommand, FORMAT_OPTION, UsageError, UserError } from "./command.ts";
 import { readContextOption } from "./context-option.ts";
 import { readAction } from "./operands.ts";
-import { reachWorkspace, WORKSPACE_OPTIONS } from "./reach-workspace.ts";
+import { loadAndReach, reachLedger } from "./reach-ledger.ts";
 import { columns, isoSeconds } from "./wording.ts";
+import { WORKSPACE_OPTIONS } from "./workspace-address.ts";
 
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -69,16 +70,19 @@ export default defineCommand({
       turns: barsTurns ? false : undefined,
       expires_seconds: expires === undefined ? undefined : readDuration(expires),
     };
-    const { gate, place } = await reachWorkspace({ url, data, workspace });
     const print = (data: unknown, text: string) => console.log(format === "json" ? JSON.stringify(data) : text);
 
+    if (action === "list") {
+      const { gate, place } = await reachLedger({ url, data, workspace });
+      const grants = await gate.keys();
+      print(grants, grants.length > 0 ? `Keys in ${place}:\n${describeKeys(grants)}` : `There is no key in ${place}.`);
+      return;
+    }
+    const { gate, place } = await loadAndReach({ url, data, workspace });
     if (action === "create") {
       const made = await gate.createKey(request);
       print(made, made.key);
       console.error(`Created the key ${made.key_id} in ${place}: ${describeGrant(made)}. It cannot be shown again.`);
-    } else if (action === "list") {
-      const grants = await gate.keys();
-      print(grants, grants.length > 0 ? `Keys in ${place}:\n${describeKeys(grants)}` : `There is no key in ${place}.`);
     } else {
       // Whoever finds a leaked key has the key itself at hand, which must not be repeated or sent in a URL.
       const key_id = parseAgentKey(keyId)?.key_id ?? keyId;

@@ -1,6 +1,6 @@
 import { visible } from "../edge/console/visible.ts";
 import { defineCommand, didYouMean, UsageError } from "./command.ts";
-import { reachKillSwitch } from "./kill-switch.ts";
+import { reachLedger } from "./reach-ledger.ts";
 import { WORKSPACE_OPTIONS } from "./workspace-address.ts";
 
 export default defineCommand({
@@ -8,7 +8,7 @@ export default defineCommand({
   options: WORKSPACE_OPTIONS,
   async run(options, agents) {
     if (agents.length === 0) throw new UsageError("Name the agent to unfreeze.");
-    const { gate, place } = await reachKillSwitch(options);
+    const { gate, place } = await reachLedger(options);
     const { frozen_agents } = await gate.state();
     for (const agent of agents) {
       const name = JSON.stringify(agent);

@@ -1,6 +1,9 @@
 // The keys of agents and people, and the secrets that a workspace makes for itself.
 import type { Books, Rules } from "./books.ts";
-import type { KeyRow } from "./service-rows.ts";
+import type { KeyGrant, KeyRow } from "./service-rows.ts";
+
+/** What may be shown of a key. */
+export const grantOf = ({ digest: _, ...grant }: KeyRow): KeyGrant => grant;
 
 /** Whether a key exists, and has not expired. */
 export function keyStands(key: KeyRow | undefined, now: number): key is KeyRow {

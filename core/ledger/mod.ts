@@ -1,7 +1,7 @@
 // What a store needs: commands, tables, and the rules that it runs.
 export { opensHold } from "./approvals.ts";
 export type { Command, Op, Reply, Store } from "./commands.ts";
-export { keyStands } from "./keys.ts";
+export { grantOf, keyStands } from "./keys.ts";
 export { isLogQuery, type KeptLog, LogKeeper } from "./log-keeper.ts";
 export { MemoryStore } from "./memory-store.ts";
 export { MAX_KEPT_POLICY_LENGTH } from "./policies.ts";

@@ -1,4 +1,4 @@
-import { type KeyGrant, type KeyRow, PERSON_ROLES } from "../../core/ledger/mod.ts";
+import { grantOf, PERSON_ROLES } from "../../core/ledger/mod.ts";
 import { makeAgentKey } from "../agent-key.ts";
 import { json, noContent } from "../body.ts";
 import { CONTEXT } from "../caller.ts";
@@ -8,8 +8,6 @@ import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
 
 const MAX_LIFE_SECONDS = 100 * 365 * 86_400;
-
-const grantOf = ({ digest: _, ...grant }: KeyRow): KeyGrant => grant;
 
 export const keyRoutes: Route[] = [
   route("POST /v1/keys", {
