@@ -18,7 +18,9 @@ function transfer(options: Options, access: Access, targets: Text[] = []): Use[]
   if (target === undefined || sources.length === 0) return [];
   const uses = all(sources.filter((source) => !isRemote(source)), access);
   if (isRemote(target)) return uses;
-  const landed = sources.map(({ text }): Use => [`${target.text}/${baseName(text).replace(/^[.*]+$/, "_")}`, "write"]);
+  // All that a folder holds, as in `a/.` or `a/*`, can replace anything in the target.
+  const landed = sources.flatMap(({ text }) => /^[.*]+$/.test(baseName(text)) ? ["_", "."] : baseName(text))
+    .map((name): Use => [`${target.text}/${name}`, "write"]);
   const isFolder = targets.length > 0 || sources.length > 1 ||
     /(^|\/)(\.*|~|\.(claude|codex|gemini|cursor))$/.test(target.text);
   return [...uses, ...landed, ...isFolder ? [] : all([target], "write")];

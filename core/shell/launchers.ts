@@ -74,12 +74,16 @@ const guesser = (texts: (options: Options) => Text[]): Launcher => (program, arg
   return { options, guesses: texts(options) };
 };
 
-/** pnpm and Yarn run an installed program by its name alone. Any other name is taken for a package script. */
+/** pnpm, Yarn and Bun run an installed program by its name alone. Any other name is taken for a package script. */
 const INSTALLED =
   /^(prisma|supabase|wrangler|vercel|netlify|firebase|cdk|sst|knex|typeorm|sequelize|changeset|rimraf)$/;
 
 function packageManager(program: string, args: readonly Text[], input: Text): Launch {
-  return (INSTALLED.test(args[0]?.text) ? wrapper() : after(/^(exec|dlx)$/))(program, args, input);
+  const { rest, ...options } = readOptions(program, args, () => true);
+  const words = rest.slice(rest[0]?.text === "run" ? 1 : 0);
+  return INSTALLED.test(words[0]?.text)
+    ? { options, commands: [words] }
+    : after(/^(exec|dlx|x)$/)(program, args, input);
 }
 
 /** The values of settings such as `ProxyCommand=…`, which are command lines. */
@@ -190,7 +194,7 @@ export const LAUNCHERS = table<Launcher>({
   "flock": (program, args, input) =>
     (args.some(({ text }) => text === "-c") ? carrier("-c") : wrapper(1))(program, args, input),
   "npm|bundle": after(/^(exec|x)$/),
-  "pnpm|yarn": packageManager,
+  "pnpm|yarn|bun": packageManager,
   "uv|poetry|pipenv|pipx|pdm|conda|mamba|micromamba": after(/^run$/),
   "docker|podman|nerdctl|docker-compose|kubectl|oc": after(/^(compose |container )?(exec|run) \S+$/, GAP),
   "mise|direnv|dotenv|dotenv-cli|op|doppler|aws-vault|infisical": afterDashes,

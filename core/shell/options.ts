@@ -61,6 +61,7 @@ const VALUED = table({
   "zip|unzip": "-d -x",
   "uniq": "-f -s -w",
   "xxd": "-c -g -l -s",
+  "pnpm|yarn": "-C -F --filter --dir --cwd",
   "sshpass": "-p -f -d",
   "conda run|mamba run|micromamba run|screen": "-n -p -S --name --prefix",
   "nix-shell|ansible": "-a -m --run --command --args",

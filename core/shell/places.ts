@@ -26,7 +26,7 @@ const SECRET = pattern(
   /^\/etc\/(g?shadow-?|ssh\/\w+_key|ssl\/private.*)$|^\/proc\/[^/]+\/environ$/,
 );
 const GATE = pattern(
-  /[/.]tollgate\.(ya?ml|json|[jt]s)$|\/\.tollgate(\/|$)/,
+  /[/.]tollgate\.(ya?ml|json|[jt]s)$|\/\.(cache\/)?tollgate(\/|$)/,
   /\/\.(claude|gemini)\/settings(\.local)?\.json$|\/managed-settings\.json$/,
   /\/\.(codex|cursor)\/hooks\.json$|\/\.codex\/config\.toml$|\/\.(github|copilot)\/hooks(\/[^/]+\.json)?$/,
 );

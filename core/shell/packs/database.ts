@@ -24,9 +24,9 @@ export const database: Pack = {
           command: SQL_CLIENTS,
           text: [
             String.raw`${START}(drop\s+(${DROPPED})\s|truncate\s+${TABLE}|alter\s+table\s+\S+\s+drop\s)`,
-            String.raw`${START}delete\s+from\s+${TABLE}(\s*(;|$|\s-)|\s+where\s+(1\s*=\s*1|true)\b)`,
-            // An update of one column in every row.
-            String.raw`(?i)\bupdate\s+${TABLE}\s+set\s+\w+\s*=\s*('[^']*'|\w+)\s*(;|$)`,
+            String.raw`${START}delete\s+from\s+(only\s+)?${TABLE}(\s*(;|$|\s-)|\s+where\s+(1\s*=\s*1|true)\b)`,
+            // An update with no WHERE clause.
+            String.raw`(?i)\bupdate\s+${TABLE}\s+set(,?\s*\w+\s*=\s*('[^']*'|\w+\b))+\s*(;|$)`,
           ],
         },
         { command: "mongo|mongosh", text: [String.raw`\.drop(Database)?\(|\.(deleteMany|remove)\(\s*(\{\s*\})?\s*\)`] },

@@ -75,7 +75,11 @@ export const files: Pack = {
       command: "find",
       flags: ["-delete"],
       access: ["delete"],
-      except: { any: [{ paths: ["temporary"] }, { files: [...LITTER, ...BUILD_OUTPUT] }, { flags: ["-empty"] }] },
+      except: {
+        any: [{ paths: ["temporary"] }, { files: [...LITTER, ...BUILD_OUTPUT] }, {
+          text: ["-empty( -type .)? -delete$"],
+        }],
+      },
       action: "HOLD",
       message: "This deletes files that nobody has seen. List them first, then remove them by name.",
       examples: { stops: ["find . -name '*.md' -delete"], passes: ["find . -name '*.pyc' -delete"] },

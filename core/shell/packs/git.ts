@@ -84,7 +84,7 @@ export const git: Pack = {
       id: "git.delete_ref",
       any: [
         { command: "git branch", flags: ["-D", "-d|--delete -f|--force"] },
-        { command: "git branch main|master", flags: ["-f", "--force"] },
+        { command: "git branch", text: ["branch (-f|--force) (main|master)( |$)"] },
         { command: "git update-ref refs/heads/*" },
         { command: "git tag|update-ref", flags: ["-d", "--delete"] },
       ],

@@ -11,6 +11,7 @@ export const publishing: Pack = {
       id: "publishing.package",
       any: [
         { command: `${PUBLISHERS} publish|unpublish|deprecate|yank` },
+        { command: "cargo +* publish|yank" },
         { command: "npm owner|dist-tag|access rm|remove|revoke" },
         { command: "npm owner|token add|create" },
         { command: "cargo|gem owner", flags: ["-a", "--add", "-r", "--remove"] },

@@ -99,7 +99,9 @@ export const system: Pack = {
       id: "system.packages",
       any: [
         { command: "apt|apt-get|dnf|yum|zypper remove|purge|erase" },
-        { command: "dpkg|rpm|pacman", flags: ["-r", "-R", "-P", "-e", "--remove", "--purge", "--erase"] },
+        { command: "dpkg", flags: ["-r", "-P", "--remove", "--purge"] },
+        { command: "rpm", flags: ["-e", "--erase"] },
+        { command: "pacman", flags: ["-R", "--remove"] },
       ],
       except: rehearsal("--simulate"),
       action: "HOLD",
