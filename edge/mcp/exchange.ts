@@ -176,7 +176,6 @@ export class Exchange {
   }
 
   async #stream(response: Response): Promise<Response> {
-    const encoder = new TextEncoder();
     const init = { status: response.status, headers: { ...this.#headersOf(response), ...SSE_HEADERS } };
     const texts = this.#events(response);
     let next: Promise<IteratorResult<string>> | undefined = texts.next();
@@ -188,6 +187,7 @@ export class Exchange {
       for (let part = await next; !part.done; part = await texts.next()) text += part.value;
       return new Response(text, init);
     }
+    const encoder = new TextEncoder();
     let isCancelled = false;
     // The server is read only as fast as the client reads.
     const body = new ReadableStream<Uint8Array>({

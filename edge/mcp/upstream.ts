@@ -34,7 +34,8 @@ export class Upstream {
   readonly #controller = new AbortController();
   #token: string | undefined;
   readonly #tokensSent = new Set<string>();
-  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  /** The read of a stream's next chunk, unless the stream is known to have ended. */
+  #nextChunk: Promise<Uint8Array | undefined> | undefined;
 
   constructor(
     private readonly url: string,
@@ -88,12 +89,12 @@ export class Upstream {
     let delayMs = USUAL_RETRY_MS;
     let lastEventId: string | undefined;
     while (response.ok && isEventStream(response)) {
-      const reader = this.#reader = response.body!.getReader();
+      const reader = response.body!.getReader();
       const itemsOf = sseReader(limits);
-      for (;;) {
-        const { value } = await reader.read().catch(() => ({ value: undefined }));
-        if (value === undefined) break;
-        const items = itemsOf(value);
+      this.#readAhead(reader);
+      for (let chunk; (chunk = await this.#nextChunk);) {
+        this.#readAhead(reader);
+        const items = itemsOf(chunk);
         for (const item of items.filter((item) => item !== "comment")) {
           if ("retry_ms" in item) delayMs = item.retry_ms;
           else lastEventId = item.id ?? lastEventId;
@@ -107,6 +108,12 @@ export class Upstream {
         ...lastEventId && { "last-event-id": lastEventId },
       });
     }
+  }
+
+  /** Most streams end with their answer. To learn that while the gate scans it spares `finish` a timer. */
+  #readAhead(reader: ReadableStreamDefaultReader<Uint8Array>): void {
+    this.#nextChunk = reader.read().then(({ value }) => value, () => undefined)
+      .then((chunk) => chunk ?? (this.#nextChunk = undefined));
   }
 
   /** The messages of a response, be it a stream or not. */
@@ -177,11 +184,10 @@ export class Upstream {
 
   /** Lets a stream end by itself, which keeps its connection for the next request, or else cuts it off. */
   async finish(): Promise<void> {
-    if (!this.#reader) return;
+    if (!this.#nextChunk) return;
     const timer = setTimeout(() => this.abort(), GRACE_MS);
-    const { done } = await this.#reader.read().catch(() => ({ done: true }));
+    if (await this.#nextChunk) this.abort();
     clearTimeout(timer);
-    if (!done) this.abort();
   }
 
   abort(): void {
