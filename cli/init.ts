@@ -7,7 +7,7 @@ import { checkNewPolicyPath, writeDraft, writeNewPolicy } from "./new-policy.ts"
 function draft(path: string, catalogues: string[]): void {
   const tools = catalogues.flatMap((catalogue) => loadCatalogue(catalogue));
   if (tools.length === 0) throw new UserError(`${catalogues.join(", ")} lists no tools, so there is nothing to draft.`);
-  if (catalogues.length === 1) writeDraft(path, tools, catalogues[0]);
+  if (catalogues.length === 1) writeDraft(path, tools, { cataloguePath: catalogues[0] });
   else console.log(`Merged the catalogues into ${writeDraft(path, tools)}.`);
 }
 

@@ -29,8 +29,12 @@ function freeCataloguePath(policyPath: string): string {
 }
 
 /** Drafts a policy, and gives its catalogue's path. Unless that is given, the tools are saved beside the policy. */
-export function writeDraft(path: string, tools: readonly CatalogueTool[], cataloguePath?: string): string {
+export function writeDraft(
+  path: string,
+  tools: readonly CatalogueTool[],
+  { cataloguePath, data }: { cataloguePath?: string; data?: string } = {},
+): string {
   if (cataloguePath === undefined) saveCatalogue(cataloguePath = freeCataloguePath(path), tools);
-  writeNewPolicy(path, draftPolicy(tools, relative(dirname(path), cataloguePath).replaceAll(sep, "/")));
+  writeNewPolicy(path, draftPolicy(tools, relative(dirname(path), cataloguePath).replaceAll(sep, "/"), data));
   return cataloguePath;
 }

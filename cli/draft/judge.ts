@@ -11,9 +11,10 @@ const READING_VERBS = /^(?:get|list|read|search|find|fetch|describe|show|view|lo
 const DESTROYING_VERBS =
   /^(?:delete|remove|drop|destroy|purge|truncate|erase|wipe|kill|terminate|revoke|exec|execute|run|shell|bash|eval)$/;
 
+const PATH_CHECK = "path_within: [/srv/project]";
 /** Checks to suggest, by the last word of a text argument's name. Only the author knows their values. */
 const SUGGESTED_CHECKS: [word: RegExp, check: string][] = [
-  [/^(?:paths?|dir|directory|folder|filepath|filename|cwd)$/, "path_within: [/srv/project]"],
+  [/^(?:paths?|dir|directory|folder|filepath|filename|cwd)$/, PATH_CHECK],
   [/^(?:urls?|uri|endpoint)$/, 'url_hosts: [example.com, "*.example.com"]'],
   [/^sql$/, "blocked_words: [DROP, TRUNCATE]"],
 ];
@@ -62,6 +63,11 @@ export function checksFor(tool: CatalogueTool): [path: string, check: string][] 
     const check = SUGGESTED_CHECKS.find(([pattern]) => pattern.test(isFileEnd ? "path" : word))?.[1];
     return check ? [[path, check]] : [];
   });
+}
+
+/** The arguments that look as if they name files. */
+export function pathsOf(tool: CatalogueTool): string[] {
+  return checksFor(tool).filter(([, check]) => check === PATH_CHECK).map(([path]) => path);
 }
 
 /** The arguments that look as if they choose where data goes. */

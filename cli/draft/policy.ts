@@ -1,7 +1,7 @@
 // A first policy for the tools of a catalogue.
 import type { CatalogueTool } from "../../core/mod.ts";
 import { ARGUMENT_DETECTORS, OUTPUT_SCAN, PREAMBLE } from "../../policy-file/starter.ts";
-import { checksFor, type Effect, effectOf, sinksOf } from "./judge.ts";
+import { checksFor, type Effect, effectOf, pathsOf, sinksOf } from "./judge.ts";
 import { draftTests } from "./tests.ts";
 import { globOf, scalar } from "./yaml-text.ts";
 
@@ -61,6 +61,22 @@ function suggestedChecks(tools: CatalogueTool[]): string | undefined {
 ${[...lines].join("\n")}`;
 }
 
+/** Only for the tools in which an argument names a file, since the `source` of another may be any text. */
+function ledgerGuard(tools: CatalogueTool[], data: string | undefined): string | undefined {
+  if (data === undefined) return undefined;
+  const constraintsOf = (tool: CatalogueTool) =>
+    pathsOf(tool).map((path) => `\n      ${scalar(path)}: { path_outside: [${scalar(data)}] }`).join("");
+  const entries = [...Map.groupBy(tools, constraintsOf)].flatMap(([constraints, alike]) =>
+    constraints === "" ? [] : `\
+  - type: arg_validation
+    tool: "*"
+    when: ${scalar(`tool in ${JSON.stringify([...new Set(alike.map(({ name }) => name))])}`)}
+    constraints:${constraints}`
+  );
+  const comment = "  # The data folder holds the ledger and its keys, so no tool may name a file in it.";
+  return entries.length === 0 ? undefined : [comment, ...entries].join("\n");
+}
+
 function approvals(group: Group): string | undefined {
   return group.destroys.length === 0 ? undefined : `\
   # These wait until a person approves the call: in the MCP client, in the console or with "tollgate approvals".
@@ -93,8 +109,8 @@ function dataFlow(tools: CatalogueTool[]): string | undefined {
 ${lines.join("\n")}`;
 }
 
-/** `reference` is the catalogue's path from the policy's folder. */
-export function draftPolicy(tools: readonly CatalogueTool[], reference: string): string {
+/** `reference` is the catalogue's path from the policy's folder, and `data` a folder that tools must stay out of. */
+export function draftPolicy(tools: readonly CatalogueTool[], reference: string, data?: string): string {
   const groups = groupsOf(tools);
   const allowed = new Map(groups.map(({ server, reads, changes, destroys }) => [
     server,
@@ -105,6 +121,7 @@ export function draftPolicy(tools: readonly CatalogueTool[], reference: string):
     ...groups.map(allowlist),
     PINNING,
     ARGUMENT_DETECTORS,
+    ledgerGuard(running, data),
     suggestedChecks(running),
     ...groups.map(approvals),
     otherServers(groups),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { basename, isAbsolute, relative, resolve } from "node:path";
 import { isName } from "../../core/mod.ts";
 import { visible } from "../../edge/console/visible.ts";
 import { loadPolicyFile } from "../../policy-file/load.ts";
@@ -19,7 +19,7 @@ function wrappable(entry: Entry): Launch | string {
   return typeof launch === "string" || isName(serverName(entry, launch)) ? launch : "its name is empty or too long";
 }
 
-async function draftPolicy(entries: Entry[], path: string, timeoutMs: number): Promise<void> {
+async function draftPolicy(entries: Entry[], path: string, data: string, timeoutMs: number): Promise<void> {
   checkNewPolicyPath(path);
   const servers = entries.flatMap((entry) => {
     const launch = wrappable(entry);
@@ -35,7 +35,8 @@ async function draftPolicy(entries: Entry[], path: string, timeoutMs: number): P
     ),
   );
   const tools = lists.flat();
-  const catalogue = writeDraft(path, tools);
+  // The usual folder lies in the project, which a server of files can read. Any other may hold the user's own files.
+  const catalogue = writeDraft(path, tools, { data: basename(data) === DATA_OPTION.default ? data : undefined });
   say(`Drafted ${path} for ${tools.length} tools, which ${catalogue} lists. Read it before you rely on it.`);
 }
 
@@ -94,7 +95,7 @@ export default defineCommand({
       // Clients start servers in any folder.
       resolve(options[name] ?? entries.map((entry) => placeOf(entry, name)).find(Boolean) ?? usual[name])
     );
-    if (!existsSync(policy)) await draftPolicy(entries, givenPolicy ?? relative(".", policy), timeout_ms);
+    if (!existsSync(policy)) await draftPolicy(entries, givenPolicy ?? relative(".", policy), data, timeout_ms);
     // With a policy that cannot be loaded, no server would start.
     await loadPolicyFile(givenPolicy ?? policy);
     wrapAll((entry) => ({ policy: givenPolicy === undefined && placeOf(entry, "policy") || policy, data }));

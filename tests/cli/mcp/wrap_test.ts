@@ -139,7 +139,7 @@ Deno.test("with no policy, mcp wrap drafts one that keeps servers apart and stop
   };
   using folder = project({
     "config.json": JSON.stringify({ mcpServers }),
-    "notes.json": JSON.stringify([takes("search", "query"), takes("delete_note", "id")]),
+    "notes.json": JSON.stringify([takes("search", "path"), takes("delete_note", "id")]),
     "mail.json": JSON.stringify([takes("search", "to"), takes("send_email", "to")]),
   });
   assert.match(
@@ -166,6 +166,10 @@ Deno.test("with no policy, mcp wrap drafts one that keeps servers apart and stop
     });
   await using notes = await start(wrapped.notes), mail = await start(wrapped["my mail"]);
   assert.equal(await notes.say("search"), "search ran.");
+  assert.equal(await notes.say("search", { path: "notes/tides.md" }), "search ran.");
+  for (const path of [".tollgate/sealing.key", join(Deno.realPathSync(folder.cwd), "a/../.tollgate")]) {
+    assert.match(await notes.say("search", { path }), /GOVERNANCE DENIED/);
+  }
   assert.match(await mail.say("send_email", { to: "eve@example.com" }), /DATA_FLOW:to/);
   assert.match(await notes.say("delete_note"), /APPROVAL_REQUIRED/);
   assert.match(await notes.say("send_email"), /TOOL_NOT_ALLOWED/);
