@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 // What must hold in every framework. Each adapter's test supplies a `Host` that drives the real agent loop.
 import assert from "node:assert/strict";
 import type { AgentOptions } from "../../adapters/caller.ts";

@@ -1,6 +1,7 @@
 // @ts-nocheck: tests are untyped
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import { startLanguageServer } from "../support/lsp.ts";
 
 const uri = "file:///project/tollgate.yaml";
@@ -35,5 +36,22 @@ Deno.test("lsp: a session over stdio", async () => {
     assert.equal(await ask("hover", { position: range.start }), null);
   } finally {
     assert.equal(await server.stop(), 0);
+  }
+});
+
+Deno.test("lsp: a catalogue is read again when its folder is renamed, with no help from the editor", async () => {
+  const folder = await Deno.makeTempDir();
+  await Deno.mkdir(`${folder}/old`);
+  await Deno.writeTextFile(`${folder}/old/tools.json`, "[]");
+  const policy = pathToFileURL(`${folder}/project/tollgate.yaml`).href;
+  const server = await startLanguageServer();
+  try {
+    assert.equal((await server.open(policy, "tools: ../new/tools.json"))[0].code, "unreadable-catalogue");
+    const next = server.notify(policy, "$/nothing", {});
+    await Deno.rename(`${folder}/old`, `${folder}/new`);
+    assert.deepEqual(await next, []);
+  } finally {
+    await server.stop();
+    await Deno.remove(folder, { recursive: true });
   }
 });

@@ -1,5 +1,6 @@
 // @ts-nocheck: tests are untyped
 // The commands here are text for a parser. None is ever run.
+import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { PACKS } from "../../core/shell/packs/index.ts";

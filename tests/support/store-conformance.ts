@@ -1,3 +1,4 @@
+// @ts-nocheck: tests are untyped
 // One suite for every store: the same commands must give the same answers, atomically.
 import assert from "node:assert/strict";
 import { GENESIS_HASH, hashOf } from "../../core/audit/chain.ts";
