@@ -7,6 +7,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Child } from "../support/child.ts";
 import { launchChromium } from "../support/chromium.ts";
+import { installFromGit, installTarball, run } from "../support/installs.ts";
 
 const ROOT = join(import.meta.dirname!, "../..");
 const read = (path: string) =>
@@ -15,11 +16,27 @@ const PAGE = read(join(ROOT, "docs/getting-started.md"));
 const blockOf = (step: number, language: string) =>
   PAGE.split(`\n## ${step}. `)[1].split(`\`\`\`${language}\n`)[1].split("```")[0];
 
-Deno.test("the getting-started walk works as written", async () => {
+/** Each installs the command under a home folder, and gives the folder that it is in. */
+const INSTALLS = {
+  "a clone"(home) {
+    const command = read(join(ROOT, "README.md")).match(/`deno (install .*?)`/)[1].split(" ");
+    run(ROOT, [Deno.execPath(), ...command], { env: { DENO_INSTALL_ROOT: home } });
+    return join(home, "bin");
+  },
+  "the tarball": (home) => join(installTarball(home), "node_modules/.bin"),
+  "a git URL": (home) => join(installFromGit(home), "node_modules/.bin"),
+};
+
+for (const [source, install] of Object.entries(INSTALLS)) {
+  Deno.test(`the getting-started walk works as written, installed from ${source}`, () => walk(install));
+}
+
+async function walk(install) {
   const home = Deno.realPathSync(Deno.makeTempDirSync());
   const demo = join(home, "demo");
-  const PATH = [join(home, "bin"), join(Deno.execPath(), ".."), Deno.env.get("PATH")].join(delimiter);
-  const env = { ...Deno.env.toObject(), PATH, DENO_INSTALL_ROOT: home, NO_COLOR: "1" };
+  const bin = install(home);
+  const PATH = [bin, join(Deno.execPath(), ".."), Deno.env.get("PATH")].join(delimiter);
+  const env = { ...Deno.env.toObject(), PATH, NO_COLOR: "1" };
   const sh = (script: string, cwd = demo) =>
     execFileSync("bash", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" });
   const edit = (from: string, to: string, change: (text: string) => string) =>
@@ -33,10 +50,9 @@ Deno.test("the getting-started walk works as written", async () => {
     return { client, call, [Symbol.asyncDispose]: () => client.close() };
   }
 
-  sh(read(join(ROOT, "README.md")).match(/`(deno install .*?)`/)![1], ROOT);
   sh(blockOf(1, "sh"), home);
   edit("tollgate.yaml", "tollgate.yaml", (text) => text.replace(/^mode: ENFORCE\n/m, blockOf(2, "yaml")));
-  const server = new Child(join(home, "bin/tollgate"), { args: ["serve", "--port", "0"], cwd: demo, env });
+  const server = new Child(join(bin, "tollgate"), { args: ["serve", "--port", "0"], cwd: demo, env });
   try {
     const [, consoleUrl] = await server.waitFor(/Console: (\S+)\n/);
     {
@@ -80,7 +96,7 @@ Deno.test("the getting-started walk works as written", async () => {
     edit("audit.jsonl", "audit.jsonl", (text) => text.replace('"tool_name":"read_text_file"', '"tool_name":"ls"'));
     assert.throws(() => sh(`${blockOf(9, "sh").trim().split("\n")[1]} 2>&1`), { stdout: /Entry 2 /i });
   } finally {
-    await server.kill();
+    await server.kill("SIGTERM");
     Deno.removeSync(home, { recursive: true });
   }
-});
+}

@@ -1,53 +1,14 @@
 // The package as a stranger installs it: from the tarball and from a git URL, into an empty folder outside the checkout.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Child } from "../support/child.ts";
+import { cleanRepository, installFromGit, installTarball, run, scratchFolder } from "../support/installs.ts";
 import { SSN } from "../support/samples.ts";
 
 const ROOT = join(import.meta.dirname!, "../..");
 const manifest = JSON.parse(Deno.readTextFileSync(join(ROOT, "package.json")));
 const config = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
-
-type Env = Record<string, string>;
-
-function run(cwd: string, [command, ...args]: string[], { input = "", env = {} as Env } = {}): string {
-  return execFileSync(command, args, {
-    cwd,
-    input,
-    env: { ...Deno.env.toObject(), ...env },
-    encoding: "utf8",
-    stdio: "pipe",
-  });
-}
-
-function scratchFolder() {
-  const path = Deno.makeTempDirSync({ prefix: "tollgate-install-" });
-  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
-}
-
-/** A repository of the checkout's files as they are now, with nothing built. */
-function cleanRepository(folder: string): string {
-  const repository = join(folder, "repository");
-  const files = run(ROOT, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");
-  for (const file of files.filter((file) => file && existsSync(join(ROOT, file)))) {
-    cpSync(join(ROOT, file), join(repository, file));
-  }
-  run(repository, ["git", "init", "-q"]);
-  run(repository, ["git", "add", "."]);
-  run(repository, ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Snapshot"]);
-  return repository;
-}
-
-function installInto(folder: string, source: string): string {
-  const project = join(folder, "project");
-  Deno.mkdirSync(project);
-  Deno.writeTextFileSync(join(project, "package.json"), '{ "type": "module" }');
-  run(project, ["npm", "install", "--engine-strict", source]);
-  return project;
-}
 
 const PROGRAM = `
 import { Gate, GovernancePolicy } from "@tollgate/tollgate";
@@ -65,7 +26,7 @@ console.log(await gate.run({ tool: "lookup" }, () => "${SSN}"));
 const ECHO_SERVER = `require("node:readline").createInterface({ input: process.stdin }).on("line", (line) =>
   console.log(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(line).id, result: { content: [{ type: "text", text: "${SSN}" }] } })));`;
 
-async function assertWorks(project: string, env: Env) {
+async function assertWorks(project: string, env) {
   Deno.writeTextFileSync(join(project, "program.js"), PROGRAM);
   assert.equal(run(project, ["node", "program.js"]), "[REDACTED:ssn]\n");
   assert.equal(run(project, [Deno.execPath(), "run", "-A", "program.js"]), "[REDACTED:ssn]\n");
@@ -169,9 +130,7 @@ Deno.test("the npm and Deno manifests agree", () => {
 
 Deno.test("the tarball gives a typed library and a command, with Deno on PATH", async () => {
   using folder = scratchFolder();
-  const repository = cleanRepository(folder.path);
-  const [, tarball] = run(repository, [Deno.execPath(), "task", "pack"]).match(/Wrote (.+)/)!;
-  const project = installInto(folder.path, join(repository, tarball));
+  const project = installTarball(folder.path);
   await assertWorks(project, { PATH: join(Deno.execPath(), "..") + delimiter + Deno.env.get("PATH") });
   assertLibraryLoadsAlone(project);
   assertTestsPolicies(project);
@@ -180,7 +139,7 @@ Deno.test("the tarball gives a typed library and a command, with Deno on PATH", 
 
 Deno.test("a git URL gives the same, and the command fetches Deno by itself", async () => {
   using folder = scratchFolder();
-  const project = installInto(folder.path, `git+${pathToFileURL(cleanRepository(folder.path))}`);
+  const project = installFromGit(folder.path);
   const tools = join(folder.path, "tools");
   Deno.mkdirSync(tools);
   for (const tool of ["node", "npx", "sh"]) {

@@ -175,6 +175,7 @@ inConsole("The console's views", {
     await open("/budgets", await keyOf("operator"));
     const meters = page.locator(".meter");
     await reads(meters, ["1.30 left · 8.70 of 10.00", "s 0.30 left · 8.70 of 9.00", "a 11.30 left · 8.70 of 20.00"]);
+    await page.getByRole("img", { name: /^8.70 spent since/ }).waitFor();
     await sees(/Renews in \d+ (min|hours)/);
     await button("Reset spend").click();
     await page.getByRole("dialog").getByRole("button", { name: "Reset spend" }).click();

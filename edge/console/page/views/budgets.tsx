@@ -6,6 +6,7 @@ import { budgetName } from "../entry.tsx";
 import { formatAmount, formatTime, formatWait } from "../format.ts";
 import { useKept, useLoad } from "../load.ts";
 import { Empty, Heading, Loaded, ToActivity, ToSession, useFirst } from "../parts.tsx";
+import { SpendChart } from "../spend-chart.tsx";
 import { workspace } from "../workspace.ts";
 
 function Budget({ budget }: { budget: BudgetState }): VNode {
@@ -70,6 +71,7 @@ export function Budgets(): VNode {
           </div>
         )}
       </Loaded>
+      <SpendChart {...state} />
     </>
   );
 }
