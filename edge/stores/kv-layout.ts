@@ -25,10 +25,8 @@ export interface Version {
   claim_ms: number;
   /** Only claims change it. */
   claimstamp: string | null;
-}
-
-function versionOf(version: Deno.KvEntryMaybe<number>, claim: Deno.KvEntryMaybe<null>): Version {
-  return { versionstamp: version.versionstamp, claim_ms: version.value ?? 0, claimstamp: claim.versionstamp };
+  /** Rows that were read in the same instant. */
+  rows: [id: string, json: string | null][];
 }
 
 /** The names of the workspaces that hold anything. */
@@ -71,8 +69,24 @@ export class KvLayout {
     return [ROOT, "audit", this.#workspace, lastSeq];
   }
 
-  async readVersion(): Promise<Version> {
-    return versionOf(...await this.#kv.getMany<[number, null]>([this.#versionKey, this.#claimKey]));
+  /** As many of the rows `likely` as fit in the same read come with it. */
+  async readVersion(likely: string[] = []): Promise<Version> {
+    return (await this.#readVersionWith([], likely)).version;
+  }
+
+  async #readVersionWith(
+    keys: Deno.KvKey[],
+    likely: string[],
+  ): Promise<{ version: Version; entries: Deno.KvEntryMaybe<unknown>[] }> {
+    const ids = likely.slice(0, MAX_GET_MANY - 2 - keys.length);
+    const [{ versionstamp, value }, claim, ...entries] = await this.#kv.getMany<(string | number)[]>(
+      [this.#versionKey, this.#claimKey, ...keys, ...ids.map((id) => this.#rowKey(id))],
+    );
+    // A row that is stored in parts takes reads of its own.
+    const rows = entries.splice(keys.length).flatMap(({ value }, at): Version["rows"] =>
+      typeof value === "number" ? [] : [[ids[at], value]]
+    );
+    return { version: { versionstamp, claim_ms: Number(value), claimstamp: claim.versionstamp, rows }, entries };
   }
 
   async readRows(ids: string[]): Promise<(string | null)[]> {
@@ -113,7 +127,11 @@ export class KvLayout {
   }
 
   /** Resolves with the new stamp, or with the version as it is, if it is no longer at `versionstamp`. */
-  async write(versionstamp: string | null, { rows, replaced, packs }: Changes): Promise<string | Version> {
+  async write(
+    versionstamp: string | null,
+    { rows, replaced, packs }: Changes,
+    likely: string[] = [],
+  ): Promise<string | Version> {
     const commit = this.#kv.atomic().check({ key: this.#versionKey, versionstamp });
     for (const [id, json] of rows) {
       const parts = partCount(json);
@@ -129,9 +147,8 @@ export class KvLayout {
     const result = await commit.set(this.#versionKey, 0).set(writerKey, serial, { expireIn: COMMIT_ID_MS }).commit();
     if (result.ok) return result.versionstamp;
     // When hosted KV's answer is lost, Deno sends the commit again, and it is then its own first copy that fails the check.
-    const keys = [this.#versionKey, this.#claimKey, writerKey] as const;
-    const [version, claim, last] = await this.#kv.getMany<[number, null, number]>(keys);
-    return last.value === serial ? last.versionstamp : versionOf(version, claim);
+    const { version, entries: [last] } = await this.#readVersionWith([writerKey], likely);
+    return last.value === serial ? last.versionstamp! : version;
   }
 
   /** Leaves the writer's id to a commit that is still under way. */

@@ -1,6 +1,6 @@
 import type { Table } from "../../core/ledger/mod.ts";
 import type { Changes, Run, Source } from "./draft.ts";
-import type { KvLayout } from "./kv-layout.ts";
+import type { KvLayout, Version } from "./kv-layout.ts";
 import { RowCache } from "./row-cache.ts";
 import type { FindKey } from "./sealed-holds.ts";
 
@@ -63,6 +63,17 @@ export class KvSnapshot {
       missing.clear();
     }
     throw new Error("The ledger's rules kept asking for more rows");
+  }
+
+  /** Takes rows that were read at this version. */
+  learn(rows: Version["rows"]): this {
+    for (const [id, json] of rows) this.#rows.set(id, json);
+    return this;
+  }
+
+  /** Loads those of the rows that it does not know yet. */
+  async prefetch(ids: string[]): Promise<void> {
+    await this.load(ids.filter((id) => this.#rows.get(id) === undefined));
   }
 
   /** Resolves with whether any of the rows exists. */

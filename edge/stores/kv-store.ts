@@ -13,6 +13,7 @@ const CONFLICTS_BEFORE_CLAIM = 2;
 const SHORTEST_CLAIM_MS = 250;
 const LONGEST_CLAIM_MS = 1_000;
 const FENCES = 12;
+const MAX_LIKELY = 10;
 
 /** One batch's tries at a commit. */
 interface Effort {
@@ -21,8 +22,8 @@ interface Effort {
   deadline: number;
   /** The version as a failed try found it. */
   version?: Version;
-  /** The rows that the last try read, which the next is likely to need. */
-  read?: Iterable<string>;
+  /** The rows that the last try and the batch before it read, which the next try and batch are likely to need. */
+  read?: string[];
   /** The snapshot whose commit is under way. */
   writing?: KvSnapshot;
   /** Its commands have been told that the store failed. */
@@ -39,6 +40,8 @@ export class KvStore extends BatchingStore {
   readonly #layout: KvLayout;
   readonly #keys: KeyFolder | undefined;
   #snapshot: KvSnapshot | undefined;
+  /** The rows that the last batch read and did not delete. */
+  #lastRead: string[] = [];
 
   constructor(kv: Deno.Kv, workspace: string = DEFAULT_WORKSPACE) {
     super(new KvArchive(kv, checkWorkspace(workspace)));
@@ -66,7 +69,14 @@ export class KvStore extends BatchingStore {
     for (let conflicts = 1; !effort.isGivenUp; conflicts++) {
       const started = performance.now();
       const run = await this.#attempt(effort, claimMs);
-      if (run) return run;
+      if (run) {
+        const { rows, replaced } = run.changes;
+        this.#lastRead = [...replaced.keys()].filter((id) => !rows.has(id) || rows.get(id) !== undefined).slice(
+          0,
+          MAX_LIKELY,
+        );
+        return run;
+      }
       if (conflicts < CONFLICTS_BEFORE_CLAIM) continue;
       claimMs = Math.min(SHORTEST_CLAIM_MS + 3 * (performance.now() - started), LONGEST_CLAIM_MS);
     }
@@ -80,13 +90,13 @@ export class KvStore extends BatchingStore {
     // It is put back only once it is known to be right.
     if (isWarm) this.#snapshot = undefined;
     let { commands } = effort;
-    if (effort.read) await snapshot.load([...effort.read]);
+    if (effort.read) await snapshot.prefetch(effort.read);
     let run = await snapshot.run((source) => runBatch(source, commands));
     while (commands.length > 1 && !this.#layout.fits(run.changes)) {
       commands = commands.slice(0, commands.length >> 1);
       run = await snapshot.run((source) => runBatch(source, commands));
     }
-    effort.read = run.changes.replaced.keys();
+    effort.read = [...new Set([...run.changes.replaced.keys(), ...this.#lastRead])];
     if (effort.isGivenUp) return undefined;
     if (!isEmpty(run.changes) || claimMs > 0) {
       try {
@@ -110,7 +120,10 @@ export class KvStore extends BatchingStore {
     const { changes } = run;
     for (const [name, key] of changes.keys.made) this.#keys!.keep(name, key);
     effort.writing = snapshot;
-    const written = await whenUnlocked(() => this.#layout.write(snapshot.versionstamp, changes), effort.deadline)
+    const written = await whenUnlocked(
+      () => this.#layout.write(snapshot.versionstamp, changes, effort.read),
+      effort.deadline,
+    )
       .finally(() => effort.writing = undefined);
     this.#destroyKeys(changes, typeof written === "string");
     if (typeof written !== "string") return void (effort.version = written);
@@ -154,8 +167,10 @@ export class KvStore extends BatchingStore {
         claim = { stamp: version.claimstamp, lapses: performance.now() + version.claim_ms };
       }
       if (version.claim_ms === 0 || performance.now() > claim.lapses) {
-        const versionstamp = claimMs === 0 ? version.versionstamp : await this.#layout.claim(version, claimMs);
-        if (versionstamp !== undefined) return new KvSnapshot(this.#layout, versionstamp, this.#keys?.find);
+        const at = (versionstamp: string | null) => new KvSnapshot(this.#layout, versionstamp, this.#keys?.find);
+        if (claimMs === 0) return at(version.versionstamp).learn(version.rows);
+        const claimed = await this.#layout.claim(version, claimMs);
+        if (claimed !== undefined) return at(claimed);
       }
       await pause(tries);
     }
