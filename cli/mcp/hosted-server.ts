@@ -31,6 +31,8 @@ export class HostedServer implements ServerLink {
   #handshake: Message | undefined;
   #session: Record<string, string> = {};
   #renewal: Promise<void> | undefined;
+  /** Each request for a token that is under way. */
+  readonly #awaitedTokens = new Set<Promise<unknown>>();
 
   readonly ended: Promise<Ending> = this.#ending.promise;
 
@@ -60,6 +62,8 @@ export class HostedServer implements ServerLink {
   async stop(): Promise<void> {
     for (const id of [...this.#open.keys()]) this.#close(id);
     if (this.#session["mcp-session-id"]) await endsWithin(GOODBYE_MS, this.#upstream().send("DELETE").catch(() => {}));
+    // To exit in the middle of a refresh would spend the refresh token and lose the new one.
+    await Promise.allSettled(this.#awaitedTokens);
     this.#writer.close().catch(() => {});
     this.#ending.resolve({ code: 0, reason: "The connection to the MCP server was closed." });
   }
@@ -77,7 +81,18 @@ export class HostedServer implements ServerLink {
     const { url, headers, credentials } = this.#options;
     const isModern = message !== undefined && revisionOf(message) !== undefined;
     const own = isModern ? mirroredHeaders(message, this.#schemas.get(message.params?.name)) : this.#session;
-    return new Upstream(url, { ...headers, ...ACCEPTS, ...own }, credentials);
+    return new Upstream(url, { ...headers, ...ACCEPTS, ...own }, {
+      token: (refused) => {
+        const token: Promise<string | undefined> = credentials.token(refused).finally(() =>
+          this.#awaitedTokens.delete(token)
+        );
+        this.#awaitedTokens.add(token);
+        return token;
+      },
+      get advice(): string {
+        return credentials.advice;
+      },
+    });
   }
 
   /** Sends one message, and delivers what comes back. A request that is not cancelled always gets an answer. */

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Child } from "../../support/child.ts";
-import { MODERN, toolCall } from "../../support/mcp/fixtures.ts";
+import { eventually, MODERN, toolCall } from "../../support/mcp/fixtures.ts";
 import { connect, denoRun, localWorkspace } from "../../support/mcp/gateways.ts";
 import { startOAuthServer } from "../../support/mcp/oauth-server.ts";
 import { ADMIN_KEY, CLI_PATH, RUNTIMES, startServer } from "../../support/server.ts";
@@ -180,4 +180,21 @@ Deno.test("mcp login takes a client that was registered by hand, and ignores an 
   await using user = await connect("v1", workspace.wrap([], "--server", "hosted"));
   assert.equal(await user.say("echo", { text: "tides" }), "tides");
   await tollgate(["login", "hostd", ...place]).waitFor(/no server hostd under mcp_servers. Did you mean hosted/);
+});
+
+Deno.test("a stdio gateway that is stopped during a refresh keeps the new tokens", async () => {
+  using hosted = await startOAuthServer();
+  await using workspace = await localWorkspace({ mcp_servers: { hosted: { url: hosted.url } }, policies: [] });
+  await logIn(["--policy", workspace.file, "--data", workspace.folder]);
+  const address = workspace.wrap([], "--server", "hosted");
+  {
+    await using user = await connect("v2 on 2026-07-28", address);
+    hosted.provider.tokens.clear();
+    const call = user.say("echo").catch(() => {});
+    await eventually(() => hosted.provider.refreshes);
+    Deno.kill(user.client.transport.pid, "SIGTERM");
+    await call;
+  }
+  await using user = await connect("v1", address);
+  assert.deepEqual([await user.say("echo", { text: "tides" }), hosted.provider.refreshes], ["tides", 1]);
 });
