@@ -61,6 +61,15 @@ export function scratch(files = {}, { name = "my $app's", root = ROOT } = {}) {
     tollgate: (...args) =>
       run([Deno.execPath(), "run", "-A", "--config", `${root}/deno.json`, `${root}/cli/main.ts`, ...args]),
     fire: async (host, event, options) => JSON.parse((await run(commandOf(host), event, options)).stdout),
-    [Symbol.dispose]: () => Deno.removeSync(top, { recursive: true }),
+    [Symbol.dispose]() {
+      // A resident that is still starting may add a file meanwhile.
+      for (let tries = 1; existsSync(top); tries++) {
+        try {
+          Deno.removeSync(top, { recursive: true });
+        } catch (error) {
+          if (tries === 5) throw error;
+        }
+      }
+    },
   };
 }
