@@ -4,7 +4,7 @@ import type { PolicyDocument } from "../core/policy/mod.ts";
 export const COMPATIBILITY_DATE = "2026-12-01";
 
 /** A Worker must also reach Workers of its own zone, as an MCP server or a receiver of events may be. */
-export const COMPATIBILITY_FLAGS = ["global_fetch_strictly_public"];
+const COMPATIBILITY_FLAGS = ["global_fetch_strictly_public"];
 
 export interface Target {
   /** The bundle's file name. */

@@ -1,7 +1,7 @@
 import type { PersonRole } from "../core/ledger/mod.ts";
 
 /** What a route may ask of a key. */
-export const PERMISSIONS = {
+const PERMISSIONS = {
   call: "ask about an agent's calls",
   read: "read the state, the audit chain, the policy and the metrics",
   approve: "see and answer holds",

@@ -138,7 +138,7 @@ export function spells(given: string, name: string): boolean {
 }
 
 /** The flags that spell one of `names`. */
-export function flagsNamed({ flags }: Options, ...names: string[]): Flag[] {
+function flagsNamed({ flags }: Options, ...names: string[]): Flag[] {
   return flags.filter((flag) => names.some((name) => spells(flag.name, name)));
 }
 

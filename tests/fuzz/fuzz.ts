@@ -102,7 +102,7 @@ const RESHAPINGS: ((member: Member, odd: Member, other: Member) => Member[])[] =
 ];
 
 /** The JSON of a sample with members dropped, doubled, moved, renamed or retyped. Each string stays whole. */
-export function reshaped(samples: readonly unknown[]): fc.Arbitrary<string> {
+function reshaped(samples: readonly unknown[]): fc.Arbitrary<string> {
   const odd = fc.tuple(fc.constantFrom(...ODD_KEYS.map((key) => `"${key}"`)), fc.constantFrom(...ODD_VALUES));
   const change = fc.tuple(fc.noBias(fc.constantFrom(...RESHAPINGS)), place, odd, place);
   return fc.tuple(fc.noBias(fc.constantFrom(...samples)), fc.array(change, { maxLength: 3 })).map(

@@ -50,7 +50,7 @@ export function isStandIn(value: string): boolean {
     CIPHERTEXT.test(value);
 }
 
-const VOWELS = tableOf("aeiouyAEIOUY");
+export const VOWELS = tableOf("aeiouyAEIOUY");
 
 /** How many characters of a text are in words that could be read out: three small letters or more, with a vowel. */
 function spokenLength(text: string): number {

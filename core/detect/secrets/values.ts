@@ -1,11 +1,10 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
-import { isStandIn } from "./stand-ins.ts";
+import { isStandIn, VOWELS } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 const RARE_LETTERS = tableOf("jqxzJQXZ");
-const VOWELS = tableOf("aeiouyAEIOUY");
 
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
 function isWords(value: string): boolean {

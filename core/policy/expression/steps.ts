@@ -1,7 +1,7 @@
 // The bound on an evaluation. Whatever takes time or memory in proportion to a value pays for it here first.
 
 /** The most that one evaluation may do. A step is about one operator applied to small values. */
-export const MAX_STEPS = 2_000_000;
+const MAX_STEPS = 2_000_000;
 
 /** The engine copies, compares or searches about this many characters in the time of one step. */
 export const CHARACTERS_PER_STEP = 16;
