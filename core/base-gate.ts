@@ -25,6 +25,7 @@ import type {
   Turn,
 } from "./records.ts";
 import { GateRefusal } from "./refusal.ts";
+import { sleep } from "./time.ts";
 
 const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 500;
@@ -254,7 +255,7 @@ export abstract class BaseGate {
     for (let pause_ms = FIRST_POLL_MS;; pause_ms = Math.min(2 * pause_ms, LONGEST_POLL_MS)) {
       const status = await this.approvalStatus(approvalId);
       if (status.status !== "pending" || !(Date.now() < deadline)) return status;
-      await new Promise((resolve) => setTimeout(resolve, Math.min(pause_ms, deadline - Date.now())));
+      await sleep(Math.min(pause_ms, deadline - Date.now()));
     }
   }
 

@@ -27,6 +27,7 @@ import type {
   ToolCall,
   Turn,
 } from "./records.ts";
+import { sleep } from "./time.ts";
 import type { Limits } from "./value/limits.ts";
 
 /** How a gate is wired into a program. The policy itself is the constructor's first argument. */
@@ -91,7 +92,7 @@ export class Gate extends LedgerGate {
       const pending = this.#decide(command);
       const { decision, approval, wait_ms } = pending instanceof Promise ? await pending : pending;
       if (wait_ms !== undefined) {
-        await new Promise((resolve) => setTimeout(resolve, wait_ms));
+        await sleep(wait_ms);
         waited_ms += wait_ms;
       } else if (approval && mayAsk) {
         mayAsk = false;

@@ -13,7 +13,6 @@ export { isExposure } from "./host-power.ts";
 export { isName, MAX_NAME_LENGTH, nameRule } from "./inspect/subject.ts";
 export { SCREENED_ROLES, splitOutcome } from "./outcome.ts";
 export { nearest } from "./policy/suggest.ts";
-export type { AuditEntry } from "./audit/records.ts";
 export {
   type Approval,
   type ApprovalAnswer,
@@ -39,6 +38,7 @@ export {
   type Turn,
 } from "./records.ts";
 export { GateRefusal } from "./refusal.ts";
+export { DAY_MS, HOUR_MS, sleep } from "./time.ts";
 export type { CatalogueTool } from "./tool-definition.ts";
 export { undecided, unscanned } from "./undecided.ts";
 export { isRecord } from "./value/is-record.ts";

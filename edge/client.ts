@@ -17,6 +17,7 @@ import {
   type OutputSource,
   refuseStrayKey,
   type RunnableOptions,
+  sleep,
   splitOutcome,
   stringifyJson,
   type ToolCall,
@@ -100,7 +101,7 @@ export class RemoteGate extends OperatorClient {
         if (status?.status !== "pending" || isOver()) return status;
       } catch (error) {
         if (((error as RemoteGateError).status ?? 500) < 500 || isOver()) throw error;
-        await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+        await sleep(RECONNECT_MS);
       }
     }
   }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { sleep } from "../core/mod.ts";
 import type { PolicyDocument } from "../core/policy/mod.ts";
 import { createHandler, type Handler } from "./mod.ts";
 import { Problem } from "./problem.ts";
@@ -59,7 +60,7 @@ export async function serveFromEnvironment(policy: PolicyDocument): Promise<Deno
   });
   // Deno Deploy stops an idle instance. Starting one is enough to send the events that still wait.
   if (isDeployed && policy.notify?.length) {
-    Deno.cron?.("Send waiting events", "*/5 * * * *", () => new Promise((resolve) => setTimeout(resolve, 20_000)));
+    Deno.cron?.("Send waiting events", "*/5 * * * *", () => sleep(20_000));
   }
   const server = Deno.serve({ hostname: HOST ?? (isDeployed ? "0.0.0.0" : "127.0.0.1"), port: Number(PORT) }, handler);
   stopOnSignal(server);

@@ -1,4 +1,5 @@
 // An isolate's memory holds one large body with all that is made of it, so such bodies take turns.
+import { sleep } from "../core/mod.ts";
 import type { Body } from "./context.ts";
 
 /** No body of this size waits. */
@@ -17,7 +18,7 @@ export class Turns {
   /** Resolves once there is room for the body, or at once if it is having its turn. */
   async take(body: Body): Promise<void> {
     if (this.#lapses.has(body)) return;
-    while (this.#bytesUnderWay() >= CROWDED_BYTES) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    while (this.#bytesUnderWay() >= CROWDED_BYTES) await sleep(POLL_MS);
     this.#lapses.set(body, Date.now() + LONGEST_TURN_MS);
   }
 

@@ -3,16 +3,17 @@ import {
   AUDIT_GROUPINGS,
   AUDIT_OUTCOMES,
   type AuditCounts,
+  type AuditEntry,
   type AuditFilters,
   type CountQuery,
   FILTER_FIELDS,
 } from "../../core/audit/mod.ts";
-import type { AuditEntry, GovernanceDecision, TEECReceipt } from "../../core/mod.ts";
+import { DAY_MS, type GovernanceDecision, HOUR_MS, type TEECReceipt } from "../../core/mod.ts";
 import { visible } from "../../edge/console/visible.ts";
 import { type Command, defineCommand, FORMAT_OPTION, type Option, UsageError } from "../command.ts";
 import { reachWorkspace, WORKSPACE_OPTIONS } from "../reach-workspace.ts";
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS };
 const TIME = "an ISO time, or an age such as 30m, 12h or 7d";
 
 const flagOf = (filter: string): string => filter.replace("_", "-");

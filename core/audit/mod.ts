@@ -16,5 +16,6 @@ export {
   type Pruning,
   type Tally,
 } from "./query.ts";
+export type { AuditEntry } from "./records.ts";
 export type { Range } from "./search.ts";
 export { type Pins, readSavedCheckpoints, verifyExport } from "./verify.ts";

@@ -1,8 +1,6 @@
 // The calendar's hours, days, weeks and months in a time zone.
+import { DAY_MS, HOUR_MS } from "../time.ts";
 import { offsetAt } from "./time-zone.ts";
-
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 /** The longest that each period can be, with a change of clocks in it. */
 export const LONGEST_PERIOD_MS = {

@@ -1,6 +1,12 @@
 // An export is read a segment at a time, since hosts bound the CPU time and the store calls of one request.
-import { COUNT_FIELDS, PAGE_FIELDS, PRUNE_FIELDS, SEGMENT_SIZE, segmentEnd } from "../../core/audit/mod.ts";
-import type { AuditEntry } from "../../core/mod.ts";
+import {
+  type AuditEntry,
+  COUNT_FIELDS,
+  PAGE_FIELDS,
+  PRUNE_FIELDS,
+  SEGMENT_SIZE,
+  segmentEnd,
+} from "../../core/audit/mod.ts";
 import { json, jsonText } from "../body.ts";
 import { checkField, optional, wholeNumber } from "../fields.ts";
 import { Problem } from "../problem.ts";

@@ -1,4 +1,4 @@
-import { parseJson, type WaitOptions } from "../../core/mod.ts";
+import { parseJson, sleep, type WaitOptions } from "../../core/mod.ts";
 import { checkWorkspace, WORKSPACE_HEADER } from "../workspace.ts";
 import { CLIENT_LIMITS } from "./payload.ts";
 
@@ -122,7 +122,7 @@ export class Connection {
       }
       const mayPass = failure.status === undefined || PASSING_STATUSES.includes(failure.status);
       if (!isRepeatable || !mayPass || retries === RETRY_PAUSES_MS.length || signal.aborted) throw failure;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSES_MS[retries] * (0.5 + Math.random())));
+      await sleep(RETRY_PAUSES_MS[retries] * (0.5 + Math.random()));
       signal.throwIfAborted();
     }
   }

@@ -1,10 +1,9 @@
-import type { AuditCounts, AuditQuery, CountQuery, PruneRequest, Pruning } from "../../core/audit/mod.ts";
+import type { AuditCounts, AuditEntry, AuditQuery, CountQuery, PruneRequest, Pruning } from "../../core/audit/mod.ts";
 import type { KeyGrant } from "../../core/ledger/mod.ts";
 import {
   type Approval,
   type ApprovalAnswer,
   type ApprovalStatus,
-  type AuditEntry,
   BaseGate,
   type BudgetState,
   type Caller,

@@ -1,7 +1,7 @@
 // Follows one workspace's audit chain for one receiver. The cursor moves only past what the receiver has taken, so
 // events arrive in order and at least once, whenever the process dies.
+import type { AuditEntry } from "../../core/audit/mod.ts";
 import type { Cursor, DeliveryFailure, Store } from "../../core/ledger/mod.ts";
-import type { AuditEntry } from "../../core/mod.ts";
 import { DEFAULT_EVENTS, type Receiver, receiverName } from "../../core/policy/mod.ts";
 import type { Environment } from "../context.ts";
 import { URL_VARIABLE } from "../variables.ts";

@@ -1,6 +1,6 @@
 // Which entries of the audit chain are which events.
+import type { AuditEntry } from "../../core/audit/mod.ts";
 import { opensHold } from "../../core/ledger/mod.ts";
-import type { AuditEntry } from "../../core/mod.ts";
 import type { EventName } from "../../core/policy/mod.ts";
 import type { Environment } from "../context.ts";
 

@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../../core/mod.ts";
 import type { Receiver } from "../../core/policy/mod.ts";
 import type { Environment } from "../context.ts";
 import { type Event, Misconfigured, type Protocol, readVariable, type Source } from "./events.ts";
@@ -7,7 +8,7 @@ import { webhook } from "./webhook.ts";
 
 export const PROTOCOLS: Record<Receiver["type"], Protocol> = { webhook, slack, otlp };
 export const SEND_TIMEOUT_MS = 10_000;
-const LONGEST_WAIT_MS = 3_600_000;
+const LONGEST_WAIT_MS = HOUR_MS;
 const GONE = 410;
 
 /** The receiver has dealt with the events, but for those that it `rejected`; or they must be sent again. */

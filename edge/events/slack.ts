@@ -1,5 +1,6 @@
 // Slack's incoming webhooks. Agents choose names, so all text but the link is plain.
-import type { AuditEntry, GovernanceDecision } from "../../core/mod.ts";
+import type { AuditEntry } from "../../core/audit/mod.ts";
+import type { GovernanceDecision } from "../../core/mod.ts";
 import { describeFinding, describeReason } from "../console/reasons.ts";
 import { visible } from "../console/visible.ts";
 import { approvalUrl, type Protocol } from "./events.ts";

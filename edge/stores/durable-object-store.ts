@@ -1,5 +1,6 @@
 // The Worker's side of a workspace's Durable Object.
 import type { Command, Op, Reply, Store } from "../../core/ledger/mod.ts";
+import { sleep } from "../../core/mod.ts";
 import type { Waiter } from "./batching-store.ts";
 import type { Resent } from "./draft.ts";
 import type { Answer } from "./durable-object.ts";
@@ -86,7 +87,7 @@ export class DurableObjectStore implements Store {
       const isRetried = ({ command }: Waiter) => mayRetry && REPEATABLE.has(command.op);
       for (const waiter of waiters) if (!isRetried(waiter)) waiter.reject(new StoreUnavailable(error));
       if (!waiters.some(isRetried)) return;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSES_MS[retries] * (0.5 + Math.random())));
+      await sleep(RETRY_PAUSES_MS[retries] * (0.5 + Math.random()));
       await this.send(waiters.filter(isRetried), retries + 1);
     }
   }

@@ -1,5 +1,6 @@
 // A Deno KV database in a file of this machine.
 import process from "node:process";
+import { sleep } from "../../core/mod.ts";
 import { KeyFolder } from "./key-folder.ts";
 import { patiently } from "./kv-retry.ts";
 
@@ -66,7 +67,7 @@ export async function openKvFile(path: string): Promise<Deno.Kv> {
           "Restore it from a backup, or delete it to start afresh",
       );
     }
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await sleep(20);
   }
   const size = sizeOf(path) ?? 0;
   const kv = await patiently(() => Deno.openKv(path));

@@ -1,5 +1,6 @@
 // Where a workspace lies in Deno KV, and how it is read and written.
 import type { Table } from "../../core/ledger/mod.ts";
+import { HOUR_MS } from "../../core/mod.ts";
 import { type Changes, idRange } from "./draft.ts";
 import { MAX_TEXT_LENGTH } from "./packs.ts";
 
@@ -11,7 +12,7 @@ const COMMIT_LIMITS = { mutations: 998, key_bytes: 80_000, bytes: 800_000 };
 /** The bytes of a key beside the workspace's name and the row's id. */
 const KEY_OVERHEAD = 32;
 /** Far longer than anyone waits for a commit. */
-const COMMIT_ID_MS = 3_600_000;
+const COMMIT_ID_MS = HOUR_MS;
 /** A longer row is stored in parts, and its own key holds their number. */
 const PART_LENGTH = MAX_TEXT_LENGTH;
 

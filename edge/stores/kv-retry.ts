@@ -1,3 +1,5 @@
+import { sleep } from "../../core/mod.ts";
+
 /** How long a store waits for its database. A `RemoteGate` waits longer, and so hears the service's own denial. */
 export const PATIENCE_MS = 8_000;
 const LONGEST_PAUSE_MS = 16;
@@ -5,7 +7,7 @@ const LONGEST_PAUSE_MS = 16;
 /** Waits a random time that grows with the tries, so that rivals fall out of step. */
 export function pause(tries: number): Promise<void> {
   const longest = Math.min(2 ** tries, LONGEST_PAUSE_MS);
-  return new Promise((resolve) => setTimeout(resolve, Math.random() * longest));
+  return sleep(Math.random() * longest);
 }
 
 /** SQLite refused the operation before it began. After any other error, a commit may or may not have been applied. */

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type Command, isLogQuery, type Op, type Reply } from "../../core/ledger/mod.ts";
+import { sleep } from "../../core/mod.ts";
 import { MAX_BATCH, type Waiter } from "./batching-store.ts";
 import { DurableObjectStore } from "./durable-object-store.ts";
 import { StoreUnavailable } from "./store-unavailable.ts";
@@ -42,7 +43,7 @@ export class SharedObjectStore extends DurableObjectStore {
   }
 
   async #sendQueue(): Promise<void> {
-    if (this.#underWay++ > 0) await new Promise((resolve) => setTimeout(resolve));
+    if (this.#underWay++ > 0) await sleep();
     const sends = [];
     while (this.#queue.length > 0) sends.push(this.send(this.#queue.splice(0, MAX_BATCH)));
     await Promise.all(sends);

@@ -1,3 +1,4 @@
+import { sleep } from "../../core/mod.ts";
 import type { Item, Progress, Series, Shelf, Size, Step } from "./shelf.ts";
 import type { SqlJournal, SqlStorage } from "./sql-journal.ts";
 
@@ -56,7 +57,7 @@ export class SqlShelf implements Shelf {
   /** No other process shares an object, and nothing comes between the plan and the step, which wait for no I/O. */
   async advance(plan: (progress: Progress | undefined) => Promise<Step | undefined>): Promise<boolean> {
     // Lets requests in between steps.
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep();
     const before = await this.progress();
     const step = await plan(before);
     if (step === undefined) return false;

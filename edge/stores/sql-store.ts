@@ -1,4 +1,5 @@
 import type { Command, Head } from "../../core/ledger/mod.ts";
+import { sleep } from "../../core/mod.ts";
 import { Archive } from "./archive.ts";
 import { BatchingStore } from "./batching-store.ts";
 import { isEmpty, rowId, type Run, runBatch, runReads } from "./draft.ts";
@@ -19,7 +20,7 @@ export class SqlStore extends BatchingStore {
   }
 
   protected override gather(): Promise<void> {
-    return new Promise((resolve) => setTimeout(resolve));
+    return sleep();
   }
 
   protected override commit(commands: Command[]): Run {

@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS } from "../../time.ts";
 import type { Report } from "../diagnostic.ts";
 import { checkTimeZone, offsetAt } from "../time-zone.ts";
 import { define, type ExpressionFunction, overload } from "./overload.ts";
@@ -7,7 +8,7 @@ import { Duration } from "./values.ts";
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/i;
 const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|ms|s|m|h)/gy;
 const MAX_DURATION_LENGTH = 64;
-const UNIT_MS: Record<string, number> = { ns: 1e-6, us: 1e-3, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const UNIT_MS: Record<string, number> = { ns: 1e-6, us: 1e-3, ms: 1, s: 1000, m: 60_000, h: HOUR_MS };
 const PARSE_STEPS = 40;
 /** What it costs to ask `Intl` about a zone. */
 const ZONE_STEPS = 1000;
@@ -64,7 +65,7 @@ function field(name: string, meaning: string, read: (time: Date) => number, unit
   );
 }
 
-const dayOfYear = (time: Date): number => (+time - new Date(time).setUTCMonth(0, 1)) / 86_400_000;
+const dayOfYear = (time: Date): number => (+time - new Date(time).setUTCMonth(0, 1)) / DAY_MS;
 
 export const TIME_FUNCTIONS: readonly ExpressionFunction[] = [
   define(

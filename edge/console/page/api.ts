@@ -1,6 +1,5 @@
 // Requests to the service that served this page, with the key that this tab holds.
-import type { AuditCounts, AuditFilters, AuditQuery, CountQuery } from "../../../core/audit/mod.ts";
-import type { AuditEntry } from "../../../core/mod.ts";
+import type { AuditCounts, AuditEntry, AuditFilters, AuditQuery, CountQuery } from "../../../core/audit/mod.ts";
 import { WORKSPACE_HEADER } from "../../workspace.ts";
 import { place, queryOf, ROOT } from "./place.ts";
 

@@ -1,8 +1,8 @@
 // One entry of the audit log, as a row of the activity or of a session's timeline.
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { entryKey, outcomeOf } from "../../../core/audit/mod.ts";
-import type { AuditEntry, Finding, GovernanceDecision } from "../../../core/mod.ts";
+import { type AuditEntry, entryKey, outcomeOf } from "../../../core/audit/mod.ts";
+import type { Finding, GovernanceDecision } from "../../../core/mod.ts";
 import { describeReason } from "../reasons.ts";
 import type { Answered } from "./api.ts";
 import { formatAmount, formatTime } from "./format.ts";

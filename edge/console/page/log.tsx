@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import type { AuditCounts, AuditFilters } from "../../../core/audit/mod.ts";
-import type { AuditEntry } from "../../../core/mod.ts";
+import type { AuditCounts, AuditEntry, AuditFilters } from "../../../core/audit/mod.ts";
 import { type Answered, countLog, readAnswers, readLog } from "./api.ts";
 import { type Loading, useLoad } from "./load.ts";
 import { href, place } from "./place.ts";

@@ -1,7 +1,8 @@
 // What every view is given: who is signed in, the workspace's live state, and the way to change it.
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Approval, AuditEntry } from "../../../core/mod.ts";
+import type { AuditEntry } from "../../../core/audit/mod.ts";
+import type { Approval } from "../../../core/mod.ts";
 import type { KeyHolder, ServedState } from "../../client.ts";
 import type { Permission } from "../../permissions.ts";
 import { ask, type Failure, readLog } from "./api.ts";

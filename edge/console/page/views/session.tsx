@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import type { AuditEntry, GovernanceDecision, TEECReceipt } from "../../../../core/mod.ts";
+import type { AuditEntry } from "../../../../core/audit/mod.ts";
+import type { GovernanceDecision, TEECReceipt } from "../../../../core/mod.ts";
 import { describeFinding } from "../../reasons.ts";
 import { EntryRow } from "../entry.tsx";
 import { formatAmount } from "../format.ts";
