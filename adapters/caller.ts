@@ -1,4 +1,5 @@
-// Who is acting, and whether their prompt is the user's. All adapters share this, so agents of different frameworks nest.
+// Who is acting, and whether their prompt is the user's. All adapters share this, so agents of different frameworks
+// nest.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type BaseGate, type Caller, GateRefusal, type GovernanceDecision, isName, release } from "../core/mod.ts";
 
@@ -83,12 +84,12 @@ export async function assumeRead(
   await Promise.all(sources.map((source) => gate.taint(source).then(release)));
 }
 
-/** A history also holds whatever names the model made up. */
+/** A history may hold a name that the model made up, and that the gate would refuse. */
 const toolName = (name: unknown): string => isName(name) ? name : "unknown";
 
 /**
- * Of the tools that the provider would run, the names of those which the policy may deny or hold. No call of theirs reaches the
- * gate, so they must not be offered to the model. The others are taken as read.
+ * Of the tools that the provider would run, the names of those which the policy may deny or hold. No call of theirs
+ * reaches the gate, so they must not be offered to the model. The others are taken as read.
  */
 export async function barredProviderTools(
   gate: BaseGate,

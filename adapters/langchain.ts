@@ -99,7 +99,7 @@ export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware 
       const usage = usageIn(reply);
       const answerer = model ?? usage.model ?? "unknown";
       await chargeModel(gate, caller, answerer, usage);
-      // A model that only its reply names could not be cleared beforehand.
+      // Only the reply named this model, so its price could not be checked before the call.
       if (model === undefined) await clearModel(gate, caller, answerer);
       return reply;
     },
@@ -122,10 +122,12 @@ export function govern(gate: BaseGate, options: GovernOptions = {}): Middleware 
 /** LangChain passes on to the provider any tool that it cannot invoke. */
 const isProviderTool = ({ invoke }: { invoke?: unknown }): boolean => invoke === undefined;
 
-/** Google's have neither a name nor a type, only a key. */
+/** The name of a provider-run tool. Google's have neither a name nor a type, only a key. */
 const nameOf = (tool: { name?: unknown; type?: unknown }): unknown => tool.name ?? tool.type ?? Object.keys(tool)[0];
 
-/** Without importing LangChain, the way to a real `ToolMessage` is to have it answer a call to a tool that is not there. */
+/**
+ * Without importing LangChain, the way to a real `ToolMessage` is to have it answer a call to a tool that is not there.
+ */
 async function errorMessage<Request extends ToolRequest, Reply>(
   request: Request,
   handler: (request: Request) => Reply | Promise<Reply>,

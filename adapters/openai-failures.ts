@@ -1,4 +1,5 @@
-// The OpenAI Agents SDK hands a tool's failure to guardrails as if it were a result, which would satisfy a prerequisite.
+// The OpenAI Agents SDK hands a tool's failure to guardrails as if it were a result, which would satisfy a
+// prerequisite.
 import type { McpServer } from "./openai-shapes.ts";
 
 /** The SDK's stand-ins for the error of a tool that has no `errorFunction`, and for one that has run out of time. */
@@ -16,7 +17,7 @@ function noteError(reply: Reply): Reply {
   return reply;
 }
 
-/** Has `hasFailed` know the errors of this server's tools. */
+/** Watches this server's calls, so that `hasFailed` can tell which ended in an error. */
 export function watchForErrors(server: McpServer): void {
   if (watched.has(server)) return;
   watched.add(server);

@@ -16,7 +16,7 @@ class RunMeter {
       add(added);
       const charge = this.payers.get(enclosingCall())?.({ input: added.inputTokens, output: added.outputTokens });
       if (charge === undefined) return;
-      // One that fails stays, for `charged` to throw.
+      // A charge that fails stays in the set, so that `charged` throws its error.
       this.charges.add(charge);
       charge.then(() => this.charges.delete(charge), () => {});
     };

@@ -49,7 +49,9 @@ export class LocalPolicy {
   });
 }
 
-/** The policy file that `serve`, or else a hook or gateway, last ran, so that a command on the folder sees what they do. */
+/**
+ * The policy file that `serve`, or else a hook or gateway, last ran, so that a command on the folder sees what they do.
+ */
 export async function lastServedPolicy(kv: Deno.Kv): Promise<PolicyDocument | undefined> {
   const { policy } = await new KvStore(kv).apply({ op: "get_policy", now: Date.now(), which: "deployed" });
   const document = documentOf(policy);

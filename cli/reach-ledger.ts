@@ -52,7 +52,7 @@ export async function reachLedger(address: WorkspaceAddress): Promise<{ gate: Le
 
 /** `reachWorkspace`, for a command that only sometimes needs it. */
 export async function loadAndReach(address: WorkspaceAddress): Promise<{ gate: RemoteGate; place: string }> {
-  // Deno would read the whole graph of a literal name before starting.
+  // Given a literal path, Deno would read that module and all its imports at start-up.
   const remote = await import(import.meta.resolve("./reach-workspace.ts"));
   return remote.reachWorkspace(address);
 }

@@ -2,7 +2,7 @@
 import { sleep } from "../core/mod.ts";
 import type { Body } from "./context.ts";
 
-/** No body of this size waits. */
+/** A body of up to this size never waits. */
 export const SMALL_BODY_BYTES = 65_536;
 /** A larger one waits while those ahead of it add up to this. */
 const CROWDED_BYTES = 1024 * 1024;

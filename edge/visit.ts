@@ -57,7 +57,7 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
     await store.confirm();
     return response;
   } catch (error) {
-    // A refusal may be out of date too, but must leave no trace.
+    // A refusal may rest on a stale key or policy, so it is confirmed too, but without writing to the ledger.
     sender.requires.deployed = undefined;
     await store.confirm();
     throw error;
@@ -92,7 +92,9 @@ export async function visit(c: EdgeContext, route: Route): Promise<Response> {
   throw new Problem(503, "The policy kept changing. Try again.");
 }
 
-/** Where the service is reached. An agent could forge the Host header, unless a platform has routed the request by it. */
+/**
+ * Where the service is reached. An agent could forge the Host header, unless a platform has routed the request by it.
+ */
 function trustedOrigin(c: EdgeContext): string | undefined {
   const { origin, protocol } = new URL(c.req.url);
   return protocol === "https:" || c.get("principal").role !== "agent" ? origin : undefined;

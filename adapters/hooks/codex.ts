@@ -1,4 +1,5 @@
-// Codex has Claude Code's events, but takes any answer with a member that it does not support as no answer, and goes on.
+// Codex has Claude Code's events, but takes any answer with a member that it does not support as no answer, and goes
+// on.
 import { claudeCode, permission } from "./claude-code.ts";
 import { callOf, type Dialect, replacementText, TIMEOUT_SECONDS, whereOf } from "./dialect.ts";
 

@@ -52,7 +52,7 @@ export const cursor: Dialect = {
       write: (verdict) => ({ continue: false, user_message: reasonOf(verdict) }),
     },
     preToolUse: {
-      // It accepts "ask", and runs the call.
+      // Cursor accepts the answer "ask" here, but then runs the call without asking.
       read: (fields) => ({ kind: "call", ...whereOf(fields), call: callOf(fields), canAsk: false }),
       write: permission,
     },

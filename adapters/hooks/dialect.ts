@@ -14,8 +14,8 @@ export interface HostCall {
 
 export type Happening =
   /**
-   * `isUsers` unless a model or a program wrote it. `opens` is a session in which subagents will act on a model's words,
-   * and the tool that brought them.
+   * `isUsers` unless a model or a program wrote it. `opens` is a session in which subagents will act on a model's
+   * words, and the tool that brought them.
    */
   | { kind: "prompt"; prompt: string; isUsers: boolean; opens?: { session: string; tool: string } }
   /** A tool is about to run. `mayGoUnseen` if its output can reach the model with no further event. */
@@ -110,7 +110,7 @@ export function whereOf(fields: Fields): Pick<HookEvent, "session" | "cwd"> {
   return { session: text(fields, "session_id"), cwd: optionalText(fields, "cwd") };
 }
 
-/** Likewise the call. A tool named `mcp__SERVER__TOOL` is that server's. */
+/** The call, under Claude Code's names for its fields. A tool named `mcp__SERVER__TOOL` is that server's. */
 export function callOf(fields: Fields): HostCall & { id: string } {
   const tool = text(fields, "tool_name");
   const server = optionalText(fields.mcp_server, "name") ?? /^mcp__(.+?)__/.exec(tool)?.[1];

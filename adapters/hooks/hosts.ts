@@ -47,7 +47,7 @@ export function writeAnswer(host: Host, json: unknown, verdict: Verdict | undefi
 /** Whether a host will understand the answer to this, as it may not if the event is unknown. */
 export const isKnownEvent = (host: Host, json: unknown): boolean => eventDialect(host, json) !== undefined;
 
-/** The firmest no that whatever could be read of an event can be given. */
+/** A denial in the form that the event expects or, for an unknown event, an answer that stops the run. */
 export function refuse(host: Host, json: unknown, reason: string): Fields {
   if (isKnownEvent(host, json)) return writeAnswer(host, json, { say: "deny", reason });
   return { decision: "block", reason, continue: false, stopReason: reason };

@@ -23,7 +23,7 @@ const items = (tools: CatalogueTool[], indent: string) =>
 const scope = ({ server }: Group) => server === undefined ? "" : `\n    servers: [${globOf(server)}]`;
 
 function groupsOf(tools: readonly CatalogueTool[]): Group[] {
-  // A list for the tools of no server would bind every server's.
+  // An allowlist with no `servers` applies to every server, so group by server only if each tool names one.
   const areNamed = tools.every(({ server }) => server !== undefined);
   const placed = areNamed ? tools : tools.map((tool) => ({ ...tool, server: undefined }));
   return [...Map.groupBy(placed, ({ server }) => server)].map(([server, own]) => {

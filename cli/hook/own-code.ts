@@ -2,7 +2,7 @@
 import { join } from "node:path";
 
 const ROOT = join(import.meta.dirname!, "../..");
-/** All that a hook loads. The first pins the packages. */
+/** All that a hook loads. deno.json stands for the packages, whose versions it pins. */
 const PARTS = [
   "deno.json",
   "cli",

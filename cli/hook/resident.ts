@@ -16,8 +16,8 @@ const socketAt = (path: string): string | undefined => {
   return file && `${file.ino} ${file.ctimeMs}`;
 };
 
-/** A test for change throws when a file is gone. */
-function holds(hasChanged: () => boolean): boolean {
+/** `hasChanged` throws when a file is gone, which counts as a change. */
+function changedOrGone(hasChanged: () => boolean): boolean {
   try {
     return hasChanged();
   } catch {
@@ -47,7 +47,7 @@ export async function reside(path: string, options: HookOptions, open: () => Pro
 
   async function serve(connection: Deno.Conn): Promise<void> {
     // The hook is still reading its event meanwhile.
-    if (holds(isUpgraded) || holds(asker.isStale)) return leave();
+    if (changedOrGone(isUpgraded) || changedOrGone(asker.isStale)) return leave();
     const request = await readAll(connection);
     const lineEnd = request.indexOf("\n");
     // This fails if the hook has given up waiting.
@@ -59,7 +59,7 @@ export async function reside(path: string, options: HookOptions, open: () => Pro
 
   const timer = setInterval(() => {
     const isIdle = underWay.size === 0 && !(Date.now() - lastEvent < IDLE_SECONDS * 1000);
-    if (isIdle || socket === undefined || socketAt(path) !== socket || holds(asker.isStale)) leave();
+    if (isIdle || socket === undefined || socketAt(path) !== socket || changedOrGone(asker.isStale)) leave();
   }, POLL_MS);
   try {
     for await (const connection of listener) {

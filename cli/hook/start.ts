@@ -18,7 +18,7 @@ const DEADLINE_MS = 20_000;
 /** How long a resident has to take an event, which it may be too busy starting up to do. */
 const TAKING_MS = 3_000;
 
-/** Deno would read the whole graph of a literal name before starting. */
+/** Given a literal path, Deno would read that module and all its imports at start-up. */
 const load = (path: string) => import(import.meta.resolve(path));
 
 /** A timer that keeps no process alive. The first `setTimeout` loads code that takes a sixth of a hook's time. */
@@ -44,7 +44,7 @@ function startResident(path: string): void {
     // A resident whose socket is gone leaves.
     Deno.removeSync(path);
   } catch {
-    // There was none.
+    // No socket was left behind.
   }
   const [config, main] = ["../../deno.json", "../main.ts"].map((file) => `${import.meta.dirname}/${file}`);
   try {
@@ -73,7 +73,7 @@ function startResident(path: string): void {
       detached: true,
     }).spawn().unref();
   } catch {
-    // The next event is only slower.
+    // Without a resident, the next event is still decided, only more slowly.
   }
 }
 

@@ -3,7 +3,9 @@ import { type Checkpoint, SEGMENT_SIZE } from "./checkpoint.ts";
 import { describeDamage, readEntry } from "./entry-line.ts";
 import { AuditFault, entriesWere } from "./fault.ts";
 
-/** Follows an export's entries from `after` to its opening checkpoint, and throws an `AuditFault` at the first fault. */
+/**
+ * Follows an export's entries from `after` to its opening checkpoint, and throws an `AuditFault` at the first fault.
+ */
 export class ChainWalk {
   readonly #head: Checkpoint;
   readonly #after: number;

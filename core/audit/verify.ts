@@ -11,7 +11,10 @@ type Bytes = Parameters<typeof readLines>[0];
 export interface Pins {
   /** In lower-case hex. */
   public_key: string;
-  /** The export must start with the entry after this one. Defaults to 0, or to the last that its checkpoint says is pruned. */
+  /**
+   * The export must start with the entry after this one. Defaults to 0, or to the last that its checkpoint says is
+   * pruned.
+   */
   after?: number;
   /** Checkpoints from earlier, with which the export must agree. */
   saved?: Checkpoint[];
@@ -95,7 +98,9 @@ export async function verifyExport(bytes: Bytes, pins: Pins): Promise<Checkpoint
   }
 }
 
-/** The checkpoints in a file of them, or in an earlier export. All must be signed with one key, `publicKey` if given. */
+/**
+ * The checkpoints in a file of them, or in an earlier export. All must be signed with one key, `publicKey` if given.
+ */
 export async function readSavedCheckpoints(bytes: Bytes, publicKey?: string): Promise<Checkpoint[]> {
   const saved: Checkpoint[] = [];
   for await (const lines of readLines(bytes)) {

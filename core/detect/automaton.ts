@@ -89,7 +89,9 @@ function workOut(state: number, symbol: number): number {
   return table[(state << 5) + symbol] = entry;
 }
 
-/** The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has sightings. */
+/**
+ * The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has sightings.
+ */
 export function step(state: number, code: number): number {
   return table[(state << 5) + SYMBOLS[code]] || workOut(state, SYMBOLS[code]);
 }

@@ -8,8 +8,8 @@ export interface Rule {
   /** Whether it finds only categories that are off unless named. */
   isOnRequest?: boolean;
   /**
-   * Literal ASCII, or one of the shapes in `automaton.ts`. Letter case is ignored, a digit stands for any digit, a space
-   * for any white space, and `\b` at either end for the edge of a word.
+   * Literal ASCII, or one of the shapes in `automaton.ts`. Letter case is ignored, a digit stands for any digit, a
+   * space for any white space, and `\b` at either end for the edge of a word.
    */
   triggers: readonly string[];
   /**
@@ -21,8 +21,8 @@ export interface Rule {
 }
 
 /**
- * A rule that tries a sticky pattern where its trigger starts. What the pattern's first group captures, in a lookbehind,
- * belongs to the match.
+ * A rule that tries a sticky pattern where its trigger starts. What the pattern's first group captures, in a
+ * lookbehind, belongs to the match.
  */
 export function patternRule(
   detector: Detector,
@@ -46,7 +46,9 @@ export function patternRule(
 type Part = RegExp | string;
 const sourceOf = (part: Part) => typeof part === "string" ? part : part.source;
 
-/** The source of a pattern that matches any one of `parts`. Long patterns are written in parts, each with its reason. */
+/**
+ * The source of a pattern that matches any one of `parts`. Long patterns are written in parts, each with its reason.
+ */
 export const anyOf = (...parts: Part[]): string => `(?:${parts.map(sourceOf).join("|")})`;
 
 /** A pattern that matches `parts` one after another. */

@@ -78,8 +78,8 @@ const usual = createScanner({ pii: USUAL_CATEGORIES, secrets: true, injection: U
  * Finds personal data, every secret format, and injection at the default threshold. Offsets are in UTF-16.
  *
  * @param text Any text. Escapes, colours and one layer of base64 are seen through.
- * @param options `categories` are the kinds of personal data to find, in place of `ssn`, `credit_card`, `email`, `phone`
- * and `iban`.
+ * @param options `categories` are the kinds of personal data to find, in place of `ssn`, `credit_card`, `email`,
+ * `phone` and `iban`.
  * @throws {TypeError} for an unknown category.
  * @example
  * ```ts

@@ -55,7 +55,9 @@ export interface PolicyConstructors {
   shell(options?: OptionsOf<"shell">): PolicyOf<"shell">;
 }
 
-/** For each constructor: its policy's type, and the options that it takes by position. An object of the others follows. */
+/**
+ * For each constructor: its policy's type, and the options that it takes by position. An object of the others follows.
+ */
 export const CONSTRUCTORS: Record<keyof PolicyConstructors, { type: Policy["type"]; positional: string[] }> = {
   toolAllowlist: { type: "tool_allowlist", positional: ["allowed"] },
   toolBlocklist: { type: "tool_blocklist", positional: ["blocked"] },

@@ -114,8 +114,8 @@ export function testsOf(document: PolicyDocument): RunnableTest[] {
 }
 
 /**
- * Runs a document's `tests` and its shell rules' examples, in order, each from a clean state. They run in `ENFORCE`, so that switching a policy to
- * `MONITOR` for a trial does not break them.
+ * Runs a document's `tests` and its shell rules' examples, in order, each from a clean state. They run in `ENFORCE`, so
+ * that switching a policy to `MONITOR` for a trial does not break them.
  *
  * @throws {PolicyError} when the document has errors.
  */

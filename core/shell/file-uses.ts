@@ -138,7 +138,9 @@ const USES = table<(options: Options, input: Text) => Use[]>({
   ) => all(operands),
 });
 
-/** A program that is not listed is taken to read its operands, but only to use a key or settings that an option names. */
+/**
+ * A program that is not listed is taken to read its operands, but only to use a key or settings that an option names.
+ */
 function readsOfOthers({ flags, operands }: Options): Use[] {
   const used = new Set(
     flags.filter(({ name }) => /key|cert|env|identity|credential/i.test(name)).map(({ next }) => next),

@@ -41,7 +41,10 @@ function readArgument(line: Line, role: Role, value: unknown, folder: string): v
   }
 }
 
-/** Whether a command names only ordinary files of the project, or scratch space. Only then can it be approved in advance. */
+/**
+ * Whether a command names only ordinary files of the project, or scratch space. Only then can it be approved in
+ * advance.
+ */
 function staysHome({ folder, files, flags }: Command, places: Places): boolean {
   const values = flags.flatMap(({ value }) => value ? places.resolve(value.text, folder) : []);
   return places.classesOf(folder).includes("inside") &&

@@ -107,7 +107,9 @@ export class Line {
     });
   }
 
-  /** Reads a part that may not run. Whatever it changes is unknown afterwards, but for a variable that it first sets. */
+  /**
+   * Reads a part that may not run. Whatever it changes is unknown afterwards, but for a variable that it first sets.
+   */
   perhaps<Result>(scope: Scope, read: (branch: Scope) => Result): Result {
     const branch = { ...scope };
     const result = read(branch);

@@ -158,7 +158,8 @@ function readings(path: string, gateFiles: readonly string[]): string[] {
   if (isLiteral(name) || name.length > 64) return [path];
   const [parent, glob] = [path.slice(0, start), new GlobSet([name])];
   const known = gateFiles.filter((file) => file.startsWith(parent)).map((file) => file.slice(start));
-  // A glob such as *.json is about a kind of file. It skips hidden ones, and is not taken for a name that may be absent.
+  // A glob such as *.json is about a kind of file. It skips hidden ones, and is not taken for a name that may be
+  // absent.
   const names = name[0] === "*" ? known.filter((each) => each[0] !== ".") : [...known, ...NOTABLE_NAMES];
   return [path, ...names.filter((each) => !each.includes("/") && glob.matches(each)).map((each) => parent + each)];
 }

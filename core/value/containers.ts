@@ -4,8 +4,8 @@ import { withDigitsOf } from "./exact-digits.ts";
 /** What an object holds. */
 export interface Contents {
   /**
-   * A `record` has properties and a `map` has keys of any type; a `list` and a `set` have positions. `text`, `bytes` and
-   * `json` stand for one other value. What an `opaque` object holds cannot be seen.
+   * A `record` has properties and a `map` has keys of any type; a `list` and a `set` have positions. `text`, `bytes`
+   * and `json` stand for one other value. What an `opaque` object holds cannot be seen.
    */
   kind: "record" | "map" | "list" | "set" | "text" | "bytes" | "json" | "opaque";
   /** For a record or a map, the key of each value. */
@@ -26,7 +26,9 @@ type Fields = Record<PropertyKey, unknown>;
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
 const lookupGetter = (Object.prototype as unknown as Fields).__lookupGetter__ as (key: PropertyKey) => unknown;
-/** V8 gives every error's `stack` the same built-in getter. An error made on import has V8 parse a whole bundle again. */
+/**
+ * V8 gives every error's `stack` the same built-in getter. An error made on import has V8 parse a whole bundle again.
+ */
 const stackGetter = () => knownStackGetter ??= lookupGetter.call(new Error(), "stack");
 let knownStackGetter: unknown;
 const ERROR_FIELDS = ["name", "message", "stack"];

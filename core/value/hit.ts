@@ -10,7 +10,10 @@ import type { Field } from "./walk.ts";
 export interface Hit extends Pick<Match, "detector" | "kind"> {
   /** The raw keys, for waivers. Never record it: a key may be a secret. */
   readonly field: Field;
-  /** For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and only keys like identifiers are kept. */
+  /**
+   * For records: `rows[0].owner.mail`, or `""` for the root. Its length is bounded, and only keys like identifiers are
+   * kept.
+   */
   readonly path: string;
 }
 

@@ -110,7 +110,9 @@ function losesDigits(text: string, start: number, end: number): boolean {
 
 const significantDigits = (number: string) => /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ""))?.[0];
 
-/** Node 20 gives a reviver no source text, so each long number travels as a string with a prefix that none can guess. */
+/**
+ * Node 20 gives a reviver no source text, so each long number travels as a string with a prefix that none can guess.
+ */
 function parseWithLongNumbers(text: string, longNumbers: Survey["longNumbers"]): unknown {
   const prefix = crypto.randomUUID().slice(-12);
   let marked = "";

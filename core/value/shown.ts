@@ -4,7 +4,9 @@ import { type Contents, emptyLike, fill, TEXT_FORM } from "./containers.ts";
 /** What each instance showed. It is asked once, so that every walk of one reading meets the same leaves. */
 export type Shown = Map<object, [name: string, value: unknown][]>;
 
-/** A getter such as `negated` makes a new instance that has the same getter, so made objects are followed only so far. */
+/**
+ * A getter such as `negated` makes a new instance that has the same getter, so made objects are followed only so far.
+ */
 const MAX_MADE_LEVELS = 2;
 const THREW = Symbol();
 const ENDS = new Set<unknown>([Object.prototype, Array.prototype, Error.prototype, null]);

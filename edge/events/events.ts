@@ -6,7 +6,7 @@ import type { Environment } from "../context.ts";
 
 /** An entry that a receiver wants, with no argument values. */
 export interface Event {
-  /** The most particular of the events that it is and the receiver wants. */
+  /** An entry can be several events. This is the most specific one that the receiver wants. */
   name: EventName;
   entry: AuditEntry;
 }

@@ -8,7 +8,9 @@ const INSURANCE_MS = 10_000;
 
 let deployedReceivers: readonly Receiver[] | undefined;
 
-/** Cloudflare constructs the objects, in an isolate that has run the Worker's module, so they learn of `notify` here. */
+/**
+ * Cloudflare constructs the objects, in an isolate that has run the Worker's module, so they learn of `notify` here.
+ */
 export function sendEventsTo(receivers: readonly Receiver[]): void {
   deployedReceivers = receivers;
 }

@@ -1,5 +1,6 @@
-// OpenTelemetry spans over OTLP/HTTP with JSON. A receipt is the GenAI conventions' `execute_tool` span, from the call's
-// admission to its end. The conventions name no guardrail yet, so a decision and its verdict go under `tollgate`.
+// OpenTelemetry spans over OTLP/HTTP with JSON. A receipt is the GenAI conventions' `execute_tool` span, from the
+// call's admission to its end. The conventions name no guardrail yet, so a decision and its verdict go under
+// `tollgate`.
 import type { AuditEntry } from "../../core/audit/mod.ts";
 import type { GovernanceDecision, TEECReceipt } from "../../core/mod.ts";
 import { Misconfigured, type Protocol } from "./events.ts";

@@ -6,7 +6,7 @@ const GATHER_MS = 100;
 const AFTER_STORE_FAILURE_MS = 5_000;
 
 export interface OutboxOptions extends CourierOptions {
-  /** Must see that `flush` is called by that time. */
+  /** Arranges for `flush` to be called no later than this time. */
   flushAt(time_ms: number): void;
 }
 

@@ -27,7 +27,9 @@ function urlOf({ url_env }: Receiver, env: Environment): URL {
   throw new Misconfigured(`The variable ${url_env} does not hold an http or https URL`);
 }
 
-/** Makes one request. It never rejects, and its error quotes neither the URL, which may be a credential, nor the answer. */
+/**
+ * Makes one request. It never rejects, and its error quotes neither the URL, which may be a credential, nor the answer.
+ */
 export async function send(receiver: Receiver, events: Event[], source: Source, env: Environment): Promise<Sent> {
   const protocol = PROTOCOLS[receiver.type];
   const controller = new AbortController();

@@ -56,7 +56,9 @@ async function vet(c: EdgeContext, document: PolicyDocument): Promise<Rulebook> 
   return rulebook;
 }
 
-/** Retention prunes, and pruning is the admin's. @throws {Problem} if another key would have the log kept for less long. */
+/**
+ * Retention prunes, and pruning is the admin's. @throws {Problem} if another key would have the log kept for less long.
+ */
 function guardRetention(c: EdgeContext, from: PolicyDocument, to: PolicyDocument): void {
   const [before, after] = [from, to].map(({ audit_retention_days }) => audit_retention_days ?? Infinity);
   if (after >= before || c.get("principal").role === "admin") return;

@@ -146,7 +146,7 @@ export function runReads(source: Source, commands: Command[], reason: unknown): 
       const isUpkeep = (id: string) => id === rowId("head", "") && replaced.get(id) !== undefined;
       if (packs.length === 0 && [...rows.keys()].every(isUpkeep)) return { status: "fulfilled", value };
     } catch {
-      // It fails like those that write.
+      // A command that throws is rejected below, like those that write.
     }
     return { status: "rejected", reason };
   });

@@ -73,7 +73,8 @@ export async function openKvFile(path: string): Promise<Deno.Kv> {
   const kv = await patiently(() => Deno.openKv(path));
   keyFolders.set(kv, new KeyFolder(path));
   await vacuumOnce(path, size);
-  // So that the one file holds everything. Closing would do that too, but it could then not be opened on a read-only disk.
+  // So that the one file holds everything. Closing would do that too, but it could then not be opened on a read-only
+  // disk.
   addEventListener("unload", () => tryUpkeep(path, "PRAGMA wal_checkpoint"));
   return kv;
 }

@@ -147,7 +147,8 @@ export class KvLayout {
     const [writerKey, serial] = [[ROOT, "commit", this.#workspace, this.#writer], ++this.#serial];
     const result = await commit.set(this.#versionKey, 0).set(writerKey, serial, { expireIn: COMMIT_ID_MS }).commit();
     if (result.ok) return result.versionstamp;
-    // When hosted KV's answer is lost, Deno sends the commit again, and it is then its own first copy that fails the check.
+    // When hosted KV's answer is lost, Deno sends the commit again, and it is then its own first copy that fails the
+    // check.
     const { version, entries: [last] } = await this.#readVersionWith([writerKey], likely);
     return last.value === serial ? last.versionstamp! : version;
   }

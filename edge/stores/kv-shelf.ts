@@ -24,7 +24,7 @@ class KvShelf implements Shelf {
 
   read(series: Series, from: number, to: number, limit: number): Promise<Required<Item>[]> {
     const range = { start: this.#key(series, from), end: this.#key(series, to) };
-    // One batch is one moment.
+    // KV reads each batch from one snapshot, so ask for all in one.
     const list = () => this.#kv.list<string | Uint8Array>(range, { limit, batchSize: limit });
     return patiently(() => Array.fromAsync(list(), ({ key, value }) => ({ at: key[3] as number, value })));
   }

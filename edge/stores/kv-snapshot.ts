@@ -24,7 +24,9 @@ export class KvSnapshot {
   readonly #layout: KvLayout;
   readonly #findKey: FindKey | undefined;
   readonly #rows = new RowCache();
-  /** Every id of each small table, so that a new call or session costs no read. Null marks a table that is too large. */
+  /**
+   * Every id of each small table, so that a new call or session costs no read. Null marks a table that is too large.
+   */
   readonly #indexes = new Map<Table, Set<string> | null>();
   #commits = 0;
 

@@ -34,7 +34,8 @@ interface Effort {
  * One workspace's ledger in Deno KV. Any number of processes may share it.
  *
  * A process whose cache is warm commits without reading, and so would win every race against one that must read first.
- * One that keeps losing therefore claims the next turn. A claim only makes things fair: the version check keeps them exact.
+ * One that keeps losing therefore claims the next turn. A claim only makes things fair: the version check keeps them
+ * exact.
  */
 export class KvStore extends BatchingStore {
   readonly #layout: KvLayout;

@@ -1,5 +1,5 @@
-// Cloudflare bills each row that is written or deleted. So a commit is one row, which overwrites a slot of a small ring,
-// and what the ring holds is also kept in memory. When the ring is full, that is folded into the tables.
+// Cloudflare bills each row that is written or deleted. So a commit is one row, which overwrites a slot of a small
+// ring, and what the ring holds is also kept in memory. When the ring is full, that is folded into the tables.
 import type { Table } from "../../core/ledger/mod.ts";
 import { type Changes, idRange, type Source } from "./draft.ts";
 import { addToPacks, type Pack } from "./packs.ts";
@@ -14,10 +14,10 @@ export interface SqlStorage {
 const SLOTS = 64;
 /** Characters in the ring. A row takes 2 MB, and a character up to three bytes. */
 const MAX_LENGTH = 600_000;
-/** A statement takes 100 parameters. */
+/** Cloudflare allows a statement 100 parameters, and a tuple has up to two. */
 const TUPLES_AT_ONCE = 50;
 
-/** Format 1 has the first two. */
+/** A format 1 ledger already has the first two tables. */
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS rows (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS audit (last_seq INTEGER PRIMARY KEY, text TEXT NOT NULL);

@@ -1,4 +1,6 @@
-/** The store failed, and the command may or may not have been applied. Commands hold no values, so neither does this. */
+/**
+ * The store failed, and the command may or may not have been applied. Commands hold no values, so neither does this.
+ */
 export class StoreUnavailable extends Error {
   override name = "StoreUnavailable";
 

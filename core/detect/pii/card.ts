@@ -24,7 +24,10 @@ const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}
 const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
 const OTHER_GROUPINGS =
   /\d{4}([ .-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{1,3}|\d{4}\1\d{4,5}|\d{5}\1\d{6}|\d{3}\1\d{3}\1\d{3})(?![a-z\d]|[.-]\d)/iy;
-/** Years, powers of two, dotted groups, an ORCID, an ISNI or code points, and an id in a path. They need a valid number to be a card. */
+/**
+ * Years, powers of two, dotted groups, an ORCID, an ISNI or code points, and an id in a path. They need a valid number
+ * to be a card.
+ */
 const UNLIKELY =
   /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|00(?![0 -]{17})|(?<=[a-z]\/)\d/y;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */

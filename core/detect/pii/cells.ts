@@ -18,8 +18,8 @@ export interface Cell {
 }
 
 /**
- * Goes from the cell at `start` toward `until`, and stops at the character `limit` outside quotes. Gives that place, and
- * how many delimiters lie between. A quote that is escaped less than `quoteWidth` ends the text of the table.
+ * Goes from the cell at `start` toward `until`, and stops at the character `limit` outside quotes. Gives that place,
+ * and how many delimiters lie between. A quote that is escaped less than `quoteWidth` ends the text of the table.
  */
 function along(view: View, start: number, until: number, delimiter: number, limit: number, quoteWidth = 1) {
   const { bytes } = view;

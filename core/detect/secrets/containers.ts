@@ -31,7 +31,10 @@ const YAML_ENTRY = /["']?[\w./-]{1,253}["']?:(?: +|$)/;
 const FLOW_START = /\s{0,8}\{/y;
 const FLOW_ENTRY = /\s{0,80}["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+))\s{0,80},?/dy;
 
-/** The values of the block or the braces that open at `start`, where that ends, and how much of it holds no other such block. */
+/**
+ * The values of the block or the braces that open at `start`, where that ends, and how much of it holds no other such
+ * block.
+ */
 function valuesAt(view: View, start: number): { values: Span[]; end: number; skipped: number } {
   const { text } = view;
   const values: Span[] = [];

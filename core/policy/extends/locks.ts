@@ -18,7 +18,9 @@ interface Guard {
 
 type Prices = Readonly<Record<string, number>>;
 
-/** The globs of `prices` that give some name a lower price than it has in `floor`, or than `unlisted` if it has none. */
+/**
+ * The globs of `prices` that give some name a lower price than it has in `floor`, or than `unlisted` if it has none.
+ */
 function cheapened(floor: Prices, prices: Prices, unlisted: number): string[] {
   const [floorGlobs, globs] = [Object.keys(floor), Object.keys(prices)];
   const floorSet = new GlobSet(floorGlobs);

@@ -9,7 +9,9 @@ import { type Waivable, waiversOption } from "../waivers.ts";
 /** No personal data in arguments. */
 export interface PiiBlockPolicy extends Scoped, Waivable {
   type: "pii_block";
-  /** Defaults to `ssn`, `credit_card`, `email` and `phone`. `iban`, `ip_address` and national ids are off unless named. */
+  /**
+   * Defaults to `ssn`, `credit_card`, `email` and `phone`. `iban`, `ip_address` and national ids are off unless named.
+   */
   categories?: readonly string[];
 }
 
