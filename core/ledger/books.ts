@@ -1,12 +1,10 @@
 import { GENESIS_HASH, link } from "../audit/chain.ts";
 import { sha256 } from "../digest.ts";
 import type { AuditRecords } from "../audit/records.ts";
+import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { Sender } from "./sender.ts";
 import type { Lapsing } from "./service-rows.ts";
 import { FORMAT_VERSION, type Head, type LapsingTable, type Rows, type Tables } from "./tables.ts";
-
-export const HOUR_MS = 3_600_000;
-export const DAY_MS: number = 24 * HOUR_MS;
 
 /** How long a row that lasts for days waits between the sweep's visits. Any other waits an hour at most. */
 const LATE_VISIT_MS = 30 * DAY_MS;

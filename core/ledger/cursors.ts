@@ -1,9 +1,10 @@
 // How far along the audit chain each receiver of events has come. A lease keeps two processes from sending at once.
+import { DAY_MS } from "../time.ts";
 import type { Books, Rules } from "./books.ts";
 import type { Cursor, Deployment } from "./service-rows.ts";
 
 /** How long the cursor of a receiver that has left the policy is kept, since another deployment may still name it. */
-const UNWANTED_FOR_MS = 86_400_000;
+const UNWANTED_FOR_MS = DAY_MS;
 
 export interface CursorCommands {
   cursors: {

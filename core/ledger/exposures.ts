@@ -1,5 +1,6 @@
 // Claude Code shows a failed tool's error to one hook, and can be stopped only by a later one. This carries the news.
-import { DAY_MS, type Rules } from "./books.ts";
+import { DAY_MS } from "../time.ts";
+import type { Rules } from "./books.ts";
 import type { Exposure } from "./service-rows.ts";
 
 export interface ExposureCommands {

@@ -3,7 +3,7 @@ import { countMatches } from "../audit/count.ts";
 import type { PruneRequest } from "../audit/query.ts";
 import { type Log, type Range, Search } from "../audit/search.ts";
 import type { StoreUsage } from "../records.ts";
-import { DAY_MS, HOUR_MS } from "./books.ts";
+import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { Command, Op, Reply, Store } from "./commands.ts";
 import type { LogQueries } from "./log.ts";
 

@@ -1,7 +1,8 @@
 // A policy with no rule about sessions keeps none. An edit may add `data_flow`, though, and a session that has already
 // read something must not then look clean. So its name leaves a short hash in one of a fixed number of rows.
 import { markOfName } from "../marks.ts";
-import { type Books, DAY_MS } from "./books.ts";
+import { DAY_MS } from "../time.ts";
+import type { Books } from "./books.ts";
 
 const ROWS_PER_DAY = 256;
 /** A row that is full stands for every name that belongs in it. */

@@ -1,11 +1,12 @@
-import { type Books, DAY_MS } from "./books.ts";
+import { DAY_MS } from "../time.ts";
+import type { Books } from "./books.ts";
 import { forgetReader, mayHaveRead } from "./readers.ts";
 import { listRemembered } from "./remembered.ts";
 import type { Terms } from "./steps.ts";
 import type { Session, Taint } from "./tables.ts";
 
 /** The session of calls that name none. Unrelated runs share it, so nothing of it outlives its idle time. */
-export const DEFAULT_SESSION = "default";
+const DEFAULT_SESSION = "default";
 
 const TAINT_LASTS_MS = 365 * DAY_MS;
 const REDACTION_LASTS_MS = 30 * DAY_MS;

@@ -3,7 +3,8 @@
 // them, until the heir's window has passed.
 import { GlobSet } from "../policy/glob.ts";
 import type { Names } from "../records.ts";
-import { type Books, DAY_MS } from "./books.ts";
+import { DAY_MS } from "../time.ts";
+import type { Books } from "./books.ts";
 import { type Counter, type Terms, TOTAL_SPEND } from "./steps.ts";
 import { type Bequest, NEVER } from "./tables.ts";
 

@@ -1,5 +1,6 @@
 // Clears away what has expired, a little at a time, so that one command stays within any store's transaction limits.
 import type { TEECReceipt } from "../records.ts";
+import { DAY_MS } from "../time.ts";
 import { dropApproval, MAX_PLACES } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { issueReceipt } from "./decisions.ts";
@@ -7,7 +8,7 @@ import { retireSession } from "./sessions.ts";
 import { closeCall } from "./settle.ts";
 import { NEVER } from "./tables.ts";
 
-const ABANDONED_AFTER_MS = 86_400_000;
+const ABANDONED_AFTER_MS = DAY_MS;
 const ROWS_PER_TABLE = 20;
 const SESSIONS_SIDE_ROWS = 64;
 const LONGEST_PAUSE_MS = 60_000;
