@@ -21,6 +21,7 @@ import { sourceOf } from "./parents.ts";
 import { formatOf } from "./parse.ts";
 import { FILE_CODES, type Parsed, type Problem } from "./problem.ts";
 import { isScript, parseScript } from "./script/parse-script.ts";
+import { MISREAD_CODES, misreadStrings } from "./slips/misread.ts";
 import { readPastSlip } from "./slips/read-past.ts";
 import { holdsUnknown, type SourceNode } from "./source.ts";
 
@@ -28,6 +29,7 @@ import { holdsUnknown, type SourceNode } from "./source.ts";
 export const CODES: readonly string[] = [
   ...FILE_CODES,
   ...Object.keys(SEVERITIES),
+  ...MISREAD_CODES,
   "unreadable-catalogue",
   ...CATALOGUE_CODES,
   "failed-test",
@@ -105,6 +107,13 @@ async function run(root: SourceNode, source: PolicySource): Promise<Omit<Checked
   return { document: flat.document, origins: flat.origins.policies, tests, allTests };
 }
 
+/** What core says of a document, and what its text shows. Of two warnings with one code and place, the text's knows more. */
+function faultsOf(root: SourceNode, source: PolicySource): Diagnostic[] {
+  const keyOf = ({ code, path }: Diagnostic) => JSON.stringify([code, path]);
+  const misread = new Map(misreadStrings(root).map((each) => [keyOf(each), each]));
+  return [...validatePolicy(root.value, source).filter((each) => !misread.has(keyOf(each))), ...misread.values()];
+}
+
 /** Checks a policy file's or a script's text. `path` chooses the language, and is where `tools:` starts from. */
 export async function checkText(text: string, path: string, read: ReadFile): Promise<Checked> {
   const parsed = parseText(text, path);
@@ -114,7 +123,7 @@ export async function checkText(text: string, path: string, read: ReadFile): Pro
     const { diagnose, ...written } = readNames(root, path, read);
     // A script's document goes to `new Gate`, which reads no files.
     const source = isScript(path) ? { name: path } : sourceOf(path, read);
-    const faults = validatePolicy(root.value, source);
+    const faults = faultsOf(root, source);
     const isSound = parsed.problems.length === 0 && faults.every(({ severity }) => severity !== "error");
     const ran = isSound && !holdsUnknown(root) ? await run(root, source) : {};
     // One fault in a name is enough: a regex for a glob matches no tool, of course.

@@ -11,7 +11,7 @@ import {
 } from "yaml";
 import { fileProblem, type Parsed, type Problem, sureRepair } from "./problem.ts";
 import { type Entry, insertion, lineAt, listNode, objectNode, type SourceNode, type Span } from "./source.ts";
-import { describeYamlError, findNoBreakSpace, findNonJson } from "./syntax-errors.ts";
+import { describeYamlError, findFence, findNoBreakSpace, findNonJson, NO_TAGS } from "./syntax-errors.ts";
 
 /** The longest policy, in characters, with each alias counted as what it stands for. */
 export const MAX_POLICY_LENGTH = 1024 * 1024;
@@ -68,9 +68,16 @@ class TreeReader {
     return node;
   }
 
-  #scalar({ value }: Scalar, { start, end }: Span): SourceNode {
+  #scalar({ value, tag }: Scalar, { start, end }: Span): SourceNode {
     const written = this.#text.slice(start, end).trimEnd();
     const node = { start, end: start + written.length, value, written };
+    // YAML drops a lone `!`, which would turn `when: ! has(args.id)` around.
+    if (tag === "!") {
+      const span = { start: this.#text.lastIndexOf("!", start - 1), end: node.end };
+      const repairs = sureRepair("Put it in quotes", { ...span, text: JSON.stringify(`!${value}`) });
+      const isOneLine = written === value && !/[\r\n]/.test(this.#text.slice(span.start, start));
+      this.problems.push({ ...fileProblem("syntax-error", NO_TAGS, span), ...isOneLine && { repairs } });
+    }
     // Rounded, an id in `allowed_values` would let its neighbour pass.
     if (/^-?[1-9]\d{15,}$/.test(written) && String(value) !== written) {
       const message = "This number has too many digits to be kept exactly. If it is an id, put it in quotes.";
@@ -143,9 +150,10 @@ export function parsePolicy(text: string, format: DataFormat): Parsed {
       warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     // Lines indented with no-break spaces parse, as keys of the root.
     const isMisread = error !== undefined || roots[0].entries?.some(({ key }) => key.startsWith("\xa0"));
-    const pasted = isMisread ? findNoBreakSpace(text) : undefined;
+    const fence = error && findFence(text);
+    const pasted = fence ?? (isMisread ? findNoBreakSpace(text) : undefined);
     // One slip makes a parser see many, so only the first is reported.
-    const slip = (format === "json" ? findNonJson(text) : undefined) ?? pasted ??
+    const slip = fence ?? (format === "json" ? findNonJson(text) : undefined) ?? pasted ??
       (error && describeYamlError(text, error));
     if (!slip) return { roots, problems: reader.problems };
     // A false indent also leaves its parent, on an earlier line, empty.

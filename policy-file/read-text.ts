@@ -14,7 +14,9 @@ export function readText(path: string, maxBytes: number): FileText {
   try {
     const stats = statSync(path);
     // Reading a device might never end.
-    if (stats.isCharacterDevice()) return { code: "unreadable-file", message: "This is a device, not a file." };
+    if (stats.isCharacterDevice() || stats.isBlockDevice()) {
+      return { code: "unreadable-file", message: "This is a device, not a file." };
+    }
     return stats.size > maxBytes ? oversized(maxBytes) : decodeFile(readFileSync(path));
   } catch (error) {
     const { code = "", message } = error as Error & { code?: string };
@@ -24,7 +26,8 @@ export function readText(path: string, maxBytes: number): FileText {
 
 /** Reads from the disk, starting at the folder of the file that names it. */
 export const readBeside: ReadFile = (reference, from, maxBytes) => {
-  const path = resolve(dirname(from), reference);
+  // A policy that was written on Windows means the same elsewhere.
+  const path = resolve(dirname(from), reference.replaceAll("\\", "/"));
   // To read a pipe would be to wait.
   if (isPipe(path)) return { path, code: "unreadable-file", message: "This is a pipe, not a file." };
   return { ...readText(path, maxBytes), path };

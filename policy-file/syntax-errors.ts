@@ -38,12 +38,24 @@ export function findNoBreakSpace(text: string): Problem | undefined {
   return fileProblem("syntax-error", message, { start: end - 1, end });
 }
 
+/** The lines of backticks that come along when a policy is copied from Markdown. */
+export function findFence(text: string): Problem | undefined {
+  const edits = [...text.matchAll(/(?<=^\ufeff?)```+\w* *(?:\r\n?|\n|$)/gm)]
+    .map(({ 0: line, index }) => ({ start: index, end: index + line.length, text: "" }));
+  if (edits.length === 0) return undefined;
+  const [{ start }] = edits;
+  const message = "This is a Markdown fence. A policy file holds only what is inside it.";
+  const repairs = [{ title: "Take the policy out of its fence", edits, isSure: edits.length <= 2 }];
+  return { ...fileProblem("syntax-error", message, { start, end: start + 3 }), repairs };
+}
+
+export const NO_TAGS = "YAML reads a word that starts with ! as a tag. Put the value in quotes.";
 const NO_COLON = "Expected `key: value`. Check for a missing colon, or a missing space after it.";
 
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "A policy file holds one document. Remove this `---`, or move what follows to a file of its own.",
   TAB_AS_INDENT: "YAML is indented with spaces, not tabs.",
-  TAG_RESOLVE_FAILED: "YAML reads a word that starts with ! as a tag. Put the value in quotes.",
+  TAG_RESOLVE_FAILED: NO_TAGS,
   BAD_DQ_ESCAPE: "In double quotes a backslash starts an escape. Double it, or use single quotes.",
   BLOCK_AS_IMPLICIT_KEY: "A key cannot start here. Check the indentation, or quote a value that holds a colon.",
   MULTILINE_IMPLICIT_KEY: NO_COLON,

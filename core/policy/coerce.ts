@@ -16,15 +16,15 @@ export function isJson(value: unknown, ancestors: unknown[] = []): boolean {
 /** The entries that one string lists. A comma in brackets, as in `a{1,3}`, parts none. */
 export function entriesIn(text: string, atSpaces: boolean): string[] {
   if (text.length > MAX_SPLIT_LENGTH) return [text];
-  const separator = atSpaces ? /(?:,|\s+-\s|\s)(?![^[]*\])/ : /,(?![^[{(]*[\]})])/;
+  const separator = atSpaces ? /(?:[,;]|\s+-\s|\s)(?![^[]*\])/ : /,(?![^[{(]*[\]})])/;
   return text.split(separator).map((entry) => entry.trim()).filter(Boolean);
 }
 
 function listOf({ items }: ListSchema, value: unknown): unknown[] | undefined {
   if (isRecord(value)) return items.type !== "string" && isJson(value) ? [value] : undefined;
   if (typeof value !== "string") return undefined;
-  // With dashes, quoted parts or a spare closing bracket, it is a list already, and only its text can be mended.
-  if (/^-|\s-\s|, *["']/.test(value) || value.split("]").length > value.split("[").length) return undefined;
+  // With dashes, quoted parts, round brackets or a spare closing one, it is a list already, and only its text can be mended.
+  if (/^-|\s-\s|, *["']|^\(.*,.*\)$/.test(value) || value.split("]").length > value.split("[").length) return undefined;
   if (items.type === "json") {
     return /^[a-z_][\w-]*(, *[a-z_][\w-]*)*$/i.test(value) ? entriesIn(value, false) : undefined;
   }

@@ -28,7 +28,9 @@ function refuseStrays(name: string, report: Report): void {
 
 function lintRegexAsGlob(glob: string, report: Report): void {
   if (!/^\^|\$$|\.\+|\\[dws.]|\||(^|[_-])\.\*|\.\*.|[\])][+{]/.test(glob)) return;
-  const meant = glob.replace(/^\^|\$$/g, "").replace(/(\.|\\w)[*+]/g, "*").replaceAll("\\.", ".");
+  // With one anchor, the other end is open: ^rm_ is rm_*.
+  const open = glob.replace(/^\^(.*[^$])$/, "$1*").replace(/^([^^].*)\$$/, "*$1").replace(/^\^|\$$/g, "");
+  const meant = open.replace(/(\.|\\w)[*+]/g, "*").replaceAll("\\.", ".").replace(/\*+/g, "*");
   const fixable = meant !== glob && meant !== "" && !/[\\|(){}+^$]/.test(meant);
   report(
     "regex-as-glob",
@@ -42,7 +44,7 @@ function lintRegexAsGlob(glob: string, report: Report): void {
 /** A lost dash, quote or comma joins two names into one that matches neither. An agent's name may hold spaces. */
 function lintJoined(entries: unknown[], role: Role | undefined, report: Report): void {
   entries.forEach((entry, index) => {
-    const values = typeof entry === "string" && /[\s,]/.test(entry) ? entriesIn(entry, role === "tool-glob") : [];
+    const values = typeof entry === "string" && /[\s,;]/.test(entry) ? entriesIn(entry, role === "tool-glob") : [];
     if (values.length < 2) return;
     const message = `"${entry}" is read as one name. Did you mean ${values.length} entries?`;
     report("joined-names", [index], message, { fix: { action: "split", values } });

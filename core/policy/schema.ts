@@ -13,6 +13,7 @@ export type Role =
   | "argument-type"
   | "result-field"
   | "reason-code"
+  | "regex"
   | "expression"
   | "parent"
   | "file";

@@ -15,15 +15,24 @@ function editDistance(a: string, b: string): number {
 
 const bare = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "").replace(/ies$/, "ys");
 
-const OPPOSITES = [[/allow|permit|white/i, /block|den[yi]|forbid|black|disallow/i], [/^min/i, /^max/i], [
+const OPPOSITES = [[/allow|permit|white/i, /block|den[yi]|forbid|black|disallow|exclud/i], [/^min/i, /^max/i], [
   /within|inside/i,
   /outside/i,
 ]];
 
+const NEGATION = /(?<![a-z])(no[nt]?|except|exclud|exempt|ignor|skip|without)(e|ed|ing)?(?![a-z])/;
+
+/** Whether `word` is `candidate` with its sense reversed, as in `not_agents`, `agentsExcluded` or `untrusted`. */
+function negates(word: string, candidate: string): boolean {
+  const parts = word.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
+  return bare(word) === `un${bare(candidate)}` ||
+    /[-_ ]/.test(parts) && NEGATION.test(parts) && !NEGATION.test(candidate);
+}
+
 /** Whether two words pull in opposite ways. To mend `blocked_values` into `allowed_values` would turn a rule around. */
-export function isOpposite(a: string, b: string): boolean {
-  return OPPOSITES.some((sides) => {
-    const [first, second] = [a, b].map((word) => sides.findLastIndex((side) => side.test(word)));
+export function isOpposite(word: string, candidate: string): boolean {
+  return negates(word, candidate) || OPPOSITES.some((sides) => {
+    const [first, second] = [word, candidate].map((word) => sides.findLastIndex((side) => side.test(word)));
     return first + second === 1;
   });
 }
@@ -42,7 +51,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   if (best !== undefined || typed.length < 3) return best;
   // `string` for `str`, `allowlist` for `tool_allowlist`.
   const related = candidates.filter((candidate) =>
-    bare(candidate).includes(typed) || typed.startsWith(bare(candidate))
+    (bare(candidate).includes(typed) || typed.startsWith(bare(candidate))) && !isOpposite(word, candidate)
   );
   return related.length === 1 ? related[0] : undefined;
 }

@@ -88,8 +88,8 @@ const MARKS: Record<string, [places: RegExp[], name: string]> = {
   "{": [[STARTS], "opening {"],
   '"': [[ENDS, STARTS], 'quotation mark (")'],
   "'": [[ENDS, STARTS], "quotation mark (')"],
-  ",": [[/(?<=["\]}\w])(?=\s|$)/g], "comma"],
-  ":": [[/(?<=^(- +)?\w+|")(?= +\S)/g], "colon"],
+  ",": [[/(?<=["'\]}\w])(?=\s|$)/g], "comma"],
+  ":": [[/(?<=(^(- +)?|[{,] *)\w+|")(?= +\S)|(?<=^(- +)?[\w.]+)$/g], "colon"],
 };
 
 export const JSON_MARKS: string[] = Object.keys(MARKS).filter((mark) => mark !== "'");
@@ -135,7 +135,7 @@ export function unprotectedValues(line: Line): Guess[] {
     ...rewriting(/^(?:- +)?\w+: +(.+)/dg, singleQuoted),
     ...rewriting(/^- +(?!\w+: )(.+)/dg, singleQuoted),
     ...rewriting(/: \[(.+?)\](?=[ }]*$|[ }]*, \w+: )/dg, eachItem),
-    ...rewriting(/: +([^\s[{].*, .*)/dg, (items) => `[${items}]`, "A list needs brackets.", "Put it in brackets"),
-    ...rewriting(/^(?:- +)?\w+(:)\S/dg, () => ": ", "A colon needs a space after it.", "Add the space"),
+    ...rewriting(/: +([^\s[{(].*, .*)/dg, (items) => `[${items}]`, "A list needs brackets.", "Put it in brackets"),
+    ...rewriting(/(?:^(?:- +)?|[{,] *)\w+(:)\S/dg, () => ": ", "A colon needs a space after it.", "Add the space"),
   ];
 }

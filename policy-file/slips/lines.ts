@@ -43,7 +43,8 @@ export function surroundings(lines: Line[], at: number): { heading?: Line; part:
   }
   // The slip may be what makes a line look like a start, so one more is taken on each side.
   const first = starts.filter(({ index }) => index <= at).at(-3);
-  const last = starts.filter(({ index }) => index > at)[1];
+  // To stop between a key and its first entry would leave the key empty, which is a fault of its own.
+  const last = starts.filter(({ index, heading }) => index > at && lines[index - 1] !== heading)[1];
   return { heading: first?.heading, part: lines.slice(first?.index, last?.index) };
 }
 

@@ -51,7 +51,8 @@ function outcomeOf(text: string, format: DataFormat): Outcome {
     }
   }
   const { roots: [root], problems, damage } = parsePolicy(text, format);
-  if (!root || damage) return UNREADABLE;
+  // A list in place of the whole policy has one fault, but only because it hides the rest.
+  if (!root?.entries || damage) return UNREADABLE;
   const { faults, meaning } = judge(root.value);
   return { faults: faults + problems.length + runOnValues(text, root), meaning, untidiness: untidinessOf(text) };
 }
@@ -110,11 +111,14 @@ export class Scene {
     // A bracket may be lost from a line that looks whole, if its partner is on another.
     const marksOf = (line: Line) => lost.filter((mark) => near.includes(line) || lostFrom([line]).includes(mark));
     const isWhole = (line: Line) => lostFrom([line]).length === 0;
+    // A lone word with nothing under it is a key that is being typed.
+    const mayLackColon = (line: Line) =>
+      line.bare.includes(" ") ? !line.bare.includes(": ") : lines[lines.indexOf(line) + 1]?.indent > line.indent;
     return [
       ...lines.filter(isShort).flatMap((line) => lostMarks(line, marksOf(line))),
       ...near.flatMap((line) => [...lostDashes(line, lines), ...wrongIndents(line, lines)]),
       ...near.slice(0, 2).filter(isWhole).flatMap((line) => [
-        ...lostMarks(line, /[[{]/.test(line.bare) ? [","] : line.bare.includes(": ") ? [] : [":"]),
+        ...lostMarks(line, /[[{]/.test(line.bare) ? [",", ":"] : mayLackColon(line) ? [":"] : []),
         ...line === lines[at] ? unprotectedValues(line) : [],
       ]),
     ];

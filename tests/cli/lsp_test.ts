@@ -2,6 +2,8 @@
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
+import { checkText } from "../../policy-file/check.ts";
+import { readBeside } from "../../policy-file/read-text.ts";
 import { startLanguageServer } from "../support/lsp.ts";
 
 const uri = "file:///project/tollgate.yaml";
@@ -50,6 +52,25 @@ Deno.test("lsp: a catalogue is read again when its folder is renamed, with no he
     const next = server.notify(policy, "$/nothing", {});
     await Deno.rename(`${folder}/old`, `${folder}/new`);
     assert.deepEqual(await next, []);
+  } finally {
+    await server.stop();
+    await Deno.remove(folder, { recursive: true });
+  }
+});
+
+Deno.test("lsp: a path with backslashes, or to a folder, gets what the command line gives", async () => {
+  const folder = await Deno.makeTempDir();
+  await Deno.mkdir(`${folder}/shared`);
+  await Deno.writeTextFile(`${folder}/shared/base.yaml`, "{}");
+  const [path, text] = [`${folder}/tollgate.yaml`, String.raw`{ extends: ['.\shared\base.yaml'], tools: ./shared }`];
+  const server = await startLanguageServer();
+  try {
+    const { problems } = await checkText(text, path, readBeside);
+    for (const found of [problems, await server.open(pathToFileURL(path).href, text)]) {
+      assert.deepEqual(found.map(({ message }) => message), [
+        "Cannot read the tool catalogue. This is a folder, not a file.",
+      ]);
+    }
   } finally {
     await server.stop();
     await Deno.remove(folder, { recursive: true });

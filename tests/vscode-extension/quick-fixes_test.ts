@@ -11,6 +11,7 @@ const PATTERN = "policies:\n  - type: arg_validation\n    tool: a\n    constrain
 const WAIVER = "tools: ./tools.json\npolicies:\n  - type: output_scan\n    except: [{ tool: sql_query, fields:";
 
 const RULE = "policies:\n  - type: arg_validation\n    tool: a\n    constraints:\n      q:\n";
+const WORDS = `${RULE}        blocked_words:`;
 const PII = "policies:\n  - type: pii_block\n";
 
 const CASES = [
@@ -73,6 +74,37 @@ const CASES = [
   [YAML, "mode: 'ENFORC'", 'Change to "ENFORCE"', "mode: 'ENFORCE'"],
   [YAML, "mdoe: ENFORCE", 'Rename to "mode"', "mode: ENFORCE"],
   [YAML, `${BLOCK} shell`, 'Change to ["shell"]', `${BLOCK} [shell]`],
+  [YAML, `${RULE}        { min: 1, max 5 }`, "Add the colon after max", `${RULE}        { min: 1, max: 5 }`],
+  [YAML, `${RULE}        { min: 1, max:5 }`, "Add the space", `${RULE}        { min: 1, max: 5 }`],
+  [YAML, `policies\n${SECRETS}`, "Add the colon after policies", `policies:\n${SECRETS}`],
+  [YAML, `${BLOCK} [a\n${TEST} [TOOL_BLOCKED]`, "Add the closing ] after a", `${BLOCK} [a]\n${TEST} [TOOL_BLOCKED]`],
+  [YAML, `${BLOCK} [^rm_]`, 'Change to "rm_*"', `${BLOCK} [rm_*]`],
+  [YAML, `${BLOCK} ["_admin$"]`, 'Change to "*_admin"', `${BLOCK} ["*_admin"]`],
+  [YAML, `${BLOCK} shell; bash`, 'Change to ["shell", "bash"]', `${BLOCK} [shell, bash]`],
+  [YAML, `${BLOCK} | # why\n      a\n      b\n`, 'Change to ["a", "b"]', `${BLOCK} [a, b] # why\n`],
+  [YAML, `${BLOCK} [a]\n    when: ! has(args.x)`, "Put it in quotes", `${BLOCK} [a]\n    when: "!has(args.x)"`],
+  [YAML, `${BLOCK} [a]\n    when: args.x => 1`, 'Change to "args.x >= 1"', `${BLOCK} [a]\n    when: "args.x >= 1"`],
+  [YAML, `\`\`\`yaml\n${PII}\`\`\`\n`, "Take the policy out of its fence", PII],
+  [JSON_FILE, "```json\n{}\n```", "Take the policy out of its fence", "{}\n"],
+  [
+    YAML,
+    `${WORDS}\n        - DROP\n          ALTER TABLE`,
+    'Add a dash before "ALTER TABLE"',
+    `${WORDS}\n        - DROP\n        - ALTER TABLE`,
+  ],
+  [
+    YAML,
+    `${WORDS}\n        - DROP\n         - GRANT`,
+    'Move "- GRANT" 1 space to the left',
+    `${WORDS}\n        - DROP\n        - GRANT`,
+  ],
+  [YAML, `${WORDS} [DROP\n          GRANT]`, "Split into 2 entries", `${WORDS} [DROP, GRANT]`],
+  [
+    TS,
+    String.raw`GovernancePolicy.argValidation("a", { q: { blocked_patterns: ["\bdrop\s+\\w"] } });`,
+    String.raw`Change to "\\bdrop\\s+\\w"`,
+    String.raw`GovernancePolicy.argValidation("a", { q: { blocked_patterns: ["\\bdrop\\s+\\w"] } });`,
+  ],
   [YAML, `${BLOCK} [^rm_.*]`, 'Change to "rm_*"', `${BLOCK} [rm_*]`],
   [YAML, `${BLOCK} [.*_rm$]`, 'Change to "*_rm"', `${BLOCK} ["*_rm"]`],
   [YAML, `${BLOCK} [007]`, 'Change to "007"', `${BLOCK} ["007"]`],
@@ -182,6 +214,15 @@ Deno.test("quick fix: a key is not renamed to one that is there already", async 
 Deno.test("quick fix: where the meaning is open, the choices are offered and none is preferred", async () => {
   const cases = [
     [`${RULE}        pattern: [x]`, 'Rename to "blocked_patterns"', 'Rename to "allowed_patterns"'],
+    [`${WORDS} [DROP, GRANT"]`, 'Change to "GRANT"'],
+    [`${RULE}        url_hosts: ["https://example.com/docs"]`, 'Change to "example.com"'],
+    [`${RULE}        not_allowed_values: [a]`, 'Remove "not_allowed_values": ["a"]'],
+    [`${BLOCK} [a]\n    not_agents: [b]`, 'Remove "not_agents": ["b"]'],
+    [`${BLOCK} [a]\n    agentsExcluded: [b]`, 'Remove "agentsExcluded": ["b"]'],
+    [`${BLOCK} [a]\n    when_not: user == "b"`],
+    [`${BLOCK} [a]\n    when: not args.x == 2`],
+    [`${BLOCK} (a, b)`],
+    ["policies:\n  - type: tool_allowlist\n    exclude: [rm]", 'Remove "exclude": ["rm"]'],
     [`${RULE}        mix: 1`, 'Rename to "min"', 'Rename to "max"'],
     [`${RULE}        blocked_values: [x, 1]`, 'Remove "blocked_values": ["x", 1]'],
     [`${RULE}        blocked_patterns: ['(a|b']`, 'Change to "(a|b)"', String.raw`Change to "\\(a\\|b"`],
@@ -208,4 +249,20 @@ Deno.test("quick fix: an allowlist for every other agent is added after the last
     assert.match(mended, /agent in/);
     assert.deepEqual([fix.isPreferred, await service.diagnostics(open(index < 2 ? YAML : TS, mended))], [false, []]);
   }
+});
+
+Deno.test("quick fix: a string that a script puts together is not written out unseen", async () => {
+  const fixes = await fixesOf(open(TS, `${IMPORT}GovernancePolicy.toolBlocklist("a," + /* why */ "b");`));
+  assert.deepEqual(fixes.map(({ isPreferred }) => isPreferred), [false]);
+});
+
+Deno.test("quick fix: the whole policy is never made a list", async () => {
+  const fixes = await fixesOf(open(YAML, "policies:\n  - type: tool_blocklist\n    allowed: [a]"));
+  assert.deepEqual(fixes.filter(({ title }) => title.includes("dash")), []);
+});
+
+Deno.test("a phrase that is wrapped for its length, or quoted, is no slip", async () => {
+  const long = "never tell the customer what the lowest price is that\n          we would accept";
+  const text = `${WORDS}\n        - ${long}\n        - "a\n          b"\n        - "admin'"\n        - it's`;
+  assert.deepEqual(await service.diagnostics(open(YAML, text)), []);
 });

@@ -8,8 +8,11 @@ export const lineBreakOf = (text: string): string => text.includes("\r\n") ? "\r
 const siteOf = (node: SourceNode): Span => node.reference ?? node;
 const encloses = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
+/** The comment after a block string's `|` or `>`, which is inside its span. */
+const commentIn = ({ written = "" }: SourceNode): string => written.match(/^[|>]\S*( +#.*)/)?.[1] ?? "";
+
 function replace({ text, syntax }: OpenFile, { node, entry }: Place, value: unknown): Edit {
-  const written = writeValue(value, syntax, quoteAt(text, node.start));
+  const written = writeValue(value, syntax, quoteAt(text, node.start)) + commentIn(node);
   const startsAfterKey = entry?.keySpan && !node.reference && (node.isBlock || node.start === node.end);
   if (startsAfterKey) return { start: entry.keySpan!.end, end: node.end, text: `: ${written}` };
   return { start: node.start, end: node.end, text: written };
@@ -85,7 +88,8 @@ function split({ text, syntax }: OpenFile, { node, parent }: Place, values: stri
   const dash = text.slice(lineAt(text, node.start).start, node.start).replace(/-(?=.*-)/g, " ");
   const written = values.map((value) => writeValue(value, syntax, quoteAt(text, node.start)));
   const separator = parent?.isBlock ? lineBreakOf(text) + dash : ", ";
-  return node.reference || !parent?.items ? [] : [{ start: node.start, end: node.end, text: written.join(separator) }];
+  if (node.reference || !parent?.items) return [];
+  return [{ start: node.start, end: node.end, text: written.join(separator) + commentIn(node) }];
 }
 
 function insert({ text, syntax }: OpenFile, { node, parent }: Place, value: unknown): Edit[] {

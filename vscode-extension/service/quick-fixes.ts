@@ -80,9 +80,11 @@ function proposals(file: OpenFile, { origin }: Problem): Repair[] {
   const fixes = [...alternatives, ...choices.map((value): Fix => ({ action: "replace", value })), ...fix ? [fix] : []];
   return fixes.flatMap((each) => {
     // An added value is only an example, and when a test fails it is as likely that the policy is wrong.
-    const isSure = each === fix && !["remove", "add", "insert"].includes(each.action) && code !== "failed-test";
+    const isLikely = each === fix && !["remove", "add", "insert"].includes(each.action) && code !== "failed-test";
     const place = follow(root, each.action === "remove" ? removable(root, path) : path);
-    const { value, start, end } = place.node;
+    const { value, written, start, end } = place.node;
+    // To write out a string that a script puts together would lose its constants and comments.
+    const isSure = isLikely && (each.action === "rename" || typeof value !== "string" || written !== undefined);
     // Core saw 7 where the author wrote 007.
     if (each.action === "replace" && file.syntax === "yaml" && typeof value === "number" && each.value === `${value}`) {
       each = { ...each, value: file.text.slice(start, end) };

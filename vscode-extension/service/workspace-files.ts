@@ -3,7 +3,7 @@ import type { FileText, ReadFile } from "../../policy-file/files.ts";
 
 /** Where files come from: the disk or, in a browser, the editor. */
 export interface FileHost {
-  /** Something that changes whenever the file does, or nothing if there is no such plain file. */
+  /** Something that changes whenever the file does, or nothing if there is no such file. */
   version(uri: string): Promise<string | null>;
   read(uri: string, maxBytes: number): Promise<FileText>;
 }

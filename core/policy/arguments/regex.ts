@@ -35,6 +35,7 @@ function compiles(pattern: string): boolean {
 
 export const REGEX: StringSchema = {
   type: "string",
+  role: "regex",
   refine(pattern, report): void {
     try {
       compileRegex(pattern);

@@ -20,11 +20,14 @@ export const HOST: StringSchema = {
   refine(host, report): void {
     if (canonical(host) !== undefined) return;
     const meant = hostOf(host.includes("://") ? host : `https://${host}`);
+    const fix = { action: "replace", value: meant } as const;
+    // The host alone admits more than the author's path or port did.
+    const widens = /[^/:]\/.|:\d/.test(host);
     report(
       "invalid-host",
       [],
       `"${host}" is not a host name. Write it without a scheme, port or path, as in api.example.com or *.example.com.`,
-      meant ? { suggestion: meant, fix: { action: "replace", value: meant } } : {},
+      meant ? { suggestion: meant, ...widens ? { alternatives: [fix] } : { fix } } : {},
     );
   },
 };

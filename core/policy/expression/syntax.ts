@@ -29,6 +29,8 @@ const LIMITS = { maxAstNodes: 2000, maxDepth: 64 };
 const HABITS: [written: RegExp, meant: string][] = [
   [/^(and\b|&(?!&))/i, "&&"],
   [/^(or\b|\|(?!\|))/i, "||"],
+  [/^=>/, ">="],
+  [/^=</, "<="],
   [/^=(?!=)/, "=="],
   [/^[“”]/, '"'],
   [/^[‘’]/, "'"],
@@ -44,7 +46,7 @@ function explain(
   const rest = source.slice(start);
   const replacing = (from: number, written: string, meant: string): ExpressionFault =>
     new ExpressionFault(
-      `CEL has no ${written}. Did you mean ${meant}?`,
+      `CEL has no ${written.trim()}. Did you mean ${meant}?`,
       { start: from, end: from + written.length },
       meant,
     );
@@ -52,7 +54,14 @@ function explain(
   const before = source.slice(0, start);
   if (/[=!]=$/.test(before) && rest[0] === "=") return replacing(start - 2, `${before.slice(-2)}=`, before.slice(-2));
   const negation = before.match(/\bnot\s+$/i);
-  if (negation) return replacing(negation.index!, negation[0], "!");
+  if (negation) {
+    // `!` binds more tightly than a comparison, so `not a == b` is not `!a == b`.
+    if (!/^[^(]*?([=<>]|\bin\b)/.test(rest.split(/&&|\|\||\b(?:and|or)\b/i)[0])) {
+      return replacing(negation.index!, negation[0], "!");
+    }
+    const place = { start: negation.index!, end: negation.index! + "not".length };
+    return new ExpressionFault("CEL has no not. Write !(…) around the comparison.", place);
+  }
   for (const [pattern, meant] of HABITS) {
     const written = rest.match(pattern)?.[0];
     if (written) return replacing(start, written, meant);
