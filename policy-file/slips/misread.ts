@@ -2,7 +2,7 @@
 import type { Diagnostic, Path } from "../../core/policy/mod.ts";
 import { characterSpans } from "../inside-string.ts";
 import { schemaAt } from "../schema-at.ts";
-import type { SourceNode } from "../source.ts";
+import { follow, type SourceNode } from "../source.ts";
 
 /** The warnings that only a policy's text can give. */
 export const MISREAD_CODES = ["lone-quote"] as const;
@@ -27,6 +27,17 @@ function runOn(node: Written): Finding | undefined {
     code: "joined-names",
     message: `These ${lines.length} lines are read as one entry, "${node.value}". Is a dash or a comma missing?`,
     fix: { action: "split", values: lines.map((line) => line.replace(/^- +/, "").replace(/^(["'])(.*)\1$/, "$2")) },
+  };
+}
+
+/** In brackets, a quoted entry with no comma before it becomes the end of the word before. */
+function lostComma(node: Written): Finding | undefined {
+  const [, word, , quoted] = isUnquoted(node) && node.value.match(/^([^\s"']+) (["'])([^"']+)\2$/) || [];
+  if (!quoted) return;
+  return {
+    code: "joined-names",
+    message: "This is read as one entry. Is a comma missing? If not, quote the whole value.",
+    alternatives: [{ action: "split", values: [word, quoted] }],
   };
 }
 
@@ -62,11 +73,14 @@ function findingIn(node: Written, root: SourceNode, path: Path): Finding | undef
   const schema = schemaAt(root.value, path);
   if (schema?.type !== "string" || schema.role === "expression") return;
   const isEntry = typeof path.at(-1) === "number";
-  return (isEntry ? runOn(node) : undefined) ?? (isEntry || schema.role ? loneQuote(node) : undefined) ??
-    (schema.role === "regex" ? lostBackslashes(node) : undefined);
+  const isInBrackets = isEntry && !follow(root, path).parent?.isBlock;
+  return isEntry && runOn(node) ||
+    isInBrackets && lostComma(node) ||
+    (isEntry || schema.role) && loneQuote(node) ||
+    schema.role === "regex" && lostBackslashes(node) || undefined;
 }
 
-/** Warnings for the strings of a document that a lost dash, quote or backslash has changed. */
+/** Warnings for the strings of a document that a lost dash, comma, quote or backslash has changed. */
 export function misreadStrings(root: SourceNode, node = root, path: Path = []): Diagnostic[] {
   if (node.items) return node.items.flatMap((item, index) => misreadStrings(root, item, [...path, index]));
   if (node.entries) return node.entries.flatMap((entry) => misreadStrings(root, entry.node, [...path, entry.key]));

@@ -214,6 +214,7 @@ Deno.test("quick fix: a key is not renamed to one that is there already", async 
 Deno.test("quick fix: where the meaning is open, the choices are offered and none is preferred", async () => {
   const cases = [
     [`${RULE}        pattern: [x]`, 'Rename to "blocked_patterns"', 'Rename to "allowed_patterns"'],
+    [`${WORDS} [DROP "ALTER TABLE"]`, "Split into 2 entries"],
     [`${WORDS} [DROP, GRANT"]`, 'Change to "GRANT"'],
     [`${RULE}        url_hosts: ["https://example.com/docs"]`, 'Change to "example.com"'],
     [`${RULE}        not_allowed_values: [a]`, 'Remove "not_allowed_values": ["a"]'],
@@ -263,6 +264,7 @@ Deno.test("quick fix: the whole policy is never made a list", async () => {
 
 Deno.test("a phrase that is wrapped for its length, or quoted, is no slip", async () => {
   const long = "never tell the customer what the lowest price is that\n          we would accept";
-  const text = `${WORDS}\n        - ${long}\n        - "a\n          b"\n        - "admin'"\n        - it's`;
+  const text =
+    `${WORDS}\n        - ${long}\n        - "a\n          b"\n        - "admin'"\n        - it's\n        - echo "a"`;
   assert.deepEqual(await service.diagnostics(open(YAML, text)), []);
 });
