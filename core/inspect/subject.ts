@@ -30,7 +30,8 @@ function decisionId(now: number): string {
     const hex = Math.floor(now).toString(16).padStart(12, "0");
     [stampedAt, stamp] = [now, `${hex.slice(0, 8)}-${hex.slice(8)}-7`];
   }
-  return stamp + crypto.randomUUID().slice(15);
+  // Unlike `+`, `join` gives one flat string, which is much quicker as a map's key.
+  return [stamp, crypto.randomUUID().slice(15)].join("");
 }
 
 /** A subject with the default names, to be filled in by `identify`. */

@@ -55,19 +55,18 @@ export function spend(books: Books, step: BudgetStep, names: Names, price: Price
   const { counter, period } = step;
   if (counter.key === TOTAL_SPEND) return;
   const before = tallyOf(books, counter, step, names);
-  const tally = {
-    units: (before?.units ?? 0) + (step.amount ?? price).units,
-    round: books.head.spend_round,
-    last_ms: Math.max(books.now, before?.last_ms ?? -Infinity),
-  };
+  const units = (before?.units ?? 0) + (step.amount ?? price).units;
+  const last_ms = Math.max(books.now, before?.last_ms ?? -Infinity);
+  const { epoch, spend_round: round } = books.head;
   if (counter.per === "session") {
-    const session = resumeSession(books, names.session_id, terms);
-    (session.tallies ??= {})[counter.key] = tally;
+    const session = (terms.keeps_sessions && books.find("session", names.session_id)) ||
+      resumeSession(books, names.session_id, terms);
+    (session.tallies ??= {})[counter.key] = { units, round, last_ms };
     books.tables.put("session", names.session_id, session);
   } else {
     const key = keyOf(counter, names);
     const expires_ms = Math.max(period?.end_ms ?? NEVER, books.find("tally", key)?.expires_ms ?? 0);
-    books.keep("tally", key, { ...tally, epoch: books.head.epoch, expires_ms });
+    books.keep("tally", key, { units, round, last_ms, epoch, expires_ms });
   }
 }
 

@@ -10,7 +10,7 @@ import { hasRoomForSlot, overRate, takeSlot } from "./rates.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { addToTotal } from "./spend.ts";
 import { isFrozen } from "./state.ts";
-import { actionOf, type Objection, type Step } from "./steps.ts";
+import { actionOf, type BudgetStep, type Objection, type RateStep, type Step } from "./steps.ts";
 import { orphansOf } from "./succession.ts";
 import { AGENT_FROZEN, isFault } from "./verdicts.ts";
 
@@ -39,7 +39,9 @@ function objectionOf(books: Books, { subject, price }: Case, step: Step): Object
 /** The kill switch, then each step in order. It counts nothing. */
 export function judge(books: Books, call: Case): Judgement {
   const { subject, steps } = call;
-  let [holds, trials, allowed] = [NOBODY, NOBODY, ALLOWED];
+  let holds = NOBODY;
+  let trials = NOBODY;
+  let allowed = ALLOWED;
   if (subject.mode === "OBSERVE") {
     const fault = steps.find(({ verdict }) => isFault(verdict));
     return { ruling: fault ? objection(subject, fault.verdict) : OBSERVED, objectors: NOBODY, trials };
@@ -72,6 +74,14 @@ export function lackOfRoom(books: Books, { subject, terms, steps }: Case): strin
   }
 }
 
+/** Adds a call to one counter, unless `counted` shows that another step has. */
+function countOn(books: Books, { subject, price, terms }: Case, step: BudgetStep | RateStep, counted: string[]): void {
+  const isCounted = counted.includes(step.counter.key);
+  if (step.kind === "rate") takeSlot(books, step.counter, subject, isCounted);
+  else if (!isCounted) spend(books, step, subject, price, terms);
+  counted.push(step.counter.key);
+}
+
 /**
  * Counts a call that runs. It is always charged. The steps for which `isExcused` holds take no slot and use nothing
  * up, so that what `MONITOR` denies is what `ENFORCE` would.
@@ -86,11 +96,9 @@ export function count(books: Books, call: Case, isExcused: (step: Step) => boole
     if (step.kind !== "budget" && isExcused(step)) continue;
     if (step.kind === "prerequisite" && step.once) withdraw(books, name, step.needs);
     if (step.kind !== "budget" && step.kind !== "rate") continue;
-    for (const counter of [step.counter, ...orphansOf(books, step.counter, subject, terms)]) {
-      const isCounted = counted.includes(counter.key);
-      if (step.kind === "rate") takeSlot(books, counter, subject, isCounted);
-      else if (!isCounted) spend(books, counter === step.counter ? step : { ...step, counter }, subject, price, terms);
-      counted.push(counter.key);
+    countOn(books, call, step, counted);
+    for (const counter of orphansOf(books, step.counter, subject, terms)) {
+      countOn(books, call, { ...step, counter }, counted);
     }
   }
   addToTotal(books, price.units);

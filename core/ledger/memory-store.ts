@@ -21,26 +21,30 @@ class MemoryTables implements Tables {
 
   constructor(private readonly log: MemoryLog, private readonly room: Partial<Record<Table, number>>) {}
 
+  #rowsOf<Name extends Table>(table: Name): Map<string, Rows[Name]> {
+    return (this.#rows[table] ??= new Map() as never) as Map<string, Rows[Name]>;
+  }
+
   get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined {
-    return this.#rows[table]?.get(key);
+    return this.#rowsOf(table).get(key);
   }
 
   put<Name extends Table>(table: Name, key: string, row: Rows[Name]): void {
-    ((this.#rows[table] ??= new Map() as never) as Map<string, Rows[Name]>).set(key, row);
+    this.#rowsOf(table).set(key, row);
   }
 
   delete(table: Table, key: string): void {
-    this.#rows[table]?.delete(key);
+    this.#rowsOf(table).delete(key);
   }
 
   keys(table: Table, limit: number): string[] {
     const keys: string[] = [];
-    for (const key of this.#rows[table]?.keys() ?? []) if (keys.push(key) >= limit) break;
+    for (const key of this.#rowsOf(table).keys()) if (keys.push(key) >= limit) break;
     return keys;
   }
 
   hasRoom(table: Table): boolean {
-    return (this.#rows[table]?.size ?? 0) < (this.room[table] ?? Infinity);
+    return this.#rowsOf(table).size < (this.room[table] ?? Infinity);
   }
 
   append(seq: number, line: string): void {
