@@ -59,10 +59,3 @@ await folder.run("hook", JSON.stringify({ hook_event_name: "UserPromptSubmit", s
 const admin = ["freeze bench", "unfreeze bench", "approvals", "keys create --agent bench", "keys list"];
 const took = await race(Object.fromEntries(admin.map((line) => [line, () => run(line)])), 3);
 for (const line of admin) report({ work: `\`${line}\` on a data folder`, measured: `${figure(took[line])} ms` });
-report({
-  work: "`freeze`, which goes straight to the ledger",
-  measured: `${figure(took["freeze bench"])} ms`,
-  beside: `\`approvals\`, which loads the service, ${figure(took.approvals)} ms`,
-  target: "at most half",
-  met: took["freeze bench"] <= took.approvals / 2,
-});

@@ -78,9 +78,9 @@ async function onHostedKv(name, policy) {
   const trips = database.trips / HOOKED_CALLS;
   report({
     work: `Serial trips to hosted KV for a hooked call, ${name}, with the archive's`,
-    measured: trips.toFixed(1),
+    measured: trips.toFixed(2),
     target: "2",
-    met: trips < 2.1,
+    met: trips <= 2,
   });
   report({ work: `KiB written to hosted KV for it, ${name}`, measured: figure(database.writtenKib / HOOKED_CALLS) });
 }
