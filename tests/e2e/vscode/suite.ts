@@ -57,8 +57,14 @@ const STEPS = {
     await eventually(() => underlined(document), [["unknown-value", "creditcard"]]);
     const [{ range, severity }] = ours(document);
     assert.equal(severity, DiagnosticSeverity.Error);
-    const actions = await ask("vscode.executeCodeActionProvider", document.uri, range, "quickfix");
-    await workspace.applyEdit(actions.find(({ title }) => title === 'Change to "credit_card"').edit);
+    // VS Code drops this request whenever another extension adds a provider, as its own do while it starts.
+    let fix;
+    await eventually(async () => {
+      const actions = await ask("vscode.executeCodeActionProvider", document.uri, range, "quickfix");
+      fix = actions.find(({ title }) => title === 'Change to "credit_card"');
+      return fix !== undefined;
+    }, true);
+    await workspace.applyEdit(fix.edit);
     await eventually(() => underlined(document), []);
   },
 
