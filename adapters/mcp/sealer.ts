@@ -41,8 +41,10 @@ export class Sealer {
 
   /** Gives nothing for text that was altered, or encrypted under another secret. */
   decrypt(text: string): string | undefined {
+    const bytes = Buffer.from(text, "base64url");
+    // Deno never frees a cipher that fails before `final`.
+    if (bytes.length < NONCE_BYTES + TAG_BYTES) return undefined;
     try {
-      const bytes = Buffer.from(text, "base64url");
       const decipher = createDecipheriv("aes-256-gcm", this.#derive("key"), bytes.subarray(0, NONCE_BYTES));
       decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();

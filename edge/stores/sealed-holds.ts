@@ -26,12 +26,17 @@ export interface KeyChanges {
 /** A key's name begins with the time after which it is of no use. */
 export const expiryOf = (name: string): number => parseInt(name);
 
+/** Deno frees a cipher, and the key in it, only on `final`. */
+function through(cipher: { update(bytes: Buffer): Buffer; final(): Buffer }, bytes: Buffer): Buffer {
+  return Buffer.concat([cipher.update(bytes), cipher.final()]);
+}
+
 /** Adds the key to `made`, if that is given. */
 export function seal(hold: Hold, made: KeyChanges["made"] | undefined): StoredHold {
   const { args, unvouched, ...approval } = hold.approval;
   const secret = randomBytes(32);
   const plain = deflateRawSync(JSON.stringify({ args, unvouched }));
-  const text = createCipheriv(CIPHER, secret, COUNTER).update(plain).toString("base64");
+  const text = through(createCipheriv(CIPHER, secret, COUNTER), plain).toString("base64");
   const key = secret.toString("hex");
   const key_name = `${Math.ceil(hold.expires_ms)}-${crypto.randomUUID()}`;
   made?.set(key_name, key);
@@ -43,6 +48,6 @@ export function unseal({ sealed, ...hold }: StoredHold, findKey: FindKey | undef
   if (sealed === undefined) return hold;
   const key = sealed.key ?? findKey?.(sealed.key_name!);
   if (key?.length !== 64) return { ...hold, expires_ms: 0 };
-  const plain = createDecipheriv(CIPHER, Buffer.from(key, "hex"), COUNTER).update(Buffer.from(sealed.text, "base64"));
+  const plain = through(createDecipheriv(CIPHER, Buffer.from(key, "hex"), COUNTER), Buffer.from(sealed.text, "base64"));
   return { ...hold, approval: { ...hold.approval, ...JSON.parse(inflateRawSync(plain).toString()) } };
 }
