@@ -15,6 +15,7 @@ import type { Ruling, Subject } from "./ledger/steps.ts";
 import { fault } from "./ledger/verdicts.ts";
 import { type Callbacks, Listeners } from "./listeners.ts";
 import type { PolicyDocument } from "./policy/document.ts";
+import type { ScannedCall } from "./policy/kind.ts";
 import { Rulebook } from "./policy/rulebook.ts";
 import type {
   Approval,
@@ -77,7 +78,7 @@ export class Gate extends LedgerGate {
 
   check(call: ToolCall): Promise<GovernanceDecision> {
     if (this.#mayPause || this.rulebook.loading) return this.admit(call).then(({ decision }) => decision);
-    const reply = this.#decide(this.#inspect(call).command);
+    const reply = this.#decide(this.#inspect(call));
     return reply instanceof Promise ? reply.then(({ decision }) => decision) : Promise.resolve(reply.decision);
   }
 
@@ -86,10 +87,11 @@ export class Gate extends LedgerGate {
     let mayAsk = this.listeners.canApprove || this.#approvalWait > 0;
     for (let waited_ms = 0;;) {
       // Afresh each time, since the mode or the arguments may have changed during a pause.
-      const { command, args } = this.#inspect(call);
+      const inspected = this.#inspect(call);
+      const { command, args } = inspected;
       if (mayAsk) command.will_retry = true;
       if (this.#mayWait) command.waited_ms = waited_ms;
-      const pending = this.#decide(command);
+      const pending = this.#decide(inspected);
       const { decision, approval, wait_ms } = pending instanceof Promise ? await pending : pending;
       if (wait_ms !== undefined) {
         await sleep(wait_ms);
@@ -111,7 +113,9 @@ export class Gate extends LedgerGate {
    */
   async witness<Result>(call: ToolCall, outcome: Outcome<Result>): Promise<Completion<Result>> {
     if (this.rulebook.loading) await this.rulebook.loading;
-    const { decision } = await this.#decide({ ...this.#inspect(call).command, has_run: true });
+    const inspected = this.#inspect(call);
+    inspected.command.has_run = true;
+    const { decision } = await this.#decide(inspected);
     return decision.allowed ? this.complete(decision, outcome) : { allowed: false, error: decision.message, decision };
   }
 
@@ -120,9 +124,9 @@ export class Gate extends LedgerGate {
   }
 
   /** Stays synchronous over a synchronous store, since each promise is a good part of a check's time. */
-  #decide(command: Command<"admit">): Reply<"admit"> | Promise<Reply<"admit">> {
+  #decide({ command, view }: InspectedCall): Reply<"admit"> | Promise<Reply<"admit">> {
     try {
-      const pending = this.apply(command);
+      const pending = this.apply(command, view);
       if (!(pending instanceof Promise)) return this.#tell(pending);
       return pending.then(
         (reply) => this.#tell(reply),
@@ -203,12 +207,13 @@ export class Gate extends LedgerGate {
   }
 
   async charge(charge: Charge): Promise<GovernanceDecision> {
-    return await this.#mayGoOn(inspectCharge(this.rulebook, this.mode, charge, this.clock()));
+    const { command, view } = inspectCharge(this.rulebook, this.mode, charge, this.clock());
+    return await this.#mayGoOn(command, view);
   }
 
-  async #mayGoOn(command: Command<"turn">): Promise<GovernanceDecision> {
+  async #mayGoOn(command: Command<"turn">, view?: ScannedCall): Promise<GovernanceDecision> {
     try {
-      const { decision, recorded } = await this.apply(command);
+      const { decision, recorded } = await this.apply(command, view);
       if (recorded) this.listeners.decision(decision);
       return decision;
     } catch (error) {

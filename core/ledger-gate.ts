@@ -6,6 +6,7 @@ import { isName, nameRule } from "./inspect/subject.ts";
 import type { Command, Op, Reply, Store } from "./ledger/commands.ts";
 import type { Listeners } from "./listeners.ts";
 import { DOCUMENT_DEFAULTS, DOCUMENT_SCHEMA } from "./policy/document.ts";
+import type { ScannedCall } from "./policy/kind.ts";
 import type { Rulebook } from "./policy/rulebook.ts";
 import { accept } from "./policy/validate.ts";
 import type { AuditEntry } from "./audit/records.ts";
@@ -18,6 +19,8 @@ import type {
   GovernanceMode,
   Remembered,
 } from "./records.ts";
+
+type Pending<Name extends Op> = Reply<Name> | Promise<Reply<Name>>;
 
 function checkName(field: string, name: string): string {
   if (!isName(name)) throw new TypeError(nameRule(field));
@@ -138,16 +141,23 @@ export abstract class LedgerGate extends BaseGate {
     return (await this.apply({ op: "forget", now: this.clock(), id: checkName("id", id) })).forgotten;
   }
 
-  /** Stays synchronous over a synchronous store, which saves a good part of a check's time. */
-  protected apply<Name extends Op>(command: Command<Name> & { op: Name }): Reply<Name> | Promise<Reply<Name>> {
-    const pending = this.store.apply<Name>(command);
+  /**
+   * Stays synchronous over a synchronous store, which saves a good part of a check's time.
+   *
+   * @param call What the command is about, if that counts against limits.
+   */
+  protected apply<Name extends Op>(command: Command<Name> & { op: Name }, call?: ScannedCall): Pending<Name> {
+    const sent = call ? this.rulebook.predecessors.addTo(command as Command<"admit" | "turn">, call) : command;
+    const pending = this.store.apply<Name>(sent as typeof command);
     return "then" in pending
-      ? Promise.resolve(pending).then((reply) => this.#announce(reply))
-      : this.#announce(pending);
+      ? Promise.resolve(pending).then((reply) => this.#take(reply, command, call))
+      : this.#take(pending, command, call);
   }
 
-  #announce<Name extends Op>(reply: Reply<Name>): Reply<Name> {
+  #take<Name extends Op>(reply: Reply<Name>, command: Command<Name> & { op: Name }, call?: ScannedCall): Pending<Name> {
     reply.abandoned?.forEach((receipt) => this.listeners.receipt(receipt));
-    return reply;
+    if (reply.unheard === undefined) return reply;
+    this.rulebook.predecessors.learn(reply.unheard);
+    return this.apply(command, call);
   }
 }

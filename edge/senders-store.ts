@@ -22,7 +22,8 @@ export class SendersStore implements Store {
     const reply = await this.store.apply<Name>({ ...command, sender }) as Reply<Name> & Partial<Unmet>;
     if (reply.unmet) throw this.#unmet = new UnmetPrecondition(reply.unmet);
     // Finding an open call has no effect, and a store may have answered from a cache that is out of date.
-    if (command.op === "find_open") return reply;
+    // Nor has a command that must be sent again.
+    if (command.op === "find_open" || reply.unheard) return reply;
     // From here on the request may have had effects, so it ends under the policy with which it began.
     if (sender.requires) this.sender = { ...sender, requires: undefined };
     this.onApplied?.();

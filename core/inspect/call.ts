@@ -38,6 +38,8 @@ export interface InspectedCall {
   command: Command<"admit">;
   /** The arguments as they were read, which is what the tool should get. */
   args: unknown;
+  /** The call as the entries saw it. */
+  view: ScannedCall;
 }
 
 /** Makes the command that admits a call. It never throws: a fault is a denying step. */
@@ -53,6 +55,7 @@ export function inspectCall(
   const { terms, estimate, limits } = rulebook;
   const command: Command<"admit"> = { op: "admit", now, subject, terms, price: estimate, steps: [] };
   let args: unknown;
+  let view: ScannedCall;
   try {
     if (typeof call !== "object" || call === null) throw new UnreadableInput("A call must be an object with a tool");
     try {
@@ -64,7 +67,7 @@ export function inspectCall(
     const plan = rulebook.planFor(subject);
     command.price = plan.price;
     if (args == null) refuseStrayKey(call);
-    const view = viewOf(subject, call.context, now);
+    view = viewOf(subject, call.context, now);
     const reading = readValue(args, mode === "OBSERVE" ? undefined : plan.argumentScanner, limits);
     view.args = reading.value;
     view.hits = reading.hits;
@@ -84,9 +87,9 @@ export function inspectCall(
     }
     if (call.id != null) command.retry_digest = retryDigest(subject, call.id, args);
   } catch (error) {
-    const budgets = budgetsOf(rulebook.planFor(subject), viewOf(subject, undefined, now));
-    command.steps = [{ kind: "deny", verdict: faultOf(error) }, ...budgets];
+    view = viewOf(subject, undefined, now);
+    command.steps = [{ kind: "deny", verdict: faultOf(error) }, ...budgetsOf(rulebook.planFor(subject), view)];
   }
   stopClock(subject, started);
-  return { command, args };
+  return { command, args, view };
 }

@@ -3,6 +3,7 @@ import type { Command } from "../ledger/commands.ts";
 import { SHELF_SIZE } from "../ledger/shelves.ts";
 import type { Entry } from "../policy/entry.ts";
 import { digestOf, tokensIn } from "../policy/flow/tokens.ts";
+import type { ScannedCall } from "../policy/kind.ts";
 import { stepsOf } from "../policy/plan.ts";
 import { priceOfCharge } from "../policy/prices.ts";
 import type { Rulebook } from "../policy/rulebook.ts";
@@ -17,13 +18,20 @@ function emptyTurn({ terms }: Rulebook, mode: GovernanceMode, now: number): Comm
   return { op: "turn", now, subject, terms, price: { units: 0, exact: true }, steps: [] };
 }
 
-/** Names the caller, and adds the steps of the entries that `isAsked` picks. */
-function ask(rulebook: Rulebook, command: Command<"turn">, caller: Caller, isAsked: (entry: Entry) => unknown): void {
+/** Names the caller, and adds the steps of the entries that `isAsked` picks. It gives the call as they saw it. */
+function ask(
+  rulebook: Rulebook,
+  command: Command<"turn">,
+  caller: Caller,
+  isAsked: (entry: Entry) => unknown,
+): ScannedCall {
   const { subject, now } = command;
   identify(subject, caller, "*");
   const says = rulebook.entriesFor(subject).filter(isAsked).flatMap((entry) => entry.sayOn("*") ?? []);
+  const view = viewOf(subject, caller.context, now);
   // With no call to approve, what would be held is denied.
-  command.steps = stepsOf(says, viewOf(subject, caller.context, now)).map((step) => ({ ...step, action: "DENY" }));
+  command.steps = stepsOf(says, view).map((step) => ({ ...step, action: "DENY" }));
+  return view;
 }
 
 /** Runs an inspection, and makes a denying step of its fault. */
@@ -65,18 +73,21 @@ export function inspectReach(rulebook: Rulebook, mode: GovernanceMode, caller: C
  *
  * @throws {UnreadableInput} naming what is wrong with the charge.
  */
-export function inspectCharge(rulebook: Rulebook, mode: GovernanceMode, charge: Charge, now: number): Command<"turn"> {
+export function inspectCharge(
+  rulebook: Rulebook,
+  mode: GovernanceMode,
+  charge: Charge,
+  now: number,
+): { command: Command<"turn">; view?: ScannedCall } {
   const command = emptyTurn(rulebook, mode, now);
   const { model, input_tokens, output_tokens } = charge;
   if (charge.if_priced && rulebook.document.model_costs === undefined) {
     identify(command.subject, charge, "*");
-    return command;
+    return { command };
   }
   if (model !== undefined && !isName(model)) throw new UnreadableInput(nameRule("model"));
-  ask(rulebook, command, charge, (entry) => entry.countsCharges);
-  return {
-    ...command,
-    price: priceOfCharge(charge, rulebook.modelCost),
-    usage: { model, input_tokens, output_tokens },
-  };
+  const view = ask(rulebook, command, charge, (entry) => entry.countsCharges);
+  command.price = priceOfCharge(charge, rulebook.modelCost);
+  command.usage = { model, input_tokens, output_tokens };
+  return { command, view };
 }

@@ -11,7 +11,6 @@ import { holdForChange } from "./pins.ts";
 import { resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
 import { alwaysObjects, type HoldRequest, isDenial, type Ruling } from "./steps.ts";
-import { notePolicy } from "./succession.ts";
 import { fault } from "./verdicts.ts";
 
 export interface Admission extends Case {
@@ -99,7 +98,6 @@ function turnAway(books: Books, call: Admission, ruling: Ruling & { approval?: A
 
 export function admit(books: Books, call: Admission): Admitted {
   const { subject, terms, price, retry_digest, argument_words } = call;
-  notePolicy(books, terms);
   const retry_key = retry_digest && books.keyed(retry_digest);
   const repeated = retry_key && repeatable(books, call, retry_key);
   if (repeated) {

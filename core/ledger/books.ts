@@ -13,7 +13,7 @@ const NEW_IN_FORMAT_2 = {
   format: FORMAT_VERSION,
   spend_round: 0,
   next_approval_expiry_ms: 0,
-  inherits_until_ms: 0,
+  gaps_until_ms: 0,
   readers_until_ms: 0,
 };
 

@@ -3,14 +3,12 @@ import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
 import { resumeSession } from "./sessions.ts";
-import { type BudgetStep, type Counter, type Objection, type Price, type Terms, TOTAL_SPEND } from "./steps.ts";
-import { ancestorsOf, limitOn, ownerOf } from "./succession.ts";
+import { type BudgetStep, type Counter, keyOf, type Objection, type Price, type Terms, TOTAL_SPEND } from "./steps.ts";
+import { gapOf } from "./succession.ts";
 import { NEVER, type Tally } from "./tables.ts";
 
 /** How many owners' tallies one listing reads. */
 const MAX_LISTED = 5000;
-
-const keyOf = (counter: Counter, names: Names): string => `${counter.key}:${ownerOf(counter, names)}`;
 
 /** A session's tallies lie in its own row, so that they last as long as it does. */
 function tallyOf(books: Books, counter: Counter, { period }: BudgetStep, names: Names): Tally | undefined {
@@ -33,19 +31,22 @@ function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names)
 }
 
 /** What is left, in money units. It is below nothing once an estimate or a charge has crossed the limit. */
-function unitsLeft(books: Books, step: BudgetStep, names: Names): number {
-  const { counter } = step;
-  let left = counter.limit - spentOn(books, counter, step, names);
-  for (const ancestor of ancestorsOf(books, counter, names, step.period?.start_ms)) {
-    left = Math.min(left, limitOn(ancestor, counter) - spentOn(books, ancestor, step, names));
-  }
+function unitsLeft(books: Books, step: BudgetStep, names: Names, counts: Counter[]): number {
+  let left = step.counter.limit;
+  for (const counter of counts) left -= spentOn(books, counter, step, names);
   return books.head.upgraded_ms === undefined ? left : left - format1Spend(books, step, names);
 }
 
-/** An estimate may cross the limit once; an exact price may not. */
-export function overBudget(books: Books, step: BudgetStep, names: Names, price: Price): Objection | undefined {
+/** The objection of a budget that has spent the sum of `counts`. An estimate may cross it once; an exact price not. */
+export function overBudget(
+  books: Books,
+  step: BudgetStep,
+  names: Names,
+  price: Price,
+  counts: Counter[],
+): Objection | undefined {
   const { units, exact } = step.amount ?? price;
-  const left = unitsLeft(books, step, names);
+  const left = unitsLeft(books, step, names, counts);
   if (exact ? units <= Math.max(0, left) : left > 0) return undefined;
   return { verdict: step.verdict, retry_after_ms: step.period && step.period.end_ms - books.now };
 }
@@ -74,13 +75,15 @@ export function listBudgets(books: Books, steps: readonly BudgetStep[]): BudgetS
   const tallies = steps.length > 0 ? books.tables.keys("tally", MAX_LISTED) : [];
   return steps.map((step) => {
     const { counter: { key, per, limit }, period, verdict: { findings: [source] } } = step;
+    const counters = [step.counter, ...gapOf(books, step.counter)?.twins ?? []];
     const owners = per === "workspace"
       ? [""]
       : per === "session"
       ? books.tables.keys("session", MAX_LISTED)
       : tallies.filter((each) => each.startsWith(`${key}:`)).map((each) => each.slice(key.length + 1));
     const counts = owners.map((owner) => {
-      const left = unitsLeft(books, step, { agent_name: owner, user_id: owner, session_id: owner, tool_name: "*" });
+      const names = { agent_name: owner, user_id: owner, session_id: owner, tool_name: "*" };
+      const left = Math.min(...counters.map((counter) => unitsLeft(books, step, names, [counter])));
       return { owner, spent: fromUnits(limit - left), left: fromUnits(Math.max(0, left)) };
     }).filter(({ spent }) => spent > 0 || per === "workspace").sort((a, b) => b.spent - a.spent);
     return { ...source, per, limit: fromUnits(limit), renews_ms: period?.end_ms ?? null, counts };

@@ -21,7 +21,7 @@ import type { Listing } from "./pins.ts";
 import type { PolicyCommands } from "./policies.ts";
 import type { Sender } from "./sender.ts";
 import type { Arrival, Settled, Settlement } from "./settle.ts";
-import type { BudgetStep } from "./steps.ts";
+import type { BudgetStep, Predecessor } from "./steps.ts";
 import type { TaskCommands } from "./tasks.ts";
 import type { Turning } from "./turn.ts";
 
@@ -67,8 +67,14 @@ export type Command<Name extends Op = Op> = {
   [Each in Name]: { op: Each; now: number; sender?: Sender } & Commands[Each]["command"];
 }[Name];
 
-/** The ledger's answer, with the receipts of any calls that it closed as abandoned on the way. */
-export type Reply<Name extends Op = Op> = Commands[Name]["reply"] & { abandoned?: TEECReceipt[] };
+/**
+ * The ledger's answer, with the receipts of any calls that it closed as abandoned on the way. With `unheard` there is
+ * no answer yet: the command must be sent again with the say of those limits.
+ */
+export type Reply<Name extends Op = Op> = Commands[Name]["reply"] & {
+  abandoned?: TEECReceipt[];
+  unheard?: Predecessor[];
+};
 
 /** Where one workspace's ledger lives. It applies each command atomically, and answers only once that is durable. */
 export interface Store {

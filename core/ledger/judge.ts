@@ -1,22 +1,22 @@
 // Walks a call's steps against the ledger, and then applies those of a call that runs.
 import type { Books } from "./books.ts";
-import { overBudget, spend } from "./budgets.ts";
 import { ALLOWED, objection, OBSERVED } from "./decisions.ts";
 import { unvouchedFlow } from "./flow.ts";
 import { type Case, type Judgement, merged, type Objector } from "./judgement.ts";
+import { countLimits, isLimit, overLimit } from "./limits.ts";
 import { toolChanged } from "./pins.ts";
 import { lacksPrerequisite, withdraw } from "./prerequisites.ts";
-import { hasRoomForSlot, overRate, takeSlot } from "./rates.ts";
+import { hasRoomForSlot } from "./rates.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { addToTotal } from "./spend.ts";
 import { isFrozen } from "./state.ts";
-import { actionOf, type BudgetStep, type Objection, type RateStep, type Step } from "./steps.ts";
-import { orphansOf } from "./succession.ts";
+import { actionOf, type LimitStep, type Objection, type Step } from "./steps.ts";
 import { AGENT_FROZEN, isFault } from "./verdicts.ts";
 
 const NOBODY: readonly Objector[] = [];
 
-function objectionOf(books: Books, { subject, price }: Case, step: Step): Objection | undefined {
+function objectionOf(books: Books, call: Case, step: Step): Objection | undefined {
+  const { subject } = call;
   switch (step.kind) {
     case "deny":
     case "hold":
@@ -26,9 +26,8 @@ function objectionOf(books: Books, { subject, price }: Case, step: Step): Object
     case "pin":
       return toolChanged(books, step, subject);
     case "budget":
-      return overBudget(books, step, subject, price);
     case "rate":
-      return overRate(books, step, subject);
+      return overLimit(books, call, step);
     case "flow":
       return unvouchedFlow(books, step, subject.session_id);
     case "prerequisite":
@@ -74,14 +73,6 @@ export function lackOfRoom(books: Books, { subject, terms, steps }: Case): strin
   }
 }
 
-/** Adds a call to one counter, unless `counted` shows that another step has. */
-function countOn(books: Books, { subject, price, terms }: Case, step: BudgetStep | RateStep, counted: string[]): void {
-  const isCounted = counted.includes(step.counter.key);
-  if (step.kind === "rate") takeSlot(books, step.counter, subject, isCounted);
-  else if (!isCounted) spend(books, step, subject, price, terms);
-  counted.push(step.counter.key);
-}
-
 /**
  * Counts a call that runs. It is always charged. The steps for which `isExcused` holds take no slot and use nothing
  * up, so that what `MONITOR` denies is what `ENFORCE` would.
@@ -90,16 +81,12 @@ export function count(books: Books, call: Case, isExcused: (step: Step) => boole
   const { subject, terms, price, steps } = call;
   const name = subject.session_id;
   if (terms.keeps_sessions) resumeSession(books, name, terms);
-  // Entries that mean the same share a counter.
-  const counted: string[] = [];
+  const limits: LimitStep[] = [];
   for (const step of steps) {
     if (step.kind !== "budget" && isExcused(step)) continue;
-    if (step.kind === "prerequisite" && step.once) withdraw(books, name, step.needs);
-    if (step.kind !== "budget" && step.kind !== "rate") continue;
-    countOn(books, call, step, counted);
-    for (const counter of orphansOf(books, step.counter, subject, terms)) {
-      countOn(books, call, { ...step, counter }, counted);
-    }
+    if (isLimit(step)) limits.push(step);
+    else if (step.kind === "prerequisite" && step.once) withdraw(books, name, step.needs);
   }
+  countLimits(books, call, limits);
   addToTotal(books, price.units);
 }

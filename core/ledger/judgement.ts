@@ -8,6 +8,8 @@ export interface Case {
   terms: Terms;
   price: Price;
   steps: readonly Step[];
+  /** The say of each limit that an edit has replaced, by its name. It is null if the limit does not apply. */
+  predecessors?: Record<string, Step | null>;
 }
 
 /** A step that objected. */

@@ -2,16 +2,13 @@
 // is stored in pages, so a check costs the same however large the limit, and it knows nothing of the limit's numbers.
 import type { Names } from "../records.ts";
 import type { Books } from "./books.ts";
-import type { Counter, Objection, RateStep } from "./steps.ts";
-import { ancestorsOf, limitOn, ownerOf } from "./succession.ts";
+import { type Counter, keyOf, type Objection, type RateStep } from "./steps.ts";
 import type { RateLog } from "./tables.ts";
 
 const PAGE_SIZE = 128;
 
 /** Clocks that differ by less than this, or than the window, are taken to be those of different machines. */
 const MOST_SKEW_MS = 60_000;
-
-const keyOf = (counter: Counter, names: Names): string => `${counter.key}:${ownerOf(counter, names)}`;
 
 function timeAt(books: Books, key: string, log: RateLog | undefined, index: number): number {
   if (log === undefined || index < 0) return -Infinity;
@@ -23,7 +20,7 @@ function timeAt(books: Books, key: string, log: RateLog | undefined, index: numb
 
 /** The time so many calls back in format 1's ring, which had a place for each call that fits. */
 function ringTime(books: Books, counter: Counter, names: Names, back: number): number {
-  if (back < 1 || back > counter.limit) return -Infinity;
+  if (back > counter.limit) return -Infinity;
   const key = counter.per === "workspace" ? counter.key : keyOf(counter, names);
   const place = ((books.find("window", key)?.next ?? 0) + counter.limit - back) % counter.limit;
   const page = books.find("window", place < PAGE_SIZE ? key : `${Math.floor(place / PAGE_SIZE)}/${key}`);
@@ -45,27 +42,35 @@ function adjust(books: Books, key: string, log: RateLog, window_ms: number): voi
   books.tables.put("rate", key, log);
 }
 
-/** The time of the call that must have left the window before `limit` has room. */
-function timeBack(books: Books, counter: Counter, names: Names, limit: number, window_ms: number): number {
+/** The time of the call that is so many back. */
+function timeBack(books: Books, counter: Counter, names: Names, back: number, window_ms: number): number {
+  if (counter.is_format_1) return ringTime(books, counter, names, back);
   const key = keyOf(counter, names);
   const log = books.find("rate", key);
   if (log) adjust(books, key, log, window_ms);
-  return timeAt(books, key, log, (log?.count ?? 0) - limit);
+  return timeAt(books, key, log, (log?.count ?? 0) - back);
 }
 
-export function overRate(books: Books, { counter, verdict }: RateStep, names: Names): Objection | undefined {
-  const { limit, lasts_ms } = counter;
-  let time = timeBack(books, counter, names, limit, lasts_ms);
-  for (const ancestor of ancestorsOf(books, counter, names)) {
-    // Nothing is added to a ring, so its calls come before all those of the log.
-    const logged = ancestor.is_format_1 && (books.find("rate", keyOf(counter, names))?.count ?? 0);
-    const inherited = logged === undefined
-      ? timeBack(books, ancestor, names, limitOn(ancestor, counter), lasts_ms)
-      : ringTime(books, ancestor, names, limit - logged);
-    time = Math.max(time, inherited);
+/** How many of a log's calls are in the window, given that it is fewer than `tooMany`. */
+function callsInWindow(books: Books, counter: Counter, names: Names, tooMany: number, window_ms: number): number {
+  let calls = 0;
+  while (calls + 1 < tooMany) {
+    const back = Math.floor((calls + tooMany) / 2);
+    if (timeBack(books, counter, names, back, window_ms) + window_ms > books.now) calls = back;
+    else tooMany = back;
   }
-  const wait_ms = time + lasts_ms - books.now;
-  return wait_ms > 0 ? { verdict, retry_after_ms: wait_ms } : undefined;
+  return calls;
+}
+
+/** The objection of a limit whose calls lie in the logs of `counts`, of which the oldest comes first. */
+export function overRate(books: Books, step: RateStep, names: Names, counts: Counter[]): Objection | undefined {
+  const { counter: { limit, lasts_ms }, verdict } = step;
+  for (let index = counts.length - 1, room = limit;; index--) {
+    const wait_ms = timeBack(books, counts[index], names, room, lasts_ms) + lasts_ms - books.now;
+    if (wait_ms > 0) return { verdict, retry_after_ms: wait_ms };
+    if (index === 0) return undefined;
+    room -= callsInWindow(books, counts[index], names, room, lasts_ms);
+  }
 }
 
 export function hasRoomForSlot({ tables }: Books, { counter }: RateStep, names: Names): boolean {

@@ -7,6 +7,7 @@ import { CURSOR_RULES } from "./cursors.ts";
 import { EXPOSURE_RULES } from "./exposures.ts";
 import { figures } from "./figures.ts";
 import { KEY_RULES, keyStands } from "./keys.ts";
+import { unheardPredecessors } from "./limits.ts";
 import { LOG_RULES, type LogQueries } from "./log.ts";
 import { LOGIN_RULES } from "./logins.ts";
 import { compareWithPin } from "./pins.ts";
@@ -16,6 +17,7 @@ import type { Preconditions, Unmet } from "./sender.ts";
 import { clearSession } from "./sessions.ts";
 import { receive, settle } from "./settle.ts";
 import { freeze, reset, resetSpend, state } from "./state.ts";
+import { notePolicy } from "./succession.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
 import { TASK_RULES } from "./tasks.ts";
@@ -63,6 +65,14 @@ function findUnmet(books: Books, { key_id, pushed, deployed }: Preconditions): U
   if (deployed !== undefined && !deployment.deployed.includes(deployed)) return { unmet: "deployed" };
 }
 
+/** What a gate must work out before a call or a charge can be counted, if anything. */
+function askFirst(books: Books, command: Command): Pick<Reply, "unheard"> | undefined {
+  if (command.op !== "admit" && (command.op !== "turn" || command.usage === undefined)) return undefined;
+  notePolicy(books, command.terms);
+  const unheard = unheardPredecessors(books, command);
+  return unheard && { unheard };
+}
+
 /**
  * The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. One that
  * cannot write goes without the sweep.
@@ -79,7 +89,9 @@ export function applyCommand<Name extends Op>(
   const sweepsItself = command.op === "sweep" || command.op === "reset";
   const swept = sweeps && command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
   books.sender = command.sender;
-  const reply = RULES[command.op as RuleOp](books, command as never) as Reply<Name>;
+  const reply = (askFirst(books, command as Command) ?? RULES[command.op as RuleOp](books, command as never)) as Reply<
+    Name
+  >;
   if (swept?.abandoned.length) reply.abandoned = swept.abandoned;
   return reply;
 }

@@ -58,6 +58,7 @@ export function resumeSession(books: Books, name: string, { session_idle_ms, tra
   if (session === undefined) {
     const { first_source, taint } = taintOf(books, name) ?? {};
     session = { epoch: books.head.epoch, expires_ms: 0, buckets: [], first_source, taint: taint && { ...taint } };
+    if (books.now < books.head.gaps_until_ms) session.began_ms = books.now;
     if (stored) deleteSideRows(books, name, stored);
     else books.enqueue("session", name, books.now + session_idle_ms);
   }

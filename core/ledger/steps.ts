@@ -1,4 +1,5 @@
 // What inspection hands the ledger about a call. It is plain JSON, and values travel only as digests.
+import type { PeriodName } from "../policy/periods.ts";
 import type { Approval, DecisionAction, Finding, GovernanceDecision, Names, Verdict } from "../records.ts";
 
 /** The part of a decision that is known before the ledger is asked. */
@@ -52,10 +53,30 @@ export interface Counter {
   /** The longest that a count matters: a window or a period. */
   lasts_ms: number;
   tools?: readonly string[];
-  agents?: readonly string[];
-  servers?: readonly string[];
+  entry: LimitEntry;
   /** Where format 1 kept this rate limit's count. */
   format_1_key?: string;
+  /** The count is that one. */
+  is_format_1?: true;
+}
+
+/** A limit's entry as it was written. These are the parts that the ledger reads. */
+export interface LimitEntry {
+  type: string;
+  agents?: readonly string[];
+  servers?: readonly string[];
+  when?: string;
+  unless?: string;
+  amount?: string;
+  period?: PeriodName;
+  time_zone?: string;
+}
+
+/** A limit that an edit has replaced, and that stays in force for a time. */
+export interface Predecessor {
+  name: string;
+  entry: LimitEntry;
+  until_ms: number;
 }
 
 /** The key of the counter of everything that the workspace has spent. */
@@ -94,6 +115,8 @@ export interface RateStep extends Say {
   max_wait_ms?: number;
 }
 
+export type LimitStep = BudgetStep | RateStep;
+
 /** A value that must be vouched for. `marks` find the result in which it first appeared. */
 export interface Destination {
   digest: string;
@@ -130,8 +153,7 @@ export interface PrerequisiteStep extends Say {
  */
 export type Step =
   | Say & { kind: "deny" | "hold" | "after_redaction" | "note" | "pin" }
-  | BudgetStep
-  | RateStep
+  | LimitStep
   | FlowStep
   | PrerequisiteStep;
 
@@ -143,6 +165,12 @@ export interface Objection {
   unvouched?: (Pick<Finding, "source_tool"> & { path: string; digest: string })[];
   /** Whether vouching for those would lift the objection. */
   is_vouchable?: boolean;
+}
+
+/** Where a counter keeps the count of a call's owner. Calls with no user share one. */
+export function keyOf({ key, per }: Counter, names: Names): string {
+  if (per === "workspace") return `${key}:`;
+  return `${key}:${per === "agent" ? names.agent_name : per === "user" ? names.user_id ?? "" : names.session_id}`;
 }
 
 export function actionOf(step: Step): "DENY" | "HOLD" {

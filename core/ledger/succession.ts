@@ -1,142 +1,152 @@
-// An edit that changes which calls a limit counts gives it a new counter, the heir. So that this is no way to a fresh
-// count, the counters that the edit removed, its ancestors, go on counting the calls that both cover, and can refuse
-// them, until the heir's window has passed.
+// An edit can give a limit a new counter, the heir, which has a gap: it has not counted the calls that came before.
+// This file notes each gap and what stands in for it. `limits.ts` applies that to calls.
+import { sha256 } from "../digest.ts";
 import { GlobSet } from "../policy/glob.ts";
-import type { Names } from "../records.ts";
-import { DAY_MS } from "../time.ts";
+import { periodAt } from "../policy/periods.ts";
 import type { Books } from "./books.ts";
 import { type Counter, type Terms, TOTAL_SPEND } from "./steps.ts";
-import { type Bequest, NEVER } from "./tables.ts";
+import { type Gap, NEVER, type Succession } from "./tables.ts";
 
-/** These keep a row within any store's limit. */
-const MAX_COUNTERS = 600;
-const MAX_HEIRS = 2000;
+/** This keeps a row within any store's limit. */
+const MAX_ROW_LENGTH = 200_000;
 
-/** Whose count a call goes to. Calls with no user share one. */
-export function ownerOf({ per }: Counter, names: Names): string {
-  if (per === "workspace") return "";
-  return per === "agent" ? names.agent_name : per === "user" ? names.user_id ?? "" : names.session_id;
+const NO_GAPS: Succession = { gaps: {}, predecessors: {} };
+
+/** The first of some items, for as long as they fit in a row with what they bring. */
+function fitting<Item>(items: readonly Item[], brings: (item: Item) => unknown = (item) => item): Item[] {
+  let room = MAX_ROW_LENGTH;
+  return items.filter((item) => (room -= JSON.stringify(brings(item)).length) >= 0);
 }
 
-function entriesByKey(counters: readonly Counter[]): Map<string, number> {
-  const entries = new Map<string, number>();
-  for (const { key } of counters) entries.set(key, (entries.get(key) ?? 0) + 1);
-  return entries;
+function covers(wide: readonly string[] = ["*"], narrow: readonly string[] = ["*"]): boolean {
+  const globs = new GlobSet(wide);
+  return narrow.every((glob) => globs.findCover(glob) !== undefined);
 }
 
-/**
- * How long an ancestor stands beside its heir. One that goes on counting what the heir does not, such as the whole
- * workspace's spend beside each agent's, would in the end refuse everybody. Beside a budget that never renews, it gets
- * a day.
- */
-function termOf(ancestor: Counter, { per, lasts_ms }: Counter): number {
-  const outgrowsHeir = ancestor.key === TOTAL_SPEND || (per !== "workspace" && per !== ancestor.per);
-  return lasts_ms === NEVER && outgrowsHeir ? DAY_MS : lasts_ms;
+/** Whether one counter has surely counted all that another would have. */
+export function takesIn(wide: Counter, narrow: Counter): boolean {
+  const [from, to] = [wide.entry, narrow.entry];
+  return wide.lasts_ms >= narrow.lasts_ms && from.amount === to.amount &&
+    (wide.per === "workspace" || wide.per === narrow.per) &&
+    (from.period === undefined || (from.period === to.period && from.time_zone === to.time_zone)) &&
+    ((from.when ?? from.unless) === undefined || (from.when === to.when && from.unless === to.unless)) &&
+    covers(wide.tools, narrow.tools) && covers(from.agents, to.agents) && covers(from.servers, to.servers);
 }
 
-function bequestsFor(
-  { now, head }: Books,
-  before: readonly Counter[],
-  after: readonly Counter[],
-  old: Bequest[],
-): Bequest[] {
-  // Entries that mean the same share a counter, so one can come or go while its counter stays.
-  const [had, has] = [before, after].map(entriesByKey);
-  const born = after.filter(({ key }) => has.get(key)! > (had.get(key) ?? 0));
-  const leaveTo = (from: Bequest["from"], heirs: Counter[]): Bequest => ({
-    from,
-    made_ms: now,
-    // Of two limits that share a counter, the longer window comes last, and stays.
-    heirs: Object.fromEntries(
-      heirs.filter(({ unit, key }) => unit === from.unit && key !== from.key).sort((a, b) => a.lasts_ms - b.lasts_ms)
-        .map((heir) => [heir.key, Math.min(now + termOf(from, heir), NEVER)]),
-    ),
-  });
-  const isGone = (key: string): boolean => (has.get(key) ?? 0) < (had.get(key) ?? 0);
-  const removed = [
-    ...old.filter(({ heirs }) => Object.keys(heirs).some(isGone)).map(({ from }) => from),
-    ...before.filter(({ key }) => isGone(key)),
-  ];
-  const fromFormat1 = born.filter(({ format_1_key, lasts_ms }) =>
-    format_1_key !== undefined && (head.upgraded_ms ?? -Infinity) + lasts_ms > now
-  );
-  return [
-    ...fromFormat1.map((heir) => leaveTo({ ...heir, key: heir.format_1_key!, is_format_1: true }, [heir])),
-    ...removed.map((from) => leaveTo(from, born)),
-  ];
-}
+/** Whether an old count is the heir's too: it is of the same calls, or the heir has its `id`. */
+const isKin = (old: Counter, heir: Counter): boolean => old.meaning === heir.meaning || old.key === heir.key;
 
-function bequeath(books: Books, before: readonly Counter[], after: readonly Counter[]): void {
-  const old = books.tables.get("succession", "")?.bequests ?? [];
-  const byCounter = new Map<string, Bequest>();
-  let room = MAX_HEIRS;
-  for (const { from, made_ms, heirs } of [...bequestsFor(books, before, after, old), ...old]) {
-    const live = Object.entries(heirs).filter(([, until_ms]) => until_ms > books.now && room-- > 0);
-    if (live.length === 0) continue;
-    const known = byCounter.get(from.key);
-    const strictest = known && known.from.limit <= from.limit ? known.from : from;
-    byCounter.set(from.key, {
-      from: strictest,
-      made_ms: known?.made_ms ?? made_ms,
-      heirs: { ...Object.fromEntries(live), ...known?.heirs },
+const nameOf = ({ key, entry }: Counter): string => sha256(key + JSON.stringify(entry)).slice(0, 16);
+const shapeOf = ({ key, meaning, lasts_ms }: Counter): string => `${key} ${meaning} ${lasts_ms}`;
+
+/** What is left of two lists once each counter has been paired off with one like it in the other. */
+function unpaired(lists: (readonly Counter[])[], likeness: (counter: Counter) => string): Counter[][] {
+  return lists.map((counters, side) => {
+    const others = lists[1 - side].map(likeness);
+    return counters.filter((counter) => {
+      const place = others.indexOf(likeness(counter));
+      if (place >= 0) others.splice(place, 1);
+      return place < 0;
     });
-  }
-  const bequests = [...byCounter.values()].slice(0, MAX_COUNTERS);
-  if (bequests.length + old.length === 0) return;
-  books.head.inherits_until_ms = Math.max(0, ...bequests.flatMap(({ heirs }) => Object.values(heirs)));
-  books.tables.put("succession", "", { bequests });
+  });
 }
 
-/** Drops the ancestors whose counts a reset has cleared, since their heirs have then counted all that matters. */
-export function endBequests({ tables }: Books, isCleared: (ancestor: Counter) => boolean): void {
-  const bequests = tables.get("succession", "")?.bequests;
-  if (bequests) tables.put("succession", "", { bequests: bequests.filter(({ from }) => !isCleared(from)) });
+/** When the calls from before now will have left a counter's window or period. */
+function endOf({ entry: { period, time_zone = "UTC" }, lasts_ms }: Counter, now: number): number {
+  return period ? periodAt(period, time_zone, now).end_ms : Math.min(now + lasts_ms, NEVER);
+}
+
+/** The names of a replaced limit, once for each count that it read, and of those that stood in for its own gap. */
+function retire({ head }: Books, old: Counter, { gaps, predecessors }: Succession): string[] {
+  const { twins = [], predecessors: older = [] } = gaps[old.key] ?? {};
+  const counts = [old, ...twins.map(({ key, limit, is_format_1 }) => ({ ...old, key, limit, is_format_1 }))];
+  for (const counter of counts) predecessors[nameOf(counter)] ??= { ...counter, removed_seq: head.seq };
+  return [...older, ...counts.map(nameOf)];
+}
+
+/** The gap of a limit that came as `gone` went. `replaced` are those of them whose count no heir carries on whole. */
+function openGap(books: Books, heir: Counter, gone: Counter[], replaced: Counter[], succession: Succession): Gap {
+  const { head, now } = books;
+  const kin = gone.filter((old) => isKin(old, heir));
+  const earlier = [heir, ...kin].flatMap(({ key }) => succession.gaps[key] ?? []);
+  const twins: Gap["twins"] = [...earlier.flatMap((gap) => gap.twins), ...kin];
+  if (heir.format_1_key !== undefined && (head.upgraded_ms ?? -Infinity) + heir.lasts_ms > now) {
+    twins.push({ ...heir, key: heir.format_1_key, is_format_1: true });
+  }
+  const names = earlier.flatMap((gap) => gap.predecessors);
+  if (!kin.some((old) => takesIn(old, heir))) {
+    const ofItsKind = replaced.filter(({ unit }) => (unit === "calls") === (heir.unit === "calls"));
+    names.push(...ofItsKind.flatMap((old) => retire(books, old, succession)));
+  }
+  // An edit that is taken back finds its old limit still counting, and needs no other.
+  const revived = names.filter((name) => {
+    const old = succession.predecessors[name];
+    return old.meaning === heir.meaning && takesIn(old, heir);
+  });
+  return {
+    unit: heir.unit,
+    opened_ms: now,
+    opened_seq: head.seq,
+    until_ms: Math.max(endOf(heir, now), succession.gaps[heir.key]?.until_ms ?? 0),
+    // Each call that ran has left an entry in the chain.
+    most_missed: { calls: head.seq, cost: head.spent, amount: NEVER }[heir.unit],
+    twins: [...new Map(twins.map((twin) => [twin.key, twin])).values()].filter(({ key }) => key !== heir.key),
+    predecessors: [...new Set(revived.length > 0 ? revived : names)],
+  };
+}
+
+/** The gaps for which `isKept` holds, as many as fit in a row, with the predecessors that they name. */
+function pruned({ gaps, predecessors }: Succession, isKept: (gap: Gap, key: string) => boolean): Succession {
+  const wanted = Object.entries(gaps)
+    .filter(([key, gap]) => gap.twins.length + gap.predecessors.length > 0 && isKept(gap, key));
+  const named = new Set<string>();
+  const kept = fitting(wanted, ([, gap]) => {
+    const unnamed = gap.predecessors.filter((name) => !named.has(name) && named.add(name));
+    return [gap, unnamed.map((name) => predecessors[name])];
+  });
+  return {
+    gaps: Object.fromEntries(kept),
+    predecessors: Object.fromEntries(kept.flatMap(([, gap]) => gap.predecessors.map((n) => [n, predecessors[n]]))),
+  };
+}
+
+/** The gaps, and their predecessors. Some of them may have closed since they were stored. */
+export function successionOf({ tables, head, now }: Books): Succession {
+  return now < head.gaps_until_ms && tables.get("succession", "") || NO_GAPS;
+}
+
+/** A limit's gap, while it is open. */
+export function gapOf(books: Books, { key }: Counter): Gap | undefined {
+  const gap = successionOf(books).gaps[key];
+  return gap?.until_ms > books.now ? gap : undefined;
+}
+
+/** Closes all gaps but those for which `isKept` holds. */
+export function keepGaps(books: Books, isKept: (gap: Gap, key: string) => boolean, all = successionOf(books)): void {
+  const kept = pruned(all, isKept);
+  books.head.gaps_until_ms = Math.max(0, ...Object.values(kept.gaps).map(({ until_ms }) => until_ms));
+  if (books.head.gaps_until_ms > 0) books.tables.put("succession", "", kept);
+}
+
+function noteEdit(books: Books, before: readonly Counter[], after: readonly Counter[]): void {
+  const [gone, born] = unpaired(unpaired([before, after], nameOf), shapeOf);
+  const replaced = gone.filter((old) => !born.some((heir) => isKin(old, heir) && takesIn(old, heir)));
+  const succession = pruned(successionOf(books), ({ until_ms }) => until_ms > books.now);
+  // Limits that share a counter share a gap, so each builds on the one before. The total has missed nothing.
+  for (const heir of born) {
+    if (heir.key !== TOTAL_SPEND) succession.gaps[heir.key] = openGap(books, heir, gone, replaced, succession);
+  }
+  keepGaps(books, (_, key) => after.some((counter) => counter.key === key), succession);
 }
 
 /** Notes the policy that decides this command. Each policy gets one entry in the chain, however they alternate. */
 export function notePolicy(books: Books, { policy_digest, counters }: Terms): void {
   const { head, tables } = books;
   if (policy_digest === head.policy_digest) return;
-  bequeath(books, tables.get("known_policy", head.policy_digest)?.counters ?? [], counters);
+  noteEdit(books, tables.get("known_policy", head.policy_digest)?.limits ?? [], counters);
   head.policy_digest = policy_digest;
   books.saveHead();
   if (tables.get("known_policy", policy_digest) !== undefined) return;
   books.record("policy", { policy_digest, timestamp_ms: books.now });
-  tables.put("known_policy", policy_digest, { seq: head.seq, counters: counters.slice(0, MAX_COUNTERS) });
-}
-
-const covers = (globs: readonly string[] | undefined, name: string): boolean =>
-  globs === undefined || new GlobSet(globs).matches(name);
-
-const NONE: readonly never[] = [];
-
-/** The counters that stand beside `heir` for a call. Those removed before `since_ms`, its period's start, do not. */
-export function ancestorsOf(
-  books: Books,
-  heir: Counter,
-  names: Names,
-  since_ms = -Infinity,
-): readonly Bequest["from"][] {
-  if (books.now >= books.head.inherits_until_ms) return NONE;
-  return books.tables.get("succession", "")?.bequests.filter(({ from, made_ms, heirs }) =>
-    heirs[heir.key] > books.now && made_ms >= since_ms && (from.meaning === heir.meaning || (
-      covers(from.tools, names.tool_name) && covers(from.agents, names.agent_name) &&
-      covers(from.servers, names.server_name ?? "")
-    ))
-  ).map(({ from }) => from) ?? NONE;
-}
-
-/** Those of a counter's ancestors that nothing else counts for, and that a call must therefore be added to. */
-export function orphansOf(books: Books, heir: Counter, names: Names, { counters }: Terms): readonly Counter[] {
-  const ancestors = ancestorsOf(books, heir, names);
-  if (ancestors.length === 0) return NONE;
-  return ancestors.filter(({ key, is_format_1 }) => !is_format_1 && !counters.some((counter) => counter.key === key));
-}
-
-/**
- * The limit against which an ancestor's count is held. Where it counted other calls than its heir, that is the larger
- * of their limits, so that a wide old count does not use up a narrow new limit.
- */
-export function limitOn(ancestor: Counter, heir: Counter): number {
-  return ancestor.meaning === heir.meaning ? heir.limit : Math.max(ancestor.limit, heir.limit);
+  tables.put("known_policy", policy_digest, { seq: head.seq, limits: fitting(counters) });
 }

@@ -33,7 +33,7 @@ export interface Head {
   approval_count: number;
   next_approval_expiry_ms: number;
   /** Until these times, the `succession` row and the `readers` rows have something to say. */
-  inherits_until_ms: number;
+  gaps_until_ms: number;
   readers_until_ms: number;
   next_sweep_ms: number;
   next_sample_ms: number;
@@ -57,6 +57,8 @@ export interface Taint {
 }
 
 export interface Session extends Lapsing, Taint {
+  /** Noted only while some limit has a gap. */
+  began_ms?: number;
   /** By counter. */
   tallies?: Record<string, Tally>;
   /** Format 1's one tally. */
@@ -111,12 +113,25 @@ export interface Answer extends Lapsing, Pick<WaitingApproval, "held_by"> {
   session_id?: string;
 }
 
-/** A counter that an edit removed, and until when each counter that the edit brought still reads it. */
-export interface Bequest {
-  from: Counter & { is_format_1?: true };
-  /** The time of the latest edit that left it to an heir. */
-  made_ms: number;
-  heirs: Record<string, number>;
+/** What a limit has not counted, because it came with an edit, and what stands in for that. */
+export interface Gap {
+  unit: Counter["unit"];
+  opened_ms: number;
+  opened_seq: number;
+  /** When the calls from before the edit will have left its window or period. */
+  until_ms: number;
+  /** The most that they can have come to. */
+  most_missed: number;
+  /** Older counters of the very same calls. */
+  twins: Counter[];
+  /** The names of the limits that it replaced. */
+  predecessors: string[];
+}
+
+export interface Succession {
+  /** By the limit's key. */
+  gaps: Record<string, Gap>;
+  predecessors: Record<string, Counter & { removed_seq: number }>;
 }
 
 /** A place in one of the sweep's queues, whose keys sort by `at_ms`. */
@@ -130,8 +145,8 @@ export interface Due {
 export interface Rows extends ServiceRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
-  known_policy: { seq: number; counters: readonly Counter[] };
-  succession: { bequests: Bequest[] };
+  known_policy: { seq: number; limits: readonly Counter[] };
+  succession: Succession;
   frozen: { epoch: number };
   session: Session;
   /** What is left of a named session that has gone idle. */

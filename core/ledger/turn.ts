@@ -34,7 +34,7 @@ export function turn(books: Books, turning: Turning): { decision: GovernanceDeci
   const name = subject.session_id;
   const lack = price.units > 0 ? lackOfRoom(books, turning) : undefined;
   const charged = lack ? 0 : price.units;
-  if (charged > 0 || turning.steps.length > 0) notePolicy(books, terms);
+  if (turning.steps.length > 0) notePolicy(books, terms);
   if (charged > 0) charge(books, turning);
 
   const { ruling: judged, trials } = judge(books, { ...turning, price: NOTHING });

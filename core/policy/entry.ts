@@ -1,6 +1,6 @@
 // What any entry of `policies` may say, whatever its kind. It is applied here, once, so that no kind knows of it.
 import { sha256 } from "../digest.ts";
-import type { Counter, EntryVersion, Step } from "../ledger/steps.ts";
+import type { Counter, EntryVersion, LimitEntry, Step } from "../ledger/steps.ts";
 import type { Finding } from "../records.ts";
 import { canonicalJson } from "../value/canonical-json.ts";
 import { compileExpression, expressionField, type Scope, type Variable } from "./expression/mod.ts";
@@ -80,6 +80,11 @@ export interface Entry extends CompiledPolicy {
 
 const shortDigest = (value: unknown): string => sha256(canonicalJson(value)).slice(0, 16);
 
+/** Whether an entry's `agents` and `servers` take in a caller. */
+export function isFor({ agents, servers }: Entry, agent: string, server: string): boolean {
+  return (agents?.matches(agent) ?? true) && (servers?.matches(server) ?? true);
+}
+
 /** A list whose order means nothing, in the order that digests use. */
 export const unordered = (list: readonly string[] | undefined): string[] | undefined =>
   list && [...new Set(list)].sort();
@@ -95,7 +100,12 @@ function conditionOf({ when, unless }: Scoped): Entry["applies"] {
   };
 }
 
-function contextOf(kind: PolicyKind, policy: Scoped, source: Finding, counters: Counter[]): CompileContext {
+function contextOf(
+  kind: PolicyKind,
+  policy: Scoped & LimitEntry,
+  source: Finding,
+  counters: Counter[],
+): CompileContext {
   const { id, agents, servers, when, unless } = policy;
   const scope = { agents: unordered(agents), servers: unordered(servers), when, unless };
   return {
@@ -105,13 +115,8 @@ function contextOf(kind: PolicyKind, policy: Scoped, source: Finding, counters: 
     counter(terms, more) {
       const { unit, per, tools } = terms;
       const meaning = shortDigest([scope, unit, per, unordered(tools) ?? null, more ?? null]);
-      const counter = {
-        key: id === undefined ? meaning : shortDigest([id, unit, per]),
-        meaning,
-        agents,
-        servers,
-        ...terms,
-      };
+      const { message: _, locked: __, ...entry } = policy;
+      const counter = { key: id === undefined ? meaning : shortDigest([id, unit, per]), meaning, entry, ...terms };
       counters.push(counter);
       return counter;
     },

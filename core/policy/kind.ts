@@ -101,7 +101,7 @@ export interface CompileContext {
   /** A name for the entry's state: from its `id` or else from `meaning`, and in either case from `whatever`. */
   identity(meaning: unknown, whatever: unknown): string;
   /** Declares what the entry counts. `more` is whatever else tells this count from another, but never a number. */
-  counter(terms: Omit<Counter, "key" | "meaning">, more?: unknown): Counter;
+  counter(terms: Omit<Counter, "key" | "meaning" | "entry">, more?: unknown): Counter;
 }
 
 /** What a lint may know about the rest of the document. Faulty policies are left out. */

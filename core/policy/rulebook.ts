@@ -5,11 +5,12 @@ import { canonicalJson } from "../value/canonical-json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../value/limits.ts";
 import { fieldPicker } from "./audit-fields.ts";
 import { DOCUMENT_DEFAULTS, type PolicyDocument } from "./document.ts";
-import { compileEntry, type Entry } from "./entry.ts";
+import { compileEntry, type Entry, isFor } from "./entry.ts";
 import type { Scope } from "./expression/mod.ts";
 import { format1Digest } from "./format-1.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 import { type Plan, Planner } from "./plan.ts";
+import { Predecessors } from "./predecessors.ts";
 import { type ModelCost, priceList } from "./prices.ts";
 import { flattenPolicy } from "./validate.ts";
 
@@ -49,7 +50,7 @@ function digestOf(document: PolicyDocument): string {
   }));
 }
 
-/** A policy document, checked and compiled. It holds no state, so many gates can share one. */
+/** A policy document, checked and compiled. It holds no count, so many gates can share one. */
 export class Rulebook {
   /** A private copy of the document. */
   readonly document: PolicyDocument;
@@ -63,6 +64,8 @@ export class Rulebook {
   readonly waits: boolean;
   /** Set until every entry has loaded its code. It never rejects: an entry that failed to load fails each check. */
   loading: Promise<unknown> | undefined;
+  /** The limits that ledgers have said this policy replaced. */
+  readonly predecessors: Predecessors = new Predecessors();
   readonly #entries: Entry[];
   readonly #toolCost: (tool: string) => number | undefined;
   readonly #variesByAgent: boolean;
@@ -155,9 +158,7 @@ export class Rulebook {
 
   /** The entries whose `agents` and `servers` take in a caller. */
   entriesFor({ agent_name, server_name = "" }: Addressee): Entry[] {
-    return this.#entries.filter(({ agents, servers }) =>
-      (agents?.matches(agent_name) ?? true) && (servers?.matches(server_name) ?? true)
-    );
+    return this.#entries.filter((entry) => isFor(entry, agent_name, server_name));
   }
 
   #plan(entries: Entry[], tool: string, elsewhere: Entry[] = []): Plan {

@@ -103,6 +103,32 @@ export const RULE_CASES = {
     assert.deepEqual([ran, entries.filter(({ kind }) => kind === "policy").length], [11, 2]);
   },
 
+  async "a replaced limit goes on by its own condition and amount, and counts charges"({ gateWith, time }) {
+    const budgets = (options) => gateWith({ cost_per_call: 0, policies: [P.budget({ period: "hour", ...options })] });
+    const pay = (gate, amount, to) => admitted(gate, 1, { args: { amount, to } });
+    time.now = Date.parse("2040-01-01T09:00Z");
+    assert.equal(await pay(budgets({ limit: 10, amount: "args.amount", when: "args.to != 'us'" }), 4, "eu"), 1);
+    const gate = budgets({ limit: 50, amount: "2 * args.amount", when: "args.to != 'uk'" });
+    assert.deepEqual([await pay(gate, 9, "us"), await pay(gate, 4, "uk"), await pay(gate, 3, "eu")], [1, 1, 0]);
+    assert.equal(await pay(gate, 2, "eu"), 1);
+    time.now += HOUR;
+    assert.equal(await pay(gate, 20, "eu"), 1);
+
+    await budgets({ limit: 10, agents: ["a", "b"] }).charge({ agent: "a", cost: 6 });
+    const next = budgets({ limit: 7, agents: ["a", "c"] });
+    assert.equal((await next.charge({ agent: "b", cost: 3 })).allowed, true);
+    assert.equal((await next.charge({ agent: "a", cost: 1 })).allowed, false);
+  },
+
+  async "a replaced rate limit of several pages is exact"({ gateWith, time }) {
+    assert.equal(await admitted(gateWith(limit(400, { tool: "t" })), 150), 150);
+    time.now += 10_000;
+    const gate = gateWith(limit(500, { tool: "t*" }));
+    await admitted(gate, 200, { tool: "t2" });
+    assert.equal(await admitted(gate, 300), 250);
+    assert.equal((await gate.check({ tool: "t" })).retry_after_ms, 50_000);
+  },
+
   async "a new limit on other tools starts from nothing"({ gateWith }) {
     await admitted(gateWith(limit(5, { tool: "t" })), 5);
     assert.equal(await admitted(gateWith(limit(5, { tool: "u" })), 6, { tool: "u" }), 5);

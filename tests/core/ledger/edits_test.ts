@@ -1,8 +1,10 @@
 // @ts-nocheck: tests are untyped
-// No edit of a policy in use admits a call that both the old and the new policy would refuse.
+// What an edit of a policy in use does to the calls that follow it.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Gate, MemoryStore } from "../../../mod.ts";
+
+const HOUR_MS = 3_600_000;
 
 const one = fc.constantFrom;
 const maybe = (...values) => one(undefined, undefined, ...values);
@@ -11,12 +13,18 @@ const per = maybe("agent", "user", "session");
 const SHARED = {
   id: maybe("one"),
   agents: maybe(["a"], ["a", "b"]),
-  when: maybe("args.n > 1"),
+  when: maybe("args.n > 1", "args.to == 'x'"),
   message: maybe("Why."),
 };
 const OPTIONS = {
-  rate_limit: { max_calls: one(1, 2, 4), window_seconds: one(60, 600), tool: maybe("pay", "p*"), per },
-  budget: { limit: one(2, 3, 6), tools: maybe(["pay"], ["pay", "get"]), period: maybe("hour", "day"), per },
+  rate_limit: { max_calls: one(1, 2, 4), window_seconds: one(60, 600), tool: maybe("pay", "p*", "*t"), per },
+  budget: {
+    limit: one(2, 3, 6),
+    tools: maybe(["pay"], ["pay", "get"], ["pay", "post"]),
+    amount: maybe("args.n", "3 - args.n"),
+    period: maybe("hour", "day"),
+    per,
+  },
   cost_limit: { max_per_session: one(2, 4) },
   prerequisite: {
     tools: one(["pay"], ["pay", "post"]),
@@ -39,7 +47,7 @@ const entries = fc.uniqueArray(fc.oneof(...Object.keys(OPTIONS).map(entryOf)), {
   selector: (entry) => entry.id ?? entry,
 });
 
-/** One change to one entry's option, or the entries reversed, or one added or removed. */
+/** One option of an entry changed, or all of them; or the entries reversed, or one added or removed. */
 const edited = entries.chain((before) =>
   fc.tuple(
     one(before),
@@ -53,6 +61,12 @@ const edited = entries.chain((before) =>
           const key = differing[pick % differing.length] ?? "type";
           return [{ ...before[0], [key]: key === "id" ? other.id && "renamed" : other[key] }, ...before.slice(1)];
         }),
+      },
+      {
+        weight: 8,
+        arbitrary: entryOf(before[0].type).map((
+          other,
+        ) => [{ ...other, id: other.id && before[0].id }, ...before.slice(1)]),
       },
       one(before.toReversed(), before.slice(1)),
       entries.map(([added]) => [{ ...added, id: undefined }, ...before]),
@@ -68,7 +82,7 @@ const events = fc.array(
     session: one("s", "s", "t"),
     n: one(1, 2, 2),
     to: one("x", "y"),
-    pause_ms: one(0, 0, 0, 1000, 45_000),
+    pause_ms: one(...Array(20).fill(0), ...Array(6).fill(1000), ...Array(6).fill(45_000), HOUR_MS, 20 * HOUR_MS),
   }),
   { minLength: 4, maxLength: 12 },
 );
@@ -76,11 +90,13 @@ const events = fc.array(
 const callOf = ({ n, to, pause_ms: _, at: __, ...names }) => ({ ...names, args: { n, to } });
 const outcomeOf = ({ n }) => ({ result: { n, to: n > 1 ? "x" : "z" } });
 const documentOf = (policies) => ({ cost_per_call: 1, policies });
+// No session goes idle here, since a refused call would keep one alive and `wouldAdmit` plays none.
+const patient = (policies) => ({ ...documentOf(policies), session_idle_seconds: 30 * 86_400 });
 
 /** Whether a policy that had been in force all along, and had seen the same calls run, would admit this one. */
 async function wouldAdmit(policies, ran, event) {
   let now;
-  const gate = new Gate(documentOf(policies), { clock: () => now });
+  const gate = new Gate(patient(policies), { clock: () => now });
   for (const each of ran) {
     now = each.at;
     await gate.witness(callOf(each), outcomeOf(each));
@@ -89,21 +105,23 @@ async function wouldAdmit(policies, ran, event) {
   return (await gate.check(callOf(event))).allowed;
 }
 
-Deno.test("no edit admits a call that both the old and the new policy would refuse", async () => {
-  let refusedByBoth = 0;
+/** Plays random calls before and after random edits. It counts the later ones on which both policies say `verdict`. */
+async function expectAgreement(edits, verdict, numRuns) {
+  let agreed = 0;
   await fc.assert(
-    fc.asyncProperty(edited, events, events, async (versions, earlier, later) => {
+    fc.asyncProperty(edits, events, events, async (versions, earlier, later) => {
       let now = Date.UTC(2027, 0, 4, 9);
       const store = new MemoryStore();
       const ran = [];
       for (const [index, policies] of versions.entries()) {
-        const gate = new Gate(documentOf(policies), { store, clock: () => now });
+        const gate = new Gate(patient(policies), { store, clock: () => now });
         for (const each of [earlier, later][index]) {
           const event = { ...each, at: now += each.pause_ms };
           const decision = await gate.check(callOf(event));
-          if (index === 1 && !await wouldAdmit(versions[0], ran, event) && !await wouldAdmit(policies, ran, event)) {
-            assert.equal(decision.allowed, false, JSON.stringify(event));
-            refusedByBoth++;
+          const says = async (version) => await wouldAdmit(version, ran, event) === verdict;
+          if (index === 1 && await says(versions[0]) && await says(policies)) {
+            assert.equal(decision.allowed, verdict, JSON.stringify(event));
+            agreed++;
           }
           if (!decision.allowed) continue;
           await gate.complete(decision, outcomeOf(event));
@@ -111,9 +129,24 @@ Deno.test("no edit admits a call that both the old and the new policy would refu
         }
       }
     }),
-    { seed: 12, numRuns: 1500 },
+    { seed: 12, numRuns },
   );
-  assert.ok(refusedByBoth > 1000, `only ${refusedByBoth} calls were refused by both`);
+  assert.ok(agreed > numRuns / 2, `the policies agreed on only ${agreed} calls`);
+}
+
+Deno.test("no edit admits a call that both the old and the new policy would refuse", async () => {
+  await expectAgreement(edited, false, 1500);
+});
+
+const ratesOrBudgets = one(["rate_limit"], ["budget", "cost_limit"])
+  .chain((types) => fc.array(fc.oneof(...types.map(entryOf)).map((entry) => [entry]), { minLength: 2, maxLength: 2 }));
+
+Deno.test("a limit that is rewritten in any way admits nothing that both versions would refuse", async () => {
+  await expectAgreement(ratesOrBudgets, false, 1500);
+});
+
+Deno.test("a limit that is rewritten refuses nothing that both versions would admit, unless its id carries a count", async () => {
+  await expectAgreement(ratesOrBudgets.filter(([[old], [next]]) => !old.id || !next.id), true, 700);
 });
 
 /** A ledger that goes through policies. `admits` says how many of so many calls run. */
@@ -133,8 +166,6 @@ function inUse() {
   };
   return ledger;
 }
-
-const HOUR_MS = 3_600_000;
 
 Deno.test("a limit that an edit makes share another's counter keeps its own count", async () => {
   const ledger = inUse();
@@ -174,3 +205,88 @@ for (const [name, goOn] of Object.entries(WAYS_ON)) {
     for (const session of ["a", "b", "c"]) assert.equal(await ledger.admits(3, { session }), 2);
   });
 }
+
+Deno.test("a spent budget that becomes each agent's is not forgotten, however long it takes", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 3 });
+  assert.equal(await ledger.admits(4, { agent: "a" }), 3);
+  ledger.edit({ type: "budget", limit: 3, per: "agent" });
+  assert.equal(await ledger.admits(1, { agent: "a" }), 0);
+  ledger.now += 400 * 24 * HOUR_MS;
+  const { message, retry_after_ms } = await ledger.gate.check({ tool: "pay", agent: "a" });
+  assert.match(message, /has replaced one that is used up, and which applies too until spend is reset/);
+  assert.equal(retry_after_ms, undefined);
+  await ledger.gate.reset({ only: ["spend"] });
+  assert.deepEqual([await ledger.admits(4, { agent: "a" }), await ledger.admits(4, { agent: "b" })], [3, 3]);
+});
+
+Deno.test("a session that outlasts an edit by days keeps its count, and a new one has the new limit", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 2, per: "session", tools: ["pay"] });
+  assert.deepEqual([await ledger.admits(3, { session: "old" }), await ledger.admits(3, { tool: "get" })], [2, 3]);
+  ledger.edit({ type: "budget", limit: 4, per: "session", tools: ["pay", "get"] });
+  for (let day = 0; day < 3; day++) {
+    assert.equal(await ledger.admits(1, { session: "old" }), 0);
+    ledger.now += 20 * HOUR_MS;
+    assert.equal(await ledger.admits(5, { session: `new ${day}` }), 4);
+  }
+});
+
+Deno.test("a session's count stays alive after its budget has become each agent's", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 2, per: "session", tools: ["pay"] });
+  assert.equal(await ledger.admits(3), 2);
+  ledger.edit({ type: "budget", limit: 2, per: "agent", tools: ["pay"] });
+  for (let day = 0; day < 3; day++) {
+    ledger.now += 20 * HOUR_MS;
+    assert.equal(await ledger.admits(1, { tool: "get" }), 1);
+  }
+  assert.equal(await ledger.admits(1), 0);
+});
+
+const LOOSENINGS = {
+  "a raise": [{ limit: 10, tools: ["pay", "get"] }, 5],
+  "a raise for fewer tools": [{ limit: 10, tools: ["pay"] }, 5],
+  "a raise for every tool": [{ limit: 30 }, 5],
+  "a raise for more tools, to more than was ever spent": [{ limit: 30, tools: ["p*", "get"] }, 5],
+};
+for (const [name, [options, admitted]] of Object.entries(LOOSENINGS)) {
+  Deno.test(`${name} applies at once`, async () => {
+    const ledger = inUse();
+    ledger.edit({ type: "budget", limit: 5, tools: ["pay", "get"] });
+    assert.deepEqual([await ledger.admits(20, { tool: "post" }), await ledger.admits(6)], [20, 5]);
+    ledger.edit({ type: "budget", ...options });
+    assert.equal(await ledger.admits(20), admitted);
+  });
+}
+
+Deno.test("a limit that is only added starts from nothing, beside one that is raised", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 3 });
+  assert.equal(await ledger.admits(4), 3);
+  ledger.edit({ type: "budget", limit: 30 }, { type: "cost_limit", max_per_session: 2 });
+  assert.equal(await ledger.admits(4), 2);
+});
+
+Deno.test("an edit that is taken back leaves the count as if it had never been made", async () => {
+  const ledger = inUse();
+  const meant = { type: "budget", limit: 10, tools: ["pay", "get"] };
+  ledger.edit(meant);
+  assert.equal(await ledger.admits(2), 2);
+  ledger.edit({ type: "budget", limit: 1, tools: ["pay", "post"] });
+  assert.deepEqual([await ledger.admits(3), await ledger.admits(3, { tool: "get" })], [1, 3]);
+  ledger.edit(meant);
+  assert.equal(await ledger.admits(10), 4);
+});
+
+Deno.test("a count survives one rewrite after another", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "rate_limit", max_calls: 3, window_seconds: 60, tool: "pay" });
+  assert.equal(await ledger.admits(1), 1);
+  for (const [options, admitted] of [[{ tool: "pay", id: "one" }, 1], [{ tool: "p*" }, 1], [{ per: "agent" }, 0]]) {
+    ledger.edit({ type: "rate_limit", max_calls: 3, window_seconds: 60, ...options });
+    assert.equal(await ledger.admits(1), admitted);
+  }
+  ledger.now += 60_000;
+  assert.equal(await ledger.admits(4), 3);
+});
