@@ -11,6 +11,9 @@ import type { Match, Scanner, Selection } from "./types.ts";
 /** Secrets that are known only by where they stand. A format that knows the same text names it better. */
 export const GENERIC_SECRETS: ReadonlySet<string> = new Set(["assignment", "authorization", "url_password"]);
 
+const NAME = /^[A-Za-z_]{1,32}$/;
+const MOST_PLAIN_NAMES = 4096;
+
 /** Sorts matches, and joins overlapping ones of the same kind. All secrets count as one kind. */
 function tidy(matches: Match[]): Match[] {
   let isApart = true;
@@ -64,7 +67,16 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
     return scan(String(value), key)[0];
   }
 
-  return { scan, scanEach, scanNumber, joinsItems: true };
+  const plainNames = new Set<string>();
+  function isPlainName(key: string): boolean {
+    if (plainNames.has(key)) return true;
+    if (!NAME.test(key) || scan(key).length > 0) return false;
+    if (plainNames.size === MOST_PLAIN_NAMES) plainNames.clear();
+    plainNames.add(key);
+    return true;
+  }
+
+  return { scan, scanEach, scanNumber, isPlainName, joinsItems: true };
 }
 
 const USUAL_CATEGORIES = PII_CATEGORIES.filter((category) => !ON_REQUEST_CATEGORIES.includes(category));

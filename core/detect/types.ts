@@ -29,6 +29,8 @@ export interface Scanner {
   joinsItems?: boolean;
   /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
   scan(text: string, key?: string): readonly Match[];
+  /** Whether a key is mere words, with no match. Such keys recur in every call and row, so it remembers them. */
+  isPlainName?(key: string): boolean;
   /** The same matches, handed over as they are found, so that those of a long text need not all be kept. */
   scanEach?(text: string, key: string | undefined, take: (match: Match) => void): void;
   /** What a number is when it stands under `key`, as in `{"phone": 4155550132}`. */

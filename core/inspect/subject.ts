@@ -16,8 +16,8 @@ export function nameRule(field: string): string {
 }
 
 function nameOf(field: string, given: unknown, fallback?: string): string {
-  const name = given == null || given === "" ? fallback : given;
-  if (isName(name)) return name;
+  if (fallback !== undefined && (given == null || given === "")) return fallback;
+  if (isName(given)) return given;
   throw new UnreadableInput(nameRule(field));
 }
 

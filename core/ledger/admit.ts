@@ -3,7 +3,7 @@ import type { Approval, GovernanceDecision, TEECReceipt } from "../records.ts";
 import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
-import { decide, decisionOf, issueReceipt, objection, recordDecision } from "./decisions.ts";
+import { decide, decisionOf, issueReceipt, objection, ownDecisionOf, recordDecision } from "./decisions.ts";
 import { noteOwnLinks } from "./flow.ts";
 import { count, judge, lackOfRoom } from "./judge.ts";
 import { type Case, type Judgement, withTrials } from "./judgement.ts";
@@ -88,7 +88,7 @@ function turnAway(books: Books, call: Admission, ruling: Ruling & { approval?: A
   const { subject, terms } = call;
   // A session that keeps trying is not idle, and must not outwait its budget.
   if (terms.keeps_sessions && books.find("session", subject.session_id)) {
-    resumeSession(books, subject.session_id, terms);
+    books.tables.put("session", subject.session_id, resumeSession(books, subject.session_id, terms));
   }
   const decision = decide(books, subject, ruling);
   const { approval } = ruling;
@@ -122,14 +122,14 @@ export function admit(books: Books, call: Admission): Admitted {
   const isLetBy = enforced.action !== "ALLOW" && !call.has_run;
   count(books, call, (step) => isLetBy || trials.some((trial) => trial.step === step));
   if (call.argument_links?.length) noteOwnLinks(books, subject.session_id, terms, call.argument_links);
-  const decision = decisionOf(subject, ruling, books.now, price.units, books.head.spent);
+  const decision = ownDecisionOf(subject, ruling, books.now, price.units, books.head.spent);
   recordDecision(books, decision);
   books.tables.put("open", decision.decision_id, {
-    decision: copyOf(decision),
+    decision,
     policy_digest: terms.policy_digest,
     retry_key,
     echoes: argument_words?.map((digest) => books.keyed(digest)),
   });
   if (retry_key) books.tables.put("retry", retry_key, { decision_id: decision.decision_id });
-  return { decision };
+  return { decision: copyOf(decision) };
 }

@@ -2,22 +2,16 @@
 import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
-import { resumeSession } from "./sessions.ts";
-import { type BudgetStep, type Counter, keyOf, type Objection, type Price, type Terms, TOTAL_SPEND } from "./steps.ts";
+import { type BudgetStep, type Counter, keyOf, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
 import { gapOf } from "./succession.ts";
-import { NEVER, type Tally } from "./tables.ts";
+import { NEVER, type Session, type Tally } from "./tables.ts";
 
 /** How many owners' tallies one listing reads. */
 const MAX_LISTED = 5000;
 
-/** A session's tallies lie in its own row, so that they last as long as it does. */
-function tallyOf(books: Books, counter: Counter, { period }: BudgetStep, names: Names): Tally | undefined {
-  const tally = counter.per === "session"
-    ? books.find("session", names.session_id)?.tallies?.[counter.key]
-    : books.find("tally", keyOf(counter, names));
-  return tally?.round === books.head.spend_round && tally.last_ms >= (period?.start_ms ?? -Infinity)
-    ? tally
-    : undefined;
+/** Whether a tally belongs to the present period, and follows the latest reset of spend. */
+function isCurrent({ head }: Books, { round, last_ms }: Tally, { period }: BudgetStep): boolean {
+  return round === head.spend_round && (period === undefined || last_ms >= period.start_ms);
 }
 
 function format1Spend(books: Books, { counter, period }: BudgetStep, names: Names): number {
@@ -25,9 +19,14 @@ function format1Spend(books: Books, { counter, period }: BudgetStep, names: Name
   return isCostLimit && books.head.spend_round === 0 ? books.find("session", names.session_id)?.spent ?? 0 : 0;
 }
 
+/** A session's tallies lie in its own row, so that they last as long as it does. */
 function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names): number {
-  if (counter.key !== TOTAL_SPEND) return tallyOf(books, counter, step, names)?.units ?? 0;
-  return books.head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? books.head.spent : 0;
+  const { head } = books;
+  if (counter.key === TOTAL_SPEND) return head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? head.spent : 0;
+  const tally = counter.per === "session"
+    ? books.find("session", names.session_id)?.tallies?.[counter.key]
+    : books.find("tally", keyOf(counter, names));
+  return tally && isCurrent(books, tally, step) ? tally.units : 0;
 }
 
 /** What is left, in money units. It is below nothing once an estimate or a charge has crossed the limit. */
@@ -51,23 +50,24 @@ export function overBudget(
   return { verdict: step.verdict, retry_after_ms: step.period && step.period.end_ms - books.now };
 }
 
-/** Adds to a budget's tally. The caller adds to the workspace's total. */
-export function spend(books: Books, step: BudgetStep, names: Names, price: Price, terms: Terms): void {
+function addTo(books: Books, tally: Tally, step: BudgetStep, price: Price): void {
+  if (!isCurrent(books, tally, step)) Object.assign(tally, { units: 0, round: books.head.spend_round });
+  tally.units += (step.amount ?? price).units;
+  tally.last_ms = Math.max(books.now, tally.last_ms);
+}
+
+/** Adds to a budget's tally. The caller adds to the workspace's total, and stores `session` if a rule keeps one. */
+export function spend(books: Books, step: BudgetStep, names: Names, price: Price, session?: Session): void {
   const { counter, period } = step;
-  if (counter.key === TOTAL_SPEND) return;
-  const before = tallyOf(books, counter, step, names);
-  const units = (before?.units ?? 0) + (step.amount ?? price).units;
-  const last_ms = Math.max(books.now, before?.last_ms ?? -Infinity);
   const { epoch, spend_round: round } = books.head;
   if (counter.per === "session") {
-    const session = (terms.keeps_sessions && books.find("session", names.session_id)) ||
-      resumeSession(books, names.session_id, terms);
-    (session.tallies ??= {})[counter.key] = { units, round, last_ms };
-    books.tables.put("session", names.session_id, session);
-  } else {
+    addTo(books, (session!.tallies ??= {})[counter.key] ??= { units: 0, round, last_ms: books.now }, step, price);
+  } else if (counter.key !== TOTAL_SPEND) {
     const key = keyOf(counter, names);
-    const expires_ms = Math.max(period?.end_ms ?? NEVER, books.find("tally", key)?.expires_ms ?? 0);
-    books.keep("tally", key, { units, round, last_ms, epoch, expires_ms });
+    const tally = books.find("tally", key) ?? { units: 0, round, last_ms: books.now, epoch, expires_ms: 0 };
+    addTo(books, tally, step, price);
+    tally.expires_ms = Math.max(period?.end_ms ?? NEVER, tally.expires_ms);
+    books.keep("tally", key, tally);
   }
 }
 

@@ -3,6 +3,7 @@ import { fromUnits } from "../money.ts";
 import type { DecisionAction, GovernanceDecision, Names, TEECReceipt, Verdict } from "../records.ts";
 import { denialMessage } from "../refusal.ts";
 import type { Books } from "./books.ts";
+import { copyOf } from "./claim.ts";
 import type { Ruling, Subject } from "./steps.ts";
 import { OBSERVE_PASSTHROUGH, POLICY_ALLOW } from "./verdicts.ts";
 
@@ -36,7 +37,14 @@ export function speakerOf(names: Names): Omit<Names, "tool_name"> {
   return speaker;
 }
 
-export function decisionOf(subject: Subject, ruling: Ruling, now: number, charged = 0, spent = 0): GovernanceDecision {
+/** A decision that shares its lists with its verdict, and so must not reach a caller, who may change it. */
+export function ownDecisionOf(
+  subject: Subject,
+  ruling: Ruling,
+  now: number,
+  charged = 0,
+  spent = 0,
+): GovernanceDecision {
   const { verdict } = ruling;
   const decision: GovernanceDecision = {
     decision_id: subject.decision_id,
@@ -46,10 +54,9 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
     agent_name: subject.agent_name,
     session_id: subject.session_id,
     tool_name: subject.tool_name,
-    // Verdicts are shared between calls, and the caller may change what it is given.
-    reason_codes: verdict.reason_codes.slice(),
+    reason_codes: verdict.reason_codes,
     risk_score: verdict.risk_score,
-    findings: verdict.findings.map((finding) => ({ ...finding })),
+    findings: verdict.findings,
     evaluation_time_ms: subject.evaluation_time_ms,
     cost_tracked: fromUnits(charged),
     cumulative_cost: fromUnits(spent),
@@ -64,6 +71,9 @@ export function decisionOf(subject: Subject, ruling: Ruling, now: number, charge
   if (!ruling.allowed) decision.message = denialMessage(decision);
   return decision;
 }
+
+/** A decision for a caller. */
+export const decisionOf: typeof ownDecisionOf = (...parts) => copyOf(ownDecisionOf(...parts));
 
 /** Counts a decision and chains it. */
 export function recordDecision(books: Books, decision: GovernanceDecision): void {

@@ -80,13 +80,14 @@ export function lackOfRoom(books: Books, { subject, terms, steps }: Case): strin
 export function count(books: Books, call: Case, isExcused: (step: Step) => boolean): void {
   const { subject, terms, price, steps } = call;
   const name = subject.session_id;
-  if (terms.keeps_sessions) resumeSession(books, name, terms);
   const limits: LimitStep[] = [];
   for (const step of steps) {
     if (step.kind !== "budget" && isExcused(step)) continue;
     if (isLimit(step)) limits.push(step);
     else if (step.kind === "prerequisite" && step.once) withdraw(books, name, step.needs);
   }
-  countLimits(books, call, limits);
+  const session = terms.keeps_sessions ? resumeSession(books, name, terms) : undefined;
+  countLimits(books, call, limits, session);
+  if (session) books.tables.put("session", name, session);
   addToTotal(books, price.units);
 }

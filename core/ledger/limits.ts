@@ -10,7 +10,7 @@ import type { Case } from "./judgement.ts";
 import { overRate, takeSlot } from "./rates.ts";
 import { type Counter, type LimitStep, type Objection, type Predecessor, type Step, TOTAL_SPEND } from "./steps.ts";
 import { gapOf, successionOf, takesIn } from "./succession.ts";
-import { type Gap, NEVER, type Succession } from "./tables.ts";
+import { type Gap, NEVER, type Session, type Succession } from "./tables.ts";
 
 type Replaced = Succession["predecessors"][string];
 
@@ -91,28 +91,30 @@ export function unheardPredecessors(books: Books, { predecessors }: Case): Prede
   return unheard.length > 0 ? unheard.map(([name, { entry }]) => ({ name, entry, until_ms })) : undefined;
 }
 
-/** Adds a call that runs to the counts of its limits, and to those that stand in for their gaps. */
-export function countLimits(books: Books, call: Case, steps: readonly LimitStep[]): void {
-  const { subject, price, terms, predecessors } = call;
-  // Entries that mean the same share a counter.
-  const counted: string[] = [];
-  const countOn = (step: LimitStep): void => {
-    const isCounted = counted.includes(step.counter.key);
-    if (step.kind === "rate") takeSlot(books, step.counter, subject, isCounted);
-    else if (!isCounted) spend(books, step, subject, price, terms);
-    counted.push(step.counter.key);
-  };
-  steps.forEach(countOn);
-  if (books.now >= books.head.gaps_until_ms) return;
-  for (const step of steps) {
+/** A call's limits, and then the twins and predecessors that must count it too. */
+function withStandIns(books: Books, { terms, predecessors }: Case, own: readonly LimitStep[]): LimitStep[] {
+  const steps = [...own];
+  for (const step of own) {
     for (const { key, is_format_1 } of gapOf(books, step.counter)?.twins ?? []) {
       const isOrphan = !is_format_1 && !terms.counters.some((counter) => counter.key === key);
-      if (isOrphan) countOn({ ...step, counter: { ...step.counter, key } });
+      if (isOrphan) steps.push({ ...step, counter: { ...step.counter, key } });
     }
   }
   for (const [name, old] of standing(books)) {
     const say = predecessors?.[name];
-    const isCounted = old.key === TOTAL_SPEND || counted.includes(old.key);
-    if (say && isLimit(say) && !isCounted) countOn({ ...say, counter: continuationOf(old) });
+    const isCounted = old.key === TOTAL_SPEND || steps.some(({ counter }) => counter.key === old.key);
+    if (say && isLimit(say) && !isCounted) steps.push({ ...say, counter: continuationOf(old) });
+  }
+  return steps;
+}
+
+/** Adds a call that runs to the count of each of its limits. */
+export function countLimits(books: Books, call: Case, own: readonly LimitStep[], session?: Session): void {
+  const steps = books.now < books.head.gaps_until_ms ? withStandIns(books, call, own) : own;
+  for (const step of steps) {
+    // Entries that mean the same share a counter.
+    const isCounted = steps.find(({ counter }) => counter.key === step.counter.key) !== step;
+    if (step.kind === "rate") takeSlot(books, step.counter, call.subject, isCounted);
+    else if (!isCounted) spend(books, step, call.subject, call.price, session);
   }
 }

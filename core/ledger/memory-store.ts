@@ -17,12 +17,12 @@ export interface MemoryStoreOptions {
 const WINDOWS_PER_SESSION = 10;
 
 class MemoryTables implements Tables {
-  readonly #rows: { [Name in Table]?: Map<string, Rows[Name]> } = {};
+  readonly #rows = new Map<Table, Map<string, unknown>>();
 
   constructor(private readonly log: MemoryLog, private readonly room: Partial<Record<Table, number>>) {}
 
   #rowsOf<Name extends Table>(table: Name): Map<string, Rows[Name]> {
-    return (this.#rows[table] ??= new Map() as never) as Map<string, Rows[Name]>;
+    return (this.#rows.get(table) ?? this.#rows.set(table, new Map()).get(table)) as Map<string, Rows[Name]>;
   }
 
   get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined {

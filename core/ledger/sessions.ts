@@ -51,7 +51,7 @@ export function retireSession(books: Books, name: string, session: Session): num
   return deleteSideRows(books, name, session);
 }
 
-/** The stored session, begun afresh if it has lapsed, with its idle time starting now. The caller may change it. */
+/** The stored session, begun afresh if it has lapsed, with its idle time starting now. The caller stores it. */
 export function resumeSession(books: Books, name: string, { session_idle_ms, tracks_flow }: Terms): Session {
   const stored = books.tables.get("session", name);
   let session = books.live(stored);
@@ -64,7 +64,6 @@ export function resumeSession(books: Books, name: string, { session_idle_ms, tra
   }
   session.expires_ms = books.now + session_idle_ms;
   if (tracks_flow && session.first_source !== undefined) session.taint ??= {};
-  books.tables.put("session", name, session);
   return session;
 }
 

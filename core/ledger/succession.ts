@@ -117,6 +117,7 @@ export function successionOf({ tables, head, now }: Books): Succession {
 
 /** A limit's gap, while it is open. */
 export function gapOf(books: Books, { key }: Counter): Gap | undefined {
+  if (books.now >= books.head.gaps_until_ms) return undefined;
   const gap = successionOf(books).gaps[key];
   return gap?.until_ms > books.now ? gap : undefined;
 }

@@ -82,6 +82,7 @@ class Scan extends Walk implements Finder {
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
+    if (isKey && context === undefined && typeof value === "string" && this.scanner?.isPlainName?.(value)) return value;
     const parts = this.splitParts?.get(this.ordinal);
     if (parts === undefined) scanLeaf(this, value, context, isKey);
     else {
@@ -180,6 +181,11 @@ class Strings extends Walk {
   }
 }
 
+/** What the strings of a scanned value hold when they are read together. */
+function splitPartsOf(value: unknown, { split, options, shown }: Scan): ReadonlyMap<number, Match[]> | undefined {
+  return split!.finish((take) => new Strings(take, { ...options, shown }).visit(value));
+}
+
 const SCANNING: WalkOptions = { seesPrivate: true }, ONLY_COUNTING: WalkOptions = {};
 
 /**
@@ -202,7 +208,7 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
     if (scan.tally.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
       new Walk(new Tally(limits, true), { ...options, shown: scan.shown }).visit(value);
     }
-    const splitParts = scan.split?.finish((take) => new Strings(take, { ...options, shown: scan.shown }).visit(value));
+    const splitParts = scan.split && splitPartsOf(value, scan);
     if (splitParts) {
       scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, splitParts);
       scan.visit(value);
