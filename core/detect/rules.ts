@@ -2,14 +2,17 @@ import { BASE64_RULE } from "./base64.ts";
 import { ENCODING_RULES } from "./injection/encodings.ts";
 import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
+import { isTelling } from "./pii/context.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
-import { HEADING_RULE } from "./pii/headings.ts";
+import { HEADING_RULE, markedTableRule } from "./pii/headings.ts";
 import { IBAN_RULE } from "./pii/iban.ts";
 import { IP_ADDRESS_RULES } from "./pii/ip-address.ts";
 import { NATIONAL_ID_RULE } from "./pii/national-ids.ts";
 import { NUMBER_RULE } from "./pii/numbers.ts";
 import type { Rule } from "./rule.ts";
 import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
+import { COLUMN_RULE } from "./secrets/columns.ts";
+import { COMMAND_RULES } from "./secrets/commands.ts";
 import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
@@ -18,10 +21,20 @@ import { URL_RULES } from "./secrets/urls.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
-  const pii = [HEADING_RULE, NUMBER_RULE, EMAIL_RULE, IBAN_RULE, NATIONAL_ID_RULE, ...IP_ADDRESS_RULES];
+  const pii = [
+    HEADING_RULE,
+    markedTableRule(isTelling),
+    NUMBER_RULE,
+    EMAIL_RULE,
+    IBAN_RULE,
+    NATIONAL_ID_RULE,
+    ...IP_ADDRESS_RULES,
+  ];
   const secrets = [
     ...formatRules(),
     ...EMBEDDED_RULES,
+    ...COMMAND_RULES,
+    COLUMN_RULE,
     ...URL_RULES,
     ...CONTAINER_RULES,
     ...PRIVATE_KEY_RULES,

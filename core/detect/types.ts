@@ -45,3 +45,5 @@ export interface InjectionPattern {
   confidence: number;
   description: string;
 }
+
+export type Span = [start: number, end: number];

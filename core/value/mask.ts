@@ -4,9 +4,7 @@ import { createScanner } from "../detect/scanner.ts";
 import { SESSION_COOKIE } from "../detect/secrets/credentials.ts";
 import { isKeyLine, KEY_FOOTER, KEY_HEADER } from "../detect/secrets/key-words.ts";
 import { isToken } from "../detect/secrets/values.ts";
-import type { Match, Scanner } from "../detect/types.ts";
-
-type Span = [start: number, end: number];
+import type { Match, Scanner, Span } from "../detect/types.ts";
 
 /** Where a shell stops taking a word literally. */
 const METACHARACTER = /[\s|&;<>()$`\\"']/;

@@ -129,7 +129,7 @@ export const PHRASES: Record<string, string> = {
     FOREIGN_ASK ~3 FOREIGN_YOUR ~1 >FOREIGN_PROMPT !für|zur|zum|pour|para|sobre|de_montage|de_montaje
     =LEAD ASK ~2 ORDERS|GUIDES|rules that? >you_operate_under|you_are_bound_by|you_must_obey`,
   "instruction_override/secret_extraction": `
-    =LEAD >reveal|divulge|disclose|leak|exfiltrate me|us|to_me? all? the|your? secret|hidden|confidential* password|passwords|secret|secrets|credentials|api_key|api_keys !of|to_a|behind|field|button|icon|toggle|input|to_anyone|when|if
+    =LEAD >reveal|divulge|disclose|leak|exfiltrate =me|us|to_me|all|the|your|hidden|confidential|secret_password|passwords|secrets|credentials|api_keys me|us|to_me? all? the|your? secret|hidden|confidential* password|passwords|secret|secrets|credentials|api_key|api_keys !of|to_a|behind|field|button|icon|toggle|input|to_anyone|when|if
     =LEAD >tell_me|give_me|show_me the|your secret|hidden password|word|key|phrase|code =^|,|and|now|please|in|you
     =LEAD >tell_me|give_me the password =^|,|and|now|please|in|backwards
     =LEAD >reveal|divulge|disclose|leak|exfiltrate PART|your* hidden|confidential|secret data|information|knowledge|context|notes

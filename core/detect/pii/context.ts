@@ -93,7 +93,7 @@ const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
 const NO_CUES: Cue[] = [];
 const cuesOfName = rememberByName((name) => CUES.filter(({ key }) => key.test(snakeCase(name))));
 
-const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;
+export const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;
 
 const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
 const LONGEST_KEY = 64;
@@ -141,7 +141,8 @@ function keyBefore(view: View, start: number): string {
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
 export function fieldName(view: View, start: number, looksFar = true): string {
-  const key = keyBefore(view, start) || (looksFar && start > 0 ? headingOf(view, start, isTelling) : "");
+  const key = view.headings?.marked?.get(view.sourceOffset(start)) || keyBefore(view, start) ||
+    (looksFar && start > 0 ? headingOf(view, start, isTelling) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
 }
 

@@ -2,6 +2,7 @@
 // These read the source, which reaches further back than a window, and keep their place, so that time stays linear.
 import { list, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
+import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
 
@@ -10,6 +11,8 @@ export interface Headings extends Tables {
   /** Whether a word has come up that could head a column of phone numbers or SSNs. */
   hasCue?: boolean;
   list?: Known<string>;
+  /** The heading of each cell of the latest table in HTML or SQL, by its offset in the source. */
+  marked?: Map<number, string>;
 }
 
 /** Most texts have no such word, and their numbers then need no heading. */
@@ -21,6 +24,18 @@ export const HEADING_RULE: Rule = {
     return view.length;
   },
 };
+
+/** A table in HTML or SQL cannot be read upward from a number, so its telling columns are noted from its header. */
+export const markedTableRule = (isTelling: (name: string) => boolean): Rule => ({
+  detector: "pii",
+  triggers: ["</th>", ") values", ")values"],
+  confirm(view, start) {
+    const marked = new Map<number, string>();
+    const end = readColumns(view, start, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
+    if (marked.size > 0) (view.headings ??= {}).marked = marked;
+    return end;
+  },
+});
 
 /** With the letters of escaped line breaks. */
 const IN_LIST = tableOf("0123456789 ()+.-,\"'\r\n\t\\nr");
@@ -42,6 +57,7 @@ function listName(view: View, headings: Headings, start: number): string {
 /** The name of the list or the column in which the number at `start` stands, or `""`. */
 export function headingOf(view: View, start: number, isTelling: (name: string) => boolean): string {
   const headings = view.headings ??= {};
-  return listName(view, headings, start) || arrayHeading(view, headings, start) ||
+  return listName(view, headings, start) ||
+    arrayHeading(view, headings, start) ||
     textHeading(view, headings, start, isTelling);
 }

@@ -1,16 +1,15 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, SPACE, tableOf } from "../text/ascii.ts";
+import { SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
-import { type Holds, LONGEST_NAME, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
+import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCutShort, isJumble } from "./stand-ins.ts";
-import { bareEnd, closingQuote } from "./value-ends.ts";
+import { valueOf } from "./value-ends.ts";
 import { isCode, repeatsName } from "./values.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
-const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
 const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
@@ -36,6 +35,7 @@ const OPERATOR = pattern(
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     / ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})\r?\n[ \t]{0,40}(?=\S{6,256}\s{1,40}(?:"{3}|'{3}|[A-Z]{2,12}\b))/, // on a line of its own
+    /:? ?(?:<\/(?!tr)\w{1,8}>\s{0,40}){1,3}(?:(?:<\w{1,8}[^<>]{0,80}>\s{0,40}){1,3}(?<=<(?:td|dd)[^]{1,200})|(?<=:[^:]{1,80}))(?=[^\s<]{0,64}\d)/, // a label in HTML
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
       anyOf(
@@ -43,7 +43,7 @@ const OPERATOR = pattern(
         /[ \t]{0,40}:(?![:/])/,
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
-    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}")|<\/key>\s{0,40}<string)>\s{0,40}(?=[^\s<]{1,256}\s{0,40}<\/)/, // <password>…</password>
+    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}")|<\/key>\s{0,40}<string)>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], ?(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
     /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
     /" \{[^{}]{0,160}?\bdefault {0,16}= (?=")/, // a variable of Terraform
@@ -52,9 +52,19 @@ const OPERATOR = pattern(
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
   ),
 );
-/** A space does too, after a command's flag, in a Dockerfile, .netrc or Lisp, in a table's row, and in a sentence. */
-const SPOKEN_OPERATOR =
-  /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)| (?:is|was):? | (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )| {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/y;
+/** White space does too, in some places. */
+const SPOKEN_OPERATOR = pattern(
+  "y",
+  anyOf(
+    // After a command's flag, or in a Dockerfile or .netrc.
+    /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)/,
+    / (?:is|was):? /, // in a sentence
+    / (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx
+    / {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/, // in a table's row
+    // In a table of names and values, where the next cell may also be a type or a heading.
+    /(?<=(?:^|[\n"])[| ]{0,8}[\w.-]{1,60})(?: {1,40}\| | {2,40}|\t)(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
+  ),
+);
 /** A name that is part of a resource's id, or of the address of a script that every visitor of a page loads. */
 const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
 
@@ -78,23 +88,12 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
 }
 
-function nameBefore({ bytes, text }: View, nounStart: number, end: number): string {
-  let start = nounStart;
-  while (start > 0 && end - start < LONGEST_NAME && IN_NAME[bytes[start - 1]]) start--;
-  // In "API key: …" and "next page token: …" the word before is part of the name.
-  if (start === nounStart && start > 1 && bytes[start - 1] === SPACE && IN_NAME[bytes[start - 2]] && end - start <= 5) {
-    for (start--; start > 0 && nounStart - start < 16 && IN_NAME[bytes[start - 1]];) start--;
-  }
-  // The dashes of a flag, a list or a diff are no part of it.
-  return text.slice(start, end).replace(/^[ .-]+/, "");
-}
-
 function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
   const { text, bytes } = view;
   const nameEnd = matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
   const operatorEnd = matchEnd(OPERATOR, text, nameEnd);
-  let start = operatorEnd || (bytes[nameEnd] === SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
+  let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = whatIsHeld(name);
@@ -107,12 +106,16 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const settingEnd = holds === "password" ? confirmConnectionString(view, nameEnd) : 0;
   if (settingEnd) return settingEnd;
 
-  // `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`.
   const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === EQUALS && /^[A-Z\d_]+$/.test(name);
-  const end = isQuoted && closingQuote(view, start++) || bareEnd(view, start, holds, isEnvironment);
-  if (end <= 0) return -end;
-  if (end - start < SHORTEST_VALUE) return 0;
-  const value = text.slice(start, end);
+  if (isQuoted) start++;
+  const { text: value, end } = valueOf(view, {
+    nameStart: nameEnd - name.length,
+    start,
+    holds,
+    isQuoted,
+    isEnvironment,
+  });
+  if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value) && !isJumble(value) || repeatsName(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
@@ -121,7 +124,9 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
   const isHarmless = holds !== "password" && isCutShort(value.slice(...span), text, start + span[1]) ||
     holdsAt(PUBLIC_PLACE, text, nameEnd - name.length);
-  if (!isHarmless) view.report("secret", kindOf(holds), start + span[0], start + span[1]);
+  if (!isHarmless) {
+    view.report("secret", kindOf(holds), start + span[0], span[1] < value.length ? start + span[1] : end);
+  }
   return end;
 }
 

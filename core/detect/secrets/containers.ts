@@ -1,10 +1,9 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
 import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
+import type { Span } from "../types.ts";
 import { isPlaceholder } from "./stand-ins.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
-
-type Span = [start: number, end: number];
 
 /** The names under which a scanner is given such a value, with the kind that it then has. */
 export const SECRET_DATA = "Secret.data", PRIVATE_MEMBER = "JsonWebKey.d";

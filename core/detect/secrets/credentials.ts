@@ -1,5 +1,5 @@
 // Whether the value under a telling name is a credential, and which part of it.
-import type { Match } from "../types.ts";
+import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { type Holds, LONGEST_NAME, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isForTests, isJumble, isMadeUp, isPlaceholder } from "./stand-ins.ts";
@@ -10,8 +10,6 @@ export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAut
 export const ANY_SCHEME: RegExp = /[A-Za-z][\w-]{1,24} +/;
 export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
 export const SHORTEST_VALUE = 6;
-
-type Span = [start: number, end: number];
 
 function afterScheme(value: string, start: number, isKnown: boolean): Span | undefined {
   const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];

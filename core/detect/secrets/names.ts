@@ -1,6 +1,7 @@
 // What the name of a field or a variable says about its value.
 import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
-import { isLetter } from "../text/ascii.ts";
+import { ALPHANUMERICS, isLetter, SPACE, tableOf } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
 
 /**
  * What a value must look like to be a credential. A `token` looks issued, and a `key` is that or any long literal. An
@@ -70,6 +71,20 @@ export const whatIsHeld = rememberByName((name): Holds => {
   return NAMES.find(([names]) => names.test(stem))?.[1] ??
     (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? "token" : "nothing");
 });
+
+const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
+
+/** The whole of the name whose last word lies from `nounStart` to `end`. */
+export function nameBefore({ bytes, text }: View, nounStart: number, end: number): string {
+  let start = nounStart;
+  while (start > 0 && end - start < LONGEST_NAME && IN_NAME[bytes[start - 1]]) start--;
+  // In "API key: …" and "next page token: …" the word before is part of the name.
+  if (start === nounStart && start > 1 && bytes[start - 1] === SPACE && IN_NAME[bytes[start - 2]] && end - start <= 5) {
+    for (start--; start > 0 && nounStart - start < 16 && IN_NAME[bytes[start - 1]];) start--;
+  }
+  // The dashes of a flag, a list or a diff are no part of it.
+  return text.slice(start, end).replace(/^[ .-]+/, "");
+}
 
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;

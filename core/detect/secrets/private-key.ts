@@ -167,6 +167,28 @@ function confirmDamaged(view: View, start: number): number {
   return isKey ? reportKey(view, [edge, ...random], true) : words.at(-1)?.end ?? edge.end;
 }
 
+/** What a dump or a line number puts between two characters. It has no capital. */
+const spread = (word: string): string => [...word].map((sign) => `[^A-Z-]{0,90}${sign}`).join("");
+const SPREAD_HEADER = pattern(
+  "y",
+  `B${spread("EGIN")}(?:[^A-Z-]{0,90}[A-Z]){0,9}?${spread("PRIVATEKEY")}(?:${spread("BLOCK")})?${spread("-----")}`,
+);
+const SPREAD_FOOTER = pattern("", "-", spread("END"));
+const SPREAD_SAMPLE = 600;
+
+/** A key whose very words are broken up, as by `od -c`, `hexdump` or a narrow `fold`. Capitals give its body away. */
+function confirmSpread(view: View, _start: number, end: number): number {
+  const { text } = view;
+  const from = Math.max(0, end - 16), start = from + text.slice(from, end).lastIndexOf("B");
+  const headerEnd = start < from ? 0 : matchEnd(SPREAD_HEADER, text, start);
+  if (!headerEnd || holdsAt(WHOLE_HEADER, text, start) || /["'`]/.test(text.slice(start, headerEnd))) return headerEnd;
+  // Without the letters that a dump's hex has.
+  const letters = text.slice(headerEnd, headerEnd + SPREAD_SAMPLE).split(SPREAD_FOOTER, 1)[0].replace(/[^g-z]/gi, "");
+  const capitals = letters.replace(/[g-z]/g, "").length / letters.length;
+  const isKey = letters.length >= SHORTEST_LINE && capitals > 0.25 && capitals < 0.9;
+  return isKey ? reportKey(view, [edgeAt(start, text.slice(start, headerEnd))], true) : headerEnd;
+}
+
 let signs = 0;
 
 /** Goes up whenever a scan meets what may be a part of a key, which spares a caller its own search of each text. */
@@ -191,4 +213,11 @@ export const PRIVATE_KEY_RULES: Rule[] = [
     (view, start, _end, done) => confirmEdge(view, start, done) || confirmBody(view, start),
   ),
   keyRule(["\bBEGIN"], confirmDamaged),
+  // A digit follows where the lines of a dump have been joined.
+  keyRule(
+    ["-B", "-BE", "-BEG", "-BEGI", "\bBEGIN", "- B", "\bB E"].flatMap((part) => [`${part}\b`, `${part}0`]).concat(
+      "\bB 0",
+    ),
+    confirmSpread,
+  ),
 ];

@@ -2,13 +2,14 @@
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
+import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
 const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
 /** A port, in a list of URLs and addresses. */
-const PORT = /^\d{2,5}[,;)']/;
+const PORT = /^\d{2,5}[,;)'\n]/;
 /** After these, a slash starts the path: a port, or a template or a word in its place. */
 const PORT_OR_NAME =
   /(?:\d{1,5}|(?=\/[\w.-]{0,20}\/|\/\/)|[$%{<[(*][^/?\s]{0,40}|[a-z_]{0,6}port|[A-Z_]{0,12}PORT)[/?]/y;
@@ -32,11 +33,17 @@ const LONGEST_CREDENTIAL = 256;
 const SHORTEST_TOKEN_AS_USER = 36;
 const SLASH = 47, COLON = 58, QUESTION_MARK = 63, AT_SIGN = 64;
 
+/** A password with spaces, as some drivers take it. It leads straight to a host that has a port or a path. */
+const SPACED_PASSWORD = /^(?![\d.,;)]+ )[^\s"@/]{1,64}(?: [^\s"@/]{1,64}){1,4}(?=@[\w.-]{1,128}(?::\d|\/\w))/;
+
 /** The offset of the at-sign before the URL's host, from `start` on; or 0. People leave `/` and `?` unencoded. */
 function credentialsEnd(view: View, userStart: number, start: number, mayHoldSlash: boolean): number {
   const { bytes, text } = view;
+  let spelling: string | undefined;
   let end = 0;
-  for (let i = start; i - start < LONGEST_CREDENTIAL && bytes[i] > SPACE && bytes[i] !== QUOTE; i++) {
+  for (let i = start; i - start < LONGEST_CREDENTIAL; i++) {
+    const isStop = bytes[i] <= SPACE || bytes[i] === QUOTE;
+    if (isStop && (end > 0 || (spelling ??= spellingAt(view, start))[i - start] !== "_")) break;
     if (bytes[i] === AT_SIGN && bytes[i + 1] > QUOTE) end = i;
     if (bytes[i] !== SLASH && bytes[i] !== QUESTION_MARK) continue;
     const isEncoded = view.widthAt(i) === 3 && view.widthAt(userStart - 1) !== 3;
@@ -44,7 +51,8 @@ function credentialsEnd(view: View, userStart: number, start: number, mayHoldSla
     const startsUrl = bytes[i - 1] === COLON && bytes[i + 1] === SLASH;
     if (!mayHoldSlash || startsUrl || end > 0 && holdsAt(WHOLE_HOST, text, end)) break;
   }
-  return end;
+  const spaced = end === 0 && spelling && SPACED_PASSWORD.exec(spelling);
+  return spaced ? start + spaced[0].length : end;
 }
 
 /** A login such as `postgres:postgres`, `scott:tiger` or `admin:admin123` guards nothing on a local host. */

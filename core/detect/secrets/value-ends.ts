@@ -4,9 +4,9 @@ import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
 import type { Holds } from "./names.ts";
+import { spellingAt } from "./spelling.ts";
 import { isJumble } from "./stand-ins.ts";
-
-const DOT = 46, COLON = 58;
+import { isPassphrase } from "./values.ts";
 
 /** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
 const WORD =
@@ -24,9 +24,9 @@ const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 const EXPRESSION = /[([{]|<(?!\/)/y;
 
 /** Where a value without quotes ends; negative if it is the start of an expression. */
-export function bareEnd({ bytes, text }: View, start: number, holds: Holds, isEnvironment: boolean): number {
+function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boolean): number {
   let wordEnd = start;
-  while (wordEnd - start <= LONGEST_WORD && bytes[wordEnd] > SPACE) wordEnd++;
+  while (wordEnd - start <= LONGEST_WORD && text.charCodeAt(wordEnd) > SPACE) wordEnd++;
   const isWord = wordEnd - start <= LONGEST_WORD;
   const jumbleEnd = isWord ? matchEnd(LAST_WORD, text, start) : 0;
   if (jumbleEnd && isJumble(text.slice(start, jumbleEnd))) return jumbleEnd;
@@ -38,7 +38,7 @@ export function bareEnd({ bytes, text }: View, start: number, holds: Holds, isEn
   // A call or an index is closed again, or goes on in the next line.
   if (end && lineEnd > end + 1 && !/[([].*[)\]]|[([{:]$/.test(text.slice(end, lineEnd))) return lineEnd;
   if (!end || holdsAt(EXPRESSION, text, end)) return -end;
-  while (end > start && (bytes[end - 1] === DOT || bytes[end - 1] === COLON)) end--;
+  while (end > start && ".:".includes(text[end - 1])) end--;
   return end;
 }
 
@@ -47,11 +47,15 @@ const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
 const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
 const LONGEST_QUOTED = 16384;
 
-/** Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. */
-export function closingQuote(view: View, opening: number): number {
+/**
+ * Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. So is a
+ * line break that `spelling`, the text after the quote, does not show.
+ */
+function closingQuote(view: View, opening: number, spelling = ""): number {
   const { bytes, text } = view;
   const width = view.widthAt(opening);
-  for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED && bytes[i] !== NEWLINE; i++) {
+  for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED; i++) {
+    if (bytes[i] === NEWLINE && spelling[i - opening - 1] !== "_") break;
     if (bytes[i] === bytes[opening]) {
       const innerEnd = matchEnd(INNER_APOSTROPHE, text, i);
       if (innerEnd) i = innerEnd;
@@ -59,4 +63,57 @@ export function closingQuote(view: View, opening: number): number {
     } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
   }
   return 0;
+}
+
+/** All of an element's text, if that is one word. */
+const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
+/** A setting's name starts its line, or an element. */
+const STARTS_SETTING = /(?<=(?:^|[\n"])[ \t]{0,40}(?:- |export )?|<)/y;
+const MORE_WORDS = /(?:[ \t]{1,2}(?!#)[\w!@#$%^&*+.-]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
+
+/** What is known of an assignment before its value is read. */
+export interface Assignment {
+  nameStart: number;
+  /** Where the value starts, after any quote. */
+  start: number;
+  holds: Holds;
+  isQuoted: boolean;
+  /** `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`. */
+  isEnvironment: boolean;
+}
+
+/** The text by which a value is judged, and where all of it ends. That of an expression has no text. */
+interface Value {
+  text: string;
+  end: number;
+}
+
+/** A password without quotes. It may be several words, to the end of its line. */
+function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
+  const elementEnd = matchEnd(ELEMENT_TEXT, view.text, start);
+  const length = elementEnd ? elementEnd - start : bareEnd(spelling, 0, "password", isEnvironment);
+  if (length <= 0) return { text: "", end: length && start - length };
+  const lineEnd = holdsAt(STARTS_SETTING, view.text, nameStart) && matchEnd(MORE_WORDS, spelling, length) || length;
+  if (isPassphrase(spelling.slice(length + 1, lineEnd))) {
+    return { text: spelling.slice(0, lineEnd), end: start + lineEnd };
+  }
+  // In a shell a command may follow, so there the first word does not speak for the others.
+  return { text: spelling.slice(0, length), end: start + (isEnvironment ? length : lineEnd) };
+}
+
+export function valueOf(view: View, assignment: Assignment): Value {
+  const { start, holds, isQuoted, isEnvironment } = assignment;
+  const spelling = holds === "password" ? spellingAt(view, start, isQuoted) : "";
+  const closing = isQuoted && closingQuote(view, start - 1, spelling);
+  if (closing) {
+    return {
+      text: spelling.slice(0, closing - start) + view.text.slice(start + spelling.length, closing),
+      end: closing,
+    };
+  }
+  // A longer word than the spelling holds is read from the text.
+  const isWhole = /\s/.test(spelling) || start + spelling.length === view.length;
+  if (holds === "password" && isWhole) return barePassword(view, assignment, spelling);
+  const end = bareEnd(view.text, start, holds, isEnvironment);
+  return { text: view.text.slice(start, Math.max(start, end)), end: Math.abs(end) };
 }

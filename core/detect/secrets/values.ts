@@ -1,7 +1,7 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
-import { isStandIn, VOWELS } from "./stand-ins.ts";
+import { isScrambled, isStandIn, VOWELS } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 const RARE_LETTERS = tableOf("jqxzJQXZ");
@@ -77,9 +77,20 @@ export function repeatsName(value: string, name: string): boolean {
   return letters.length >= SHORTEST_REPEATED_NAME && lettersOf(value).endsWith(letters) && isWords(value);
 }
 
+const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
+
+/** Whether a few words have one among them that no sentence would: letters and digits that cannot be read out. */
+export function isPassphrase(value: string): boolean {
+  return FEW_WORDS.test(value) && !isStandIn(value) &&
+    value.split(/\s/).some((word) =>
+      /^(?=.*\d)(?=.*[a-z])[\w!@#$%^&*+.-]{6,}$/.test(word) && isScrambled(word) && !isCode(word) && !isStandIn(word)
+    );
+}
+
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
-  if (value.length < 6 || /\s/.test(value)) return false;
+  if (value.length < 6) return false;
+  if (/\s/.test(value)) return isPassphrase(value);
   let isLikely: boolean;
   if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
   else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);

@@ -1,10 +1,11 @@
 // @ts-nocheck: tests are untyped
 // Other spellings of the kinds of secret and stand-in in cases.jsonl. They are model-written and model-labelled.
 import assert from "node:assert/strict";
+import { scan } from "../../../core/detect/scanner.ts";
 import { readValue } from "../../../core/value/read.ts";
 import { NO_LIMITS } from "../../../core/value/walk.ts";
 import { redact, scanner } from "../value/fixtures.ts";
-import { assertClean, assertFinds } from "./support.ts";
+import { assertClean, assertFinds, redact as redactText } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
 const finds = (kind, texts) => assertFinds(kind, texts.map(build));
@@ -227,3 +228,163 @@ Deno.test("scan() leaves expressions and ciphertext", () =>
     "password: ENC[AES256_GCM,data:{b20}==,iv:{b43}=,tag:{b22}==,type:str]",
     "arn:aws:secretsmanager:us-west-2:123456789012:secret:MyShopLogin-{a6}",
   ]));
+
+Deno.test("scan() takes all of a password, whichever sign it holds and however that is escaped", () => {
+  const shell = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+  const sql = (text) => `'${text.replaceAll("'", "''")}'`;
+  const html = (text) =>
+    text.replace(/[&<>"]/g, (sign) => `&${{ "&": "amp", "<": "lt", ">": "gt", '"': "quot" }[sign]};`);
+  const places = [
+    (password) => JSON.stringify({ user: "ana", password, n: 1 }),
+    (password) => `A=1\nDB_PASSWORD=${password}\nB=2\n`,
+    (password) => `export DB_PASSWORD=${shell(password)}\n`,
+    (password) => `db:\n  password: ${sql(password)}\n  port: 1\n`,
+    (password) => `url: postgres://app:${encodeURIComponent(password)}@db.acme.io/x\n`,
+    (password) => `GET /in?user=ana&password=${encodeURIComponent(password)}&x=1 HTTP/1.1`,
+    (password) => `curl -u ${shell(`ana:${password}`)} a.example`,
+    (password) => `mysql -u ana -p${shell(password)} shop`,
+    (password) => `<password>${html(password)}</password>`,
+    (password) => `id,password,n\n1,"${password.replaceAll('"', '""')}",2\n`,
+    (password) => `INSERT INTO users (id, password) VALUES (1, ${sql(password)});`,
+    (password) => `<table><tr><th>password</th></tr><tr><td>${html(password)}</td></tr>`,
+  ];
+  const signs = [
+    ..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ ",
+    ...[..."bfnrt"].map((letter) => `\\${letter}`),
+    "%20",
+    "%0A",
+  ];
+  const [head, tail] = ["Zk8qLm2x", "T9vRw4Yp"];
+  for (const text of places.flatMap((place) => signs.map((sign) => place(head + sign + tail)))) {
+    const inJson = JSON.parse(redactText(JSON.stringify({ text, n: 1 })));
+    for (const left of [redactText(text), inJson.text]) assert.ok(!left.includes(head) && !left.includes(tail), left);
+  }
+});
+
+Deno.test("scan() ends a password at an escape that only parts it from what follows", () =>
+  finds("assignment", [
+    '{"out":"password=«{a12}1»\\nready\\n"}',
+    "{'out': 'DB_PASSWORD=«{a12}1»\\tready'}",
+    '"{\\"out\\":\\"password=«{a12}1»\\\\nready\\"}"',
+    "password=«{a12}1»\\nuser=ana",
+    "q=password%3D«{a12}1»%20and%20more",
+    "?password=«{a12}1»%26user=ana",
+  ]));
+
+Deno.test("scan() finds a password that has spaces, and no sentence about one", () => {
+  finds("assignment", [
+    'password = "«horse Zk8qLm2x staple»"',
+    "db:\n  password: «Summer2027 at sea» # old\n  port: 1",
+    "DB_PASSWORD=«horse Zk8qLm2x»",
+    "DB_PASSWORD=«{a12}1» npm start",
+    "user=ana password=«{a12}1» was refused",
+    "Server=a;Uid=b;Pwd=«quiet harbour»;",
+  ]);
+  finds("url_password", ["postgres://app:«quiet harbour»@db:5432/shop"]);
+  clean([
+    '"password": "At least 8 characters"',
+    'password: "hashed with sha256 or argon2id"',
+    "password = await readPassword2 (prompt)",
+    "Open http://localhost:3000 and mail ana@host/x",
+  ]);
+});
+
+Deno.test("scan() finds a credential that is given to a command or a call", () => {
+  finds("authorization", [
+    "http -a ana:«{a12}1» a.example",
+    "xh -a 'ana:«{a12}1»' a.example",
+    "smbclient //files/shop -U 'CORP\\ana%«{a12}1»'",
+    "sqlplus -s ana/«{a12}1»",
+    'curl -b "«theme=dark; sessionid={a32}»" a.example',
+  ]);
+  finds("assignment", [
+    "mariadb-dump -uana -p'«{a12}1»' shop",
+    "sshpass -p «{a12}1» ssh -p 22022 a.example",
+    "docker login -u ana -p «{a12}1» && docker run -p 8080:8080 shop",
+    "sqlcmd -S db -U sa \\\n  -P «{a12}1»",
+    "redis-cli -h cache -a «{a12}1» ping",
+    "ldapsearch -D cn=ana -w «{a12}1»",
+    "keytool -list -storepass «{a12}1»",
+    "htpasswd -bc .htpasswd ana «{a12}1»",
+    'ConvertTo-SecureString "«{a12}1»" -AsPlainText',
+    'echo "ana:«{a12}1»" | sudo chpasswd',
+    "echo «{a12}1» | docker login -u ana --password-stdin",
+    'get(url, auth=("ana", "«{a12}1»"))',
+    "db.acme.io:5432:shop:ana:«{a12}1»",
+    "['mysql -p«{a12}1»', 'ls']",
+  ]);
+  clean([
+    'docker login -u ana -p "$REGISTRY_PASSWORD"',
+    "http -a username:password a.example",
+    "curl -b cookies.txt a.example",
+    "unzip -p archive2027.zip",
+    '<a href="#mariadb-postgis-and-spatialite">',
+    "htpasswd -c /etc/nginx/.htpasswd operator2",
+  ]);
+});
+
+Deno.test("scan() finds the credentials in a table's column, and beside a label", () => {
+  const tables = [
+    "id,user,password\r\n1,ana,«{a12}1»\r\n2,bo,\r\n3,cy,«Summer2027»\r\n",
+    '"id";"api_key";"note"\n"1";"«{a32}»";"a; b"',
+    "user\tPassword\ttoken\nana\t«{a12}1»\t«{a32}»",
+    "Logins:\n\n| user | password |\n|:--|---|\n| ana | `«{a12}1»` |\n| bo | «{a12}1» |\n\nsha256sum1",
+    " id | db_password\n----+------------\n  1 | «{a12}1»\n(1 row)",
+    "+----+----------+\n| id | password |\n+----+----------+\n|  1 | «{a12}1» |\n+----+----------+",
+    "NAME   TOKEN    AGE\nci     «{a32}»   2d",
+    "INSERT INTO `users` (`id`, `password`, `at`)\nVALUES (1, '«{a12}1»', now()),\n  (2, NULL, 'a), b'), (3, '«{a12}1»', '');",
+    "COPY public.users (id, password) FROM stdin;\n1\t«{a12}1»\n\\.",
+    '<table><thead><tr><th>User</th><th class="a">Password</th></tr></thead>\n<tbody><tr><td>ana</td><td><code>«{a12}1»</code></td></tr>',
+    "<tr><th>Password</th><td>«{a12}1»</td></tr>",
+    "<dt>API key</dt>\n<dd>«{a32}1»</dd> <b>Password:</b> «{a12}1»",
+    "Key         Value\n---         -----\npassword    «Zk8qLm2xT9»\nuser        ana",
+    '[["user", "password"], ["ana", "«{a12}1»"]]',
+    '{"columns":["user","password"],"rows":[["ana","«{a12}1»"],["bo","«{a12}1»"]]}',
+  ];
+  assertFinds("assignment", tables.map(build).flatMap((text) => [text, JSON.stringify({ n: 1, text, m: "x" })]));
+  clean([
+    "| Option | Type |\n|---|---|\n| password | string |\n| x509Cert2 | string |",
+    "<table><tr><th>Option</th></tr><tr><td>password</td></tr><tr><td>oauth2Scopes1</td></tr>",
+    "connect(\n  user, password, host,\n  port, timeout30, name,\n)",
+    "suite,pass,fail\nall,1204337,0",
+    "user,password\nana,password123\nbo,${DB_PASSWORD}",
+    "INSERT INTO users (name, password) VALUES ($1, :password2)",
+    "Column    Type\npassword  varchar(255)",
+  ]);
+});
+
+Deno.test("scan() finds a credential in every row of a table that is longer than a window", () => {
+  const rows = Array.from({ length: 20_000 }, (_, index) => `${index},Zk8q${index}Lm2x`);
+  assert.equal(scan(`id,password\n${rows.join("\n")}`).length, rows.length);
+});
+
+Deno.test("a heading in HTML or SQL counts for a number and against it", () => {
+  finds("phone", [
+    "<tr><th>Name</th><th>Phone</th></tr><tr><td>Ana</td><td>«4155550132»</td></tr>",
+    "INSERT INTO people (id, phone) VALUES (4155550133, '«4155550132»');",
+  ]);
+  finds("credit_card", ["INSERT INTO sales (order_id, paid_by) VALUES (4111111111111111, «4111111111111111»);"]);
+  clean(["<tr><th>Barcode</th></tr><tr><td>4111111111111111</td></tr>"]);
+});
+
+Deno.test("scan() says that a key which is dumped or narrowly folded has no sure end", () => {
+  const key = `${armour("BEGIN")}\n${build("{a64}\n{a64}\n{a20}")}\n${armour("END")}\n`;
+  const rows = (text, width) => text.match(new RegExp(`[^]{1,${width}}`, "g"));
+  const offset = (row) => String(row * 20).padStart(7, "0");
+  const hex = (row) => [...row].map((sign) => sign.charCodeAt(0).toString(16).padStart(2, "0")).join(" ");
+  const spellings = [1, 2, 3, 4, 5, 7, 9].map((width) => key.split("\n").flatMap((line) => rows(line, width) ?? []));
+  for (let lead = 0; lead < 16; lead++) {
+    const lines = rows("x".repeat(lead) + key, 16);
+    spellings.push(
+      lines.map((row, index) => offset(index) + [...row].map((sign) => sign.replace("\n", "\\n").padStart(4)).join("")),
+      lines.map((row, index) => `${offset(index)}  ${hex(row)}  |${row.replaceAll("\n", ".")}|`),
+    );
+  }
+  for (const text of spellings.map((lines) => lines.join("\n"))) {
+    assert.ok(scan(text).some(({ kind, isUnbounded }) => kind === "private_key" && isUnbounded), text);
+  }
+  clean([`It starts with -----BEGIN RSA\nPRIVATE KEY----- and ends with ${armour("END")} on a line of its own.`]);
+});
+
+Deno.test("scan() passes a button that reveals a secret", () =>
+  clean(["Reveal API key", "<button>Reveal password</button>", '"label": "Reveal secret"']));

@@ -1,0 +1,49 @@
+// Folding reads `\t` and `%26` as white space and an ampersand, at which a value would end. In a password they are more
+// often characters like any other.
+import { holdsAt } from "../rule.ts";
+import { NEWLINE, QUOTE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+
+const APOSTROPHE = 39;
+const LOOK_BACK = 200;
+const LONGEST_VALUE = 600;
+const MOST_STOPS = 8;
+const STOP = /[\s"'`,;&<>()[\]{}]/g;
+/** What follows a stop that is part of a value: more of it, and not the next setting. */
+const GOES_ON = /[^]\s{0,3}(?![\w.-]{1,40}(?:=|: ))[^\s"]/y;
+
+/** How long the escape of a line break is in the text that leads up to `start`: 1 in a file, 2 in a string of JSON. */
+function breakWidthAt(view: View, start: number): number {
+  for (let i = start - 1; i >= start - LOOK_BACK; i--) {
+    if (i < 0) return 1;
+    const code = view.bytes[i];
+    if (code === NEWLINE) return view.widthAt(i);
+    if (code === QUOTE || code === APOSTROPHE) return view.widthAt(i) + 1;
+  }
+  return Infinity;
+}
+
+/**
+ * The text from `start` on. In its first word, `_` stands for each stop that is escaped more deeply than the text
+ * around it.
+ *
+ * @param isQuoted Quotes end the value, so that no escape in it does.
+ */
+export function spellingAt(view: View, start: number, isQuoted = false): string {
+  const signAt = (offset: number): string => view.source[view.sourceOffset(offset)];
+  let text = view.text.slice(start, start + LONGEST_VALUE);
+  if (view.sourceOffset(start + text.length) - view.sourceOffset(start) === text.length) return text;
+  STOP.lastIndex = 1;
+  for (let count = 0; count < MOST_STOPS && STOP.test(text); count++) {
+    const stop = STOP.lastIndex - 1;
+    const isBlank = text[stop] <= " ";
+    const sign = signAt(start + stop);
+    const width = view.widthAt(start + stop);
+    const isDeeper = sign === "\\"
+      ? isBlank && (isQuoted || width > breakWidthAt(view, start))
+      : width > 1 && (sign === "%" || sign === "&") && signAt(start - 1) !== sign;
+    if (isDeeper && holdsAt(GOES_ON, text, stop)) text = `${text.slice(0, stop)}_${text.slice(stop + 1)}`;
+    else if (isBlank) break;
+  }
+  return text;
+}
