@@ -157,7 +157,7 @@ export abstract class LedgerGate extends BaseGate {
   #take<Name extends Op>(reply: Reply<Name>, command: Command<Name> & { op: Name }, call?: ScannedCall): Pending<Name> {
     reply.abandoned?.forEach((receipt) => this.listeners.receipt(receipt));
     if (reply.unheard === undefined) return reply;
-    this.rulebook.predecessors.learn(reply.unheard);
+    this.rulebook.predecessors.learn(reply.unheard, command.now);
     return this.apply(command, call);
   }
 }

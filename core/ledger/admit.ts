@@ -3,12 +3,12 @@ import type { Approval, GovernanceDecision, TEECReceipt } from "../records.ts";
 import { resolveHold, withdrawApproval } from "./approvals.ts";
 import type { Books } from "./books.ts";
 import { copyOf } from "./claim.ts";
-import { decide, decisionOf, issueReceipt, objection, ownDecisionOf, recordDecision } from "./decisions.ts";
+import { decide, decisionOf, issueReceipt, objection, recordDecision, sharingDecisionOf } from "./decisions.ts";
 import { noteOwnLinks } from "./flow.ts";
 import { count, judge, lackOfRoom } from "./judge.ts";
 import { type Case, type Judgement, withTrials } from "./judgement.ts";
 import { holdForChange } from "./pins.ts";
-import { resumeSession } from "./sessions.ts";
+import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
 import { alwaysObjects, type HoldRequest, isDenial, type Ruling } from "./steps.ts";
 import { fault } from "./verdicts.ts";
@@ -86,10 +86,10 @@ function afterApprovals(books: Books, call: Admission, judgement: Judgement): Ru
 
 function turnAway(books: Books, call: Admission, ruling: Ruling & { approval?: Approval }): Admitted {
   const { subject, terms } = call;
-  // A session that keeps trying is not idle, and must not outwait its budget.
-  if (terms.keeps_sessions && books.find("session", subject.session_id)) {
-    books.tables.put("session", subject.session_id, resumeSession(books, subject.session_id, terms));
-  }
+  // A session that keeps trying is not idle, and must not outwait its budget, or one that stands in for it.
+  const name = subject.session_id;
+  const isCounted = (): unknown => books.find("session", name) ?? (call.predecessors && hasRoomForSession(books, name));
+  if (terms.keeps_sessions && isCounted()) books.tables.put("session", name, resumeSession(books, name, terms));
   const decision = decide(books, subject, ruling);
   const { approval } = ruling;
   if (decision.allowed || (approval && call.will_retry)) return { decision, approval };
@@ -122,7 +122,7 @@ export function admit(books: Books, call: Admission): Admitted {
   const isLetBy = enforced.action !== "ALLOW" && !call.has_run;
   count(books, call, (step) => isLetBy || trials.some((trial) => trial.step === step));
   if (call.argument_links?.length) noteOwnLinks(books, subject.session_id, terms, call.argument_links);
-  const decision = ownDecisionOf(subject, ruling, books.now, price.units, books.head.spent);
+  const decision = sharingDecisionOf(subject, ruling, books.now, price.units, books.head.spent);
   recordDecision(books, decision);
   books.tables.put("open", decision.decision_id, {
     decision,

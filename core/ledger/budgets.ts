@@ -2,7 +2,7 @@
 import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
-import { type BudgetStep, type Counter, keyOf, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
+import { type BudgetStep, type Count, keyOf, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
 import { gapOf } from "./succession.ts";
 import { NEVER, type Session, type Tally } from "./tables.ts";
 
@@ -20,7 +20,7 @@ function format1Spend(books: Books, { counter, period }: BudgetStep, names: Name
 }
 
 /** A session's tallies lie in its own row, so that they last as long as it does. */
-function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names): number {
+function spentOn(books: Books, counter: Count, step: BudgetStep, names: Names): number {
   const { head } = books;
   if (counter.key === TOTAL_SPEND) return head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? head.spent : 0;
   const tally = counter.per === "session"
@@ -30,7 +30,7 @@ function spentOn(books: Books, counter: Counter, step: BudgetStep, names: Names)
 }
 
 /** What is left, in money units. It is below nothing once an estimate or a charge has crossed the limit. */
-function unitsLeft(books: Books, step: BudgetStep, names: Names, counts: Counter[]): number {
+function unitsLeft(books: Books, step: BudgetStep, names: Names, counts: Count[]): number {
   let left = step.counter.limit;
   for (const counter of counts) left -= spentOn(books, counter, step, names);
   return books.head.upgraded_ms === undefined ? left : left - format1Spend(books, step, names);
@@ -42,7 +42,7 @@ export function overBudget(
   step: BudgetStep,
   names: Names,
   price: Price,
-  counts: Counter[],
+  counts: Count[],
 ): Objection | undefined {
   const { units, exact } = step.amount ?? price;
   const left = unitsLeft(books, step, names, counts);
@@ -74,16 +74,18 @@ export function spend(books: Books, step: BudgetStep, names: Names, price: Price
 export function listBudgets(books: Books, steps: readonly BudgetStep[]): BudgetState[] {
   const tallies = steps.length > 0 ? books.tables.keys("tally", MAX_LISTED) : [];
   return steps.map((step) => {
-    const { counter: { key, per, limit }, period, verdict: { findings: [source] } } = step;
-    const counters = [step.counter, ...gapOf(books, step.counter)?.twins ?? []];
-    const owners = per === "workspace"
-      ? [""]
-      : per === "session"
-      ? books.tables.keys("session", MAX_LISTED)
-      : tallies.filter((each) => each.startsWith(`${key}:`)).map((each) => each.slice(key.length + 1));
+    const { counter: { per, limit }, period, verdict: { findings: [source] } } = step;
+    const parts = [...gapOf(books, step.counter)?.past ?? [], step.counter];
+    const owners = per === "workspace" ? [""] : per === "session" ? books.tables.keys("session", MAX_LISTED) : [
+      ...new Set(
+        tallies.flatMap((each) =>
+          parts.some(({ key }) => each.startsWith(`${key}:`)) ? each.slice(each.indexOf(":") + 1) : []
+        ),
+      ),
+    ];
     const counts = owners.map((owner) => {
       const names = { agent_name: owner, user_id: owner, session_id: owner, tool_name: "*" };
-      const left = Math.min(...counters.map((counter) => unitsLeft(books, step, names, [counter])));
+      const left = unitsLeft(books, step, names, parts);
       return { owner, spent: fromUnits(limit - left), left: fromUnits(Math.max(0, left)) };
     }).filter(({ spent }) => spent > 0 || per === "workspace").sort((a, b) => b.spent - a.spent);
     return { ...source, per, limit: fromUnits(limit), renews_ms: period?.end_ms ?? null, counts };

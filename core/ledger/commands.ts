@@ -21,7 +21,7 @@ import type { Listing } from "./pins.ts";
 import type { PolicyCommands } from "./policies.ts";
 import type { Sender } from "./sender.ts";
 import type { Arrival, Settled, Settlement } from "./settle.ts";
-import type { BudgetStep, Predecessor } from "./steps.ts";
+import type { BudgetStep, LimitEntry } from "./steps.ts";
 import type { TaskCommands } from "./tasks.ts";
 import type { Turning } from "./turn.ts";
 
@@ -69,11 +69,11 @@ export type Command<Name extends Op = Op> = {
 
 /**
  * The ledger's answer, with the receipts of any calls that it closed as abandoned on the way. With `unheard` there is
- * no answer yet: the command must be sent again with the say of those limits.
+ * no answer yet: the command must be sent again with the say of those limits, by their names.
  */
 export type Reply<Name extends Op = Op> = Commands[Name]["reply"] & {
   abandoned?: TEECReceipt[];
-  unheard?: Predecessor[];
+  unheard?: Record<string, LimitEntry>;
 };
 
 /** Where one workspace's ledger lives. It applies each command atomically, and answers only once that is durable. */

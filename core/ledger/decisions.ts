@@ -38,7 +38,7 @@ export function speakerOf(names: Names): Omit<Names, "tool_name"> {
 }
 
 /** A decision that shares its lists with its verdict, and so must not reach a caller, who may change it. */
-export function ownDecisionOf(
+export function sharingDecisionOf(
   subject: Subject,
   ruling: Ruling,
   now: number,
@@ -73,7 +73,7 @@ export function ownDecisionOf(
 }
 
 /** A decision for a caller. */
-export const decisionOf: typeof ownDecisionOf = (...parts) => copyOf(ownDecisionOf(...parts));
+export const decisionOf: typeof sharingDecisionOf = (...parts) => copyOf(sharingDecisionOf(...parts));
 
 /** Counts a decision and chains it. */
 export function recordDecision(books: Books, decision: GovernanceDecision): void {

@@ -3,14 +3,14 @@ import type { Books } from "./books.ts";
 import { ALLOWED, objection, OBSERVED } from "./decisions.ts";
 import { unvouchedFlow } from "./flow.ts";
 import { type Case, type Judgement, merged, type Objector } from "./judgement.ts";
-import { countLimits, isLimit, overLimit } from "./limits.ts";
+import { countLimits, overLimit } from "./limits.ts";
 import { toolChanged } from "./pins.ts";
 import { lacksPrerequisite, withdraw } from "./prerequisites.ts";
 import { hasRoomForSlot } from "./rates.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { addToTotal } from "./spend.ts";
 import { isFrozen } from "./state.ts";
-import { actionOf, type LimitStep, type Objection, type Step } from "./steps.ts";
+import { actionOf, isLimit, type LimitStep, type Objection, type Step } from "./steps.ts";
 import { AGENT_FROZEN, isFault } from "./verdicts.ts";
 
 const NOBODY: readonly Objector[] = [];

@@ -1,6 +1,15 @@
 // What judging a call comes to, before it is carried out.
 import type { Finding, Verdict } from "../records.ts";
-import { actionOf, type Objection, type Price, type Ruling, type Step, type Subject, type Terms } from "./steps.ts";
+import {
+  actionOf,
+  type LimitStep,
+  type Objection,
+  type Price,
+  type Ruling,
+  type Step,
+  type Subject,
+  type Terms,
+} from "./steps.ts";
 
 /** A call, or a turn, as the ledger is asked about it. */
 export interface Case {
@@ -9,7 +18,7 @@ export interface Case {
   price: Price;
   steps: readonly Step[];
   /** The say of each limit that an edit has replaced, by its name. It is null if the limit does not apply. */
-  predecessors?: Record<string, Step | null>;
+  predecessors?: Record<string, LimitStep | null>;
 }
 
 /** A step that objected. */

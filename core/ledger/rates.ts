@@ -2,7 +2,7 @@
 // is stored in pages, so a check costs the same however large the limit, and it knows nothing of the limit's numbers.
 import type { Names } from "../records.ts";
 import type { Books } from "./books.ts";
-import { type Counter, keyOf, type Objection, type RateStep } from "./steps.ts";
+import { type Count, type Counter, keyOf, type Objection, type RateStep } from "./steps.ts";
 import type { RateLog } from "./tables.ts";
 
 const PAGE_SIZE = 128;
@@ -19,10 +19,10 @@ function timeAt(books: Books, key: string, log: RateLog | undefined, index: numb
 }
 
 /** The time so many calls back in format 1's ring, which had a place for each call that fits. */
-function ringTime(books: Books, counter: Counter, names: Names, back: number): number {
-  if (back > counter.limit) return -Infinity;
+function ringTime(books: Books, counter: Count, names: Names, back: number, size: number): number {
+  if (back > size) return -Infinity;
   const key = counter.per === "workspace" ? counter.key : keyOf(counter, names);
-  const place = ((books.find("window", key)?.next ?? 0) + counter.limit - back) % counter.limit;
+  const place = ((books.find("window", key)?.next ?? 0) + size - back) % size;
   const page = books.find("window", place < PAGE_SIZE ? key : `${Math.floor(place / PAGE_SIZE)}/${key}`);
   return page?.times[place % PAGE_SIZE] ?? -Infinity;
 }
@@ -43,8 +43,8 @@ function adjust(books: Books, key: string, log: RateLog, window_ms: number): voi
 }
 
 /** The time of the call that is so many back. */
-function timeBack(books: Books, counter: Counter, names: Names, back: number, window_ms: number): number {
-  if (counter.is_format_1) return ringTime(books, counter, names, back);
+function timeBack(books: Books, counter: Count, names: Names, back: number, window_ms: number): number {
+  if (counter.ring_size) return ringTime(books, counter, names, back, counter.ring_size);
   const key = keyOf(counter, names);
   const log = books.find("rate", key);
   if (log) adjust(books, key, log, window_ms);
@@ -52,7 +52,7 @@ function timeBack(books: Books, counter: Counter, names: Names, back: number, wi
 }
 
 /** How many of a log's calls are in the window, given that it is fewer than `tooMany`. */
-function callsInWindow(books: Books, counter: Counter, names: Names, tooMany: number, window_ms: number): number {
+function callsInWindow(books: Books, counter: Count, names: Names, tooMany: number, window_ms: number): number {
   let calls = 0;
   while (calls + 1 < tooMany) {
     const back = Math.floor((calls + tooMany) / 2);
@@ -63,7 +63,7 @@ function callsInWindow(books: Books, counter: Counter, names: Names, tooMany: nu
 }
 
 /** The objection of a limit whose calls lie in the logs of `counts`, of which the oldest comes first. */
-export function overRate(books: Books, step: RateStep, names: Names, counts: Counter[]): Objection | undefined {
+export function overRate(books: Books, step: RateStep, names: Names, counts: Count[]): Objection | undefined {
   const { counter: { limit, lasts_ms }, verdict } = step;
   for (let index = counts.length - 1, room = limit;; index--) {
     const wait_ms = timeBack(books, counts[index], names, room, lasts_ms) + lasts_ms - books.now;

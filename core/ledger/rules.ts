@@ -7,7 +7,6 @@ import { CURSOR_RULES } from "./cursors.ts";
 import { EXPOSURE_RULES } from "./exposures.ts";
 import { figures } from "./figures.ts";
 import { KEY_RULES, keyStands } from "./keys.ts";
-import { unheardPredecessors } from "./limits.ts";
 import { LOG_RULES, type LogQueries } from "./log.ts";
 import { LOGIN_RULES } from "./logins.ts";
 import { compareWithPin } from "./pins.ts";
@@ -17,7 +16,7 @@ import type { Preconditions, Unmet } from "./sender.ts";
 import { clearSession } from "./sessions.ts";
 import { receive, settle } from "./settle.ts";
 import { freeze, reset, resetSpend, state } from "./state.ts";
-import { notePolicy } from "./succession.ts";
+import { notePolicy, predecessorsOf } from "./succession.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
 import { TASK_RULES } from "./tasks.ts";
@@ -26,11 +25,31 @@ import { turn } from "./turn.ts";
 /** A store answers the other commands itself, through a `LogKeeper`. */
 type RuleOp = Exclude<Op, keyof LogQueries>;
 
+/** Runs a rule that counts a call or a charge, once the command has the say of every predecessor. */
+function counting<Name extends "admit" | "turn">(
+  rule: (books: Books, command: Command<Name>) => Reply<Name>,
+): typeof rule {
+  return (books, command) => {
+    notePolicy(books, command.terms);
+    const predecessors = predecessorsOf(books);
+    if (predecessors.length === 0) return rule(books, command);
+    const unheard = predecessors.filter(({ name }) => command.predecessors?.[name] === undefined);
+    if (unheard.length > 0) {
+      return { unheard: Object.fromEntries(unheard.map(({ name, counter }) => [name, counter.entry])) } as Reply<Name>;
+    }
+    const keeps_sessions = command.terms.keeps_sessions ||
+      predecessors.some(({ counter }) => counter.per === "session" && counter.unit !== "calls");
+    return rule(books, { ...command, terms: { ...command.terms, keeps_sessions } });
+  };
+}
+
+const charge = counting<"turn">(turn);
+
 const RULES: { [Name in RuleOp]: (books: Books, command: Command<Name>) => Reply<Name> } = {
-  admit,
+  admit: counting<"admit">(admit),
   settle,
   screen: (books, arrival) => ({ decision: receive(books, compareWithPin(books, arrival)) }),
-  turn,
+  turn: (books, turning) => (turning.usage ? charge : turn)(books, turning),
   find_open: (books, { retry_digest }) => ({ decision: findOpen(books, books.keyed(retry_digest)) }),
   freeze,
   reset(books, { only_spend }) {
@@ -65,14 +84,6 @@ function findUnmet(books: Books, { key_id, pushed, deployed }: Preconditions): U
   if (deployed !== undefined && !deployment.deployed.includes(deployed)) return { unmet: "deployed" };
 }
 
-/** What a gate must work out before a call or a charge can be counted, if anything. */
-function askFirst(books: Books, command: Command): Pick<Reply, "unheard"> | undefined {
-  if (command.op !== "admit" && (command.op !== "turn" || command.usage === undefined)) return undefined;
-  notePolicy(books, command.terms);
-  const unheard = unheardPredecessors(books, command);
-  return unheard && { unheard };
-}
-
 /**
  * The ledger's rules. Every store runs this one function, and only makes its effects atomic and durable. One that
  * cannot write goes without the sweep.
@@ -89,9 +100,7 @@ export function applyCommand<Name extends Op>(
   const sweepsItself = command.op === "sweep" || command.op === "reset";
   const swept = sweeps && command.now >= books.head.next_sweep_ms && !sweepsItself ? sweep(books) : undefined;
   books.sender = command.sender;
-  const reply = (askFirst(books, command as Command) ?? RULES[command.op as RuleOp](books, command as never)) as Reply<
-    Name
-  >;
+  const reply = RULES[command.op as RuleOp](books, command as never) as Reply<Name>;
   if (swept?.abandoned.length) reply.abandoned = swept.abandoned;
   return reply;
 }

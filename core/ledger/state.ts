@@ -2,7 +2,7 @@ import { fromUnits } from "../money.ts";
 import type { GateState } from "../records.ts";
 import type { Books } from "./books.ts";
 import { spendSamples } from "./spend.ts";
-import { keepGaps } from "./succession.ts";
+import { closeGaps } from "./succession.ts";
 
 export function isFrozen({ tables, head }: Books, agent: string): boolean {
   return tables.get("frozen", agent)?.epoch === head.epoch;
@@ -21,7 +21,7 @@ export function reset(books: Books): void {
   const { head } = books;
   Object.assign(head, { epoch: head.seq + 1, spent: 0, deny_count: 0, denials: {}, next_sample_ms: 0 });
   head.next_approval_expiry_ms = 0;
-  keepGaps(books, () => false);
+  closeGaps(books, () => true);
   books.record("reset", { timestamp_ms: books.now });
 }
 
@@ -30,7 +30,7 @@ export function resetSpend(books: Books): void {
   const { head } = books;
   Object.assign(head, { spend_round: head.spend_round + 1, spent: 0, next_sample_ms: 0 });
   books.tables.delete("history", "");
-  keepGaps(books, ({ unit }) => unit === "calls");
+  closeGaps(books, ({ unit }) => unit !== "calls");
   books.record("reset", { only: ["spend"], timestamp_ms: books.now });
 }
 

@@ -56,13 +56,18 @@ export interface Counter {
   entry: LimitEntry;
   /** Where format 1 kept this rate limit's count. */
   format_1_key?: string;
-  /** The count is that one. */
-  is_format_1?: true;
+}
+
+/** Where a count is stored. */
+export interface Count extends Pick<Counter, "key" | "per"> {
+  /** It is format 1's ring, with a place for so many calls. */
+  ring_size?: number;
 }
 
 /** A limit's entry as it was written. These are the parts that the ledger reads. */
 export interface LimitEntry {
   type: string;
+  id?: string;
   agents?: readonly string[];
   servers?: readonly string[];
   when?: string;
@@ -70,13 +75,6 @@ export interface LimitEntry {
   amount?: string;
   period?: PeriodName;
   time_zone?: string;
-}
-
-/** A limit that an edit has replaced, and that stays in force for a time. */
-export interface Predecessor {
-  name: string;
-  entry: LimitEntry;
-  until_ms: number;
 }
 
 /** The key of the counter of everything that the workspace has spent. */
@@ -168,10 +166,12 @@ export interface Objection {
 }
 
 /** Where a counter keeps the count of a call's owner. Calls with no user share one. */
-export function keyOf({ key, per }: Counter, names: Names): string {
+export function keyOf({ key, per }: Count, names: Names): string {
   if (per === "workspace") return `${key}:`;
   return `${key}:${per === "agent" ? names.agent_name : per === "user" ? names.user_id ?? "" : names.session_id}`;
 }
+
+export const isLimit = (step: Step): step is LimitStep => step.kind === "rate" || step.kind === "budget";
 
 export function actionOf(step: Step): "DENY" | "HOLD" {
   return step.action ?? (step.kind === "hold" ? "HOLD" : "DENY");

@@ -1,21 +1,23 @@
-// An edit can give a limit a new counter, the heir, which has a gap: it has not counted the calls that came before.
-// This file notes each gap and what stands in for it. `limits.ts` applies that to calls.
+// What an edit does to limits. A new limit, the heir, has a gap in its count: the calls that came before it.
+//
+// - Where an older limit counted the very same calls, that count is the heir's past, and is added to its own.
+// - Otherwise the limits that the edit changed are its predecessors. They go on counting, and can still refuse.
+//
+// This file notes both at each edit. `limits.ts` applies them to calls.
 import { sha256 } from "../digest.ts";
 import { GlobSet } from "../policy/glob.ts";
 import { periodAt } from "../policy/periods.ts";
 import type { Books } from "./books.ts";
-import { type Counter, type Terms, TOTAL_SPEND } from "./steps.ts";
-import { type Gap, NEVER, type Succession } from "./tables.ts";
+import { type Count, type Counter, type Terms, TOTAL_SPEND } from "./steps.ts";
+import { type Gap, type Lineage, NEVER, type Predecessor } from "./tables.ts";
 
 /** This keeps a row within any store's limit. */
 const MAX_ROW_LENGTH = 200_000;
 
-const NO_GAPS: Succession = { gaps: {}, predecessors: {} };
-
-/** The first of some items, for as long as they fit in a row with what they bring. */
-function fitting<Item>(items: readonly Item[], brings: (item: Item) => unknown = (item) => item): Item[] {
+/** The first of some items, for as long as they fit in a row. */
+function fitting<Item>(items: readonly Item[]): Item[] {
   let room = MAX_ROW_LENGTH;
-  return items.filter((item) => (room -= JSON.stringify(brings(item)).length) >= 0);
+  return items.filter((item) => (room -= JSON.stringify(item).length + 1) >= 0);
 }
 
 function covers(wide: readonly string[] = ["*"], narrow: readonly string[] = ["*"]): boolean {
@@ -33,10 +35,18 @@ export function takesIn(wide: Counter, narrow: Counter): boolean {
     covers(wide.tools, narrow.tools) && covers(from.agents, to.agents) && covers(from.servers, to.servers);
 }
 
-/** Whether an old count is the heir's too: it is of the same calls, or the heir has its `id`. */
-const isKin = (old: Counter, heir: Counter): boolean => old.meaning === heir.meaning || old.key === heir.key;
+/** Rate limits stand in for rate limits, and budgets for budgets. */
+export const isOfKind = (a: Counter, b: Counter): boolean => (a.unit === "calls") === (b.unit === "calls");
 
-const nameOf = ({ key, entry }: Counter): string => sha256(key + JSON.stringify(entry)).slice(0, 16);
+/** Where a predecessor goes on counting, so that its earlier count stays as the edit found it. */
+export const continuationOf = ({ key, meaning, per }: Counter): Count => ({ key: `${key}+${meaning}`, per });
+
+/** Counts that may be added up: each once, and with no more than a reader needs. */
+export function distinct(counts: Count[]): Count[] {
+  return [...new Map(counts.map(({ key, per, ring_size }) => [key, { key, per, ring_size }])).values()];
+}
+
+const nameOf = ({ entry }: Counter): string => sha256(JSON.stringify(entry)).slice(0, 16);
 const shapeOf = ({ key, meaning, lasts_ms }: Counter): string => `${key} ${meaning} ${lasts_ms}`;
 
 /** What is left of two lists once each counter has been paired off with one like it in the other. */
@@ -56,98 +66,112 @@ function endOf({ entry: { period, time_zone = "UTC" }, lasts_ms }: Counter, now:
   return period ? periodAt(period, time_zone, now).end_ms : Math.min(now + lasts_ms, NEVER);
 }
 
-/** The names of a replaced limit, once for each count that it read, and of those that stood in for its own gap. */
-function retire({ head }: Books, old: Counter, { gaps, predecessors }: Succession): string[] {
-  const { twins = [], predecessors: older = [] } = gaps[old.key] ?? {};
-  const counts = [old, ...twins.map(({ key, limit, is_format_1 }) => ({ ...old, key, limit, is_format_1 }))];
-  for (const counter of counts) predecessors[nameOf(counter)] ??= { ...counter, removed_seq: head.seq };
-  return [...older, ...counts.map(nameOf)];
+const NONE: readonly never[] = [];
+
+/** The gaps that are open. */
+function openGaps({ tables, head, now }: Books): readonly Gap[] {
+  return now < head.gaps_until_ms && tables.get("gaps", "")?.filter(({ until_ms }) => until_ms > now) || NONE;
 }
 
-/** The gap of a limit that came as `gone` went. `replaced` are those of them whose count no heir carries on whole. */
-function openGap(books: Books, heir: Counter, gone: Counter[], replaced: Counter[], succession: Succession): Gap {
-  const { head, now } = books;
-  const kin = gone.filter((old) => isKin(old, heir));
-  const earlier = [heir, ...kin].flatMap(({ key }) => succession.gaps[key] ?? []);
-  const twins: Gap["twins"] = [...earlier.flatMap((gap) => gap.twins), ...kin];
-  if (heir.format_1_key !== undefined && (head.upgraded_ms ?? -Infinity) + heir.lasts_ms > now) {
-    twins.push({ ...heir, key: heir.format_1_key, is_format_1: true });
-  }
-  const names = earlier.flatMap((gap) => gap.predecessors);
-  if (!kin.some((old) => takesIn(old, heir))) {
-    const ofItsKind = replaced.filter(({ unit }) => (unit === "calls") === (heir.unit === "calls"));
-    names.push(...ofItsKind.flatMap((old) => retire(books, old, succession)));
-  }
-  // An edit that is taken back finds its old limit still counting, and needs no other.
-  const revived = names.filter((name) => {
-    const old = succession.predecessors[name];
-    return old.meaning === heir.meaning && takesIn(old, heir);
-  });
-  return {
-    unit: heir.unit,
-    opened_ms: now,
-    opened_seq: head.seq,
-    until_ms: Math.max(endOf(heir, now), succession.gaps[heir.key]?.until_ms ?? 0),
-    // Each call that ran has left an entry in the chain.
-    most_missed: { calls: head.seq, cost: head.spent, amount: NEVER }[heir.unit],
-    twins: [...new Map(twins.map((twin) => [twin.key, twin])).values()].filter(({ key }) => key !== heir.key),
-    predecessors: [...new Set(revived.length > 0 ? revived : names)],
-  };
+export function gapOf(books: Books, counter: Counter): Gap | undefined {
+  return openGaps(books).find(({ key }) => key === counter.key);
 }
 
-/** The gaps for which `isKept` holds, as many as fit in a row, with the predecessors that they name. */
-function pruned({ gaps, predecessors }: Succession, isKept: (gap: Gap, key: string) => boolean): Succession {
-  const wanted = Object.entries(gaps)
-    .filter(([key, gap]) => gap.twins.length + gap.predecessors.length > 0 && isKept(gap, key));
-  const named = new Set<string>();
-  const kept = fitting(wanted, ([, gap]) => {
-    const unnamed = gap.predecessors.filter((name) => !named.has(name) && named.add(name));
-    return [gap, unnamed.map((name) => predecessors[name])];
-  });
-  return {
-    gaps: Object.fromEntries(kept),
-    predecessors: Object.fromEntries(kept.flatMap(([, gap]) => gap.predecessors.map((n) => [n, predecessors[n]]))),
-  };
+/** The predecessors that stand in for any of some gaps. */
+export function predecessorsOf(books: Books, gaps = openGaps(books)): readonly Predecessor[] {
+  if (gaps.length === 0) return NONE;
+  const edits = new Set(gaps.flatMap((gap) => gap.edits));
+  return edits.size > 0 && books.tables.get("predecessors", "")?.filter(({ edit }) => edits.has(edit)) || NONE;
 }
 
-/** The gaps, and their predecessors. Some of them may have closed since they were stored. */
-export function successionOf({ tables, head, now }: Books): Succession {
-  return now < head.gaps_until_ms && tables.get("succession", "") || NO_GAPS;
+function storeGaps({ tables, head }: Books, gaps: Gap[]): void {
+  head.gaps_until_ms = Math.max(0, ...gaps.map(({ until_ms }) => until_ms));
+  if (gaps.length > 0) tables.put("gaps", "", fitting(gaps));
 }
 
-/** A limit's gap, while it is open. */
-export function gapOf(books: Books, { key }: Counter): Gap | undefined {
-  if (books.now >= books.head.gaps_until_ms) return undefined;
-  const gap = successionOf(books).gaps[key];
-  return gap?.until_ms > books.now ? gap : undefined;
+/** Closes the gaps of the limits whose counts a reset has cleared. */
+export function closeGaps(books: Books, isCleared: (gap: Gap) => boolean): void {
+  storeGaps(books, openGaps(books).filter((gap) => !isCleared(gap)));
 }
 
-/** Closes all gaps but those for which `isKept` holds. */
-export function keepGaps(books: Books, isKept: (gap: Gap, key: string) => boolean, all = successionOf(books)): void {
-  const kept = pruned(all, isKept);
-  books.head.gaps_until_ms = Math.max(0, ...Object.values(kept.gaps).map(({ until_ms }) => until_ms));
-  if (books.head.gaps_until_ms > 0) books.tables.put("succession", "", kept);
+/**
+ * The older limit whose count an heir carries on, if any: one with its `id`, or one of the same calls. Their counts are
+ * added up, so they must never count a call twice, as they would if either were shared with a limit that stays.
+ */
+function forebearOf(heir: Counter, elders: Lineage[], [before, after]: Set<string>[]): Lineage | undefined {
+  const isNamesake = ({ entry: { id }, unit, per }: Counter): boolean =>
+    id !== undefined && id === heir.entry.id && unit === heir.unit && per === heir.per;
+  const kin = elders.filter(({ counter: old }) =>
+    old.key === heir.key ||
+    ((old.meaning === heir.meaning || isNamesake(old)) && !after.has(old.key) && !before.has(heir.key))
+  );
+  return kin.find(({ counter }) => takesIn(counter, heir)) ?? kin[0];
+}
+
+/** Where format 1 counted a limit's calls, for as long as that matters. */
+function ringOf({ head, now }: Books, { format_1_key: key, per, limit, lasts_ms }: Counter): Count[] {
+  return key !== undefined && (head.upgraded_ms ?? -Infinity) + lasts_ms > now ? [{ key, per, ring_size: limit }] : [];
 }
 
 function noteEdit(books: Books, before: readonly Counter[], after: readonly Counter[]): void {
-  const [gone, born] = unpaired(unpaired([before, after], nameOf), shapeOf);
-  const replaced = gone.filter((old) => !born.some((heir) => isKin(old, heir) && takesIn(old, heir)));
-  const succession = pruned(successionOf(books), ({ until_ms }) => until_ms > books.now);
-  // Limits that share a counter share a gap, so each builds on the one before. The total has missed nothing.
-  for (const heir of born) {
-    if (heir.key !== TOTAL_SPEND) succession.gaps[heir.key] = openGap(books, heir, gone, replaced, succession);
+  const { head, now } = books;
+  const [changed, rewritten] = unpaired([before, after], nameOf);
+  // A limit of which only the numbers have changed has missed nothing.
+  const [gone, born] = unpaired([changed, rewritten], shapeOf);
+  const keys = [before, after].map((counters) => new Set(counters.map(({ key }) => key)));
+  const gaps = new Map(openGaps(books).map((gap) => [gap.key, gap]));
+  const lineageOf = (counter: Counter): Lineage => {
+    const { past = [], edits = [] } = gaps.get(counter.key) ?? {};
+    return { counter, past, edits };
+  };
+  const standing = predecessorsOf(books);
+  const retired = changed.map((counter) => ({ ...lineageOf(counter), name: nameOf(counter), edit: head.seq }));
+  const ancestry = [head.seq, ...retired.flatMap(({ edits }) => edits)];
+  const elders = gone.map(lineageOf);
+
+  // Limits that share a key share a gap, in which the longest window has the last word.
+  for (const heir of born.sort((a, b) => a.lasts_ms - b.lasts_ms)) {
+    if (heir.key === TOTAL_SPEND) continue;
+    // An edit that is taken back finds its old limit still counting.
+    const revived = standing.filter(({ counter }) => counter.meaning === heir.meaning)
+      .map((old) => ({ ...old, past: [...old.past, continuationOf(old.counter)] }));
+    const forebear = forebearOf(heir, [...revived, ...elders], keys);
+    const isBlind = !(forebear && takesIn(forebear.counter, heir)) && gone.some((old) => isOfKind(old, heir));
+    const own = lineageOf(heir);
+    const past = forebear
+      ? [...forebear.past, forebear.counter]
+      : keys[0].has(heir.key)
+      ? own.past
+      : ringOf(books, heir);
+    const isShared = after.some((other) => other !== heir && other.key === heir.key);
+    gaps.set(heir.key, {
+      key: heir.key,
+      unit: heir.unit,
+      past: distinct(past).filter(({ key }) => key !== heir.key),
+      edits: [...new Set([...isShared ? own.edits : [], ...forebear?.edits ?? [], ...isBlind ? ancestry : []])],
+      opened_ms: now,
+      opened_seq: head.seq,
+      until_ms: Math.max(endOf(heir, now), isShared && gaps.get(heir.key)?.until_ms || 0),
+      // Each call that ran has left an entry in the chain.
+      most_missed: { calls: head.seq, cost: head.spent, amount: NEVER }[heir.unit],
+    });
   }
-  keepGaps(books, (_, key) => after.some((counter) => counter.key === key), succession);
+  const kept = [...gaps.values()].filter(({ key, past, edits }) => keys[1].has(key) && past.length + edits.length > 0);
+  storeGaps(books, kept);
+  const edits = new Set(kept.flatMap((gap) => gap.edits));
+  const predecessors = [...retired, ...standing].filter(({ edit }) => edits.has(edit));
+  if (predecessors.length > 0) books.tables.put("predecessors", "", fitting(predecessors));
 }
 
 /** Notes the policy that decides this command. Each policy gets one entry in the chain, however they alternate. */
 export function notePolicy(books: Books, { policy_digest, counters }: Terms): void {
   const { head, tables } = books;
   if (policy_digest === head.policy_digest) return;
-  noteEdit(books, tables.get("known_policy", head.policy_digest)?.limits ?? [], counters);
+  const limits = fitting(counters);
+  noteEdit(books, tables.get("known_policy", head.policy_digest)?.limits ?? [], limits);
   head.policy_digest = policy_digest;
   books.saveHead();
   if (tables.get("known_policy", policy_digest) !== undefined) return;
   books.record("policy", { policy_digest, timestamp_ms: books.now });
-  tables.put("known_policy", policy_digest, { seq: head.seq, limits: fitting(counters) });
+  tables.put("known_policy", policy_digest, { seq: head.seq, limits });
 }

@@ -1,7 +1,7 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
 import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
 import type { Lapsing, ServiceRows } from "./service-rows.ts";
-import type { Counter, EntryVersion } from "./steps.ts";
+import type { Count, Counter, EntryVersion } from "./steps.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
 export const FORMAT_VERSION = 2;
@@ -32,7 +32,7 @@ export interface Head {
   /** The places that waiting approvals take up. */
   approval_count: number;
   next_approval_expiry_ms: number;
-  /** Until these times, the `succession` row and the `readers` rows have something to say. */
+  /** Until these times, the `gaps` row and the `readers` rows have something to say. */
   gaps_until_ms: number;
   readers_until_ms: number;
   next_sweep_ms: number;
@@ -113,25 +113,31 @@ export interface Answer extends Lapsing, Pick<WaitingApproval, "held_by"> {
   session_id?: string;
 }
 
-/** What a limit has not counted, because it came with an edit, and what stands in for that. */
-export interface Gap {
-  unit: Counter["unit"];
+/** A limit, and what stands in for the calls that came before it. */
+export interface Lineage {
+  counter: Counter;
+  /** Older counts of the very same calls, the oldest first. */
+  past: Count[];
+  /** The edits whose predecessors apply to it. */
+  edits: number[];
+}
+
+/** What a limit has not counted, because it came with an edit. */
+export interface Gap extends Omit<Lineage, "counter">, Pick<Counter, "key" | "unit"> {
   opened_ms: number;
   opened_seq: number;
   /** When the calls from before the edit will have left its window or period. */
   until_ms: number;
   /** The most that they can have come to. */
   most_missed: number;
-  /** Older counters of the very same calls. */
-  twins: Counter[];
-  /** The names of the limits that it replaced. */
-  predecessors: string[];
 }
 
-export interface Succession {
-  /** By the limit's key. */
-  gaps: Record<string, Gap>;
-  predecessors: Record<string, Counter & { removed_seq: number }>;
+/** A limit that an edit changed, and that stays in force for a time. */
+export interface Predecessor extends Lineage {
+  /** A digest of its entry. */
+  name: string;
+  /** An edit is known by the chain's length at the time. */
+  edit: number;
 }
 
 /** A place in one of the sweep's queues, whose keys sort by `at_ms`. */
@@ -146,7 +152,8 @@ export interface Rows extends ServiceRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; limits: readonly Counter[] };
-  succession: Succession;
+  gaps: Gap[];
+  predecessors: Predecessor[];
   frozen: { epoch: number };
   session: Session;
   /** What is left of a named session that has gone idle. */

@@ -116,7 +116,9 @@ function contextOf(
       const { unit, per, tools } = terms;
       const meaning = shortDigest([scope, unit, per, unordered(tools) ?? null, more ?? null]);
       const { message: _, locked: __, ...entry } = policy;
-      const counter = { key: id === undefined ? meaning : shortDigest([id, unit, per]), meaning, entry, ...terms };
+      // A count that renews cannot also hold one that renews at another time.
+      const named = [id, unit, per, ...entry.period ? [entry.period, entry.time_zone?.toLowerCase() ?? "utc"] : []];
+      const counter = { key: id === undefined ? meaning : shortDigest(named), meaning, entry, ...terms };
       counters.push(counter);
       return counter;
     },

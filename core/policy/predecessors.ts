@@ -1,34 +1,38 @@
 // The limits that edits have replaced, and that a ledger keeps in force for a time. It cannot tell what they say of a
 // call, since it never sees arguments, so it hands them back to be compiled beside the policy.
 import type { Command } from "../ledger/commands.ts";
-import type { Predecessor, Step } from "../ledger/steps.ts";
+import { isLimit, type LimitEntry, type LimitStep } from "../ledger/steps.ts";
 import { compileEntry, type Entry, isFor } from "./entry.ts";
 import type { ScannedCall } from "./kind.ts";
 import { KINDS, type Policy } from "./kinds/index.ts";
 import { stepsOf } from "./plan.ts";
 
-export class Predecessors {
-  readonly #known = new Map<string, { entry: Entry; until_ms: number }>();
+/** How long they are remembered. A ledger names again those that it still needs. */
+const KEPT_MS = 60_000;
 
-  learn(predecessors: readonly Predecessor[]): void {
-    for (const { name, entry, until_ms } of predecessors) {
+export class Predecessors {
+  readonly #known = new Map<string, Entry>();
+  #until_ms = 0;
+
+  learn(entries: Record<string, LimitEntry>, now: number): void {
+    if (this.#known.size === 0) this.#until_ms = now + KEPT_MS;
+    for (const [name, entry] of Object.entries(entries)) {
       const { type } = entry as Policy;
-      this.#known.set(name, { entry: compileEntry(KINDS[type], entry, { policy: type }), until_ms });
+      this.#known.set(name, compileEntry(KINDS[type], entry, { policy: type }));
     }
   }
 
   /** A command about a call or a charge, with the say of each. Nearly always none is known, and it stays as it is. */
   addTo(command: Command<"admit" | "turn">, call: ScannedCall): Command<"admit" | "turn"> {
     if (this.#known.size === 0) return command;
-    const predecessors: Record<string, Step | null> = {};
-    const terms = { ...command.terms };
-    for (const [name, { entry, until_ms }] of this.#known) {
-      if (until_ms <= call.now) this.#known.delete(name);
+    const predecessors: Record<string, LimitStep | null> = {};
+    for (const [name, entry] of this.#known) {
       const applies = isFor(entry, call.agent, call.server) && (command.op === "admit" || entry.countsCharges);
       const say = applies && entry.sayOn(call.tool);
-      predecessors[name] = say && stepsOf([say], call)[0] || null;
-      if (entry.keepsSessions) terms.keeps_sessions = true;
+      // An amount that cannot be worked out is no count, and may be the very slip that the edit mended.
+      predecessors[name] = say && stepsOf([say], call).find(isLimit) || null;
     }
-    return { ...command, terms, predecessors };
+    if (call.now >= this.#until_ms) this.#known.clear();
+    return { ...command, predecessors };
   }
 }

@@ -167,11 +167,12 @@ function confirmDamaged(view: View, start: number): number {
   return isKey ? reportKey(view, [edge, ...random], true) : words.at(-1)?.end ?? edge.end;
 }
 
-/** What a dump or a line number puts between two characters. It has no capital. */
-const spread = (word: string): string => [...word].map((sign) => `[^A-Z-]{0,90}${sign}`).join("");
+/** What a dump or a line number puts between two characters: no word, but hex and the names that `od -a` has. */
+const DUMP_GAP = /(?:[^A-Zg-z-]|sp|nl){0,90}/.source;
+const spread = (word: string): string => [...word].map((sign) => DUMP_GAP + sign).join("");
 const SPREAD_HEADER = pattern(
   "y",
-  `B${spread("EGIN")}(?:[^A-Z-]{0,90}[A-Z]){0,9}?${spread("PRIVATEKEY")}(?:${spread("BLOCK")})?${spread("-----")}`,
+  `B${spread("EGIN")}(?:${DUMP_GAP}[A-Z]){0,9}?${spread("PRIVATEKEY")}(?:${spread("BLOCK")})?${spread("-----")}`,
 );
 const SPREAD_FOOTER = pattern("", "-", spread("END"));
 const SPREAD_SAMPLE = 600;

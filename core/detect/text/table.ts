@@ -1,91 +1,18 @@
-// Reads a table downward from one of its headings: in HTML, in SQL, as arrays of JSON, or as CSV and its like.
-import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
+// Reads a table downward from one of its headings, for values that have no trigger of their own.
+import { holdsAt, matchEnd } from "../rule.ts";
 import type { Span } from "../types.ts";
-import { NEWLINE, QUOTE } from "./ascii.ts";
+import { NEWLINE } from "./ascii.ts";
+import { ARRAYS, cellsIn, HTML, type Layout, lineEdge, LINES, LONGEST_ROW, SQL } from "./layouts.ts";
 import type { View } from "./view.ts";
 
-const LONGEST_HEADER = 3000, LONGEST_ROW = 16_000, MOST_COLUMNS = 120;
+const LONGEST_HEADER = 3000;
 /** Rows of another shape that may stand together in a table, such as rules and the lines of a long cell. */
 const MOST_MISFITS = 8;
-
-/** How a table is written. */
-interface Layout {
-  rowAfter(view: View, offset: number): Span | undefined;
-  /** A sticky pattern for the next cell. Whichever of its groups matches is the text. */
-  cell: RegExp;
-}
 
 /** A table's header, and the layout of its rows. */
 interface Table extends Layout {
   names: string[];
   headerEnd: number;
-}
-
-/** A text in quotes, which close only where `end` follows. */
-const quoted = (quote: string, end: string): string =>
-  `${quote}((?:[^${quote}]|${quote}${quote}|(?<![(,[])${quote}(?!${quote}|${end})){0,4000})${quote}(?=${end})`;
-const anyQuoted = (end: string): string => anyOf(...["'", '"', "`"].map((quote) => quoted(quote, end)));
-
-function cellBefore(delimiter: string): RegExp {
-  const end = ` {0,80}?(?:${delimiter}|\\s{0,80}$)`;
-  return pattern(
-    "dy",
-    /[ \n\r]{0,80}/,
-    anyOf(`[NE]?${anyQuoted(end)}`, /((?:\([^()]{0,200}\)|[^(]|\((?![^()]{0,200}\)))*?)/),
-    end,
-  );
-}
-
-function rowLike(...parts: (RegExp | string)[]): Layout["rowAfter"] {
-  const row = pattern("diy", ...parts);
-  return ({ text }, offset) => {
-    row.lastIndex = offset;
-    return row.exec(text)?.indices![1];
-  };
-}
-
-const bracketed = (before: RegExp, end: string): Layout => ({
-  rowAfter: rowLike(
-    before,
-    `((?:${anyQuoted(`\\s{0,80}[,${end}]`)}|\\([^()]{0,200}\\)|[^'"\`()[\\]]){0,4000})[${end}]`,
-  ),
-  cell: cellBefore(","),
-});
-const SQL = bracketed(/\)\s{0,80}(?:values|,)\s{0,80}\(/, ")");
-const ARRAYS = bracketed(/\]\s{0,80},\s{0,80}(?:["']\w{1,20}["']: ?\[\s{0,80})?\[/, "\\]");
-const HTML: Layout = {
-  rowAfter: rowLike(/<\/tr>(?:\s{0,200}<\/?t(?:head|body)[^<>]{0,200}>){0,2}\s{0,200}<tr\b([^]{0,16000}?)<\/tr>/),
-  cell: /[^]*?<t[dh]\b[^<>]*>(?:\s*<[a-z][^<>]*>){0,3}\s*([^<]*[^\s<]|)/diy,
-};
-
-/** Where a line ends, going by `step`. A break that is escaped more is text, and a quote that is escaped less is JSON's. */
-function lineEdge(view: View, from: number, step: 1 | -1, breakWidth: number): number {
-  let at = from;
-  for (; at >= 0 && at < view.length && Math.abs(at - from) < LONGEST_ROW; at += step) {
-    const code = view.bytes[at];
-    if (code === NEWLINE ? view.widthAt(at) <= breakWidth : code === QUOTE && view.widthAt(at) < breakWidth) break;
-  }
-  return at;
-}
-
-function lineAfter(view: View, offset: number): Span | undefined {
-  return view.bytes[offset] === NEWLINE ? [offset + 1, lineEdge(view, offset + 1, 1, view.widthAt(offset))] : undefined;
-}
-
-const LINES = new Map(
-  [["\t", "\t"], ["|", "\\|"], [";", ";"], [",", ","], [" ", " {2}"]]
-    .map(([delimiter, source]): [string, Layout] => [delimiter, { rowAfter: lineAfter, cell: cellBefore(source) }]),
-);
-
-function cellsIn({ text }: View, [start, end]: Span, cell: RegExp): Span[] {
-  const row = text.slice(start, end);
-  const cells: Span[] = [];
-  cell.lastIndex = 0;
-  for (let found; cells.length <= MOST_COLUMNS && cell.lastIndex < row.length && (found = cell.exec(row));) {
-    const [from, to] = found.indices!.findLast(Boolean)!;
-    cells.push([start + from, start + to]);
-  }
-  return cells;
 }
 
 const NAME = /^[\w\t .:#/()+-]{0,64}$/;
@@ -126,10 +53,10 @@ const FIRST_ARRAY = /(?<=(?:\[|(?:columns|fields|headers?)["']:)\s{0,80})/y;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 
-/** The header that ends at `end`, and starts after the last of `openings` before `position`. */
-function headerAround({ text }: View, position: number, end: number, ...openings: string[]): Span | undefined {
+/** The header that ends at `end`, and starts after the last `opening` before `position`. */
+function headerAround({ text }: View, position: number, end: number, opening: string): Span | undefined {
   const before = text.slice(Math.max(0, position - LONGEST_HEADER), position);
-  const start = Math.max(...openings.map((opening) => before.lastIndexOf(opening)));
+  const start = before.lastIndexOf(opening);
   return start < 0 ? undefined : [position - before.length + start + 1, end];
 }
 

@@ -383,7 +383,10 @@ Deno.test("scan() says that a key which is dumped or narrowly folded has no sure
   for (const text of spellings.map((lines) => lines.join("\n"))) {
     assert.ok(scan(text).some(({ kind, isUnbounded }) => kind === "private_key" && isUnbounded), text);
   }
-  clean([`It starts with -----BEGIN RSA\nPRIVATE KEY----- and ends with ${armour("END")} on a line of its own.`]);
+  clean([
+    `It starts with -----BEGIN RSA\nPRIVATE KEY----- and ends with ${armour("END")} on a line of its own.`,
+    `${armour("BEGIN", "<type> PRIVATE KEY")}\n[Proc-Type: 4,ENCRYPTED\nDEK-Info: DES-EDE3-CBC,<iv>]\n<key>`,
+  ]);
 });
 
 Deno.test("scan() passes a button that reveals a secret", () =>

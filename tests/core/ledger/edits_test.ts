@@ -105,21 +105,24 @@ async function wouldAdmit(policies, ran, event) {
   return (await gate.check(callOf(event))).allowed;
 }
 
-/** Plays random calls before and after random edits. It counts the later ones on which both policies say `verdict`. */
+/** Plays random calls under each version of a policy in turn. Where all versions so far say `verdict`, so must it. */
 async function expectAgreement(edits, verdict, numRuns) {
   let agreed = 0;
   await fc.assert(
-    fc.asyncProperty(edits, events, events, async (versions, earlier, later) => {
+    fc.asyncProperty(edits, fc.array(events, { minLength: 4, maxLength: 4 }), async (versions, calls) => {
       let now = Date.UTC(2027, 0, 4, 9);
       const store = new MemoryStore();
       const ran = [];
       for (const [index, policies] of versions.entries()) {
         const gate = new Gate(patient(policies), { store, clock: () => now });
-        for (const each of [earlier, later][index]) {
+        for (const each of calls[index]) {
           const event = { ...each, at: now += each.pause_ms };
           const decision = await gate.check(callOf(event));
-          const says = async (version) => await wouldAdmit(version, ran, event) === verdict;
-          if (index === 1 && await says(versions[0]) && await says(policies)) {
+          let isAgreed = index > 0;
+          for (const version of versions.slice(0, index + 1)) {
+            isAgreed &&= await wouldAdmit(version, ran, event) === verdict;
+          }
+          if (isAgreed) {
             assert.equal(decision.allowed, verdict, JSON.stringify(event));
             agreed++;
           }
@@ -138,15 +141,25 @@ Deno.test("no edit admits a call that both the old and the new policy would refu
   await expectAgreement(edited, false, 1500);
 });
 
-const ratesOrBudgets = one(["rate_limit"], ["budget", "cost_limit"])
-  .chain((types) => fc.array(fc.oneof(...types.map(entryOf)).map((entry) => [entry]), { minLength: 2, maxLength: 2 }));
+/** Two to four versions, each of so many rate limits or so many budgets. The last may go back to the first. */
+const rewrites = (size) =>
+  one(["rate_limit"], ["budget", "cost_limit"]).chain((types) => {
+    const selector = (entry) => entry.id ?? entry;
+    const version = fc.uniqueArray(fc.oneof(...types.map(entryOf)), { minLength: size, maxLength: size, selector });
+    return fc.tuple(fc.array(version, { minLength: 2, maxLength: 3 }), fc.boolean())
+      .map(([versions, goesBack]) => goesBack ? [...versions, versions[0]] : versions);
+  });
 
-Deno.test("a limit that is rewritten in any way admits nothing that both versions would refuse", async () => {
-  await expectAgreement(ratesOrBudgets, false, 1500);
+Deno.test("rewriting a limit, again and again, admits nothing that every version would refuse", async () => {
+  await expectAgreement(rewrites(1), false, 700);
 });
 
-Deno.test("a limit that is rewritten refuses nothing that both versions would admit, unless its id carries a count", async () => {
-  await expectAgreement(ratesOrBudgets.filter(([[old], [next]]) => !old.id || !next.id), true, 700);
+Deno.test("rewriting two limits at once admits nothing that both versions would refuse", async () => {
+  await expectAgreement(rewrites(2).map((versions) => versions.slice(0, 2)), false, 700);
+});
+
+Deno.test("rewriting a limit refuses nothing that every version would admit, unless its id carries a count", async () => {
+  await expectAgreement(rewrites(1).filter((versions) => versions.filter(([{ id }]) => id).length < 2), true, 400);
 });
 
 /** A ledger that goes through policies. `admits` says how many of so many calls run. */
@@ -214,7 +227,7 @@ Deno.test("a spent budget that becomes each agent's is not forgotten, however lo
   assert.equal(await ledger.admits(1, { agent: "a" }), 0);
   ledger.now += 400 * 24 * HOUR_MS;
   const { message, retry_after_ms } = await ledger.gate.check({ tool: "pay", agent: "a" });
-  assert.match(message, /has replaced one that is used up, and which applies too until spend is reset/);
+  assert.match(message, /The limit that this one replaced has no room, and applies too until spend is reset/);
   assert.equal(retry_after_ms, undefined);
   await ledger.gate.reset({ only: ["spend"] });
   assert.deepEqual([await ledger.admits(4, { agent: "a" }), await ledger.admits(4, { agent: "b" })], [3, 3]);
@@ -289,4 +302,77 @@ Deno.test("a count survives one rewrite after another", async () => {
   }
   ledger.now += 60_000;
   assert.equal(await ledger.admits(4), 3);
+});
+
+Deno.test("a limit to which an edit goes back keeps what it had inherited, and can then be raised", async () => {
+  const ledger = inUse();
+  const each = { type: "budget", limit: 3, tools: ["pay"], amount: "1", per: "agent" };
+  const wider = { ...each, limit: 100, tools: ["pay", "get"] };
+  for (const [entry, admitted] of [[{ ...each, per: undefined }, 3], [each, 0], [wider, 0], [each, 0]]) {
+    ledger.edit(entry);
+    assert.equal(await ledger.admits(4), admitted);
+  }
+  await ledger.gate.reset();
+  for (const [entry, admitted] of [[each, 3], [wider, 0], [{ ...each, limit: 100 }, 4], [wider, 4]]) {
+    ledger.edit(entry);
+    assert.equal(await ledger.admits(4), admitted);
+  }
+});
+
+Deno.test("a budget that is given an id lists what each owner had spent", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 5, per: "agent" });
+  await ledger.admits(2, { agent: "a" });
+  ledger.edit({ type: "budget", limit: 5, per: "agent", id: "each" });
+  await ledger.admits(1, { agent: "b" });
+  const [{ counts }] = await ledger.gate.budgets();
+  assert.deepEqual(counts, [{ owner: "a", spent: 2, left: 3 }, { owner: "b", spent: 1, left: 4 }]);
+});
+
+Deno.test("mending a slip in an amount lets calls run", async () => {
+  const ledger = inUse();
+  for (const [amount, admitted] of [["args.amout", 0], ["args.amount", 2]]) {
+    ledger.edit({ type: "budget", limit: 10, amount });
+    assert.equal(await ledger.admits(3, { args: { amount: 5 } }), admitted);
+  }
+});
+
+Deno.test("300 limits that are rewritten at once all keep their counts", async () => {
+  const ledger = inUse();
+  const tools = Array.from({ length: 300 }, (_, index) => `tool_${index}`);
+  for (const [per, admitted] of [["workspace", 1], ["agent", 0]]) {
+    ledger.edit(...tools.map((tool) => ({ type: "budget", limit: 1, tools: [tool], per })));
+    for (const tool of tools) assert.equal(await ledger.admits(1, { tool }), admitted, tool);
+  }
+});
+
+Deno.test("a session that keeps trying does not outwait the budget that became each session's", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 3 });
+  assert.equal(await ledger.admits(4), 3);
+  ledger.edit({ type: "cost_limit", max_per_session: 2 });
+  for (let hour = 0; hour < 50; hour++, ledger.now += HOUR_MS) assert.equal(await ledger.admits(1), 0);
+});
+
+Deno.test("after a reset, a limit that was replaced keeps no sessions", async () => {
+  const store = new MemoryStore({ max_sessions: 3 });
+  await new Gate(documentOf([{ type: "cost_limit", max_per_session: 2 }]), { store }).check({ tool: "pay" });
+  const gate = new Gate(documentOf([{ type: "budget", limit: 500, per: "agent" }]), { store });
+  await gate.check({ tool: "pay" });
+  await gate.reset();
+  for (const session of "abcde") assert.ok((await gate.check({ tool: "pay", session })).allowed);
+});
+
+Deno.test("a budget with an id keeps its count when it is given a period, and another limit can still lean on it", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 4, per: "agent", id: "one" });
+  assert.equal(await ledger.admits(3), 3);
+  ledger.edit({ type: "budget", limit: 3, per: "agent", id: "one", period: "hour" }, {
+    type: "budget",
+    limit: 4,
+    per: "user",
+  });
+  assert.equal(await ledger.admits(1), 0);
+  ledger.now += HOUR_MS;
+  assert.equal(await ledger.admits(3), 1);
 });
