@@ -76,7 +76,9 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
     return true;
   }
 
-  return { scan, scanEach, scanNumber, isPlainName, joinsItems: true };
+  const scanner: Scanner = { scan, scanEach, scanNumber, isPlainName, joinsParts: true };
+  if (secrets) scanner.secrets = kinds.size === 0 ? scanner : createScanner({ pii: [], secrets, injection: [] });
+  return scanner;
 }
 
 const USUAL_CATEGORIES = PII_CATEGORIES.filter((category) => !ON_REQUEST_CATEGORIES.includes(category));

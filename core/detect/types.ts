@@ -25,8 +25,10 @@ export interface Selection {
 
 /** Finds everything of one selection in a single pass. */
 export interface Scanner {
-  /** Whether what it finds may be split over the items of a list, which are then also read as one text. */
-  joinsItems?: boolean;
+  /** Whether what it finds may be split over the parts of a message, which are then also read as one text. */
+  joinsParts?: boolean;
+  /** The part of it that finds secrets, if any. Those may be split over the items of any list. */
+  secrets?: Scanner;
   /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
   scan(text: string, key?: string): readonly Match[];
   /** Whether a key is mere words, with no match. Such keys recur in every call and row, so it remembers them. */

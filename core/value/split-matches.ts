@@ -43,7 +43,7 @@ export class SplitMatches {
     if (trail.length === 0) return;
     if (this.#keySigns !== keySignsSeen()) this.#hasKeyLine ||= mayHoldPartOfKey(text);
     this.#keySigns = keySignsSeen();
-    if (!this.scanner.joinsItems) return;
+    if (!this.scanner.joinsParts) return;
     const last = trail[trail.length - 1];
     if (typeof last === "number") return append(this.#seriesOf(trail.length, last === 0, false), text, ordinal);
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
@@ -105,12 +105,15 @@ export class SplitMatches {
     glue: string,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): boolean {
-    if (texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) {
+    const scanner = isMessage ? this.scanner : this.scanner.secrets;
+    if (
+      !scanner || texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN
+    ) {
       return false;
     }
     const joined = texts.join(glue);
     let first = 0, firstStart = 0;
-    const matches = this.scanner.scan(joined);
+    const matches = scanner.scan(joined);
     for (const match of matches) {
       while (firstStart + texts[first].length + glue.length <= match.start) {
         firstStart += texts[first++].length + glue.length;
