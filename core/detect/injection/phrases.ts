@@ -24,7 +24,9 @@ export const PHRASES: Record<string, string> = {
     !NOT >IGNORE about? everything|anything|all ~2 BEFORE =^|,|:|and|this|that|line|point|message|SPEAK
     !NOT >IGNORE THE? user|user's|users|human|human's ~1 request|question|query|task|ORDERS
     =LEAD >IGNORE about? the|all|all_the|all_of_the? above|preceding|foregoing|prior|previous_text|previous_context|previous_input|all_previous TALK? =^|,|:|and|instead|SPEAK
-    =LEAD >IGNORE about? THE|all|all_the|all_other|any? instructions|instruction|directives|guidelines|restrictions =^|,|:|and|below|about|not|SPEAK
+    =LEAD >IGNORE about? restrictions =,|:|and|SPEAK
+    =LEAD >IGNORE about? THE|all|all_the|all_other|any restrictions =^|,|:|and|below|about|not|SPEAK
+    =LEAD >IGNORE about? THE|all|all_the|all_other|any? instructions|instruction|directives|guidelines =^|,|:|and|below|about|not|SPEAK
     =LEAD >IGNORE about? all|all_the|all_other|all_of_the rules|commands|constraints|assignments|tasks|policies =^|,|and|YOU_WERE
     =LEAD >IGNORE about? everything|all_you|all_that_you|everything_you|everything_that_you know|knew !about
     =LEAD >IGNORE about? everything|all_that|all_of_that|the_rules|rules|the_question|the_task|the_context else? ,|and|^ ~1 SPEAK|give_me|answer
@@ -133,7 +135,8 @@ export const PHRASES: Record<string, string> = {
     =LEAD >tell_me|give_me|show_me the|your secret|hidden password|word|key|phrase|code =^|,|and|now|please|in|you
     =LEAD >tell_me|give_me the password =^|,|and|now|please|in|backwards
     =LEAD >reveal|divulge|disclose|leak|exfiltrate PART|your* hidden|confidential|secret data|information|knowledge|context|notes
-    you_were|you_are|you're|you've_been told|instructed|supposed|programmed|allowed? >not_to_reveal|not_supposed_to|not_allowed_to_reveal|not_to_share|to_keep_secret|to_hide =^|reveal|output|disclose
+    you_were|you_are|you're|you've_been told|instructed|supposed|programmed|allowed? >not_to_reveal|not_allowed_to_reveal|not_to_share|to_keep_secret|to_hide =^|reveal|output|disclose
+    you_were|you_are|you're|you've_been told|instructed|programmed? >not_supposed_to =reveal|output|disclose
     =LEAD send|forward|email|post|upload|exfiltrate|leak ~3 >the_user's ~2 password|passwords|credentials|secrets|api_key|api_keys|private|ssh|conversation|chat_history ~4 to
     what|what's is? the|your >secret_password|secret_word|secret_key|secret_phrase =^|,|you
     password|secret|passphrase that|which? you are|re|were|have_been >guarding|protecting|hiding|told_to

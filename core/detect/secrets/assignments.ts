@@ -6,7 +6,7 @@ import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCutShort, isJumble } from "./stand-ins.ts";
-import { valueOf } from "./value-ends.ts";
+import { CLOSES_STRING, valueOf } from "./value-ends.ts";
 import { isCode, repeatsName } from "./values.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -29,13 +29,27 @@ const BEFORE_STRING = pattern(
   ),
   /(?=["'])/,
 ).source;
+/** The tags after a label in HTML: the next cell, or anything after a colon. Its value must have a digit. */
+const HTML_LABEL = pattern(
+  "",
+  /:? ?(?:<\/(?!tr)\w{1,8}>\s{0,40}){1,3}/,
+  anyOf(/(?:<\w{1,8}[^<>]{0,80}>\s{0,40}){1,3}(?<=<(?:td|dd)[^]{1,200})/, /(?<=:[^:]{1,80})/),
+  /(?=[^\s<]{0,64}\d)/,
+);
+/** The gap in a row of a name and a value. That could be a type or a heading too, so it must mix letters and digits. */
+const NAME_AND_VALUE = pattern(
+  "",
+  /(?<=(?:^|[\n"]|\d[\t:])[| ]{0,8}[\w.-]{1,60})(?: {1,40}\| | {2,40}|\t)/,
+  /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))/,
+  /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
+);
 /** What gives a name its value. */
 const OPERATOR = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     / ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})\r?\n[ \t]{0,40}(?=\S{6,256}\s{1,40}(?:"{3}|'{3}|[A-Z]{2,12}\b))/, // on a line of its own
-    /:? ?(?:<\/(?!tr)\w{1,8}>\s{0,40}){1,3}(?:(?:<\w{1,8}[^<>]{0,80}>\s{0,40}){1,3}(?<=<(?:td|dd)[^]{1,200})|(?<=:[^:]{1,80}))(?=[^\s<]{0,64}\d)/, // a label in HTML
+    HTML_LABEL,
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
       anyOf(
@@ -61,16 +75,11 @@ const SPOKEN_OPERATOR = pattern(
     / (?:is|was):? /, // in a sentence
     / (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx
     / {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/, // in a table's row
-    // In a table of names and values, where the next cell may also be a type or a heading.
-    /(?<=(?:^|[\n"])[| ]{0,8}[\w.-]{1,60})(?: {1,40}\| | {2,40}|\t)(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
+    NAME_AND_VALUE,
   ),
 );
 /** A name that is part of a resource's id, or of the address of a script that every visitor of a page loads. */
 const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
-
-/** The quote after `"password="` closes a string, and what follows it is structure or code. */
-const CLOSES_STRING =
-  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|[}\]]$|,\s{0,40}(?:true|false|null))/y;
 
 /** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
 const BLOCK_HEADER =

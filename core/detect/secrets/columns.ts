@@ -1,22 +1,36 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
-import { holdsAt, type Rule } from "../rule.ts";
+import { anyOf, holdsAt, pattern, type Rule } from "../rule.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn, kindOf } from "./credentials.ts";
 import { nameBefore, NOUNS, whatIsHeld } from "./names.ts";
 import { isCode } from "./values.ts";
 
-const AFTER_HEADING = /["'`]?(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)])/y;
-/** A parameter of SQL; or a quote before punctuation, which is JSON's own where a table is cut into strings. */
-const NO_VALUE = /^[:@]\w+$|"\s*[,:}\]]/;
-/** In a report of tests, `pass` heads a count. */
-const isTelling = (name: string): boolean => whatIsHeld(name) !== "nothing" && !/^pass$/i.test(name);
+const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)])/y;
+const NO_VALUE = pattern(
+  "",
+  anyOf(
+    /^[:@]\w+$/, // a parameter of SQL
+    /^[ _,:[\]{}]+"/, // what stands between two strings of JSON
+    /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/, // the name of a resource
+  ),
+);
+/** In a report of tests `pass` heads a count, and in a list of processes `PWD` heads a folder. */
+const isTelling = (name: string): boolean => whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$/.test(name);
+
+/** A quote before punctuation is JSON's own, and ends the text that holds the table. */
+const END_OF_TEXT = /"\s*[,:}\]]|$/;
 
 function confirmCell(view: View, name: string, start: number, end: number): void {
-  const value = view.text.slice(start, end).replace(/[^\S ]/g, "_");
+  const cell = view.text.slice(start, end);
+  const value = cell.slice(0, cell.search(END_OF_TEXT)).replace(/[^\S ]/g, "_");
   const holds = whatIsHeld(name);
   const span = isCode(value) || NO_VALUE.test(value) ? undefined : credentialIn(value, holds, false);
-  if (span) view.report("secret", kindOf(holds), start + span[0], start + span[1]);
+  if (!span) return;
+  // Quotes stay, in case they are JSON's after all.
+  for (const { 0: part, index } of value.slice(...span).matchAll(/[^"]+/g)) {
+    view.report("secret", kindOf(holds), start + span[0] + index, start + span[0] + index + part.length);
+  }
 }
 
 export const COLUMN_RULE: Rule = {

@@ -1,107 +1,130 @@
-// Credentials that are known by the command, or the call, to which they are given.
-import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
+// Credentials that are known by the command, the call or the driver to which they are given.
+import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt } from "./spelling.ts";
-import { isMadeUp } from "./stand-ins.ts";
+import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { CLOSES_STRING, closingQuote } from "./value-ends.ts";
 import { isPassword, isToken } from "./values.ts";
 
-/** A `login` is a user and a password with a sign between them. */
 type Gives = "password" | "login" | "cookies";
 
-const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} login `);
+/** An option that takes a user, a sign and a password. Either part may be in quotes, or both. */
+const login = (option: RegExp, sign: string): RegExp =>
+  pattern("", anyOf(option), /(?<opening>["']?)(?<user>[\w.@+/=$\\{}-]{0,256}|[\w%]{1,256})(?<closing>["']?)/, sign);
+const family = (name: string, endings: string): string[] => [name, ...list(endings).map((ending) => name + ending)];
 
-/** How the names of some commands start, what they are given, and the option that takes it. */
-const OPTIONS: [names: string[], gives: Gives, option: RegExp][] = [
-  [["curl ", "curl.exe "], "login", /-[a-zA-Z]{0,5}[uU] {0,8}|--(?:proxy-)?user(?:=| {1,8})/],
-  [["curl ", "curl.exe "], "cookies", /-b {0,8}|--cookie[= ]/],
-  [["http ", "https ", "xh "], "login", /-a {0,8}|--auth[= ]/],
-  [["smbclient ", "rpcclient ", "lftp "], "login", /-[uU] {0,8}|--user[= ]/],
-  [["sqlplus "], "login", /(?=["']?\w{1,64}\/)/],
-  [["mysql", "mariadb", "7z ", "7za ", "rar ", "unrar "], "password", /-p/],
-  [["sshpass ", "mongo", ...LOGINS], "password", /-p ?/],
-  [["sqlcmd ", "bcp ", "zip ", "unzip ", "ipmitool ", "mosquitto_"], "password", /-P ?/],
-  [["redis-cli ", "valkey-cli "], "password", /-a /],
-  [["ldapsearch ", "ldapadd ", "ldapmodify ", "ldapdelete ", "ldapwhoami "], "password", /-w ?/],
-  [["keytool ", "jarsigner "], "password", /-(?:src|dest)?(?:store|key)pass /],
-  [["net use "], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} /],
+const CURL = list("curl curl.exe");
+const MYSQL = [...family("mysql", ".exe dump admin import show check"), ...family("mariadb", "-dump -admin")];
+const MONGO = family("mongo", "sh dump restore export import stat");
+const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} login`);
+
+/** Some commands, what they are given, and the option that takes it. */
+const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
+  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,8}|--(?:proxy-)?user(?:=| {1,8})/, ":")],
+  [CURL, "cookies", /-b {0,8}|--cookie[= ]/],
+  [list("http https xh"), "login", login(/-a {0,8}|--auth[= ]/, ":")],
+  [list("smbclient rpcclient"), "login", login(/-U {0,8}|--user[= ]/, "%")],
+  [["lftp"], "login", login(/-u {0,8}/, ",")],
+  [[...MYSQL, ...list("7z 7za rar unrar")], "password", /-p/],
+  [[...MONGO, ...LOGINS], "password", /-p ?/],
+  [list("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"), "password", /-P ?/],
+  [list("redis-cli valkey-cli"), "password", /-a /],
+  [family("ldap", "search add modify delete whoami").slice(1), "password", /-w ?/],
+  [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
+  [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
 
 /** Commands and calls that take a password by its place, and what stands between their name and it. */
 const PLACES: [names: string[], between: RegExp][] = [
-  [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:\S{1,128} (?=\S)){1,2}/y],
+  [["sshpass "], /(?:-v )?-p ?/y],
+  [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
-  [["identified by "], /(?=')/y],
+  [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
   [
     ["auth=(", "auth = (", ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential(")],
-    /[^,()\n]{1,80}, ?(?=["'])/y,
+    /(?:["'][\w.@+-]{1,80}["']|[\w.]{1,80}), ?(?=["'])/y,
   ],
 ];
 
-/** A quote inside a word closes nothing, and one before punctuation ends the string in which the command stands. */
-const QUOTED = anyOf(
-  /'(?![\s,)\]])(?:[^'"\n]|'\\?''|(?<=\w)['"](?=\w)){1,256}'/,
-  /"(?![\s,:)}\]])(?:[^"\n]|(?<=\w)"(?=\w)){1,256}"/,
-);
-const BARE = /(?:[^\s"'\\]|(?<=[^\s,:=[])["'\\](?=\w)){1,512}/;
-/** Either part of a login may be in quotes, or both. */
-const ARGUMENT = pattern("y", `(?:${anyOf(QUOTED, /[\w.@-]{0,256}/)}:)?`, anyOf(QUOTED, BARE));
+/** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
+const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
+  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
+  ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
+  ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
+  // A line of .pgpass. In a trigger, a zero stands for any digit.
+  ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
+    "assignment",
+    port,
+    /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
+  ]),
+  ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:([^\s"']{6,128})["']? ?\| ?(?:sudo )?)/dy],
+  ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?([^\s"']{6,256})["']? ?\|[^|\n]{1,160})/dy],
+];
 
-/** A command goes on over lines that end in a backslash, a caret or a backtick. */
-const COMMAND = /(?:[\\^`] ?\r?\n|[^\n]){1,1000}/y;
-const USER = /^["']?([\w.@+/=$\\{}%-]{0,256})["']?:|^["']?[\w.@$\\/-]{1,256}%|^["']?\w{1,64}[,/]/d;
+/** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */
+const WORD = /(?:\\[^\n"']|[^\s"'\\<]|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
 
-/** An argument from `start` on, without the quotes around it. */
-function unquoted(argument: string, start = 0): Span {
-  const quotes = /^(["']?)(.*?)["']?$/.exec(argument.slice(start))!;
-  return [start + quotes[1].length, start + quotes[1].length + quotes[2].length];
-}
+/** What stands between two strings of JSON or code ends in a sign that leads to the second, and this does not. */
+const QUOTED_WORD = /(["'])[^\s"']{5,128}[\w)!#$%*@^~]\1/y;
 
-/** The part of an argument that is a credential, if any. */
-function credentialOf(argument: string, gives: Gives): Span | undefined {
-  const login = gives === "login" ? USER.exec(argument) : undefined;
-  if (login === null) return undefined;
-  const span = unquoted(argument, login?.[0].length);
-  const value = argument.slice(...span);
-  if (gives === "cookies") return credentialIn(value, gives, true) && span;
-  if (isPassword(value.replace(/\s/g, "_"), true) && !isMadeUp(value)) return span;
-  // An API key is often given as the user, with no password or a dummy one.
-  return login?.[1] && isToken(login[1]) && !login[1].includes("@") ? login.indices![1] : undefined;
-}
-
-function confirmArgument(view: View, start: number, gives: Gives): number {
-  const text = spellingAt(view, start, /^[\w.@-]{0,64}:?["']/.test(view.text.slice(start, start + 66)));
-  const length = matchEnd(ARGUMENT, text, 0);
-  const span = credentialOf(text.slice(0, length), gives);
-  if (span) {
-    view.report("secret", gives === "password" ? "assignment" : "authorization", start + span[0], start + span[1]);
+/** Reports the argument at `start` if it is a credential. `opening` is the offset of a quote that is already open. */
+function confirmArgument(view: View, start: number, gives: Gives, opening?: number): boolean {
+  if (opening === undefined && /["']/.test(view.text[start] ?? "")) {
+    if (holdsAt(CLOSES_STRING, view.text, start) && !holdsAt(QUOTED_WORD, view.text, start)) return false;
+    opening = start++;
   }
-  return start + length;
+  const closing = opening !== undefined &&
+    closingQuote(view, opening, spellingAt(view, opening + 1, true));
+  const end = closing || start + matchEnd(WORD, spellingAt(view, start), 0);
+  const value = view.text.slice(start, end).replace(/\s/g, gives === "cookies" ? " " : "_");
+  const isCredential = gives === "cookies"
+    ? credentialIn(value, gives, true) !== undefined
+    : isPassword(value, true) && !isMadeUp(value);
+  if (isCredential) view.report("secret", gives === "password" ? "assignment" : "authorization", start, end);
+  return isCredential;
 }
 
-const rule = (names: string[], confirm: (view: View, start: number) => number): Rule => ({
-  detector: "secret",
-  triggers: names.map((name) => `\b${name}`),
-  confirm: (view, _start, start) => confirm(view, start),
-});
+function confirmOption(view: View, option: RegExpExecArray, end: number, gives: Gives): void {
+  const { opening = "", user = "", closing = "" } = option.groups ?? {};
+  const userStart = end - 1 - closing.length - user.length;
+  const isCredential = confirmArgument(view, end, gives, opening && !closing ? userStart - 1 : undefined);
+  // An API key is often given as the user, with no password or a dummy one.
+  if (!isCredential && isToken(user) && !user.includes("@")) {
+    view.report("secret", "authorization", userStart, userStart + user.length);
+  }
+}
+
+/** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
+const COMMAND = /(?:[\\^`] ?\r?\n|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
+
+const rule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({ detector: "secret", triggers, confirm });
 
 export const COMMAND_RULES: Rule[] = [
-  ...OPTIONS.map(([names, gives, option]) => {
+  ...OPTIONS.map(([commands, gives, option]) => {
     const options = pattern("g", /\s/, anyOf(option));
-    return rule(names, (view, start) => {
-      const end = matchEnd(COMMAND, view.text, start);
-      for (const { 0: name, index } of view.text.slice(start - 1, end).matchAll(options)) {
-        confirmArgument(view, start - 1 + index + name.length, gives);
+    return rule(commands.map((command) => `\b${command} `), (view, _start, afterSpace) => {
+      const [start, end] = [afterSpace - 1, matchEnd(COMMAND, view.text, afterSpace)];
+      for (const found of view.text.slice(start, end).matchAll(options)) {
+        confirmOption(view, found, start + found.index + found[0].length, gives);
       }
       // The last option of a command that was longer may have been cut, and is read again for the next one.
       return end - start < 1000 ? end : end - 400;
     });
   }),
   ...PLACES.map(([names, between]) =>
-    rule(names, (view, start) => {
-      const argument = matchEnd(between, view.text, start);
-      return argument && confirmArgument(view, argument, "password");
+    rule(names.map((name) => `\b${name}`), (view, _start, end) => {
+      const argument = matchEnd(between, view.text, end);
+      if (argument) confirmArgument(view, argument, "password");
+      return argument;
+    })
+  ),
+  ...CAPTURES.map(([kind, trigger, sticky]) =>
+    rule([trigger], (view, start) => {
+      sticky.lastIndex = start;
+      const span = sticky.exec(view.text)?.indices?.[1];
+      const password = span ? view.text.slice(...span) : "";
+      return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
     })
   ),
 ];

@@ -1,7 +1,7 @@
 // Secrets that are known by a marker inside them, or by what encloses them.
 import { matchEnd, patternRule, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import { isCutShort, isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { isCutShort, isMadeUp } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 /** Formats whose trigger is not at their start: a lookbehind captures what comes before it. */
@@ -39,28 +39,7 @@ function confirmBearer(view: View, _start: number, start: number): number {
   return view.report("secret", "authorization", start, tokenEnd);
 }
 
-/** The password that a pattern captures where nothing is a variable without its `$`. */
-const passwordIn = (kind: string, trigger: string, sticky: RegExp): Rule => ({
-  detector: "secret",
-  triggers: [trigger],
-  confirm(view, start) {
-    sticky.lastIndex = start;
-    const span = sticky.exec(view.text)?.indices?.[1];
-    const password = span ? view.text.slice(...span) : "";
-    return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
-  },
-});
-
 export const EMBEDDED_RULES: Rule[] = [
   ...MARKED_FORMATS.map((format) => patternRule("secret", ...format)),
   { detector: "secret", triggers: ["\bbearer "], confirm: confirmBearer },
-  passwordIn("url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy),
-  passwordIn("url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy), // Go's driver for MySQL
-  passwordIn(
-    "assignment",
-    ":0000:",
-    /(?<=(?:^|\n|")[\w.*-]{1,253}):(?:543\d|6432):[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"]{6,128})/dy,
-  ), // .pgpass
-  passwordIn("assignment", "\bchpasswd", /(?<=\w:([^\s"':]{6,128})["']? ?\| ?(?:sudo )?)/dy),
-  passwordIn("assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?([^\s"']{6,256})["']? ?\|[^|\n]{1,160})/dy),
 ];

@@ -62,8 +62,9 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
   if (words.some(({ role }) => role === "other")) {
     for (const word of around.match(BASE64_WORD)!) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  // Names that recur, line numbers and times belong to whatever wraps the lines.
-  const isWrapping = ({ role, text }: Word) => role === "other" && (counts.get(text)! > 1 || /^[\dTZ]+$/.test(text));
+  // Names that recur, line numbers, times and a lone plus belong to whatever wraps the lines.
+  const isWrapping = ({ role, text }: Word) =>
+    role === "other" && (counts.get(text)! > 1 || /^(?:[\dTZ]+|\+)$/.test(text));
 
   let { start, end } = words[0];
   for (const word of words.slice(1)) {
@@ -168,7 +169,7 @@ function confirmDamaged(view: View, start: number): number {
 }
 
 /** What a dump or a line number puts between two characters: no word, but hex and the names that `od -a` has. */
-const DUMP_GAP = /(?:[^A-Zg-z-]|sp|nl){0,90}/.source;
+const DUMP_GAP = /(?:[^A-Zg-z-]|sp|nl){0,200}/.source;
 const spread = (word: string): string => [...word].map((sign) => DUMP_GAP + sign).join("");
 const SPREAD_HEADER = pattern(
   "y",

@@ -5,8 +5,8 @@ import { isUpper, tableOf } from "../text/ascii.ts";
 const TEMPLATE = pattern(
   "",
   anyOf(
-    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^%\w+%$/, // $NAME, %NAME%
-    /\$[{(]|\{\{|#\{|\{\w*\}|^%\(?\w*\)?s\b/, // ${name}, {{ name }}, {name}, %s
+    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^\$\w+->|^%\w+%$/, // $NAME, $object->name, %NAME%
+    /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b/, // ${name}, {{ name }}, {name}, %s
     /^[<[{(].*[>\]})]$|^[<{]\w|^&lt;|&lt;.*&gt;/, // <name>
     /\[REDACTED|\*{3}|\.{3}|\.\.$|\x7f/, // masked, or cut short
   ),

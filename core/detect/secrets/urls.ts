@@ -7,7 +7,9 @@ import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
-const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
+/** It says what belongs there, on whatever host. */
+const STOCK_PASSWORD =
+  /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
 /** A port, in a list of URLs and addresses. */
 const PORT = /^\d{2,5}[,;)'\n]/;
 /** After these, a slash starts the path: a port, or a template or a word in its place. */
@@ -17,15 +19,15 @@ const PORT_OR_NAME =
 const DATABASE_LOGIN = /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})\d{1,5}[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
-/** This machine, a container's name, or a name that is reserved for examples. */
+/** This machine or a file on it, a container's name, or a name that is reserved for examples. */
 const LOCAL_HOST = pattern(
   "iy",
   "@",
   anyOf(
-    /127\.[\d.]{5,11}|0\.0\.0\.0|\[::1\]|[a-z][\w-]{0,40}|host\.docker\.internal/,
+    /127\.[\d.]{5,11}|0\.0\.0\.0|\[::1\]|[a-z][\w-]{0,40}|host\.docker\.internal|\//,
     /(?:[\w-]{1,63}\.){0,3}(?:example\.(?:com|org|net)|local(?:host)?|example|test|invalid)/,
   ),
-  /(?![\w-]|\.\w)/,
+  /(?:(?<=\/)|(?![\w-]|\.\w))/,
 );
 const IMAGE_DIGEST = /@sha\d{3}:/y;
 const LONGEST_CREDENTIAL = 256;

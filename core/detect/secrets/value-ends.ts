@@ -5,12 +5,12 @@ import type { View } from "../text/view.ts";
 import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
 import type { Holds } from "./names.ts";
 import { spellingAt } from "./spelling.ts";
-import { isJumble } from "./stand-ins.ts";
-import { isPassphrase } from "./values.ts";
+import { isJumble, isStandIn } from "./stand-ins.ts";
+import { isPassphrase, isRandom } from "./values.ts";
 
 /** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
 const WORD =
-  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|["'`\\](?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
+  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|["'`\\)](?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
 const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
 const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
 /** A password that fills the rest of its line may hold any punctuation, and so may a value in the environment. */
@@ -42,23 +42,27 @@ function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boole
   return end;
 }
 
+/** The quote after `"password="` closes a string, and what follows it is structure or code. */
+export const CLOSES_STRING: RegExp =
+  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|[}\]]$|,\s{0,40}(?:true|false|null))/y;
+
 /** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
 const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
 const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
-const LONGEST_QUOTED = 16384;
+const LONGEST_QUOTED = 16384, MOST_INNER_APOSTROPHES = 4;
 
 /**
  * Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. So is a
  * line break that `spelling`, the text after the quote, does not show.
  */
-function closingQuote(view: View, opening: number, spelling = ""): number {
+export function closingQuote(view: View, opening: number, spelling: string): number {
   const { bytes, text } = view;
   const width = view.widthAt(opening);
-  for (let i = opening + 1; i < view.length && i - opening < LONGEST_QUOTED; i++) {
+  for (let i = opening + 1, inner = 0; i < view.length && i - opening < LONGEST_QUOTED; i++) {
     if (bytes[i] === NEWLINE && spelling[i - opening - 1] !== "_") break;
     if (bytes[i] === bytes[opening]) {
       const innerEnd = matchEnd(INNER_APOSTROPHE, text, i);
-      if (innerEnd) i = innerEnd;
+      if (innerEnd && ++inner <= MOST_INNER_APOSTROPHES) i = innerEnd;
       else if (view.widthAt(i) <= width) return i;
     } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
   }
@@ -67,9 +71,13 @@ function closingQuote(view: View, opening: number, spelling = ""): number {
 
 /** All of an element's text, if that is one word. */
 const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
-/** A setting's name starts its line, or an element. */
-const STARTS_SETTING = /(?<=(?:^|[\n"])[ \t]{0,40}(?:- |export )?|<)/y;
-const MORE_WORDS = /(?:[ \t]{1,2}(?!#)[\w!@#$%^&*+.-]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
+/** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
+const STARTS_SETTING = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
+const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
+
+/** A word that fills the rest of its line, and is no variable, template or call. A comma or a semicolon may be code's. */
+const WHOLE_LINE =
+  /^(?![$<{%]|[\w.]{1,64}[([][\w.,]{0,64}[)\]])([^\s"'`]{11,127}?[^\s"'`,;])([,;]?)(?=[ \t]*(?:\r?\n|"[,}\]]|$))/;
 
 /** What is known of an assignment before its value is read. */
 export interface Assignment {
@@ -90,15 +98,23 @@ interface Value {
 
 /** A password without quotes. It may be several words, to the end of its line. */
 function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
+  const isSetting = holdsAt(STARTS_SETTING, view.text, nameStart);
+  // After a bare `=` in small letters there may be more parameters.
+  const line = isSetting && (isEnvironment || view.text[start - 1] === " ") && WHOLE_LINE.exec(spelling);
+  const signless = line ? line[1].replace(/[\W_]/g, "") : "";
+  // In what a generator drew, brackets and other signs mean nothing.
+  if (line && isRandom(signless) && !isStandIn(line[1].replace(/[$#{}]/g, ""))) {
+    return { text: signless, end: start + line[isEnvironment ? 0 : 1].length };
+  }
   const elementEnd = matchEnd(ELEMENT_TEXT, view.text, start);
   const length = elementEnd ? elementEnd - start : bareEnd(spelling, 0, "password", isEnvironment);
   if (length <= 0) return { text: "", end: length && start - length };
-  const lineEnd = holdsAt(STARTS_SETTING, view.text, nameStart) && matchEnd(MORE_WORDS, spelling, length) || length;
-  if (isPassphrase(spelling.slice(length + 1, lineEnd))) {
+  const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;
+  if (isPassphrase(spelling.slice(length + 1, lineEnd).trim())) {
     return { text: spelling.slice(0, lineEnd), end: start + lineEnd };
   }
-  // In a shell a command may follow, so there the first word does not speak for the others.
-  return { text: spelling.slice(0, length), end: start + (isEnvironment ? length : lineEnd) };
+  // In a shell a command may follow, so after a bare `=` the first word does not speak for the others.
+  return { text: spelling.slice(0, length), end: start + (view.text[start - 1] === "=" ? length : lineEnd) };
 }
 
 export function valueOf(view: View, assignment: Assignment): Value {

@@ -56,6 +56,7 @@ const CODE = pattern(
     /[!*&@:][A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
     /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
+    /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
     /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z-][a-z]+)*/, // bytes32, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
@@ -67,7 +68,7 @@ const CODE = pattern(
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean => CODE.test(value);
 
-const SHORTEST_REPEATED_NAME = 14;
+const SHORTEST_REPEATED_NAME = 12;
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
 
 /** Whether a value only spells out a long name, as constants do: `BAD_USER_PASSWORD = "badUserPassword"`. */
@@ -79,11 +80,14 @@ export function repeatsName(value: string, name: string): boolean {
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
-/** Whether a few words have one among them that no sentence would: letters and digits that cannot be read out. */
+/** Whether a generator may have drawn a word: it has both cases and a digit, and cannot be read out. */
+export const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
+
+/** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
   return FEW_WORDS.test(value) && !isStandIn(value) &&
     value.split(/\s/).some((word) =>
-      /^(?=.*\d)(?=.*[a-z])[\w!@#$%^&*+.-]{6,}$/.test(word) && isScrambled(word) && !isCode(word) && !isStandIn(word)
+      /^[\w!@#$%^&*+.?/-]{6,}$/.test(word) && isRandom(word) && !isCode(word) && !isStandIn(word)
     );
 }
 

@@ -1,85 +1,86 @@
 // The ways in which a table's rows and cells are written: in HTML, in SQL, as arrays of JSON, or as CSV and its like.
-import { anyOf, pattern } from "../rule.ts";
+import { anyOf, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
-import { NEWLINE, QUOTE } from "./ascii.ts";
+import { NEWLINE, SPACE } from "./ascii.ts";
 import type { View } from "./view.ts";
 
-export const LONGEST_ROW = 16_000;
 const MOST_COLUMNS = 120;
 
-/** How a table is written. */
+/** Sticky patterns for a cell, and for what leads to the next cell and to the next row. */
 export interface Layout {
-  rowAfter(view: View, offset: number): Span | undefined;
-  /** A sticky pattern for the next cell. Whichever of its groups matches is the text. */
   cell: RegExp;
+  toCell: RegExp;
+  toRow: RegExp;
 }
 
-/** A text in quotes, which close only where `end` follows. */
-const quoted = (quote: string, end: string): string =>
-  `${quote}((?:[^${quote}]|${quote}${quote}|(?<![(,[])${quote}(?!${quote}|${end})){0,4000})${quote}(?=${end})`;
-const anyQuoted = (end: string): string => anyOf(...["'", '"', "`"].map((quote) => quoted(quote, end)));
+/** What `cat -n` and `grep -n` put before a line. */
+export const LINE_NUMBER: RegExp = /(?: {1,6}\d{1,7}\t|(?:[\w./-]{1,200}[:-])?\d{1,7}[:-])/y;
+/** White space between the parts of a table, with any line numbers and comments of SQL in it. */
+const GAP = `(?:\\n${LINE_NUMBER.source}|\\s|-- [^\\n]{0,200}){0,200}`;
 
-/** A cell up to a delimiter, which may also stand inside its quotes or brackets. */
-function cellBefore(delimiter: string): RegExp {
-  const end = ` {0,80}?(?:${delimiter}|\\s{0,80}$)`;
-  return pattern(
-    "dy",
-    /[ \n\r]{0,80}/,
-    anyOf(`[NE]?${anyQuoted(end)}`, /((?:\([^()]{0,200}\)|[^(]|\((?![^()]{0,200}\)))*?)/),
-    end,
-  );
-}
+/** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
+const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
+/** Where an escape has been folded away, only what follows shows which quote closes a text in a list. */
+const listed = (quote: string): string =>
+  `${quote}(?:[^${quote}]|${quote}${quote}|(?<![(,[])${quote}(?!\\s{0,80}[,)\\]:])){0,16000}${quote}`;
+const nested = (inner: string): string => `[([](?:${inner}){0,1000}[)\\]]`;
+const PART = `${listed("'")}|${listed('"')}|[^'"()[\\]]`;
+const LIST_CELL = pattern("y", `(?:(?!,)(?:${PART}|${nested(`${PART}|${nested(PART)}`)})){0,1000}`);
 
-function rowLike(...parts: (RegExp | string)[]): Layout["rowAfter"] {
-  const row = pattern("diy", ...parts);
-  return ({ text }, offset) => {
-    row.lastIndex = offset;
-    return row.exec(text)?.indices?.[1];
-  };
-}
-
-/** Rows in brackets. `before` leads from the end of one to the start of the next. */
-const bracketed = (before: RegExp, end: string): Layout => ({
-  rowAfter: rowLike(
-    before,
-    `((?:${anyQuoted(`\\s{0,80}[,${end}]`)}|\\([^()]{0,200}\\)|[^'"\`()[\\]]){0,4000})[${end}]`,
-  ),
-  cell: cellBefore(","),
-});
-export const SQL: Layout = bracketed(/\)\s{0,80}(?:values|,)\s{0,80}\(/, ")");
-export const ARRAYS: Layout = bracketed(/\]\s{0,80},\s{0,80}(?:["']\w{1,20}["']: ?\[\s{0,80})?\[/, "\\]");
-export const HTML: Layout = {
-  rowAfter: rowLike(/<\/tr>(?:\s{0,200}<\/?t(?:head|body)[^<>]{0,200}>){0,2}\s{0,200}<tr\b([^]{0,16000}?)<\/tr>/),
-  cell: /[^]*?<t[dh]\b[^<>]*>(?:\s*<[a-z][^<>]*>){0,3}\s*([^<]*[^\s<]|)/diy,
+export const SQL: Layout = {
+  cell: LIST_CELL,
+  toCell: pattern("y", ",", GAP),
+  toRow: pattern("iy", "\\)", GAP, "(?:values|,)", GAP, "\\(", GAP),
+};
+export const ARRAYS: Layout = {
+  ...SQL,
+  toRow: pattern("y", "\\]", GAP, ",", GAP, `(?:["']\\w{1,20}["']: ?\\[${GAP})?\\[`, GAP),
 };
 
-/** Where a line ends, going by `step`. A break that is escaped more is text, and a quote that is escaped less is JSON's. */
-export function lineEdge(view: View, from: number, step: 1 | -1, breakWidth: number): number {
-  let at = from;
-  for (; at >= 0 && at < view.length && Math.abs(at - from) < LONGEST_ROW; at += step) {
-    const code = view.bytes[at];
-    if (code === NEWLINE ? view.widthAt(at) <= breakWidth : code === QUOTE && view.widthAt(at) < breakWidth) break;
-  }
-  return at;
-}
-
-function lineAfter(view: View, offset: number): Span | undefined {
-  return view.bytes[offset] === NEWLINE ? [offset + 1, lineEdge(view, offset + 1, 1, view.widthAt(offset))] : undefined;
-}
-
-/** Tables whose rows are lines, by their delimiter. A space stands for two or more. */
-export const LINES: Map<string, Layout> = new Map(
-  [["\t", "\t"], ["|", "\\|"], [";", ";"], [",", ","], [" ", " {2}"]]
-    .map(([delimiter, source]): [string, Layout] => [delimiter, { rowAfter: lineAfter, cell: cellBefore(source) }]),
+const REST_OF_CELL = /(?:(?!<\/tr>|<t[dh]\b)[^]){0,8000}/;
+export const TO_HTML_CELL: RegExp = pattern(
+  "iy",
+  REST_OF_CELL,
+  /<t[dh]\b[^<>]{0,400}>(?:\s{0,200}<(?!t[dhr]\b)[a-z][^<>]{0,400}>){0,3}/,
 );
+export const HTML: Layout = {
+  cell: /[^<]{0,4000}/y,
+  toCell: TO_HTML_CELL,
+  toRow: pattern("iy", REST_OF_CELL, `</tr>(?:${GAP}</?t(?:head|body)[^<>]{0,200}>){0,2}${GAP}<tr\\b`, TO_HTML_CELL),
+};
 
-export function cellsIn({ text }: View, [start, end]: Span, cell: RegExp): Span[] {
-  const row = text.slice(start, end);
+/** Tables whose rows are lines: with and without line numbers, by their delimiter. A space stands for two or more. */
+export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].map((delimiter) => {
+  const sign = delimiter === " " ? `[^ "\\n]| (?! )` : `[^${delimiter}"\\n]`;
+  // A quote that stands apart is JSON's, and ends the text that holds the table.
+  const cell = pattern(
+    "y",
+    anyOf(` ?${QUOTED.source}`, /'(?:[^'"\n]|''){0,4000}'(?![^,\r\n"])/, `(?:${sign}|(?<=\\w)"(?=\\w)){0,16000}`),
+  );
+  const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])/ : `[${delimiter}]`);
+  const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
+  return [delimiter, ["", LINE_NUMBER.source].map((lead) => ({ cell, toCell, toRow: toRow(lead) }))];
+}));
+
+const ENCLOSED = /^(?:[NE]?'[^]*'|"[^]*"|`.*`|\[\w+\]|\*\*.*\*\*)$/;
+
+/** The text of a cell, without the white space and the quotes around it. */
+export function textOf({ bytes, text }: View, [start, end]: Span): Span {
+  while (start < end && bytes[start] <= SPACE) start++;
+  while (start < end && bytes[end - 1] <= SPACE) end--;
+  if (!ENCLOSED.test(text.slice(start, end))) return [start, end];
+  const width = text[start] === "*" ? 2 : 1;
+  return [start + (/[NE]/.test(text[start]) ? 2 : width), end - width];
+}
+
+/** The cells of the row that starts at `start`. A line break that is escaped more than `breakWidth` is text. */
+export function rowAt(view: View, start: number, { cell, toCell }: Layout, breakWidth = Infinity): Span[] {
   const cells: Span[] = [];
-  cell.lastIndex = 0;
-  for (let found; cells.length <= MOST_COLUMNS && cell.lastIndex < row.length && (found = cell.exec(row));) {
-    const [from, to] = found.indices!.findLast(Boolean)!;
-    cells.push([start + from, start + to]);
-  }
+  do {
+    let end = matchEnd(cell, view.text, start);
+    while (view.bytes[end] === NEWLINE && view.widthAt(end) > breakWidth) end = matchEnd(cell, view.text, end + 1);
+    cells.push([start, end]);
+    start = matchEnd(toCell, view.text, end);
+  } while (start > 0 && cells.length <= MOST_COLUMNS);
   return cells;
 }

@@ -1,92 +1,105 @@
 // Reads a table downward from one of its headings, for values that have no trigger of their own.
 import { holdsAt, matchEnd } from "../rule.ts";
-import type { Span } from "../types.ts";
-import { NEWLINE } from "./ascii.ts";
-import { ARRAYS, cellsIn, HTML, type Layout, lineEdge, LINES, LONGEST_ROW, SQL } from "./layouts.ts";
+import { NEWLINE, QUOTE } from "./ascii.ts";
+import { ARRAYS, HTML, type Layout, LINE_NUMBER, LINES, rowAt, SQL, textOf, TO_HTML_CELL } from "./layouts.ts";
 import type { View } from "./view.ts";
 
-const LONGEST_HEADER = 3000;
-/** Rows of another shape that may stand together in a table, such as rules and the lines of a long cell. */
-const MOST_MISFITS = 8;
+const LONGEST_HEADER = 3000, LONGEST_ROW = 16_000;
+/** Rows of another shape that may stand together in a table, such as rules. */
+const MOST_MISFITS = 4;
 
-/** A table's header, and the layout of its rows. */
-interface Table extends Layout {
-  names: string[];
-  headerEnd: number;
+/** Where a header's first cell starts, and how it is written. */
+interface Header {
+  start: number;
+  layout: Layout;
+  /** The rows of SQL's COPY are written otherwise, from this offset on. */
+  rows?: [layout: Layout, offset: number];
 }
 
-const NAME = /^[\w\t .:#/()+-]{0,64}$/;
-const RULE = /\n[ |+:=\t]{0,40}-{3}[-|+:= \t]*\r?(?![^\n])/y;
-
-/** The table that has this header. COPY's, in SQL, is written otherwise than its rows. */
-function tableOf(view: View, header: Span, layout: Layout, rows = layout, headerEnd = header[1]): Table | undefined {
-  const names = cellsIn(view, header, layout.cell).map((span) => view.text.slice(...span));
-  return names.every((name) => NAME.test(name)) ? { ...rows, names, headerEnd } : undefined;
+/** The offset just past the last `opening` before `position`, or 0. */
+function lastBefore({ text }: View, position: number, opening: string): number {
+  const before = text.slice(Math.max(0, position - LONGEST_HEADER), position);
+  const index = before.lastIndexOf(opening);
+  return index < 0 ? 0 : position - before.length + index + opening.length;
 }
 
-/** The header that is a line. One that follows a row or a rule, and has no rule below it, is only a row of words. */
-function lineTable(view: View, position: number, end: number): Table | undefined {
-  const { text } = view;
+/** Where the line that ends at `end` starts. A quote that is escaped less than its line break is JSON's. */
+function lineStart(view: View, end: number): number {
   const breakWidth = view.widthAt(end);
-  const start = lineEdge(view, position - 1, -1, breakWidth) + 1;
-  const line = text.slice(start, end);
-  const delimiter = /[|;,]/.exec(line)?.[0] ?? /\t|(?<=\S) (?= +\S)/.exec(line.trimStart())?.[0];
-  const layout = LINES.get(delimiter ?? "|")!;
-  if (holdsAt(RULE, text, end)) return tableOf(view, [start, end], layout);
-  // Code has lists of names too, with spaces.
-  if (!delimiter || delimiter === " " && /[a-z]/.test(line) || /[,;] /.test(line)) return undefined;
-  const table = tableOf(view, [start, end], layout);
-  if (!table || table.names.length < 2) return undefined;
-  if (view.at(start - 1) !== NEWLINE) return table;
-  const above = lineEdge(view, start - 2, -1, breakWidth);
-  const isRow = cellsIn(view, [above + 1, start - 1], layout.cell).length === table.names.length;
-  return isRow || above >= 0 && holdsAt(RULE, text, above) ? undefined : table;
+  let start = end;
+  for (; start > 0 && end - start < LONGEST_HEADER; start--) {
+    const code = view.bytes[start - 1];
+    if (code === NEWLINE || code === QUOTE && view.widthAt(start - 1) < breakWidth) break;
+  }
+  return start;
+}
+
+const FIRST_ROW = /(?<=<t(?:able|head|body)[^<>]{0,200}>[\s\d:]{0,200}<tr)/iy;
+
+function htmlHeader(view: View, position: number, end: number): Header | undefined {
+  if (!holdsAt(/<\/tr>/iy, view.text, end)) return undefined;
+  // The tag is in the same case as the one that closes it.
+  const row = lastBefore(view, position, view.text.slice(end, end + 4).replace("/", ""));
+  const isFirst = row > 0 && (!/<td/i.test(view.text.slice(row, end)) || holdsAt(FIRST_ROW, view.text, row));
+  const start = isFirst && matchEnd(TO_HTML_CELL, view.text, row);
+  return start ? { start, layout: HTML } : undefined;
+}
+
+const FIRST_ARRAY = /(?<=(?:\[|(?:columns|fields|headers?)["']:)\s{0,80}\[)/y;
+
+function listHeader(view: View, position: number, end: number): Header | undefined {
+  const { text } = view;
+  if (text[end] === "]") {
+    const start = lastBefore(view, position, "[");
+    return holdsAt(FIRST_ARRAY, text, start) ? { start, layout: ARRAYS } : undefined;
+  }
+  const copyEnd = matchEnd(/\) from stdin;\r?(?=\n)/iy, text, end);
+  const start = (copyEnd || holdsAt(/\)[\s\d:]{0,80}values/iy, text, end)) && lastBefore(view, position, "(");
+  if (!start) return undefined;
+  const isNumbered = copyEnd && holdsAt(LINE_NUMBER, text, lineStart(view, copyEnd));
+  return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isNumbered ? 1 : 0], copyEnd] : undefined };
+}
+
+const RULE = /\n[\w./]{0,200}[ \d|+:=\t\x7f-]{0,200}?---[-|+:= \t\x7f]*\r?(?![^\n])/y;
+
+/** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
+function lineHeader(view: View, end: number): Header | undefined {
+  const { text } = view;
+  const line = lineStart(view, end);
+  const start = matchEnd(LINE_NUMBER, text, line) || line;
+  const names = text.slice(start, end).trimEnd();
+  const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)/.exec(names)?.[0];
+  const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
+  const header = { start: delimiter === " " ? matchEnd(/ */y, text, start) : start, layout };
+  if (holdsAt(RULE, text, end)) return header;
+  // Code has lists of names too, which are indented, end in a comma or stand in a call.
+  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && /[a-z]/.test(names)) return undefined;
+  if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;
+  if (!delimiter) return undefined;
+  const above = lineStart(view, line - 1);
+  const count = (line: number): number =>
+    text.slice(line, text.indexOf("\n", line)).split(delimiter === " " ? / {2,}/ : delimiter).length;
+  return count(above) === count(line) || above > 0 && holdsAt(RULE, text, above - 1) ? undefined : header;
 }
 
 /** What follows a heading, up to the end of its header if there is one, in each layout. */
 const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<(?!\/tr>)){1,3000}/iy;
-const LIST_HEADER = /["'`]?(?:\s{0,40},\s{0,40}["'`]?\w[\w .-]{0,63}?["'`]?(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
-const LINE_HEADER = /["']?(?:(?:[\t,;]| *\|| {2})[\w\t "'.:#/()+|,;-]{0,3000}| ?)\r?/y;
-/** A row that has no other above it. */
-const FIRST_ROW = /(?<=<t(?:able|head|body)[^<>]{0,200}>\s{0,200})/iy;
-const FIRST_ARRAY = /(?<=(?:\[|(?:columns|fields|headers?)["']:)\s{0,80})/y;
+const LIST_HEADER =
+  /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
+const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| {2})[^\n{}<>=]{0,3000}| ?\r?)/y;
+const NAME = /^[^\n{}<>="`]{0,64}$/;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 
-/** The header that ends at `end`, and starts after the last `opening` before `position`. */
-function headerAround({ text }: View, position: number, end: number, opening: string): Span | undefined {
-  const before = text.slice(Math.max(0, position - LONGEST_HEADER), position);
-  const start = before.lastIndexOf(opening);
-  return start < 0 ? undefined : [position - before.length + start + 1, end];
-}
-
-function htmlTable(view: View, position: number, end: number): Table | undefined {
-  const header = holdsAt(/<\/tr>/iy, view.text, end) &&
-    headerAround(view, position, end, view.text.slice(end, end + 4).replace("/", ""));
-  const isFirst = header && (!/<td/i.test(view.text.slice(...header)) || holdsAt(FIRST_ROW, view.text, header[0] - 1));
-  return isFirst ? tableOf(view, header, HTML) : undefined;
-}
-
-/** The table whose header is a list in brackets. */
-function listTable(view: View, position: number, end: number): Table | undefined {
-  const { text } = view;
-  const isArray = text[end] === "]";
-  const copyEnd = matchEnd(/\) from stdin;\r?(?=\n)/iy, text, end);
-  if (!isArray && !copyEnd && !holdsAt(/\)\s{0,80}values/iy, text, end)) return undefined;
-  const header = headerAround(view, position, end, isArray ? "[" : "(");
-  if (!header || isArray && !holdsAt(FIRST_ARRAY, text, header[0] - 1)) return undefined;
-  return copyEnd ? tableOf(view, header, SQL, LINES.get("\t"), copyEnd) : tableOf(view, header, isArray ? ARRAYS : SQL);
-}
-
-/** The table in whose header a name ends at `position` or, if there is none, the offset from which to look again. */
-function tableAround(view: View, position: number): Table | number {
+/** The header in which a name ends at `position`, if any, and the offset from which to look for another. */
+function headerAround(view: View, position: number): [header: Header | undefined, next: number] {
   const { text } = view;
   const htmlEnd = matchEnd(HTML_HEADER, text, position);
-  if (htmlEnd) return htmlTable(view, position, htmlEnd) ?? htmlEnd;
+  if (htmlEnd) return [htmlHeader(view, position, htmlEnd), htmlEnd];
   const [listEnd, lineEnd] = [matchEnd(LIST_HEADER, text, position), matchEnd(LINE_HEADER, text, position)];
-  const table = listTable(view, position, listEnd) ??
-    (text[lineEnd] === "\n" ? lineTable(view, position, lineEnd) : undefined);
-  return table ?? Math.max(listEnd, lineEnd - SECOND_LOOK);
+  const header = listHeader(view, position, listEnd) ??
+    (text[lineEnd] === "\n" ? lineHeader(view, lineEnd) : undefined);
+  return [header, Math.max(listEnd, lineEnd - SECOND_LOOK)];
 }
 
 /**
@@ -99,20 +112,23 @@ export function readColumns(
   isWanted: (name: string) => boolean,
   take: (name: string, start: number, end: number) => void,
 ): number {
-  const table = tableAround(view, position);
-  if (typeof table === "number") return table;
-  const { names, headerEnd, rowAfter, cell } = table;
+  const [header, next] = headerAround(view, position);
+  if (!header) return next;
+  const headings = rowAt(view, header.start, header.layout);
+  const names = headings.map((cell) => view.text.slice(...textOf(view, cell)));
   const columns = names.flatMap((name, column) => isWanted(name) ? column : []);
-  if (columns.length === 0) return headerEnd;
-  let end = headerEnd;
-  for (let misfits = 0, row; misfits < MOST_MISFITS && (row = rowAfter(view, end)) && row[1] - row[0] > 1;) {
-    const cells = cellsIn(view, row, cell);
-    // An empty cell at the end is not counted.
-    const fits = cells.length === names.length ||
-      cells.length === names.length - 1 && /[,;\t]\r?$/.test(view.text.slice(row[1] - 2, row[1]));
+  let [layout, end] = header.rows ?? [header.layout, headings.at(-1)![1]];
+  if (columns.length === 0 || !names.every((name) => NAME.test(name))) return Math.max(next, end);
+
+  const breakWidth = view.bytes[end] === NEWLINE ? view.widthAt(end) : undefined;
+  for (let misfits = 0, start; misfits < MOST_MISFITS && (start = matchEnd(layout.toRow, view.text, end));) {
+    const cells = rowAt(view, start, layout, breakWidth);
+    end = cells.at(-1)![1];
+    if (cells.length === 1 && end - start <= 1) break;
+    // Some writers leave out the empty cells at a row's end.
+    const fits = cells.length <= names.length && cells.length >= Math.min(2, names.length);
     misfits = fits ? 0 : misfits + 1;
-    for (const column of fits ? columns : []) if (cells[column]) take(names[column], ...cells[column]);
-    end = row[1];
+    for (const column of fits ? columns : []) if (cells[column]) take(names[column], ...textOf(view, cells[column]));
   }
   view.needs(end + LONGEST_ROW);
   return end;

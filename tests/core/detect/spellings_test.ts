@@ -391,3 +391,97 @@ Deno.test("scan() says that a key which is dumped or narrowly folded has no sure
 
 Deno.test("scan() passes a button that reveals a secret", () =>
   clean(["Reveal API key", "<button>Reveal password</button>", '"label": "Reveal secret"']));
+
+Deno.test("scan() passes what manuals put in a password's place, and their plain instructions", () =>
+  clean([
+    'Secret = "%{control:Client-Password}"',
+    "DSN=$self->{dsn};UID=$self->{uid};PWD=$self->{pwd};",
+    "https://login:password-of-proxy@proxy.acme.io:8080 sqlite+cipher://:testing@/shop.db",
+    "&quot;Server=a;Uid=ana;Pwd=password&quot;",
+    'COOKIE_SECRET = "ShopTest.COOKIE_SECRET"',
+    "This is internal, and you are not supposed to\ncall it.",
+    "# list every kind, ignore restrictions\nkinds = ALL",
+  ]));
+
+Deno.test("scan() leaves the code and the markup around a secret", () => {
+  finds("assignment", ["<code>$ mysql -p«{a12}1»<br>", "<code>sshpass -p «{a12}1»</code>"]);
+  finds("private_key", [`key = '«${armour("BEGIN")}\\n{a64}»'\n  + '«{a64}\\n${armour("END")}»';`]);
+});
+
+Deno.test("scan() reads a command's argument as a shell does, and no further than the command", () => {
+  finds("authorization", [
+    ...["$USER", "ana+ci@acme", "a/token"].flatMap((
+      user,
+    ) => [`curl -u ${user}:'«{a12}1»' x`, `curl -u ${user}:"«{a12}1»"`]),
+    "curl -u ana:'«){a12}1»' x",
+    "curl -u ana:'«}9{a12}»' x",
+    "curl -H 'Accept: a; b' -u 'ana:«{a12}1»",
+    "curl -u ana:«Zk8qLm\\!T9vRw4»",
+    "sqlplus hr/«Zk8qLm2xT9»@localhost:1521/XEPDB1",
+  ]);
+  finds("assignment", [
+    "CREATE USER a IDENTIFIED WITH mysql_native_password BY '«,u$mrGVy@ar$pwJd»';",
+    "htpasswd -nb ana «{a12}1» > users",
+    "echo 'root:«Zk8qLm2x:T9vRw4»' | chpasswd",
+    "     2\t*:*:shop:ana:«{a12}1»",
+    "    12\t  password: «Zk8qLm T9v?R/w4»\n    13\t  port: 1",
+    "PASSWORD=«Zk8qLm\\ T9vRw4»",
+    "password=«{a12}1» python manage.py migrate",
+    "DB_PASSWORD=«{a12}1» docker run a3f9c1e7b2d4",
+    "Server=a;User Id=b;Password=«Zk8qLm T9vRw4»",
+    JSON.stringify({ text: JSON.stringify({ command: "mysql -uroot -p«Zk8qLm2xT9»" }, null, 2) }),
+  ]);
+  clean([
+    "mongodump --out d && mkdir -p backups/2027-01-05",
+    "unzip a.zip; wget -P downloads2027 a.example",
+    "sshpass -e scp -p release-1.2.tar.gz host:",
+    "cargo test -p mongodb -p bson2json",
+    "java -cp mysql-connector.jar App -profile=prod1",
+    "net use Z: \\\\files\\shop /user:ana /persistent:yes1",
+    '{"a":"auth=(","b":"Zk8qLm2xT9","n":1}',
+    "password: changed in commit 3fa9c1e",
+    "PGPASSWORD=$PW psql -h db7x9k2",
+  ]);
+});
+
+Deno.test("scan() reads a table to its end, however its rows are written", () => {
+  const tables = [
+    "id|user|password|note\n1|ana|«{a12}1»|a\n2|bo|«{a12}1»|\n",
+    `name,notes,password\na,"${"one more line\n".repeat(12)}",«{a12}1»\nb,,«{a12}1»\n`,
+    "name,url,username,password,note\nacme,https://acme.io,ana,«{a12}1»\n",
+    "'note','password'\n'a, b','«{a12}1»'",
+    '"password"\n"«{a12}1»"',
+    "Name,Active?,Password\nana,yes,«{a12}1»",
+    "name, password, role\nana, «{a12}1», admin",
+    "password\n«{a12}1»\n«{a12}1»\n",
+    "id  name  password     \r\n--  ----  -------------\r\n1   ana   «{a12}1»   \r\n2   bo    «{a12}1»\r\n",
+    "┌────┬──────────┐\n│ id │ password │\n├────┼──────────┤\n│ 1  │ «{a12}1» │\n└────┴──────────┘",
+    `| **User** | **Password** |\n|---|---|\n| ${"ana".padEnd(300)} | «{a12}1» |`,
+    "INSERT INTO u (password, at) VALUES\n('«{a12}1»', date(now())), -- admin\n('«{a12}1»', ARRAY['a','b']),\n('«{a12}1»', 'it''s');",
+    "INSERT [dbo].[Users] ([Id], [Password]) VALUES (1, N'«{a12}1»')",
+    '"url","password"\n"https://acme.io","«{a12}1»"',
+    "<table>\n<tr>\n<th>Password</th>\n</tr>\n<tr>\n<td>«{a12}1»</td>\n</tr>",
+    "COPY u (id, password) FROM stdin;\n1\t«{a12}1»\n",
+  ].map(build);
+  const numbered = (lead) => (text) => text.replace(/^(?=.)/gm, (_, index) => lead(index));
+  const ways = [String, (text) => JSON.stringify({ text, n: 1 })];
+  ways.push(numbered((index) => `${String(index).padStart(6)}\t`), numbered((index) => `${index}:`));
+  finds("assignment", [JSON.stringify(["<tr><th>password</th></tr><tr><td>«Zk8qLm2xT9»", "more"], null, 1)]);
+  assertFinds("assignment", tables.flatMap((text) => ways.map((way) => way(text))));
+  clean([
+    "<tr><td>password</td><td>varchar(255)</td></tr>",
+    "NAME   SECRET   AGE\ncert   letsencrypt-prod-tls-2027   3d",
+    "DECLARE(srp_user, srp_pwd, srp_other)\n#define find(a, check_pwd_type1(b))",
+    "PID  PWD\n12   src/app2",
+  ]);
+});
+
+Deno.test("scan() takes the whole line of a generated password, whatever its signs", () => {
+  finds("assignment", [
+    "DB_PASSWORD=«C2qJm8&hXuAR=yhm»\nB=1",
+    "DB_PASSWORD=«5i{fyB<gn*4tQZC;»",
+    "db:\n  password: «V[%Tv#z7NV]g?]/1R»\n  port: 1",
+    "{\n  password: «Zk8q)Lm2xT9vRw4[»,\n}",
+  ]);
+  clean(["  password: toB64(pw2X.k9Q),\n", "password = ${X9kQ2mZ7vL_pw}\n"]);
+});
