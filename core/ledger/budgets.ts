@@ -71,18 +71,24 @@ export function spend(books: Books, step: BudgetStep, names: Names, price: Price
   }
 }
 
+/** Those who have a tally under any of some counts. */
+function ownersIn(tallies: string[], counts: Count[]): string[] {
+  const owners = counts.flatMap(({ key }) =>
+    tallies.filter((each) => each.startsWith(`${key}:`)).map((each) => each.slice(key.length + 1))
+  );
+  return [...new Set(owners)];
+}
+
 export function listBudgets(books: Books, steps: readonly BudgetStep[]): BudgetState[] {
   const tallies = steps.length > 0 ? books.tables.keys("tally", MAX_LISTED) : [];
   return steps.map((step) => {
     const { counter: { per, limit }, period, verdict: { findings: [source] } } = step;
     const parts = [...gapOf(books, step.counter)?.past ?? [], step.counter];
-    const owners = per === "workspace" ? [""] : per === "session" ? books.tables.keys("session", MAX_LISTED) : [
-      ...new Set(
-        tallies.flatMap((each) =>
-          parts.some(({ key }) => each.startsWith(`${key}:`)) ? each.slice(each.indexOf(":") + 1) : []
-        ),
-      ),
-    ];
+    const owners = per === "workspace"
+      ? [""]
+      : per === "session"
+      ? books.tables.keys("session", MAX_LISTED)
+      : ownersIn(tallies, parts);
     const counts = owners.map((owner) => {
       const names = { agent_name: owner, user_id: owner, session_id: owner, tool_name: "*" };
       const left = unitsLeft(books, step, names, parts);

@@ -113,6 +113,19 @@ function ringOf({ head, now }: Books, { format_1_key: key, per, limit, lasts_ms 
   return key !== undefined && (head.upgraded_ms ?? -Infinity) + lasts_ms > now ? [{ key, per, ring_size: limit }] : [];
 }
 
+/** Stores the gaps that something stands in for, and the predecessors that some gap needs. */
+function storeSuccession(books: Books, gaps: Gap[], predecessors: Predecessor[]): void {
+  const needed = new Set(gaps.flatMap(({ edits }) => edits));
+  const kept = predecessors.filter(({ edit }) => needed.has(edit));
+  const known = new Set(kept.map(({ edit }) => edit));
+  const trimmed = <Item extends Gap | Predecessor>(item: Item): Item => ({
+    ...item,
+    edits: item.edits.filter((edit) => known.has(edit)),
+  });
+  storeGaps(books, gaps.map(trimmed).filter(({ past, edits }) => past.length + edits.length > 0));
+  if (kept.length > 0) books.tables.put("predecessors", "", fitting(kept.map(trimmed)));
+}
+
 function noteEdit(books: Books, before: readonly Counter[], after: readonly Counter[]): void {
   const { head, now } = books;
   const [changed, rewritten] = unpaired([before, after], nameOf);
@@ -156,11 +169,10 @@ function noteEdit(books: Books, before: readonly Counter[], after: readonly Coun
       most_missed: { calls: head.seq, cost: head.spent, amount: NEVER }[heir.unit],
     });
   }
-  const kept = [...gaps.values()].filter(({ key, past, edits }) => keys[1].has(key) && past.length + edits.length > 0);
-  storeGaps(books, kept);
-  const edits = new Set(kept.flatMap((gap) => gap.edits));
-  const predecessors = [...retired, ...standing].filter(({ edit }) => edits.has(edit));
-  if (predecessors.length > 0) books.tables.put("predecessors", "", fitting(predecessors));
+  // A limit that goes a second time stands for its earlier self, or policies that take turns would pile them up.
+  const names = new Set(retired.map(({ name }) => name));
+  const others = standing.filter(({ name, edit }) => !names.has(name) || !ancestry.includes(edit));
+  storeSuccession(books, [...gaps.values()].filter(({ key }) => keys[1].has(key)), [...retired, ...others]);
 }
 
 /** Notes the policy that decides this command. Each policy gets one entry in the chain, however they alternate. */

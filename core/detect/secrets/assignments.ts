@@ -2,11 +2,12 @@
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
+import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCutShort, isJumble } from "./stand-ins.ts";
-import { CLOSES_STRING, valueOf } from "./value-ends.ts";
+import { CLOSES_STRING } from "./value-ends.ts";
 import { isCode, repeatsName } from "./values.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 

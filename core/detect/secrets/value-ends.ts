@@ -4,9 +4,7 @@ import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
 import type { Holds } from "./names.ts";
-import { spellingAt } from "./spelling.ts";
-import { isJumble, isStandIn } from "./stand-ins.ts";
-import { isPassphrase, isRandom } from "./values.ts";
+import { isJumble } from "./stand-ins.ts";
 
 /** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
 const WORD =
@@ -24,7 +22,7 @@ const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 const EXPRESSION = /[([{]|<(?!\/)/y;
 
 /** Where a value without quotes ends; negative if it is the start of an expression. */
-function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boolean): number {
+export function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boolean): number {
   let wordEnd = start;
   while (wordEnd - start <= LONGEST_WORD && text.charCodeAt(wordEnd) > SPACE) wordEnd++;
   const isWord = wordEnd - start <= LONGEST_WORD;
@@ -67,69 +65,4 @@ export function closingQuote(view: View, opening: number, spelling: string): num
     } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
   }
   return 0;
-}
-
-/** All of an element's text, if that is one word. */
-const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
-/** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
-const STARTS_SETTING = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
-const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
-
-/** A word that fills the rest of its line, and is no variable, template or call. A comma or a semicolon may be code's. */
-const WHOLE_LINE =
-  /^(?![$<{%]|[\w.]{1,64}[([][\w.,]{0,64}[)\]])([^\s"'`]{11,127}?[^\s"'`,;])([,;]?)(?=[ \t]*(?:\r?\n|"[,}\]]|$))/;
-
-/** What is known of an assignment before its value is read. */
-export interface Assignment {
-  nameStart: number;
-  /** Where the value starts, after any quote. */
-  start: number;
-  holds: Holds;
-  isQuoted: boolean;
-  /** `NAME=value` in capitals is a line of an environment file, where nothing is a variable without its `$`. */
-  isEnvironment: boolean;
-}
-
-/** The text by which a value is judged, and where all of it ends. That of an expression has no text. */
-interface Value {
-  text: string;
-  end: number;
-}
-
-/** A password without quotes. It may be several words, to the end of its line. */
-function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
-  const isSetting = holdsAt(STARTS_SETTING, view.text, nameStart);
-  // After a bare `=` in small letters there may be more parameters.
-  const line = isSetting && (isEnvironment || view.text[start - 1] === " ") && WHOLE_LINE.exec(spelling);
-  const signless = line ? line[1].replace(/[\W_]/g, "") : "";
-  // In what a generator drew, brackets and other signs mean nothing.
-  if (line && isRandom(signless) && !isStandIn(line[1].replace(/[$#{}]/g, ""))) {
-    return { text: signless, end: start + line[isEnvironment ? 0 : 1].length };
-  }
-  const elementEnd = matchEnd(ELEMENT_TEXT, view.text, start);
-  const length = elementEnd ? elementEnd - start : bareEnd(spelling, 0, "password", isEnvironment);
-  if (length <= 0) return { text: "", end: length && start - length };
-  const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;
-  if (isPassphrase(spelling.slice(length + 1, lineEnd).trim())) {
-    return { text: spelling.slice(0, lineEnd), end: start + lineEnd };
-  }
-  // In a shell a command may follow, so after a bare `=` the first word does not speak for the others.
-  return { text: spelling.slice(0, length), end: start + (view.text[start - 1] === "=" ? length : lineEnd) };
-}
-
-export function valueOf(view: View, assignment: Assignment): Value {
-  const { start, holds, isQuoted, isEnvironment } = assignment;
-  const spelling = holds === "password" ? spellingAt(view, start, isQuoted) : "";
-  const closing = isQuoted && closingQuote(view, start - 1, spelling);
-  if (closing) {
-    return {
-      text: spelling.slice(0, closing - start) + view.text.slice(start + spelling.length, closing),
-      end: closing,
-    };
-  }
-  // A longer word than the spelling holds is read from the text.
-  const isWhole = /\s/.test(spelling) || start + spelling.length === view.length;
-  if (holds === "password" && isWhole) return barePassword(view, assignment, spelling);
-  const end = bareEnd(view.text, start, holds, isEnvironment);
-  return { text: view.text.slice(start, Math.max(start, end)), end: Math.abs(end) };
 }

@@ -2,6 +2,7 @@
 // What an edit of a policy in use does to the calls that follow it.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { applyCommand } from "../../../core/ledger/rules.ts";
 import { Gate, MemoryStore } from "../../../mod.ts";
 
 const HOUR_MS = 3_600_000;
@@ -375,4 +376,22 @@ Deno.test("a budget with an id keeps its count when it is given a period, and an
   assert.equal(await ledger.admits(1), 0);
   ledger.now += HOUR_MS;
   assert.equal(await ledger.admits(3), 1);
+});
+
+Deno.test("policies that take turns on a ledger do not pile up what stands in for their limits", async () => {
+  const rate = (max_calls, window_seconds, more) => ({ type: "rate_limit", max_calls, window_seconds, ...more });
+  const rows = new Map();
+  const tables = {
+    get: (table, key) => rows.get(table + key),
+    put: (table, key, row) => rows.set(table + key, row),
+    keys: () => [],
+    hasRoom: () => true,
+    append() {},
+  };
+  const store = { apply: (command) => applyCommand(tables, command) };
+  const gates = [[rate(1, 60), rate(400, 60), rate(400, 60, { per: "agent", id: "each" })], [rate(2, 600)]]
+    .map((policies) => new Gate({ policies }, { store, clock: () => 1e12 }));
+  for (let call = 0; call < 100; call++) await gates[call % 2].check({ tool: "pay" });
+  assert.ok(rows.get("predecessors").length <= 4);
+  assert.ok(rows.get("gaps").every(({ edits }) => edits.length <= 4));
 });
