@@ -171,7 +171,7 @@ function noteEdit(books: Books, before: readonly Counter[], after: readonly Coun
   }
   // A limit that goes a second time stands for its earlier self, or policies that take turns would pile them up.
   const names = new Set(retired.map(({ name }) => name));
-  const others = standing.filter(({ name, edit }) => !names.has(name) || !ancestry.includes(edit));
+  const others = standing.filter(({ name }) => !names.has(name));
   storeSuccession(books, [...gaps.values()].filter(({ key }) => keys[1].has(key)), [...retired, ...others]);
 }
 
