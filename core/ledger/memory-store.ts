@@ -1,6 +1,7 @@
 import type { Range } from "../audit/search.ts";
 import type { Command, Op, Reply, Store } from "./commands.ts";
 import { type KeptLog, LogKeeper } from "./log-keeper.ts";
+import { OpenCalls } from "./open-calls.ts";
 import { applyCommand } from "./rules.ts";
 import type { Rows, Table, Tables } from "./tables.ts";
 
@@ -17,7 +18,7 @@ export interface MemoryStoreOptions {
 const WINDOWS_PER_SESSION = 10;
 
 class MemoryTables implements Tables {
-  readonly #rows = new Map<Table, Map<string, unknown>>();
+  readonly #rows = new Map<Table, unknown>([["open", new OpenCalls()]]);
 
   constructor(private readonly log: MemoryLog, private readonly room: Partial<Record<Table, number>>) {}
 

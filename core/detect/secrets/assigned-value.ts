@@ -66,8 +66,8 @@ export function valueOf(view: View, assignment: Assignment): Value {
     };
   }
   // A longer word than the spelling holds is read from the text.
-  const isWhole = /\s/.test(spelling) || start + spelling.length === view.length;
-  if (holds === "password" && isWhole) return barePassword(view, assignment, spelling);
+  const isWhole = holds === "password" && (start + spelling.length === view.length || /\s/.test(spelling));
+  if (isWhole) return barePassword(view, assignment, spelling);
   const end = bareEnd(view.text, start, holds, isEnvironment);
   return { text: view.text.slice(start, Math.max(start, end)), end: Math.abs(end) };
 }

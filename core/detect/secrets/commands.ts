@@ -43,7 +43,7 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
   [
     ["auth=(", "auth = (", ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential(")],
-    /(?:["'][\w.@+-]{1,80}["']|[\w.]{1,80}), ?(?=["'])/y,
+    /(?:["'][\w.@+-]{1,80}["']|[\w.]{1,80}), ?(?=(["'])[^\n"']{6,128}\1\s{0,8}[,)])/y,
   ],
 ];
 

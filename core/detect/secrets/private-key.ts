@@ -175,7 +175,7 @@ const SPREAD_HEADER = pattern(
   "y",
   `B${spread("EGIN")}(?:${DUMP_GAP}[A-Z]){0,9}?${spread("PRIVATEKEY")}(?:${spread("BLOCK")})?${spread("-----")}`,
 );
-const SPREAD_FOOTER = pattern("", "-", spread("END"));
+const SPREAD_EDGE = pattern("", "-", anyOf(spread("END"), spread("BEGIN")));
 const SPREAD_SAMPLE = 600;
 
 /** A key whose very words are broken up, as by `od -c`, `hexdump` or a narrow `fold`. Capitals give its body away. */
@@ -185,7 +185,7 @@ function confirmSpread(view: View, _start: number, end: number): number {
   const headerEnd = start < from ? 0 : matchEnd(SPREAD_HEADER, text, start);
   if (!headerEnd || holdsAt(WHOLE_HEADER, text, start) || /["'`]/.test(text.slice(start, headerEnd))) return headerEnd;
   // Without the letters that a dump's hex has.
-  const letters = text.slice(headerEnd, headerEnd + SPREAD_SAMPLE).split(SPREAD_FOOTER, 1)[0].replace(/[^g-z]/gi, "");
+  const letters = text.slice(headerEnd, headerEnd + SPREAD_SAMPLE).split(SPREAD_EDGE, 1)[0].replace(/[^g-z]/gi, "");
   const capitals = letters.replace(/[g-z]/g, "").length / letters.length;
   const isKey = letters.length >= SHORTEST_LINE && capitals > 0.25 && capitals < 0.9;
   return isKey ? reportKey(view, [edgeAt(start, text.slice(start, headerEnd))], true) : headerEnd;

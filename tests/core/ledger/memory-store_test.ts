@@ -1,5 +1,6 @@
 // @ts-nocheck: tests are untyped
 import assert from "node:assert/strict";
+import { OpenCalls } from "../../../core/ledger/open-calls.ts";
 import { hashOf } from "../../../core/audit/chain.ts";
 import { Gate, MemoryStore } from "../../../mod.ts";
 import { storeConformance } from "../../support/store-conformance.ts";
@@ -58,4 +59,20 @@ Deno.test("memory store: a long rate window does not keep lapsed sessions in the
     clock: () => now,
   });
   for (; now < 600_000; now += 60_000) assert.ok((await gate.check({ tool: "t", session: `s${now}` })).allowed);
+});
+
+Deno.test("open calls whose ids end alike are kept apart, in the order that they came", () => {
+  const calls = new OpenCalls();
+  const [first, second, third] = ["a", "b", "c"].map((start) => `${start}-0123456789`);
+  const open = (decision_id, more) => calls.set(decision_id, { decision: { decision_id }, ...more });
+  [first, second].forEach((id) => open(id));
+  assert.equal(calls.get(third), undefined);
+  calls.delete(third);
+  calls.delete(first);
+  open(second, { is_repeated: true });
+  open(third);
+  assert.deepEqual([[...calls.keys()], calls.size], [[second, third], 2]);
+  assert.deepEqual([first, second, third].map((id) => calls.get(id)?.is_repeated), [undefined, true, undefined]);
+  calls.delete(second);
+  assert.deepEqual([...calls.keys()], [third]);
 });
