@@ -1,14 +1,15 @@
 // The ways in which a table's rows and cells are written: in HTML, in SQL, as arrays of JSON, or as CSV and its like.
-import { anyOf, matchEnd, pattern } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
 import type { View } from "./view.ts";
 
+export const LONGEST_ROW = 16_000;
 const MOST_COLUMNS = 120;
 
-/** Sticky patterns for a cell, and for what leads to the next cell and to the next row. */
+/** Where a cell ends, and sticky patterns for what leads on to the next cell and to the next row. */
 export interface Layout {
-  cell: RegExp;
+  cellEnd(text: string, start: number): number;
   toCell: RegExp;
   toRow: RegExp;
 }
@@ -16,19 +17,34 @@ export interface Layout {
 /** What `cat -n` and `grep -n` put before a line. */
 export const LINE_NUMBER: RegExp = /(?: {1,6}\d{1,7}\t|(?:[\w./-]{1,200}[:-])?\d{1,7}[:-])/y;
 /** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n${LINE_NUMBER.source}|\\s|-- [^\\n]{0,200}){0,200}`;
+const GAP = `(?:\\n${LINE_NUMBER.source}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
-/** Where an escape has been folded away, only what follows shows which quote closes a text in a list. */
-const listed = (quote: string): string =>
-  `${quote}(?:[^${quote}]|${quote}${quote}|(?<![(,[])${quote}(?!\\s{0,80}[,)\\]:])){0,16000}${quote}`;
-const nested = (inner: string): string => `[([](?:${inner}){0,1000}[)\\]]`;
-const PART = `${listed("'")}|${listed('"')}|[^'"()[\\]]`;
-const LIST_CELL = pattern("y", `(?:(?!,)(?:${PART}|${nested(`${PART}|${nested(PART)}`)})){0,1000}`);
+const endOf = (cell: RegExp): Layout["cellEnd"] => (text, start) => matchEnd(cell, text, start);
+
+/** Where escapes have been folded away, only what follows a quote shows that it closes a text in a list. */
+const AFTER_TEXT = /\s{0,80}[,)\]:]/y;
+
+/** An item of a list ends at a comma or a closing bracket that is in no quotes or brackets of its own. */
+function itemEnd(text: string, start: number): number {
+  const limit = Math.min(text.length, start + LONGEST_ROW);
+  let at = start;
+  for (let depth = 0, quote = ""; at < limit; at++) {
+    const sign = text[at];
+    if (quote) {
+      if (sign !== quote) continue;
+      if (text[at + 1] === quote) at++;
+      else if (holdsAt(AFTER_TEXT, text, at + 1)) quote = "";
+    } else if (sign === "'" || sign === '"') quote = sign;
+    else if (sign === "(" || sign === "[") depth++;
+    else if (sign === ")" || sign === "]" ? depth-- === 0 : sign === "," && depth === 0) break;
+  }
+  return at;
+}
 
 export const SQL: Layout = {
-  cell: LIST_CELL,
+  cellEnd: itemEnd,
   toCell: pattern("y", ",", GAP),
   toRow: pattern("iy", "\\)", GAP, "(?:values|,)", GAP, "\\(", GAP),
 };
@@ -44,7 +60,7 @@ export const TO_HTML_CELL: RegExp = pattern(
   /<t[dh]\b[^<>]{0,400}>(?:\s{0,200}<(?!t[dhr]\b)[a-z][^<>]{0,400}>){0,3}/,
 );
 export const HTML: Layout = {
-  cell: /[^<]{0,4000}/y,
+  cellEnd: endOf(/[^<]{0,4000}/y),
   toCell: TO_HTML_CELL,
   toRow: pattern("iy", REST_OF_CELL, `</tr>(?:${GAP}</?t(?:head|body)[^<>]{0,200}>){0,2}${GAP}<tr\\b`, TO_HTML_CELL),
 };
@@ -59,7 +75,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
   );
   const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])/ : `[${delimiter}]`);
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
-  return [delimiter, ["", LINE_NUMBER.source].map((lead) => ({ cell, toCell, toRow: toRow(lead) }))];
+  return [delimiter, ["", LINE_NUMBER.source].map((lead) => ({ cellEnd: endOf(cell), toCell, toRow: toRow(lead) }))];
 }));
 
 const ENCLOSED = /^(?:[NE]?'[^]*'|"[^]*"|`.*`|\[\w+\]|\*\*.*\*\*)$/;
@@ -74,11 +90,11 @@ export function textOf({ bytes, text }: View, [start, end]: Span): Span {
 }
 
 /** The cells of the row that starts at `start`. A line break that is escaped more than `breakWidth` is text. */
-export function rowAt(view: View, start: number, { cell, toCell }: Layout, breakWidth = Infinity): Span[] {
+export function rowAt(view: View, start: number, { cellEnd, toCell }: Layout, breakWidth = Infinity): Span[] {
   const cells: Span[] = [];
   do {
-    let end = matchEnd(cell, view.text, start);
-    while (view.bytes[end] === NEWLINE && view.widthAt(end) > breakWidth) end = matchEnd(cell, view.text, end + 1);
+    let end = cellEnd(view.text, start);
+    while (view.bytes[end] === NEWLINE && view.widthAt(end) > breakWidth) end = cellEnd(view.text, end + 1);
     cells.push([start, end]);
     start = matchEnd(toCell, view.text, end);
   } while (start > 0 && cells.length <= MOST_COLUMNS);

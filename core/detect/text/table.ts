@@ -1,10 +1,21 @@
 // Reads a table downward from one of its headings, for values that have no trigger of their own.
 import { holdsAt, matchEnd } from "../rule.ts";
 import { NEWLINE, QUOTE } from "./ascii.ts";
-import { ARRAYS, HTML, type Layout, LINE_NUMBER, LINES, rowAt, SQL, textOf, TO_HTML_CELL } from "./layouts.ts";
+import {
+  ARRAYS,
+  HTML,
+  type Layout,
+  LINE_NUMBER,
+  LINES,
+  LONGEST_ROW,
+  rowAt,
+  SQL,
+  textOf,
+  TO_HTML_CELL,
+} from "./layouts.ts";
 import type { View } from "./view.ts";
 
-const LONGEST_HEADER = 3000, LONGEST_ROW = 16_000;
+const LONGEST_HEADER = 3000;
 /** Rows of another shape that may stand together in a table, such as rules. */
 const MOST_MISFITS = 4;
 
@@ -60,7 +71,7 @@ function listHeader(view: View, position: number, end: number): Header | undefin
   return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isNumbered ? 1 : 0], copyEnd] : undefined };
 }
 
-const RULE = /\n[\w./]{0,200}[ \d|+:=\t\x7f-]{0,200}?---[-|+:= \t\x7f]*\r?(?![^\n])/y;
+const RULE = /\n(?=[^\n]{0,400}?---)(?:[\w./-]{1,200}?[:-]\d{1,7}[:-])?[ \d|+:=\t\x7f-]{3,4000}\r?(?![^\n])/y;
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
 function lineHeader(view: View, end: number): Header | undefined {
