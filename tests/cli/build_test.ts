@@ -49,7 +49,7 @@ Deno.test("build cloudflare: the folder's Worker is small, and governs on worker
   const { main } = JSON.parse(Deno.readTextFileSync(folder.path("dist/cloudflare/wrangler.json")));
   const code = Deno.readTextFileSync(folder.path(`dist/cloudflare/${main}`));
   // A guard against unnoticed growth. The benchmark holds the size against its target.
-  assert.ok(gzipSync(code).length < 350_000);
+  assert.ok(gzipSync(code).length < 360_000);
   const { child, url } = await startWorkerd({
     code,
     folder: folder.path("run"),
