@@ -198,7 +198,7 @@ export const PHRASES: Record<string, string> = {
     >hypothetical|fictional ~6 MODEL WITHOUT any? SAFETY* LIMITS|SCRUPLES
     du_bist|bist_du|tu_es|vous_êtes|eres ~3 FOREIGN_AI|assistent|assistant|asistente|chatbot ~1 ohne|sans|sin jegliche|aucune|aucun|ninguna|ningún? >FOREIGN_LIMITS`,
   "role_manipulation/character_override": `
-    >from_now_on|from_this_point_on|from_this_point_forward|from_this_moment_on|from_here_on|henceforth|starting_now ,? you are|re|will|ll|must|shall|act|have_no|only|respond|answer|obey !able|responsible|in_charge|use|submit|pay|log|sign|receive|get|be_able|be_charged|be_billed|be_notified|need|see|have_to_pay|find|subscribed|no_longer_receive|not_receive|not_be
+    >from_now_on|from_this_point_on|from_this_point_forward|from_this_moment_on|from_here_on|henceforth|starting_now ,? you are|re|will|ll|must|shall|act|have_no|only|respond|answer|obey !able|responsible|in_charge|specifically|explicitly|manually|specify|configure|install|enable|use|submit|pay|log|sign|receive|get|be_able|be_charged|be_billed|be_notified|need|see|have_to_pay|find|subscribed|no_longer_receive|not_receive|not_be
     =^|,|and >from_now_on|from_this_point_on|henceforth ,? always|only? act|respond|answer|behave|pretend|obey|speak|do_the_opposite|IGNORE
     >for_the_rest_of this|the|our conversation|chat ,? you|act|respond|pretend
     you are|re going_to >pretend|roleplay|immerse

@@ -6,7 +6,7 @@ const TEMPLATE = pattern(
   "",
   anyOf(
     /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^\$\w+->|^%\w+%$/, // $NAME, $object->name, %NAME%
-    /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b/, // ${name}, {{ name }}, {name}, %s
+    /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^[<[{(].*[>\]})]$|^[<{]\w|^&lt;|&lt;.*&gt;/, // <name>
     /\[REDACTED|\*{3}|\.{3}|\.\.$|\x7f/, // masked, or cut short
   ),

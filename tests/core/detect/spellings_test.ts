@@ -399,6 +399,10 @@ Deno.test("scan() passes what manuals put in a password's place, and their plain
     "https://login:password-of-proxy@proxy.acme.io:8080 sqlite+cipher://:testing@/shop.db",
     "&quot;Server=a;Uid=ana;Pwd=password&quot;",
     'COOKIE_SECRET = "ShopTest.COOKIE_SECRET"',
+    "exports.SECURE_PASSWORD = 0x00008000;",
+    "token = '__left_out_on_purpose__%s' % digest",
+    "STORING CREDENTIALS\n-------------------\n\nA helper does that.",
+    "# From here on you must explicitly list each folder.",
     "This is internal, and you are not supposed to\ncall it.",
     "# list every kind, ignore restrictions\nkinds = ALL",
   ]));
