@@ -79,8 +79,12 @@ class Redactor extends Rewrite implements Finder {
   }
 }
 
+/** Whether a match is a marker, or a part of one, which a rule may take for a password in the password's place. */
 function isMarker(value: unknown, { start, end }: Match): boolean {
-  return typeof value === "string" && /^\[?REDACTED:\w+\]?$/.test(value.slice(start, end));
+  if (typeof value !== "string") return false;
+  const from = Math.max(0, start - MARKER_PREFIX.length);
+  const marker = /\[REDACTED:\w+\]/.exec(value.slice(from, end + 1));
+  return marker !== null && from + marker.index <= start && from + marker.index + marker[0].length >= end;
 }
 
 /** Numbers the names that redaction has made equal, so that none takes another's place. */

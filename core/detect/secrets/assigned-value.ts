@@ -1,5 +1,5 @@
 // Reads the value that an assignment gives. A password needs the most care, since it may hold any sign, or spaces.
-import { holdsAt, matchEnd } from "../rule.ts";
+import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import type { Holds } from "./names.ts";
 import { spellingAt } from "./spelling.ts";
@@ -13,9 +13,13 @@ const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
 const STARTS_SETTING = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 
-/** A word that fills the rest of its line, and is no variable, template or call. A comma or a semicolon may be code's. */
-const WHOLE_LINE =
-  /^(?![$<{%]|[\w.]{1,64}[([][\w.,]{0,64}[)\]])([^\s"'`]{11,127}?[^\s"'`,;])([,;]?)(?=[ \t]*(?:\r?\n|"[,}\]]|$))/;
+/** A word that fills the rest of its line. A comma or a semicolon at its end may be code's. */
+const WHOLE_LINE = pattern(
+  "",
+  /^(?![$<{%]|[\w.]{1,64}[([][\w.,]{0,64}[)\]])/, // no variable, template or call
+  /(?!\S{1,128}[;&](?:[a-z_]{3,40}|[A-Z_]{3,40})=)/, // and no second setting
+  /([^\s"'`]{11,127}?[^\s"'`,;])([,;]?)(?=[ \t]*(?:\r?\n|"[,}\]]|$))/,
+);
 
 /** What is known of an assignment before its value is read. */
 export interface Assignment {

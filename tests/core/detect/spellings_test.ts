@@ -8,7 +8,12 @@ import { redact, scanner } from "../value/fixtures.ts";
 import { assertClean, assertFinds, redact as redactText } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
-const finds = (kind, texts) => assertFinds(kind, texts.map(build));
+function finds(kind, shapes) {
+  const texts = shapes.map(build);
+  assertFinds(kind, texts);
+  // A gate withholds what it cannot redact completely.
+  assert.deepEqual(texts.filter((text) => !redact(text.replace(/[«»]/g, "")).complete), []);
+}
 const clean = (texts) => assertClean(texts.map(build));
 const armour = (edge, label = "RSA PRIVATE KEY") => `-----${edge} ${label}-----`;
 
