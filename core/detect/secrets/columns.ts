@@ -6,7 +6,7 @@ import { credentialIn, kindOf } from "./credentials.ts";
 import { nameBefore, NOUNS, whatIsHeld } from "./names.ts";
 import { isCode } from "./values.ts";
 
-const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)])/y;
+const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"])/y;
 const NO_VALUE = pattern(
   "",
   anyOf(

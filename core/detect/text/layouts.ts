@@ -12,6 +12,8 @@ export interface Layout {
   cellEnd(text: string, start: number): number;
   toCell: RegExp;
   toRow: RegExp;
+  /** Spaces line the cells up, so an empty one cannot be seen. */
+  isAligned?: boolean;
 }
 
 /** What `cat -n` and `grep -n` put before a line. */
@@ -65,7 +67,7 @@ export const HTML: Layout = {
   toRow: pattern("iy", REST_OF_CELL, `</tr>(?:${GAP}</?t(?:head|body)[^<>]{0,200}>){0,2}${GAP}<tr\\b`, TO_HTML_CELL),
 };
 
-/** Tables whose rows are lines: with and without line numbers, by their delimiter. A space stands for two or more. */
+/** Tables whose rows are lines: with and without line numbers, by their delimiter. A space is two, or one between quotes. */
 export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].map((delimiter) => {
   const sign = delimiter === " " ? `[^ "\\n]| (?! )` : `[^${delimiter}"\\n]`;
   // A quote that stands apart is JSON's, and ends the text that holds the table.
@@ -73,9 +75,17 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
     "y",
     anyOf(` ?${QUOTED.source}`, /'(?:[^'"\n]|''){0,4000}'(?![^,\r\n"])/, `(?:${sign}|(?<=\\w)"(?=\\w)){0,16000}`),
   );
-  const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])/ : `[${delimiter}]`);
+  const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])|(?<=") (?=")/ : `[${delimiter}]`);
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
-  return [delimiter, ["", LINE_NUMBER.source].map((lead) => ({ cellEnd: endOf(cell), toCell, toRow: toRow(lead) }))];
+  return [
+    delimiter,
+    ["", LINE_NUMBER.source].map((lead) => ({
+      cellEnd: endOf(cell),
+      toCell,
+      toRow: toRow(lead),
+      isAligned: delimiter === " ",
+    })),
+  ];
 }));
 
 const ENCLOSED = /^(?:[NE]?'[^]*'|"[^]*"|`.*`|\[\w+\]|\*\*.*\*\*)$/;

@@ -79,12 +79,14 @@ function lineHeader(view: View, end: number): Header | undefined {
   const line = lineStart(view, end);
   const start = matchEnd(LINE_NUMBER, text, line) || line;
   const names = text.slice(start, end).trimEnd();
-  const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)/.exec(names)?.[0];
+  const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
   const header = { start: delimiter === " " ? matchEnd(/ */y, text, start) : start, layout };
   if (holdsAt(RULE, text, end)) return header;
   // Code has lists of names too, which are indented, end in a comma or stand in a call.
-  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && /[a-z]/.test(names)) return undefined;
+  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && /^[^"]*[a-z]/.test(names)) {
+    return undefined;
+  }
   if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;
   if (!delimiter) return undefined;
   const above = lineStart(view, line - 1);
@@ -97,7 +99,7 @@ function lineHeader(view: View, end: number): Header | undefined {
 const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<(?!\/tr>)){1,3000}/iy;
 const LIST_HEADER =
   /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
-const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| {2})[^\n{}<>=]{0,3000}| ?\r?)/y;
+const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}| ?\r?)/y;
 const NAME = /^[^\n{}<>="`]{0,64}$/;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
@@ -139,7 +141,12 @@ export function readColumns(
     // Some writers leave out the empty cells at a row's end.
     const fits = cells.length <= names.length && cells.length >= Math.min(2, names.length);
     misfits = fits ? 0 : misfits + 1;
-    for (const column of fits ? columns : []) if (cells[column]) take(names[column], ...textOf(view, cells[column]));
+    // Where a cell is missing from an aligned row, the others are known by where they start.
+    const shift = layout.isAligned && cells.length < names.length && start - header.start;
+    for (const column of fits ? columns : []) {
+      const cell = shift ? cells.find(([start]) => start === headings[column][0] + shift) : cells[column];
+      if (cell) take(names[column], ...textOf(view, cell));
+    }
   }
   view.needs(end + LONGEST_ROW);
   return end;

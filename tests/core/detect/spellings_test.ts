@@ -460,6 +460,8 @@ Deno.test("scan() reads a table to its end, however its rows are written", () =>
     "name,url,username,password,note\nacme,https://acme.io,ana,«{a12}1»\n",
     "'note','password'\n'a, b','«{a12}1»'",
     '"password"\n"«{a12}1»"',
+    "id  note      password\n--  --------  --------\n1             «{a12}1»\n2   Zk8qLm2x",
+    '"id" "password" "note"\n"1" "«{a12}1»" "a b"',
     "Name,Active?,Password\nana,yes,«{a12}1»",
     "name, password, role\nana, «{a12}1», admin",
     "password\n«{a12}1»\n«{a12}1»\n",
