@@ -6,7 +6,7 @@ import type { Books } from "./books.ts";
 import { overBudget, spend } from "./budgets.ts";
 import type { Case } from "./judgement.ts";
 import { overRate, takeSlot } from "./rates.ts";
-import { type Count, type Counter, type LimitStep, type Objection, TOTAL_SPEND } from "./steps.ts";
+import { type Count, type Counter, isSessionBudget, type LimitStep, type Objection, TOTAL_SPEND } from "./steps.ts";
 import { continuationOf, distinct, gapOf, isOfKind, predecessorsOf, takesIn } from "./succession.ts";
 import { type Gap, NEVER, type Predecessor, type Session } from "./tables.ts";
 
@@ -21,7 +21,7 @@ function over(books: Books, { subject, price }: Case, step: LimitStep, counts: C
 function mayPredate(books: Books, { subject, terms }: Case, gap: Gap, old: Counter): boolean {
   const session = books.find("session", subject.session_id);
   const began_ms = session ? session.began_ms ?? -Infinity : books.now;
-  if (old.per === "session" && old.unit !== "calls") return session !== undefined && began_ms <= gap.opened_ms;
+  if (isSessionBudget(old)) return session !== undefined && began_ms <= gap.opened_ms;
   // No rule may have kept sessions then, so one that seems to begin within the idle time may only be going on.
   return began_ms < gap.opened_ms + terms.session_idle_ms;
 }
@@ -31,7 +31,7 @@ function mayBeFull(books: Books, call: Case, step: LimitStep, gap: Gap, old: Pre
   const { counter } = step;
   const own = [...gap.past, counter];
   // The session is new, so its count is whole.
-  if (step.kind === "budget" && counter.per === "session" && !mayPredate(books, call, gap, old.counter)) return false;
+  if (isSessionBudget(counter) && !mayPredate(books, call, gap, old.counter)) return false;
   // The call fits even beside all that the workspace did before.
   const limit = counter.limit - gap.most_missed;
   if (limit > 0 && !over(books, call, { ...step, counter: { ...counter, limit } }, own)) return false;

@@ -16,6 +16,7 @@ import type { Preconditions, Unmet } from "./sender.ts";
 import { clearSession } from "./sessions.ts";
 import { receive, settle } from "./settle.ts";
 import { freeze, reset, resetSpend, state } from "./state.ts";
+import { isSessionBudget } from "./steps.ts";
 import { notePolicy, predecessorsOf } from "./succession.ts";
 import { sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
@@ -38,7 +39,7 @@ function counting<Name extends "admit" | "turn">(
       return { unheard: Object.fromEntries(unheard.map(({ name, counter }) => [name, counter.entry])) } as Reply<Name>;
     }
     const keeps_sessions = command.terms.keeps_sessions ||
-      predecessors.some(({ counter }) => counter.per === "session" && counter.unit !== "calls");
+      predecessors.some(({ counter }) => isSessionBudget(counter));
     return rule(books, { ...command, terms: { ...command.terms, keeps_sessions } });
   };
 }

@@ -171,6 +171,9 @@ export function keyOf({ key, per }: Count, names: Names): string {
   return `${key}:${per === "agent" ? names.agent_name : per === "user" ? names.user_id ?? "" : names.session_id}`;
 }
 
+/** Whether a count lies in its session's own row, and so needs sessions to be kept. */
+export const isSessionBudget = ({ per, unit }: Counter): boolean => per === "session" && unit !== "calls";
+
 export const isLimit = (step: Step): step is LimitStep => step.kind === "rate" || step.kind === "budget";
 
 export function actionOf(step: Step): "DENY" | "HOLD" {

@@ -1,5 +1,5 @@
 // The words and marks on either side of a trigger, read only as far as a pattern asks.
-import { isAlphanumeric, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { APOSTROPHE, isAlphanumeric, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { FoldedText } from "../text/folded-text.ts";
 import { COLON, COMMA, gluedWordStart, lookUp, STOP, UNKNOWN } from "./lexicon.ts";
 
@@ -18,7 +18,7 @@ const read = { bytes: new Uint8Array() as Uint8Array, length: 0, version: -1, fi
 const GAP = tableOf(" \t\r\n\v\f*_~'`+-&\\\x7f");
 /** After a quote, these show that it closes a string of JSON. No match may cross that. */
 const AFTER_STRING = tableOf(",:]}");
-const APOSTROPHE = 39, COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
+const COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
 
 /** What starts each line of a comment or of a quoted mail. */
 const LINE_PREFIX = tableOf("/#>");

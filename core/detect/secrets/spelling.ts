@@ -1,10 +1,9 @@
 // Folding reads `\t` and `%26` as white space and an ampersand, at which a value would end. In a password they are more
 // often characters like any other.
 import { holdsAt } from "../rule.ts";
-import { NEWLINE, QUOTE } from "../text/ascii.ts";
+import { APOSTROPHE, NEWLINE, QUOTE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
-const APOSTROPHE = 39;
 const LOOK_BACK = 200;
 const LONGEST_VALUE = 600;
 const MOST_STOPS = 8;

@@ -5,6 +5,7 @@ export const SPACE = 32;
 export const QUOTE = 34;
 export const PERCENT = 37;
 export const AMPERSAND = 38;
+export const APOSTROPHE = 39;
 export const BACKSLASH = 92;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;
