@@ -32,12 +32,8 @@ function displayOf(masked: unknown): { args: unknown; shortened: boolean } | und
 }
 
 /** What the ledger needs in order to hold a call: something to bind an approval to, and something to show. */
-export function holdRequest(call: ScannedCall, { limits, format1Digest }: Rulebook): HoldRequest {
-  const request = {
-    args_digest: "",
-    context_digest: sha256(canonicalJson(call.context)),
-    format_1_digest: format1Digest,
-  };
+export function holdRequest(call: ScannedCall, { limits }: Rulebook): HoldRequest {
+  const request = { args_digest: "", context_digest: sha256(canonicalJson(call.context)) };
   try {
     const args = call.args ?? {};
     request.args_digest = sha256(canonicalJson(args));
@@ -72,10 +68,6 @@ export class LazyHoldRequest implements HoldRequest {
 
   get context_digest(): string {
     return this.#whole.context_digest;
-  }
-
-  get format_1_digest(): string {
-    return this.rulebook.format1Digest;
   }
 
   get display(): HoldRequest["display"] {

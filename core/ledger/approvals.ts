@@ -46,11 +46,11 @@ function hasRoomToWait(books: Books, agent: string, places: number): boolean {
 }
 
 /** The key under which this call waits or has been answered. */
-function bindingOf(books: Books, { subject, hold }: HeldCall): string {
+function bindingOf(books: Books, { subject, terms, hold }: HeldCall): string {
   const { agent_name, session_id, tool_name, user_id, server_name } = subject;
   const call = [agent_name, session_id, tool_name, hold!.args_digest];
   if (books.head.upgraded_ms !== undefined) {
-    const key = books.keyed(JSON.stringify([...call, hold!.format_1_digest]));
+    const key = books.keyed(JSON.stringify([...call, terms.format_1_digest]));
     const answer = books.find("answer", key);
     // Format 1 did not note the user or the server, so its approvals stand only for calls that have neither.
     const isOpen = books.find("approval", key) !== undefined || (answer !== undefined && !answer.ended);

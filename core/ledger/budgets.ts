@@ -2,8 +2,8 @@
 import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
+import { gapOf } from "./gaps.ts";
 import { type BudgetStep, type Count, keyOf, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
-import { gapOf } from "./succession.ts";
 import { NEVER, type Session, type Tally } from "./tables.ts";
 
 /** How many owners' tallies one listing reads. */

@@ -4,10 +4,11 @@
 // all along. So an edit neither admits what both limits would refuse, nor refuses what both would admit.
 import type { Books } from "./books.ts";
 import { overBudget, spend } from "./budgets.ts";
+import { gapOf, predecessorsOf } from "./gaps.ts";
 import type { Case } from "./judgement.ts";
 import { overRate, takeSlot } from "./rates.ts";
 import { type Count, type Counter, isSessionBudget, type LimitStep, type Objection, TOTAL_SPEND } from "./steps.ts";
-import { continuationOf, distinct, gapOf, isOfKind, predecessorsOf, takesIn } from "./succession.ts";
+import { continuationOf, distinct, kindOf, takesIn } from "./succession.ts";
 import { type Gap, NEVER, type Predecessor, type Session } from "./tables.ts";
 
 /** A limit's objection, were its count the sum of these. The oldest comes first. */
@@ -37,13 +38,13 @@ function mayBeFull(books: Books, call: Case, step: LimitStep, gap: Gap, old: Pre
   if (limit > 0 && !over(books, call, { ...step, counter: { ...counter, limit } }, own)) return false;
   // It fits beside all that a wider limit had counted by the time of the edit.
   if (!takesIn(old.counter, counter)) return true;
-  const since = old.edit < gap.opened_seq ? [continuationOf(old.counter)] : [];
+  const since = old.retired_seq < gap.opened_seq ? [continuationOf(old.counter)] : [];
   return over(books, call, step, distinct([...old.past, old.counter, ...since, ...own])) !== undefined;
 }
 
 function overPredecessor(books: Books, call: Case, step: LimitStep, gap: Gap, old: Predecessor): Objection | undefined {
   const say = call.predecessors?.[old.name];
-  if (!say || !isOfKind(old.counter, step.counter) || (say.is_trial && !step.is_trial)) return undefined;
+  if (!say || kindOf(old.counter) !== step.kind || (say.is_trial && !step.is_trial)) return undefined;
   const found = over(books, call, say, distinct([...old.past, old.counter, continuationOf(old.counter)]));
   if (!found || !mayBeFull(books, call, step, gap, old)) return undefined;
   const until = step.kind === "rate" ? "a window has passed" : `${step.period ? "it renews or " : ""}spend is reset`;

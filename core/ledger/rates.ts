@@ -2,6 +2,7 @@
 // is stored in pages, so a check costs the same however large the limit, and it knows nothing of the limit's numbers.
 import type { Names } from "../records.ts";
 import type { Books } from "./books.ts";
+import { ringTime } from "./rings.ts";
 import { type Count, type Counter, keyOf, type Objection, type RateStep } from "./steps.ts";
 import type { RateLog } from "./tables.ts";
 
@@ -16,15 +17,6 @@ function timeAt(books: Books, key: string, log: RateLog | undefined, index: numb
   if (index >= paged) return log.times[index - paged] - log.offset_ms;
   const page = books.find("rate_page", `${Math.floor(index / PAGE_SIZE)}/${key}`);
   return (page?.times[index % PAGE_SIZE] ?? -Infinity) - log.offset_ms;
-}
-
-/** The time so many calls back in format 1's ring, which had a place for each call that fits. */
-function ringTime(books: Books, counter: Count, names: Names, back: number, size: number): number {
-  if (back > size) return -Infinity;
-  const key = counter.per === "workspace" ? counter.key : keyOf(counter, names);
-  const place = ((books.find("window", key)?.next ?? 0) + size - back) % size;
-  const page = books.find("window", place < PAGE_SIZE ? key : `${Math.floor(place / PAGE_SIZE)}/${key}`);
-  return page?.times[place % PAGE_SIZE] ?? -Infinity;
 }
 
 /**
@@ -44,7 +36,7 @@ function adjust(books: Books, key: string, log: RateLog, window_ms: number): voi
 
 /** The time of the call that is so many back. */
 function timeBack(books: Books, counter: Count, names: Names, back: number, window_ms: number): number {
-  if (counter.ring_size) return ringTime(books, counter, names, back, counter.ring_size);
+  if (counter.rings) return Math.max(...counter.rings.map((ring) => ringTime(books, ring, names, back)));
   const key = keyOf(counter, names);
   const log = books.find("rate", key);
   if (log) adjust(books, key, log, window_ms);

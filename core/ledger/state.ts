@@ -1,8 +1,8 @@
 import { fromUnits } from "../money.ts";
 import type { GateState } from "../records.ts";
 import type { Books } from "./books.ts";
+import { closeGaps } from "./gaps.ts";
 import { spendSamples } from "./spend.ts";
-import { closeGaps } from "./succession.ts";
 
 export function isFrozen({ tables, head }: Books, agent: string): boolean {
   return tables.get("frozen", agent)?.epoch === head.epoch;

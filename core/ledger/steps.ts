@@ -21,6 +21,8 @@ export interface Ruling {
 /** The parts of the policy document that the ledger applies to every call. */
 export interface Terms {
   policy_digest: string;
+  /** Format 1 knew a policy by this digest of the whole document, and bound approvals to it. */
+  format_1_digest: string;
   session_idle_ms: number;
   approval_ttl_ms: number;
   audit_retention_days?: number;
@@ -60,8 +62,13 @@ export interface Counter {
 
 /** Where a count is stored. */
 export interface Count extends Pick<Counter, "key" | "per"> {
-  /** It is format 1's ring, with a place for so many calls. */
-  ring_size?: number;
+  /** It lies in format 1's rings. Where there are several that it may be in, the fullest counts. */
+  rings?: Ring[];
+}
+
+export interface Ring extends Pick<Counter, "key" | "per"> {
+  /** It has a place for so many calls. */
+  size: number;
 }
 
 /** A limit's entry as it was written. These are the parts that the ledger reads. */
@@ -194,8 +201,6 @@ export function isDenial(step: Step): boolean {
 export interface HoldRequest {
   args_digest: string;
   context_digest: string;
-  /** Format 1 bound an approval to this digest of the whole document. */
-  format_1_digest: string;
   /** Absent when the arguments are too large to show. `destinations` has the text of each, by its digest. */
   display?: Pick<Approval, "args" | "shortened"> & { destinations: Record<string, string> };
 }

@@ -1,4 +1,4 @@
-// The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it.
+// The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it unless it lists limits.
 import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
 import type { Lapsing, ServiceRows } from "./service-rows.ts";
 import type { Count, Counter, EntryVersion } from "./steps.ts";
@@ -118,8 +118,8 @@ export interface Lineage {
   counter: Counter;
   /** Older counts of the very same calls, the oldest first. */
   past: Count[];
-  /** The edits whose predecessors apply to it. */
-  edits: number[];
+  /** The digests of the policies whose calls it has not counted. Their predecessors apply to it. */
+  missed: string[];
 }
 
 /** What a limit has not counted, because it came with an edit. */
@@ -136,8 +136,10 @@ export interface Gap extends Omit<Lineage, "counter">, Pick<Counter, "key" | "un
 export interface Predecessor extends Lineage {
   /** A digest of its entry. */
   name: string;
-  /** An edit is known by the chain's length at the time. */
-  edit: number;
+  /** The digests of the policies for which it stands. */
+  policies: string[];
+  /** The chain's length when it was last in force. */
+  retired_seq: number;
 }
 
 /** A place in one of the sweep's queues, whose keys sort by `at_ms`. */
@@ -198,6 +200,8 @@ export type LapsingTable = { [Name in Table]: Rows[Name] extends Lapsing ? Name 
  * One command writes fewer than 500 rows.
  */
 export interface Tables {
+  /** How many characters of JSON one command can write, where there is a limit. */
+  readonly max_write_length?: number;
   get<Name extends Table>(table: Name, key: string): Rows[Name] | undefined;
   put<Name extends Table>(table: Name, key: string, row: Rows[Name]): void;
   delete(table: Table, key: string): void;

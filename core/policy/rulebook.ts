@@ -73,7 +73,6 @@ export class Rulebook {
   readonly #planner = new Planner();
   readonly #plans = new Map<string, Map<string, Plan>>();
   #planCount = 0;
-  #format1Digest: string | undefined;
 
   /**
    * `defaultLimits` stand wherever the document sets none.
@@ -87,6 +86,7 @@ export class Rulebook {
     this.limits = { ...DEFAULT_LIMITS, ...defaultLimits, ...settings.limits };
     this.terms = {
       policy_digest: digestOf(this.document),
+      format_1_digest: format1Digest(this.document),
       session_idle_ms: Math.round(settings.session_idle_seconds * 1000),
       approval_ttl_ms: Math.round(settings.approval_ttl_seconds * 1000),
       audit_retention_days: settings.audit_retention_days,
@@ -102,10 +102,6 @@ export class Rulebook {
     this.#toolCost = priceList(settings.tool_costs);
     this.#variesByAgent = entries.some(({ agents }) => agents);
     this.#variesByServer = entries.some(({ servers }) => servers);
-  }
-
-  get format1Digest(): string {
-    return this.#format1Digest ??= format1Digest(this.document);
   }
 
   /** Each entry as it now stands. */

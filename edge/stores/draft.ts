@@ -35,6 +35,8 @@ export function idRange(table: Table): [start: string, end: string] {
 const [HOLDS] = idRange("approval");
 
 class Draft implements Tables {
+  /** A commit to Deno KV holds 800 KB. Every durable store keeps to that, so that a policy can move between them. */
+  readonly max_write_length = 700_000;
   readonly #source: Source;
   readonly #rows = new Map<string, unknown>();
   readonly #found: Changes["replaced"] = new Map();

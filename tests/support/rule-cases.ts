@@ -1,7 +1,7 @@
 // @ts-nocheck: tests are untyped
 // The stateful rules, and edits of a policy in use. Every store runs them, as part of store-conformance.ts.
 import assert from "node:assert/strict";
-import { GovernancePolicy as P } from "../../mod.ts";
+import { Gate, GovernancePolicy as P, MemoryStore } from "../../mod.ts";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 const YES = { approved: true, by: "operator" };
@@ -11,6 +11,9 @@ const admitted = async (gate, count, call = {}) =>
   (await together(count, () => gate.check({ tool: "t", ...call }))).filter(({ allowed }) => allowed).length;
 const actionOf = async (gate, call) => (await gate.check(call)).action;
 const limit = (max_calls, more) => ({ policies: [P.rateLimit({ max_calls, window_seconds: 60, ...more })] });
+const manyLimits = (length, per) => ({
+  policies: Array.from({ length }, (_, n) => P.rateLimit({ max_calls: 1, window_seconds: 60, tool: `t${n}`, per })),
+});
 const send = (to, session = "s") => ({ tool: "send", args: { to }, session });
 const FLOW = P.dataFlow({ trusted: { a: ["*"], b: ["x", "y"] }, sinks: { send: ["to"] } });
 const REFUNDS = P.prerequisite({
@@ -127,6 +130,31 @@ export const RULE_CASES = {
     await admitted(gate, 200, { tool: "t2" });
     assert.equal(await admitted(gate, 300), 250);
     assert.equal((await gate.check({ tool: "t" })).retry_after_ms, 50_000);
+  },
+
+  async "700 limits that are rewritten at once all keep their counts"({ gateWith }) {
+    const [first, last] = [{ tool: "t0" }, { tool: "t699" }];
+    for (const [per, count] of [["workspace", 1], ["agent", 0]]) {
+      const gate = gateWith(manyLimits(700, per));
+      assert.deepEqual([await admitted(gate, 2, first), await admitted(gate, 2, last)], [count, count]);
+    }
+  },
+
+  async "an edit of more limits than the store can follow is refused, and loses no count"({ gateWith, store, time }) {
+    const errors = [];
+    const before = gateWith(manyLimits(2000, "workspace"));
+    const after = new Gate(manyLimits(2000, "agent"), {
+      store,
+      clock: () => time.now,
+      onError: ({ cause }) => errors.push(cause),
+    });
+    assert.equal(await admitted(before, 2, { tool: "t1999" }), 1);
+    const { reason_codes } = await after.check({ tool: "t1999" });
+    const expected = store instanceof MemoryStore
+      ? /^RATE_LIMIT_EXCEEDED$/
+      : /^GATE_ERROR,.*more than the store can hold/;
+    assert.match([...reason_codes, ...errors].join(), expected);
+    assert.deepEqual([await admitted(before, 1, { tool: "t1999" }), await admitted(before, 2, { tool: "t0" })], [0, 1]);
   },
 
   async "a new limit on other tools starts from nothing"({ gateWith }) {

@@ -1,4 +1,5 @@
 // Makes one document of a policy and all that it extends.
+import { groupBy } from "../../group-by.ts";
 import type { Path, Report } from "../diagnostic.ts";
 import type { PolicyDocument } from "../document.ts";
 import type { Policy } from "../kinds/index.ts";
@@ -35,13 +36,9 @@ function place<Item>(layers: Layer[], itemsOf: (document: PolicyDocument) => rea
   );
 }
 
-function groupBy<Item>(all: Placed<Item>[], keyOf: (item: Item) => unknown): Placed<Item>[][] {
-  const groups = new Map<unknown, Placed<Item>[]>();
-  for (const placed of all) {
-    const key = keyOf(placed.item) ?? placed;
-    groups.get(key)?.push(placed) ?? groups.set(key, [placed]);
-  }
-  return [...groups.values()];
+/** An item with no name is alone in its group. */
+function byName<Item>(all: Placed<Item>[], nameOf: (item: Item) => unknown): Placed<Item>[][] {
+  return [...groupBy(all, (placed) => nameOf(placed.item) ?? placed).values()];
 }
 
 /** Of the entries that share an id, the one that stands: it must be in a document that extends all the others. */
@@ -68,7 +65,7 @@ function standing(namesakes: Placed<Policy>[], report: Report): Placed<Policy> {
 
 /** A replacement takes the place of what it replaces, since the order of entries decides which one objects. */
 function mergeEntries(layers: Layer[], report: Report): Placed<Policy>[] {
-  return groupBy(place(layers, ({ policies = [] }) => policies), ({ id }) => id)
+  return byName(place(layers, ({ policies = [] }) => policies), ({ id }) => id)
     .map((namesakes) => standing(namesakes, report));
 }
 
@@ -76,7 +73,7 @@ function mergeEntries(layers: Layer[], report: Report): Placed<Policy>[] {
 function mergeTests(layers: Layer[]): Placed<PolicyTest>[] {
   const all = place(layers, ({ tests = [] }) => tests);
   const replaced = new Set(
-    groupBy(all, ({ name }) => name).flatMap((namesakes) => {
+    byName(all, ({ name }) => name).flatMap((namesakes) => {
       const authors = [...new Set(namesakes.map(({ layer }) => layer))];
       return namesakes.filter(({ layer }) => authors.some(({ ancestors }) => ancestors.has(layer)));
     }),

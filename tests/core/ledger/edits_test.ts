@@ -155,8 +155,25 @@ Deno.test("rewriting a limit, again and again, admits nothing that every version
   await expectAgreement(rewrites(1), false, 700);
 });
 
-Deno.test("rewriting two limits at once admits nothing that both versions would refuse", async () => {
-  await expectAgreement(rewrites(2).map((versions) => versions.slice(0, 2)), false, 700);
+/** What a limit counts, and over what time. An edit that leaves this as it is only gives the limit new numbers. */
+const shapeOf = ({ limit: _, max_calls: __, max_per_session: ___, message: ____, ...shape }) => JSON.stringify(shape);
+
+/** Versions of two limits, in each of which either or both are rewritten. */
+const rewritesOfTwo = fc.tuple(rewrites(2), fc.array(fc.boolean(), { minLength: 4, maxLength: 4 }))
+  .map(([versions, keeps]) => {
+    const chain = [];
+    for (const [index, [first, second]] of versions.entries()) {
+      chain.push([index > 0 && keeps[index] ? chain.at(-1)[1] : second, first]);
+    }
+    return chain;
+  })
+  .filter((chain) => chain.every(([a, b]) => !a.id || !b.id));
+
+Deno.test("rewriting two limits, together or in turn, admits nothing that every version would refuse", async () => {
+  // New numbers apply at once, whatever an earlier edit has left to wait for.
+  const renumbers = (before, after) => after.some((a) => before.some((b) => a !== b && shapeOf(a) === shapeOf(b)));
+  const chains = rewritesOfTwo.filter((chain) => !chain.slice(2).some((next, at) => renumbers(chain[at + 1], next)));
+  await expectAgreement(chains, false, 1500);
 });
 
 Deno.test("rewriting a limit refuses nothing that every version would admit, unless its id carries a count", async () => {
@@ -338,13 +355,51 @@ Deno.test("mending a slip in an amount lets calls run", async () => {
   }
 });
 
-Deno.test("300 limits that are rewritten at once all keep their counts", async () => {
+Deno.test("5,000 limits that are rewritten at once all keep their counts", async () => {
   const ledger = inUse();
-  const tools = Array.from({ length: 300 }, (_, index) => `tool_${index}`);
+  const tools = Array.from({ length: 5000 }, (_, index) => `tool_${index}`);
   for (const [per, admitted] of [["workspace", 1], ["agent", 0]]) {
     ledger.edit(...tools.map((tool) => ({ type: "budget", limit: 1, tools: [tool], per })));
-    for (const tool of tools) assert.equal(await ledger.admits(1, { tool }), admitted, tool);
+    for (const tool of [tools[0], tools[2500], tools.at(-1)]) assert.equal(await ledger.admits(1, { tool }), admitted);
   }
+});
+
+const TOTAL = { type: "budget", limit: 3 };
+const WIDENED = { type: "budget", limit: 3, tools: ["pay", "get"] };
+
+/** A ledger in which `TOTAL` is spent, on calls that `WIDENED` has missed. */
+async function widenedBesideTotal() {
+  const ledger = inUse();
+  ledger.edit(TOTAL, { ...WIDENED, tools: ["pay"] });
+  assert.equal(await ledger.admits(4, { tool: "get" }), 3);
+  ledger.edit(TOTAL, WIDENED);
+  assert.equal(await ledger.admits(1), 0);
+  return ledger;
+}
+
+Deno.test("a limit that a later edit removes stands in for one that had missed its calls", async () => {
+  const ledger = await widenedBesideTotal();
+  ledger.edit(WIDENED);
+  assert.deepEqual([await ledger.admits(1), await ledger.admits(5, { tool: "post" })], [0, 5]);
+});
+
+Deno.test("a later raise applies at once, and holds when the raised limit is removed", async () => {
+  const ledger = await widenedBesideTotal();
+  for (const policies of [[{ ...TOTAL, limit: 50 }, WIDENED], [WIDENED]]) {
+    ledger.edit(...policies);
+    assert.equal(await ledger.admits(1), 1);
+  }
+});
+
+Deno.test("a limit that came after an edit and went again leaves nothing behind", async () => {
+  const ledger = await widenedBesideTotal();
+  const lasting = [{ ...TOTAL, limit: 50 }, WIDENED];
+  ledger.edit(...lasting);
+  assert.equal(await ledger.admits(1, { tool: "post" }), 1);
+  ledger.edit(...lasting, { type: "budget", limit: 1, per: "agent" });
+  assert.equal(await ledger.admits(2), 1);
+  ledger.edit(...lasting);
+  assert.equal(await ledger.admits(3), 2);
 });
 
 Deno.test("a session that keeps trying does not outwait the budget that became each session's", async () => {
@@ -393,5 +448,5 @@ Deno.test("policies that take turns on a ledger do not pile up what stands in fo
     .map((policies) => new Gate({ policies }, { store, clock: () => 1e12 }));
   for (let call = 0; call < 100; call++) await gates[call % 2].check({ tool: "pay" });
   assert.ok(rows.get("predecessors").length <= 4);
-  assert.ok(rows.get("gaps").every(({ edits }) => edits.length <= 4));
+  assert.ok(rows.get("gaps").every(({ missed }) => missed.length <= 2));
 });

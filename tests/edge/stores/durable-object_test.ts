@@ -16,7 +16,8 @@ const RELAY = `
   export { Ledger } from "./edge/cloudflare.ts";
   export default {
     fetch: async (request, env) =>
-      Response.json(await new DurableObjectStore(env.LEDGER, "default").apply(await request.json())),
+      new DurableObjectStore(env.LEDGER, "default").apply(await request.json())
+        .then((reply) => Response.json(reply), (error) => new Response(error.message, { status: 500 })),
   };`;
 const code = await bundle(RELAY);
 
@@ -24,7 +25,11 @@ storeConformance("Durable Object", async () => {
   const folder = await Deno.makeTempDir();
   const { child, url } = await startWorkerd({ code, folder });
   const store: Store = {
-    apply: async (command) => await (await fetch(url, { method: "POST", body: JSON.stringify(command) })).json(),
+    async apply(command) {
+      const response = await fetch(url, { method: "POST", body: JSON.stringify(command) });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
   };
   return { store, close: () => child.kill().then(() => Deno.remove(folder, { recursive: true })) };
 });

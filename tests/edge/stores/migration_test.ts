@@ -151,3 +151,57 @@ for (const runtime of RUNTIMES) {
     }
   });
 }
+
+const hourly = (tool, max_calls, more) => ({ type: "rate_limit", tool, max_calls, window_seconds: 3600, ...more });
+
+/** Limits under 0.1.0, the calls made under them, the limits at the upgrade, and how many more calls then run. */
+const EDITS_AT_UPGRADE = {
+  "new keys": {
+    before: [hourly("few", 3), hourly("many", 300), hourly("unused", 2)],
+    calls: { few: 2, many: 298 },
+    after: [hourly("few", 3, { id: "few" }), hourly("many", 300, { message: "Why." }), hourly("unused", 2)],
+    room: { few: 1, many: 2, unused: 2 },
+  },
+  "a raise of a full limit": {
+    before: [hourly("many", 300), hourly("few", 3)],
+    calls: { many: 301, few: 1 },
+    after: [hourly("many", 303), hourly("few", 3)],
+    room: { many: 3, few: 2 },
+  },
+  "a tighter limit on more tools, for each agent": {
+    before: [hourly("few", 500, { per: "agent" })],
+    calls: { few: 130 },
+    after: [hourly("f*", 132, { per: "agent" })],
+    room: { few: 2 },
+  },
+  "another owner": {
+    before: [hourly("few", 3, { per: "session" })],
+    calls: { few: 2 },
+    after: [hourly("few", 3)],
+    room: { few: 1 },
+  },
+};
+
+for (const runtime of RUNTIMES) {
+  for (const [name, { before, calls, after, room }] of Object.entries(EDITS_AT_UPGRADE)) {
+    Deno.test(`a count survives an upgrade with ${name} on ${runtime}`, { ignore: !hasRelease() }, async () => {
+      using release = unpackRelease({ policies: before });
+      const data = Deno.makeTempDirSync();
+      try {
+        {
+          await using server = await release.start(runtime, data);
+          for (const [tool, count] of Object.entries(calls)) {
+            await repeat(count, () => clientOf(server).check({ tool }));
+          }
+        }
+        await using server = await startServer(runtime, { policy: { policies: after }, data });
+        for (const [tool, count] of Object.entries(room)) {
+          const decisions = await Promise.all(Array.from({ length: 5 }, () => clientOf(server).check({ tool })));
+          assert.equal(decisions.filter(({ allowed }) => allowed).length, count, tool);
+        }
+      } finally {
+        Deno.removeSync(data, { recursive: true });
+      }
+    });
+  }
+}
