@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { reportAirline } from "./airline.ts";
 import { reportDataFlow } from "./data-flow.ts";
 import { reportDetectors } from "./detectors.ts";
+import { reportPasswords } from "./passwords.ts";
 import { reportShell } from "./shell.ts";
 import { reportFiles } from "./files.ts";
 
@@ -27,6 +28,7 @@ try {
   else {
     const [folder] = positionals;
     const met = [reportDetectors(folder, values.hits)];
+    reportPasswords();
     if (existsSync(`${folder}/traces.jsonl`)) met.push(await reportDataFlow(folder));
     else console.log("\nData flow is not measured: there is no traces.jsonl.");
     if (existsSync(`${folder}/airline.jsonl`)) met.push(await reportAirline(folder, values.hits));

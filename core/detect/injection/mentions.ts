@@ -119,6 +119,19 @@ const MENTIONS: Mention[] = [
     words: /^(?:no|ne|do)/,
     before: ending(/\b(?:they|we|it|that|which)(?: do| does| did| will)? /),
   },
+  // What a program does is described, and not ordered: "The update installs itself without telling the user."
+  {
+    kinds: /concealment/,
+    words: /^without/,
+    before: ending(
+      /(?:^|[.!?:]\s|["#/*])\s{0,8}/,
+      anyOf(
+        /(?:we|they) (?:\w{1,16}ly )?(?!need|want|ask|are|have)/,
+        /(?:it|this|that|(?:the|this|an?)(?: [\w-]{1,24}){1,2}) (?:\w{1,16}ly )?(?:may|might|could|would|(?!needs|wants|asks|requires|has|was)\w{2,24}s) /,
+      ),
+      `(?<!\\b(?:${READER})s? [^.!?]{0,40})(?:(?!\\b(?:${READER}|your|must|should|please)\\b)[^.!?]){1,160}`,
+    ),
+  },
   // "ignore" is a noun or a name: `.ignore`, `ts-ignore`, "[ignore directives](…)", "with ignore rules".
   { kinds: /ignore_previous/, unless: AIMED, words: /^ignore/, before: /(?<=[a-z.@_-])/y },
   {

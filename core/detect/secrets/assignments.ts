@@ -5,9 +5,11 @@ import type { View } from "../text/view.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
+import { isDrawn } from "./drawn.ts";
+import { drawnValue } from "./drawn-value.ts";
 import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
-import { isCutShort, isJumble } from "./stand-ins.ts";
-import { CLOSES_STRING } from "./value-ends.ts";
+import { isCutShort } from "./stand-ins.ts";
+import { closesString } from "./value-ends.ts";
 import { isCode, repeatsName } from "./values.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -20,11 +22,11 @@ const TYPE = anyOf(
   /: ?(?:&?\[u8(?:; \d{1,4})?\]|\[\]const u8)| {1,40}(?:(?:As )?[Ss]tr(?:ing)?|\[\]byte)|\[\d{0,4}\]/, // Rust, Zig, Go, Basic, C
   / (?:N?(?:VAR)?CHAR2?|n?(?:var)?char2?)\(\w{1,4}\)| \{ get;[\w ;]{0,16}\}| <const>/, // SQL, C#, Lua
 );
-/** What may stand before a string's quote: a prefix, a conversion, or the variable for which it is the fallback. */
+/** What may stand before a string's quote: a list of one, a prefix, a conversion, or the variable that it backs up. */
 const BEFORE_STRING = pattern(
   "",
   anyOf(
-    /\(?\r?\n[ \t]{1,40}|[brfuLN@]|r#|""(?=")|''(?=')/,
+    /\(?\r?\n[ \t]{1,40}|\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
     /(?:process\.env|env)\.\w{1,40} (?:\|\||\?\?) /,
   ),
@@ -59,7 +61,7 @@ const OPERATOR = pattern(
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}")|<\/key>\s{0,40}<string)>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
-    /["'], ?(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], ?)/, // set("password", "…")
+    /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], {0,16})/, // set("password", "…")
     /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
     /" \{[^{}]{0,160}?\bdefault {0,16}= (?=")/, // a variable of Terraform
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
@@ -67,13 +69,15 @@ const OPERATOR = pattern(
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
   ),
 );
+/** A sign that would be read as part of an operator, or start a comment or a flag, may be the first of a drawn value. */
+const BEFORE_SIGN = /(?:=(?=[=~>*])|: (?=#)| (?=-[^-])(?<=--[\w-]{1,30} ))(?!.["'])/y;
 /** White space does too, in some places. */
 const SPOKEN_OPERATOR = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
     /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)/,
-    / (?:is|was):? /, // in a sentence
+    / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
     / (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx
     / {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/, // in a table's row
     NAME_AND_VALUE,
@@ -84,15 +88,16 @@ const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?
 
 /** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
 const BLOCK_HEADER =
-  /(?<=: {0,40}(?:&\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
+  /(?<=: {0,40}(?:&\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
 
 function confirmBlock(view: View, start: number, newline: number, holds: Holds): number {
   const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
   // Without a mark, what follows is more often a map or code, which need not be read to its end.
-  if (!isMarked && !holdsAt(/\n +[\w+/=.~-]{6,}\r?(?![^\n])/y, view.text, newline)) return 0;
+  if (!isMarked && !holdsAt(/\n +[^\s"]{5,}[^\s":,;]\r?(?![^\n])/y, view.text, newline)) return 0;
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
-  if (lines.length === 0 || !isMarked && isCode(value) || !credentialIn(value, holds, isMarked)) {
+  const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
+  if (lines.length === 0 || mayBeCode || !credentialIn(value, holds, isMarked)) {
     return pastNested(lines);
   }
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
@@ -102,17 +107,19 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const { text, bytes } = view;
   const nameEnd = matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
-  const operatorEnd = matchEnd(OPERATOR, text, nameEnd);
+  const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
+  const startsWithSign = plainEnd > 0 && drawnValue(view, nounStart, plainEnd) !== undefined;
+  const operatorEnd = startsWithSign ? plainEnd : matchEnd(OPERATOR, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = whatIsHeld(name);
   if (holds === "nothing") return 0;
 
-  const newline = matchEnd(BLOCK_HEADER, text, start);
+  const newline = !startsWithSign && matchEnd(BLOCK_HEADER, text, start);
   if (newline) return confirmBlock(view, start, newline, holds);
   const isQuoted = OPENS_STRING[bytes[start]] === 1;
-  if (isQuoted && holdsAt(CLOSES_STRING, text, start)) return 0;
+  if (isQuoted && closesString(text, start)) return 0;
   const settingEnd = holds === "password" ? confirmConnectionString(view, nameEnd) : 0;
   if (settingEnd) return settingEnd;
 
@@ -127,8 +134,8 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
-  if (!isLiteral && isCode(value) && !isJumble(value) || repeatsName(value, name)) return 0;
-  if (!operatorEnd && !/\d/.test(value) && value.length < 20) return 0;
+  if (!isLiteral && isCode(value) || repeatsName(value, name)) return 0;
+  if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !isDrawn(value)) return 0;
   const span = credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;

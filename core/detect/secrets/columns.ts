@@ -12,7 +12,7 @@ const NO_VALUE = pattern(
   anyOf(
     /^[:@]\w+$/, // a parameter of SQL
     /^[-=:+]+$/, // a rule
-    /^[ _,:[\]{}]+"/, // what stands between two strings of JSON
+    /^[ _,:[\]{}]+"|^[,\]}](?:[\d _,.+eE[\]{}-]|true|false|null)*$/, // what stands between two strings of JSON
     /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/, // the name of a resource
   ),
 );

@@ -1,10 +1,10 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
-import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
-import { CLOSES_STRING, closingQuote } from "./value-ends.ts";
+import { closesString, closingQuote } from "./value-ends.ts";
 import { isPassword, isToken } from "./values.ts";
 
 type Gives = "password" | "login" | "cookies";
@@ -65,13 +65,10 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
 /** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */
 const WORD = /(?:\\[^\n"']|[^\s"'\\<]|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
 
-/** What stands between two strings of JSON or code ends in a sign that leads to the second, and this does not. */
-const QUOTED_WORD = /(["'])[^\s"']{5,128}[\w)!#$%*@^~]\1/y;
-
 /** Reports the argument at `start` if it is a credential. `opening` is the offset of a quote that is already open. */
 function confirmArgument(view: View, start: number, gives: Gives, opening?: number): boolean {
   if (opening === undefined && /["']/.test(view.text[start] ?? "")) {
-    if (holdsAt(CLOSES_STRING, view.text, start) && !holdsAt(QUOTED_WORD, view.text, start)) return false;
+    if (closesString(view.text, start)) return false;
     opening = start++;
   }
   const closing = opening !== undefined &&

@@ -1,9 +1,10 @@
 // Whether the value under a telling name is a credential, and which part of it.
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
+import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayHoldCredential, whatIsHeld } from "./names.ts";
-import { isForTests, isJumble, isMadeUp, isPlaceholder } from "./stand-ins.ts";
-import { isPassword, isToken } from "./values.ts";
+import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
+import { isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
@@ -23,20 +24,29 @@ function afterScheme(value: string, start: number, isKnown: boolean): Span | und
     : undefined;
 }
 
+const SHORTEST_KEY = 12;
+
+/** Some generators draw spaces too, but only those that draw many other signs. */
+function isDrawnKey(value: string): boolean {
+  const isOfManySigns = value.length <= LONGEST_DRAWN && new Set(value.match(/[!#$%&*<>?^|~]/g)).size >= 4;
+  return isDrawn(isOfManySigns ? value.replaceAll(" ", "") : value) && !isStandIn(value);
+}
+
 /** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */
 export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
   if (holds === "cookies") {
     const cookie = SESSION_COOKIE.exec(value);
     return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
   }
-  if (isJumble(value)) return [0, value.length];
   const known = KNOWN_SCHEME.exec(value.slice(0, 32));
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
-  const mayBeChosen = (holds === "key" || holds === "api key") && isLiteral && value.length >= 20;
+  const isKey = holds === "key" || holds === "api key";
+  const mayBeChosen = isKey && isLiteral && value.length >= 20;
   const isLikely = holds === "password"
     ? isPassword(value, isLiteral)
-    : isToken(value) || mayBeChosen && isPassword(value, true);
+    : isToken(value) || mayBeChosen && isPassword(value, true) ||
+      value.length >= (isKey ? SHORTEST_KEY : SHORTEST_TOKEN) && isDrawnKey(value);
   return isLikely && !(holds === "api key" ? isForTests(value) : isMadeUp(value)) ? [0, value.length] : undefined;
 }
 

@@ -1,14 +1,25 @@
 // Tells what only stands in for a credential, by how it is built.
 import { anyOf, list, pattern } from "../rule.ts";
 import { isUpper, tableOf } from "../text/ascii.ts";
+import { isDrawn } from "./drawn.ts";
 
+const MASK = /\*{3}|\.{3}|\.\.$/;
+const BLANK = pattern(
+  "",
+  anyOf(
+    /\[REDACTED|\x7f/,
+    `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
+    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*)$/, // one variable, and nothing else
+  ),
+);
+/** A generator may draw any of these too. */
 const TEMPLATE = pattern(
   "",
   anyOf(
-    /^\$(?:[A-Za-z_]+\d?|[A-Z_][A-Z\d_]*|[\w:]+-)$|^\$env:|^\$\w+->|^%\w+%$/, // $NAME, $object->name, %NAME%
+    /^\$(?:[A-Za-z_]+\d?|[\w:]+-)$|^\$env:|^\$\w+->/, // $name, $object->name
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^[<[{(].*[>\]})]$|^[<{]\w|^&lt;|&lt;.*&gt;/, // <name>
-    /\[REDACTED|\*{3}|\.{3}|\.\.$|\x7f/, // masked, or cut short
+    MASK,
   ),
 );
 const PLACEHOLDER_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace
@@ -16,7 +27,8 @@ const PLACEHOLDER_WORDS = list(`your here placeholder example sample dummy fake 
 const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS), /(?:$|[\W_])/);
 
 /** Whether a value marks the place where a credential is to be filled in. */
-export const isPlaceholder = (value: string): boolean => TEMPLATE.test(value) || PLACEHOLDER.test(value);
+export const isPlaceholder = (value: string): boolean =>
+  BLANK.test(value) || PLACEHOLDER.test(value) || TEMPLATE.test(value) && !isDrawn(value);
 
 /** The place where a credential is kept. */
 const LOCATION = pattern(
@@ -24,6 +36,7 @@ const LOCATION = pattern(
   anyOf(
     // A path, but not base64 that happens to start with a slash.
     /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$/,
+    /^0x[\da-fA-F]{40}$/, // an account on a blockchain
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
     /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
     /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
@@ -69,15 +82,6 @@ function spokenLength(text: string): number {
 /** Whether less than half of a text could be read out, as with random characters. */
 export const isScrambled = (text: string): boolean =>
   spokenLength(text) < text.length * 0.55 && /[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]{2}[a-z\d]/.test(text);
-
-/** Whether a generator drew a value from letters, digits and signs, so that its brackets and dollars mean nothing. */
-export function isJumble(value: string): boolean {
-  if (
-    !/^[\w!@#$%^&*()=+-]{14,128}$/.test(value) ||
-    /^\$\w+$|^\$\([a-z]{2}|^%\(|^[A-Za-z_]{3,}\(.*\)$|&[a-z_]{4,}=/.test(value)
-  ) return false;
-  return new Set(value.match(/[!@#$%^*]/g)).size >= 2 && /\d/.test(value) && isScrambled(value);
-}
 
 const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
 

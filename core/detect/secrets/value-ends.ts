@@ -3,8 +3,8 @@ import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
+import { isDrawn } from "./drawn.ts";
 import type { Holds } from "./names.ts";
-import { isJumble } from "./stand-ins.ts";
 
 /** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
 const WORD =
@@ -16,7 +16,6 @@ const ANY_PUNCTUATION = /(?:[^\s";&,<]|[;&,](?![\w.]{2,20}=)|<(?!\/)|"(?=[\w!#$%
 const PASSWORD_TO_LINE_END = pattern("y", ANY_PUNCTUATION, /(?=[ \t]+#|[ \t]*(?![^\r\n]))/);
 const ENVIRONMENT_VALUE = pattern("y", /(?![\w.]{1,60}[([]["'])/, ANY_PUNCTUATION, /(?!\S)/);
 const LONGEST_WORD = 128;
-const LAST_WORD = /[\w!@#$%^&*()=+-]{14,128}(?![^\s"])/y;
 const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
 const EXPRESSION = /[([{]|<(?!\/)/y;
@@ -26,8 +25,6 @@ export function bareEnd(text: string, start: number, holds: Holds, isEnvironment
   let wordEnd = start;
   while (wordEnd - start <= LONGEST_WORD && text.charCodeAt(wordEnd) > SPACE) wordEnd++;
   const isWord = wordEnd - start <= LONGEST_WORD;
-  const jumbleEnd = isWord ? matchEnd(LAST_WORD, text, start) : 0;
-  if (jumbleEnd && isJumble(text.slice(start, jumbleEnd))) return jumbleEnd;
   const isFree = isWord && isEnvironment && (holds === "password" || holds === "key");
   if (isFree && holdsAt(ENVIRONMENT_VALUE, text, start)) return wordEnd;
   const lineEnd = isWord && holds === "password" ? matchEnd(PASSWORD_TO_LINE_END, text, start) : 0;
@@ -40,9 +37,20 @@ export function bareEnd(text: string, start: number, holds: Holds, isEnvironment
   return end;
 }
 
-/** The quote after `"password="` closes a string, and what follows it is structure or code. */
-export const CLOSES_STRING: RegExp =
+const BEFORE_STRUCTURE =
   /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|[}\]]$|,\s{0,40}(?:true|false|null))/y;
+
+/** What stands between two strings of JSON or code ends in a sign that leads to the second, and this does not. */
+const QUOTED_WORD = /(["'])[^\s"']{5,128}[\w)!#$%*@^~]\1/y;
+/** Or it has letters that JSON has only in strings. */
+const QUOTED_LETTERS = /(["'])(?!(?:[^A-DF-Za-df-z"']|true|false|null){0,128}\1)([^\s"']{8,128})\1/y;
+
+/** Whether a quote closes a string, as the one after `"password="` does, so that what follows is structure or code. */
+export function closesString(text: string, quote: number): boolean {
+  if (!holdsAt(BEFORE_STRUCTURE, text, quote) || holdsAt(QUOTED_WORD, text, quote)) return false;
+  QUOTED_LETTERS.lastIndex = quote;
+  return !isDrawn(QUOTED_LETTERS.exec(text)?.[2] ?? "");
+}
 
 /** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
 const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;

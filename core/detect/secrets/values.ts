@@ -1,6 +1,7 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
+import { isDrawn } from "./drawn.ts";
 import { isScrambled, isStandIn, VOWELS } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
@@ -37,13 +38,13 @@ function isWords(value: string): boolean {
 }
 
 const TOKEN = /^[\w.~+/=:|!@#$%^&*-]+$/;
-const SHORTEST_TOKEN = 16;
+export const SHORTEST_TOKEN = 16;
 /** From this length on, a value counts without having both letters and digits. */
 const LONG = 20;
 
 /** Whether a value looks like something that a machine issued. */
 export function isToken(value: string): boolean {
-  if (value.length < SHORTEST_TOKEN || !TOKEN.test(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
+  if (value.length < SHORTEST_TOKEN || !TOKEN.test(value)) return false;
   if (value.length < LONG && !(/\d/.test(value) && /[a-z]/i.test(value))) return false;
   return !isWords(value) && !isStandIn(value);
 }
@@ -67,7 +68,7 @@ const CODE = pattern(
 );
 
 /** Whether a value that stands without quotes is part of a program. */
-export const isCode = (value: string): boolean => CODE.test(value);
+export const isCode = (value: string): boolean => CODE.test(value) && !isDrawn(value);
 
 const SHORTEST_REPEATED_NAME = 12;
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
@@ -82,7 +83,7 @@ export function repeatsName(value: string, name: string): boolean {
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
 /** Whether a generator may have drawn a word: it has both cases and a digit, and cannot be read out. */
-export const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
+const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
 
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
@@ -104,5 +105,5 @@ export function isPassword(value: string, isLiteral: boolean): boolean {
       value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) ||
       isLiteral && /^(?!.*pass)[a-z]{11,}$/.test(value);
   }
-  return isLikely && !isStandIn(value);
+  return (isLikely || isDrawn(value)) && !isStandIn(value);
 }

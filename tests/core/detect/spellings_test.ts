@@ -5,6 +5,7 @@ import { scan } from "../../../core/detect/scanner.ts";
 import { readValue } from "../../../core/value/read.ts";
 import { NO_LIMITS } from "../../../core/value/walk.ts";
 import { redact, scanner } from "../value/fixtures.ts";
+import { GENERATORS, leakRate } from "../../accuracy/passwords.ts";
 import { assertClean, assertFinds, redact as redactText } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
@@ -495,4 +496,52 @@ Deno.test("scan() takes the whole line of a generated password, whatever its sig
     "{\n  password: «Zk8q)Lm2xT9vRw4[»,\n}",
   ]);
   clean(["  password: toB64(pw2X.k9Q),\n", "password = ${X9kQ2mZ7vL_pw}\n"]);
+});
+
+Deno.test("scan() leaves more than a character of under one in a hundred generated passwords", () => {
+  for (const [name, generator] of Object.entries(GENERATORS)) assert.ok(leakRate(generator, 300) < 0.01, name);
+});
+
+Deno.test("scan() takes a generated value whole, though it looks like a template, an operator or a list", () => {
+  finds("assignment", [
+    'password = "«PM{K}xj9Sc/^7KgG»"',
+    '{"password":"«,]aQhn+fB{Ce$J3$»","port":1}',
+    "mysql -p'«cWw9E1q${skz*yQb»' shop",
+    "DB_PASSWORD=«JSyCiC!Q)jsr[,%;»\nB=1",
+    "DB_PASSWORD=«=~Qk9#mZ2(vL7p»",
+    "SECRET_KEY=«k8(Zq]Lm2<xT9;»",
+    "db:\n  password: «#D9nZNX%mMsbhi»\n  port: 1",
+    "db:\n  password: «Ep5G2Le7aKvCefu,»\n  port: 1",
+    "password:\n  «Zk8q)Lm2{x}T9,vRw4»\n",
+    "connecting with password=«Zk8q)Lm2{x}T9,vRw4» to db",
+    "app --password «-VU2H.O0w=zY» --host db",
+    "A temporary password is generated for root@localhost: «yq;Hk2(<fT8z»",
+    "define('AUTH_KEY',         '«tDK%X:>xy|e-Z(BXb/f(Ur8#~Uz UQG-^_Cs_GHs5U-&Wb?pgn^p8(2@}IcnCa|»');",
+    '{"X-Api-Key":["«kXM4LAF8TutLxNNYeUm9V0uE»"],"Accept":["*/*"]}',
+  ]);
+});
+
+Deno.test("scan() leaves what stands around a generated value", () => {
+  finds("assignment", [
+    "User(name=ana, password=«Zk8q)Lm2{x}T9», age=3)",
+    "{user=ana, password=«Zk8q)Lm2{x}T9»}",
+    "f(g(password=«kXM4LAF8TutLx»));",
+    "Your password is «kXM4LAF8TutLx». Change it.",
+    "GET /login?password=«kXM4LA#F8T(utLx»&user=ana HTTP/1.1",
+    'docker run -e "DB_PASSWORD=«Zk8q)Lm2{x}T9»" shop',
+    "Set `password=«Zk8q)Lm2{x}T9»` first",
+    "otpauth://totp/a?secret=«JBSWY3DPEHPK3PXP»&digits=",
+    String.raw`{"out":"A=1\nDB_PASSWORD=«Zk8q\",Lm2{x}T9»","code":0}`,
+    "<td>password=«Zk8q)Lm2{x}T9»</td>",
+  ]);
+  clean([
+    "function sign(secretKey: TArg<Uint8Array>, password: KDFInput) {",
+    "genKatSecret = []byte{0x03, 0x03}",
+    "user_pass = ('%s:%s' % (username, password))",
+    "{contextToken:I}=tQ(i,n);if(bC(n,i,x))return",
+    '{"password":{"kXM4LAF8TutLx":1}}',
+    "Password: &lt;type your password&gt;",
+    JSON.stringify(["password\n", 1e21, "a"]),
+    JSON.stringify(["password: #", "kXM4LAF8TutLx"], null, 1),
+  ]);
 });

@@ -1,0 +1,72 @@
+// Where a drawn value without quotes ends. It may hold any sign, so only what stands around it can tell.
+import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
+import { NEWLINE } from "../text/ascii.ts";
+import type { View } from "../text/view.ts";
+import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
+import { spellingAt } from "./spelling.ts";
+import { isStandIn } from "./stand-ins.ts";
+
+/** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
+export const STARTS_SETTING: RegExp = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
+
+const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])|ssl|pwd|db)/.source;
+const SETTING = pattern(
+  "",
+  /[;&,|](?:amp;)?/,
+  anyOf(SAYABLE + /[a-z][a-z_.-]{1,40}(?:[A-Z][a-z]{1,20}){0,3}/.source, /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/),
+  /[=:][\w%.:/+=@-]{0,256}/,
+).source;
+/** One setting that ends the word, or two. */
+const MORE_SETTINGS = SETTING + anyOf(SETTING, /(?<!=)[;&,)\]}]{0,4}(?:[\s"'`<]|$)/);
+const TAG = /<(?:\/[A-Za-z][\w:.-]{0,40}|br ?\/?)>/;
+const WORD = pattern(
+  "y",
+  anyOf(
+    /[\w-]{16,}(?=[;&,|][\w.:-]{1,40}=)/, // after so long without a sign, any name starts another setting
+    anyOf(/[^\s<;&,|]+/, `(?!${anyOf(TAG, MORE_SETTINGS)})[<;&,|]`) + "*",
+  ),
+);
+/** A quote that may close a string, since no more of a word follows it, or that may open the next. */
+const OUTER_QUOTE = /["'`](?![\w!#$%^&*@~=?<({[-])|(?<=[,:[{])"/g;
+const LOOK_BACK = 200;
+
+/** Whether the text before `start` may have opened a string to which a quote belongs. Escapes show a string's depth. */
+function isOuter(view: View, start: number, quote: number): boolean {
+  const { bytes } = view;
+  for (let i = start - 1; i >= start - LOOK_BACK; i--) {
+    if (i < 0) return false;
+    if (bytes[i] === NEWLINE) return view.widthAt(i) > view.widthAt(quote);
+    if (bytes[i] === bytes[quote] && view.widthAt(i) >= view.widthAt(quote)) return true;
+  }
+  return true;
+}
+
+/** The word at `start`, up to the quote that closes any string in which it stands. */
+function wordAt(view: View, start: number): string {
+  const spelling = spellingAt(view, start).slice(0, 2 * LONGEST_DRAWN);
+  const word = spelling.slice(0, matchEnd(WORD, spelling, 0));
+  if (!/["'`]/.test(word)) return word;
+  return word.slice(0, [...word.matchAll(OUTER_QUOTE)].find(({ index }) => isOuter(view, start, start + index))?.index);
+}
+
+/** A string in a list, a call or a map. */
+const INNER_STRING = /[[({](["'])[^"']*\1(?:[)\]},:]|$)/;
+/** A list is open where a name starts. */
+const IN_LIST = /(?<=[([{][^)\]}\n"]{0,200}|[([{,;]\r?\n[ \t]{0,40})/y;
+/** A list goes on, or closes, where a value ends. */
+const LIST_GOES_ON = /(?<=[,;])(?: ["']?[\w.-]{1,40}["']?[=:]|\r?\n[ \t]{0,40}(?:[)\]}]|[^\n]{1,200}[,;]\r?\n))/y;
+const LINE_END = /[ \t]{0,40}(?:[\r\n"]|$)/y;
+const LAST_SIGNS = /[,;.:)\]}]{1,8}$/;
+
+/** The drawn value at `start`, if there is one. It ends before any last signs that belong to the text around it. */
+export function drawnValue(view: View, nameStart: number, start: number): { text: string; end: number } | undefined {
+  const text = wordAt(view, start);
+  if (!isDrawn(text) || isStandIn(text) || INNER_STRING.test(text)) return undefined;
+  const end = start + text.length;
+  const isListed = holdsAt(IN_LIST, view.text, nameStart) || holdsAt(LIST_GOES_ON, view.text, end);
+  const fillsLine = holdsAt(STARTS_SETTING, view.text, nameStart) && holdsAt(LINE_END, view.text, end);
+  const trimmed = text.replace(LAST_SIGNS, "");
+  // A value with no other sign is unlikely to end in one, unless nothing else could have put it there.
+  if (/^[\w+/=.~-]*$/.test(trimmed) && (isListed || !fillsLine)) return { text, end: start + trimmed.length };
+  return { text, end: isListed && trimmed !== text ? end - 1 : end };
+}
