@@ -1,30 +1,42 @@
-// How much of a generated password is left after redaction, by its generator and the place where it stands.
+// How much of a password is left after redaction, by how it was made and where it stands.
 import { scan } from "../../mod.ts";
 import { B62, DIGITS, LETTERS, random } from "../core/detect/support.ts";
 
 const SIGNS = "!#$%&()*+,-./:;<=>?@[]^_{|}~";
+const WORDS = "Summer falcon Maple dragon Berlin coffee Monkey rocket Harbor violet".split(" ");
+const word = () => WORDS[Number(random(1, DIGITS))];
+const number = () => ["", "", "", "", "", "19", "19", "20", "20", "20"][Number(random(1, DIGITS))] + random(2, DIGITS);
 
-/** Lengths and alphabets that password managers, cloud tools and frameworks draw from. */
-export const GENERATORS: Record<string, [length: number, alphabet: string]> = {
-  "16 letters and digits": [16, B62],
-  "16 letters": [16, LETTERS],
-  "14, with 8 signs": [14, `${B62}!@#$%^&*`],
-  "20, with 6 signs": [20, `${B62}!@.-_*`],
-  "12, with 28 signs": [12, B62 + SIGNS],
-  "16, with 28 signs": [16, B62 + SIGNS],
-  "32, with 28 signs": [32, B62 + SIGNS],
-  "50 small, with 14 signs": [50, `${LETTERS.slice(0, 26)}${DIGITS}!@#$%^&*(-_=+)`],
+/** As password managers, cloud tools and frameworks draw them. */
+export const DRAWN: Record<string, () => string> = {
+  "16 letters and digits": () => random(16),
+  "16 letters": () => random(16, LETTERS),
+  "14, with 8 signs": () => random(14, `${B62}!@#$%^&*`),
+  "20, with 6 signs": () => random(20, `${B62}!@.-_*`),
+  "12, with 28 signs": () => random(12, B62 + SIGNS),
+  "16, with 28 signs": () => random(16, B62 + SIGNS),
+  "32, with 28 signs": () => random(32, B62 + SIGNS),
+  "50 small, with 14 signs": () => random(50, `${LETTERS.slice(0, 26)}${DIGITS}!@#$%^&*(-_=+)`),
+};
+
+/** As people make them up. */
+export const CHOSEN: Record<string, () => string> = {
+  "Word, sign, number": () => word() + random(1, SIGNS) + number(),
+  "Word, number, sign": () => word() + number() + random(1, SIGNS),
+  "Word, sign, word, number": () => word() + random(1, SIGNS) + word() + number(),
 };
 
 const inXml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** The text before a password, the text after it, and how it is escaped there. */
-const PLACES: [before: string, after: string, escape?: (password: string) => string][] = [
+type Place = [before: string, after: string, escape?: (password: string) => string];
+
+export const AS_KEY: Place[] = [["SECRET_KEY=", "\r\nB=1\r\n"], ["client_secret: ", " # in production\n"]];
+
+export const AS_PASSWORD: Place[] = [
   ["A=1\nDB_PASSWORD=", "\nB=1\n"],
-  ["SECRET_KEY=", "\r\nB=1\r\n"],
   ['{"stdout":"A=1\\nDB_PASSWORD=', '\\nB=1\\n"}'],
   ["db:\n  password: ", "\n  port: 1\n"],
-  ["client_secret: ", " # in production\n"],
   ["[db]\npassword = ", "\nport = 1\n"],
   ["spring.datasource.password=", "\nport=1\n"],
   ['password = "', '"\n'],
@@ -39,12 +51,12 @@ const PLACES: [before: string, after: string, escape?: (password: string) => str
   ['user,password\nana,"', '"\n'],
 ];
 
-/** The share of a generator's passwords of which more than one character is left, over all places. */
-export function leakRate([length, alphabet]: [number, string], drawsPerPlace: number): number {
+/** The share of a generator's passwords of which more than one character is left. */
+export function leakRate(generate: () => string, places: Place[], drawsPerPlace: number): number {
   let leaks = 0;
-  for (const [before, after, escape = String] of PLACES) {
+  for (const [before, after, escape = String] of places) {
     for (let draw = 0; draw < drawsPerPlace; draw++) {
-      const written = escape(random(length, alphabet));
+      const written = escape(generate());
       const left = new Set(Array.from(written, (_, index) => before.length + index));
       for (const { start, end } of scan(before + written + after)) {
         for (let offset = start; offset < end; offset++) left.delete(offset);
@@ -52,12 +64,13 @@ export function leakRate([length, alphabet]: [number, string], drawsPerPlace: nu
       if (left.size > 1) leaks++;
     }
   }
-  return leaks / (PLACES.length * drawsPerPlace);
+  return leaks / (places.length * drawsPerPlace);
 }
 
 export function reportPasswords(): void {
-  console.log("\n| Generated password | Leaks |\n|---|---|");
-  for (const [name, generator] of Object.entries(GENERATORS)) {
-    console.log(`| ${name} | ${(100 * leakRate(generator, 2000)).toFixed(2)}% |`);
+  console.log("\n| Leaks of | As a password | As a key |\n|---|---|---|");
+  for (const [name, generate] of Object.entries({ ...DRAWN, ...CHOSEN })) {
+    const rates = [AS_PASSWORD, AS_KEY].map((places) => `${(100 * leakRate(generate, places, 2000)).toFixed(2)}%`);
+    console.log(`| ${name} | ${rates.join(" | ")} |`);
   }
 }

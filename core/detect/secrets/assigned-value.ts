@@ -2,16 +2,16 @@
 import { holdsAt, matchEnd } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { drawnValue, STARTS_SETTING } from "./drawn-value.ts";
 import type { Holds } from "./names.ts";
 import { spellingAt } from "./spelling.ts";
 import { bareEnd, closingQuote } from "./value-ends.ts";
 import { isPassphrase } from "./values.ts";
+import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** All of an element's text, if that is one word. */
 const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
-const DRAWN_ANYWHERE = new Set<Holds>(["password", "key", "api key"]);
+const ANY_SIGNS = new Set<Holds>(["password", "key", "api key"]);
 
 /** What is known of an assignment before its value is read. */
 export interface Assignment {
@@ -57,9 +57,9 @@ export function valueOf(view: View, assignment: Assignment): Value {
   const word = bareValue(view, assignment, spelling);
   if (word.text !== "" && !(view.text.charCodeAt(word.end) > SPACE)) return word;
   // Tokens are issued with few signs, and in the middle of a line their names are mostly those of code.
-  const mayBeDrawn = DRAWN_ANYWHERE.has(holds) || holds === "token" && holdsAt(STARTS_SETTING, view.text, nameStart);
-  const drawn = mayBeDrawn && drawnValue(view, nameStart, start);
-  return drawn && drawn.end >= word.end ? drawn : word;
+  const mayHoldSigns = ANY_SIGNS.has(holds) || holds === "token" && holdsAt(STARTS_SETTING, view.text, nameStart);
+  const whole = mayHoldSigns && wholeWord(view, nameStart, start, holds);
+  return whole && whole.end >= word.end ? whole : word;
 }
 
 function bareValue(view: View, assignment: Assignment, spelling: string): Value {

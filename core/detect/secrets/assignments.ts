@@ -6,11 +6,11 @@ import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
-import { drawnValue } from "./drawn-value.ts";
 import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString } from "./value-ends.ts";
 import { isCode, repeatsName } from "./values.ts";
+import { wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
@@ -108,7 +108,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const nameEnd = matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
   const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
-  const startsWithSign = plainEnd > 0 && drawnValue(view, nounStart, plainEnd) !== undefined;
+  const startsWithSign = plainEnd > 0 && wholeWord(view, nounStart, plainEnd, "token") !== undefined;
   const operatorEnd = startsWithSign ? plainEnd : matchEnd(OPERATOR, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;

@@ -25,6 +25,8 @@ function afterScheme(value: string, start: number, isKnown: boolean): Span | und
 }
 
 const SHORTEST_KEY = 12;
+/** A word and a number with a sign that the name of a secret would not have, as in `Falcon#2019`. */
+const SIGNED_WORDS = /^(?=.{8,64}$)(?=.*[A-Za-z]{4})(?=.*\d\d)\w+(?:[^\w\s"'`.:/=\\-]\w*){1,3}$/;
 
 /** Some generators draw spaces too, but only those that draw many other signs. */
 function isDrawnKey(value: string): boolean {
@@ -42,7 +44,7 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
   const isKey = holds === "key" || holds === "api key";
-  const mayBeChosen = isKey && isLiteral && value.length >= 20;
+  const mayBeChosen = isKey && (isLiteral && value.length >= 20 || SIGNED_WORDS.test(value));
   const isLikely = holds === "password"
     ? isPassword(value, isLiteral)
     : isToken(value) || mayBeChosen && isPassword(value, true) ||

@@ -1,6 +1,6 @@
 // Folding reads `\t` and `%26` as white space and an ampersand, at which a value would end. In a password they are more
 // often characters like any other.
-import { holdsAt } from "../rule.ts";
+import { holdsAt, matchEnd } from "../rule.ts";
 import { APOSTROPHE, NEWLINE, QUOTE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
@@ -10,6 +10,8 @@ const MOST_STOPS = 8;
 const STOP = /[\s"'`,;&<>()[\]{}]/g;
 /** What follows a stop that is part of a value: more of it, and not the next setting. */
 const GOES_ON = /[^]\s{0,3}(?![\w.-]{1,40}(?:=|: ))[^\s"]/y;
+/** `Rocket%51` ends in a number, and not in a `Q`. */
+const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\]))/y;
 
 /** How long the escape of a line break is in the text that leads up to `start`: 1 in a file, 2 in a string of JSON. */
 function breakWidthAt(view: View, start: number): number {
@@ -32,6 +34,8 @@ export function spellingAt(view: View, start: number, isQuoted = false): string 
   const signAt = (offset: number): string => view.source[view.sourceOffset(offset)];
   let text = view.text.slice(start, start + LONGEST_VALUE);
   if (view.sourceOffset(start + text.length) - view.sourceOffset(start) === text.length) return text;
+  const letters = matchEnd(BEFORE_LAST_NUMBER, view.source, view.sourceOffset(start)) - view.sourceOffset(start);
+  if (letters > 0 && signAt(start - 1) !== "%") text = `${text.slice(0, letters)}0${text.slice(letters + 1)}`;
   STOP.lastIndex = 1;
   for (let count = 0; count < MOST_STOPS && STOP.test(text); count++) {
     const stop = STOP.lastIndex - 1;

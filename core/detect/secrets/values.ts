@@ -67,8 +67,12 @@ const CODE = pattern(
   "$",
 );
 
+/** Two words and a number that is no count of bits, as in `summer.Falcon23`. */
+const DOTTED_PASSWORD =
+  /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?!(?:16|32|64|128|256|384|512|509)$)\d{2,4}[!?]?$/;
+
 /** Whether a value that stands without quotes is part of a program. */
-export const isCode = (value: string): boolean => CODE.test(value) && !isDrawn(value);
+export const isCode = (value: string): boolean => CODE.test(value) && !DOTTED_PASSWORD.test(value) && !isDrawn(value);
 
 const SHORTEST_REPEATED_NAME = 12;
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");

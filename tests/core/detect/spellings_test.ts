@@ -5,7 +5,7 @@ import { scan } from "../../../core/detect/scanner.ts";
 import { readValue } from "../../../core/value/read.ts";
 import { NO_LIMITS } from "../../../core/value/walk.ts";
 import { redact, scanner } from "../value/fixtures.ts";
-import { GENERATORS, leakRate } from "../../accuracy/passwords.ts";
+import { AS_KEY, AS_PASSWORD, CHOSEN, DRAWN, leakRate } from "../../accuracy/passwords.ts";
 import { assertClean, assertFinds, redact as redactText } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
@@ -499,7 +499,10 @@ Deno.test("scan() takes the whole line of a generated password, whatever its sig
 });
 
 Deno.test("scan() leaves more than a character of under one in a hundred generated passwords", () => {
-  for (const [name, generator] of Object.entries(GENERATORS)) assert.ok(leakRate(generator, 300) < 0.01, name);
+  for (const [name, draw] of Object.entries(DRAWN)) {
+    assert.ok(leakRate(draw, [...AS_PASSWORD, ...AS_KEY], 300) < 0.01, name);
+  }
+  for (const [name, choose] of Object.entries(CHOSEN)) assert.ok(leakRate(choose, AS_PASSWORD, 300) < 0.01, name);
 });
 
 Deno.test("scan() takes a generated value whole, though it looks like a template, an operator or a list", () => {
@@ -518,6 +521,25 @@ Deno.test("scan() takes a generated value whole, though it looks like a template
     "A temporary password is generated for root@localhost: «yq;Hk2(<fT8z»",
     "define('AUTH_KEY',         '«tDK%X:>xy|e-Z(BXb/f(Ur8#~Uz UQG-^_Cs_GHs5U-&Wb?pgn^p8(2@}IcnCa|»');",
     '{"X-Api-Key":["«kXM4LAF8TutLxNNYeUm9V0uE»"],"Accept":["*/*"]}',
+  ]);
+});
+
+Deno.test("scan() takes a chosen password whole, though it holds a comma, a bracket, a dot or a percent sign", () => {
+  finds("assignment", [
+    "connecting with password=«Tiger,371» to db",
+    "app --password «Dragon[35» --host db",
+    "db:\n  password: «Harbor87(»\n  port: 1",
+    "DB_PASSWORD=«winter.Maple15»",
+    "JWT_SECRET=«Falcon#2019»",
+    'password = "«{Winter718-»"',
+    'password = "«Rocket%51»"',
+  ]);
+  clean([
+    "password = sha256(\n  salt,\n)",
+    "f(password=data[35 + at])",
+    "password: codecs.base64",
+    "password=<pw2024>",
+    "secret: shop-tls-2024",
   ]);
 });
 

@@ -1,10 +1,12 @@
-// Where a drawn value without quotes ends. It may hold any sign, so only what stands around it can tell.
+// Reads a value without quotes whose commas and brackets are its own, so that only what stands around it can end it.
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
+import type { Holds } from "./names.ts";
 import { spellingAt } from "./spelling.ts";
 import { isStandIn } from "./stand-ins.ts";
+import { isCode } from "./values.ts";
 
 /** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
 export const STARTS_SETTING: RegExp = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
@@ -58,14 +60,29 @@ const LIST_GOES_ON = /(?<=[,;])(?: ["']?[\w.-]{1,40}["']?[=:]|\r?\n[ \t]{0,40}(?
 const LINE_END = /[ \t]{0,40}(?:[\r\n"]|$)/y;
 const LAST_SIGNS = /[,;.:)\]}]{1,8}$/;
 
-/** The drawn value at `start`, if there is one. It ends before any last signs that belong to the text around it. */
-export function drawnValue(view: View, nameStart: number, start: number): { text: string; end: number } | undefined {
+/** A word and a number, with a few signs, as people make them up. */
+const CHOSEN = /^(?=.*[A-Za-z]{4})(?=.*\d\d)(?:[A-Za-z\d]*[^\w\s"'`=:/\\]){1,3}[A-Za-z\d]*[_=:/]?$/;
+/** Code closes a bracket that it has opened. */
+const IS_CLOSED = /[^\s([{<]{0,128}(?:\([^)]{0,400}\)|\[[^\]]{0,400}\]|\{[^}]{0,400}\}|<[^>\n]{0,80}>)/y;
+
+const isChosen = (view: View, start: number, text: string): boolean =>
+  CHOSEN.test(text) && !holdsAt(IS_CLOSED, view.text, start);
+
+/** The word at `start`, if it is such a value. It ends before any last signs that belong to the text around it. */
+export function wholeWord(
+  view: View,
+  nameStart: number,
+  start: number,
+  holds: Holds,
+): { text: string; end: number } | undefined {
   const text = wordAt(view, start);
-  if (!isDrawn(text) || isStandIn(text) || INNER_STRING.test(text)) return undefined;
+  if (text.length > LONGEST_DRAWN) return undefined;
+  const trimmed = text.replace(LAST_SIGNS, "");
+  const isLikely = isDrawn(text) || holds !== "token" && isChosen(view, start, text) && !isCode(trimmed);
+  if (!isLikely || isStandIn(text) || INNER_STRING.test(text)) return undefined;
   const end = start + text.length;
   const isListed = holdsAt(IN_LIST, view.text, nameStart) || holdsAt(LIST_GOES_ON, view.text, end);
   const fillsLine = holdsAt(STARTS_SETTING, view.text, nameStart) && holdsAt(LINE_END, view.text, end);
-  const trimmed = text.replace(LAST_SIGNS, "");
   // A value with no other sign is unlikely to end in one, unless nothing else could have put it there.
   if (/^[\w+/=.~-]*$/.test(trimmed) && (isListed || !fillsLine)) return { text, end: start + trimmed.length };
   return { text, end: isListed && trimmed !== text ? end - 1 : end };
