@@ -11,6 +11,7 @@ import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 /** All of an element's text, if that is one word. */
 const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
+/** These may hold any sign. */
 const ANY_SIGNS = new Set<Holds>(["password", "key", "api key"]);
 
 /** What is known of an assignment before its value is read. */
@@ -46,7 +47,7 @@ function barePassword(view: View, { nameStart, start, isEnvironment }: Assignmen
 
 export function valueOf(view: View, assignment: Assignment): Value {
   const { nameStart, start, holds, isQuoted } = assignment;
-  const spelling = holds === "password" ? spellingAt(view, start, isQuoted) : "";
+  const spelling = ANY_SIGNS.has(holds) ? spellingAt(view, start, isQuoted) : "";
   const closing = isQuoted && closingQuote(view, start - 1, spelling);
   if (closing) {
     return {

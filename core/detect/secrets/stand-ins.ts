@@ -16,7 +16,7 @@ const BLANK = pattern(
 const TEMPLATE = pattern(
   "",
   anyOf(
-    /^\$(?:[A-Za-z_]+\d?|[\w:]+-)$|^\$env:|^\$\w+->/, // $name, $object->name
+    /^\$(?:[A-Za-z_]+\d?\\?|[\w:]+-)$|^\$env:|^\$\w+(?:->|\[['\w]|:\$)/, // $name, $object->name, $list[0], $user:$name
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^(?:<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]\w|&lt;)(?!.*\d\d)|&lt;.*&gt;/, // <name>
     MASK,

@@ -33,7 +33,7 @@ function isWords(value: string): boolean {
     const isSpoken = size >= 3 && size <= 15 && vowels * 6 >= size && rare < 2 && !(isCapitals && size > 4);
     if (isSpoken) spoken += size, spokenVowels += vowels;
   }
-  if (joints > 0 && words <= joints + 2) return longest < 15 && length < words * 10;
+  if (joints > 0 && words <= joints + 2 && longest < 15 && length < words * 10) return true;
   return words > 1 && spoken >= length * 0.8 && length >= words * 3.5 && spokenVowels >= spoken * 0.28;
 }
 
@@ -54,7 +54,7 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
-    /[!*&@:][A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
+    /(?:!!|[!*&@:])[A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
     /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits

@@ -512,6 +512,8 @@ Deno.test("scan() takes a generated value whole, though it looks like a template
     "mysql -p'«cWw9E1q${skz*yQb»' shop",
     "DB_PASSWORD=«JSyCiC!Q)jsr[,%;»\nB=1",
     "DB_PASSWORD=«=~Qk9#mZ2(vL7p»",
+    String.raw`app.secret_key = b'«_7#k2M"R4Q9z\n\xec]/»'`,
+    String.raw`app.secret_key = b'«\xd3 \x15\xd0Q\n\x98\'\xf3\xce*@\x94;\xe2F\x9ez/»'`,
     "SECRET_KEY=«k8(Zq]Lm2<xT9;»",
     "db:\n  password: «#D9nZNX%mMsbhi»\n  port: 1",
     "db:\n  password: «Ep5G2Le7aKvCefu,»\n  port: 1",
@@ -558,6 +560,10 @@ Deno.test("scan() leaves what stands around a generated value", () => {
   ]);
   clean([
     "function sign(secretKey: TArg<Uint8Array>, password: KDFInput) {",
+    '{ open: "(", token: "punctuation.parenthesis" }',
+    "field.password = !!settings.password;",
+    '$options[USERPWD] = "$login[0]:$login[1]";',
+    String.raw`"https://$user:$password\@host.org/upload"`,
     "genKatSecret = []byte{0x03, 0x03}",
     "user_pass = ('%s:%s' % (username, password))",
     "{contextToken:I}=tQ(i,n);if(bC(n,i,x))return",
