@@ -20,6 +20,7 @@ const EVIDENCE: [weight: number, each: RegExp][] = [
   [-6.5, /[,;)\]}]$/g], // the end of a statement or an argument
   [-8, /pass|secret|token|key|auth/gi], // what a variable for it would be called
   [-8, every(/\b0x[\da-f]|%[sd]\b|a-z|A-Z|0-9|[A-Z]{2}_[A-Z]{2}|\[\]\w{3}|\(\)/, /\w(?:&&|\|\||->|::)[\w{]/)], // an idiom
+  [-15, /\b(?:return|else|catch|finally|function|var|let|const|if|for|case|break|throw|new|void|typeof|this)\b/g], // a keyword
   [-15, /^&(?:lt|quot);|<\/\w{1,8}>/g], // markup
   [-10, whole(/(?:(?:\??\.|->|::|[([<,])[A-Za-z_$][\w$]*|[)\]>](?!\w))*[({[]{0,2}/)], // all of it reads as code
   [-20, whole(/(?:\.\w+)*(?:\([\w$.,'"]*\)|\[[\w$.'"]+\]|<[\w.]+>)/)], // and is a whole call, index or type

@@ -76,6 +76,8 @@ export function closingQuote(view: View, opening: number, spelling: string): num
 }
 
 const LONGEST_BYTES = 128, FEWEST_HIGH_BYTES = 5;
+/** A last byte that is a backslash makes the closing quote look escaped. */
+const AFTER_BACKSLASH = /\\\\["'][,)]?(?:\r?\n|$)/y;
 
 /** Where a string of random bytes closes, as in `b'\xfd{H\xe5…'`, or 0. Escapes in it may stand for anything. */
 export function closingOfBytes(view: View, opening: number): number {
@@ -83,8 +85,8 @@ export function closingOfBytes(view: View, opening: number): number {
   for (let i = opening + 1; i < view.length && i - opening <= LONGEST_BYTES; i++) {
     if (bytes[i] === NEWLINE && view.widthAt(i) === 1) break;
     if (bytes[i] !== bytes[opening]) continue;
-    // A last byte that is a backslash makes the closing quote look escaped.
-    if (view.widthAt(i) > view.widthAt(opening) && !holdsAt(/.[,)]?(?:\r?\n|$)/y, view.text, i)) continue;
+    const isEscaped = view.widthAt(i) > view.widthAt(opening);
+    if (isEscaped && !holdsAt(AFTER_BACKSLASH, view.source, view.sourceOffset(i))) continue;
     const written = view.source.slice(view.sourceOffset(opening), view.sourceOffset(i));
     return new Set(written.match(/\\x[89a-f][\da-f]/gi)).size >= FEWEST_HIGH_BYTES ? i : 0;
   }

@@ -5,11 +5,14 @@ import { isDrawn } from "./drawn.ts";
 import { isScrambled, isStandIn, VOWELS } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
+/** Nothing issues tokens of small letters and dots. */
+const DOTTED_NAME = /^[a-z_-]{1,24}(?:\.[a-z_-]{1,24})+$/;
 const RARE_LETTERS = tableOf("jqxzJQXZ");
 
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
 function isWords(value: string): boolean {
   if (!IDENTIFIER.test(value)) return false;
+  if (DOTTED_NAME.test(value)) return true;
   let words = 0, joints = 0, length = 0, longest = 0, spoken = 0, spokenVowels = 0;
   for (let i = 0; i < value.length;) {
     const start = i;

@@ -564,6 +564,8 @@ Deno.test("scan() leaves what stands around a generated value", () => {
     "field.password = !!settings.password;",
     '$options[USERPWD] = "$login[0]:$login[1]";',
     String.raw`"https://$user:$password\@host.org/upload"`,
+    '{token:"meta.tag-name.xml-pi.close",defaultToken:"string.regexp.characterclasses"}',
+    "if(n){o.password=n}return this.settings=o",
     "genKatSecret = []byte{0x03, 0x03}",
     "user_pass = ('%s:%s' % (username, password))",
     "{contextToken:I}=tQ(i,n);if(bC(n,i,x))return",
