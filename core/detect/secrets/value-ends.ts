@@ -38,7 +38,7 @@ export function bareEnd(text: string, start: number, holds: Holds, isEnvironment
 }
 
 const BEFORE_STRUCTURE =
-  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|[}\]]$|,\s{0,40}(?:true|false|null))/y;
+  /.\s{0,40}(?:[,:+}\]]\s{0,40}(?:["'{[\]}),\d-]|$|\w{1,64}\b(?!\S{0,64}["']))|\+[a-z_$][\w$]{0,31}(?:\.\w{1,32})?[)+(]|\. ?\$[a-z_]{2}|[}\]]$|,\s{0,40}(?:true|false|null))/y;
 
 /** What stands between two strings of JSON or code ends in a sign that leads to the second, and this does not. */
 const QUOTED_WORD = /(["'])[^\s"']{5,128}[\w)!#$%*@^~]\1/y;
@@ -75,9 +75,9 @@ export function closingQuote(view: View, opening: number, spelling: string): num
   return 0;
 }
 
-const LONGEST_BYTES = 128, FEWEST_HIGH_BYTES = 5;
+const LONGEST_BYTES = 128, FEWEST_HIGH_BYTES = 4;
 /** A last byte that is a backslash makes the closing quote look escaped. */
-const AFTER_BACKSLASH = /\\\\["'][,)]?(?:\r?\n|$)/y;
+const AFTER_BACKSLASH = /(?:\\\\){1,4}["'][,)]?(?:\r?\n|$)/y;
 
 /** Where a string of random bytes closes, as in `b'\xfd{H\xe5…'`, or 0. Escapes in it may stand for anything. */
 export function closingOfBytes(view: View, opening: number): number {

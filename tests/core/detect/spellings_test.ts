@@ -566,6 +566,7 @@ Deno.test("scan() leaves what stands around a generated value", () => {
     String.raw`"https://$user:$password\@host.org/upload"`,
     '{token:"meta.tag-name.xml-pi.close",defaultToken:"string.regexp.characterclasses"}',
     "if(n){o.password=n}return this.settings=o",
+    "$sql .= ' IDENTIFIED BY ' . $options['login'];",
     "genKatSecret = []byte{0x03, 0x03}",
     "user_pass = ('%s:%s' % (username, password))",
     "{contextToken:I}=tQ(i,n);if(bC(n,i,x))return",
