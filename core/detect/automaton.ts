@@ -140,7 +140,10 @@ export function search(bytes: Uint8Array, start: number, end: number): number {
   const next = table, symbols = SYMBOLS;
   const lane = length >> 2;
   const startB = start + lane, startC = startB + lane, startD = startC + lane;
-  let a = stateAt(bytes, start), b = stateAt(bytes, startB), c = stateAt(bytes, startC), d = stateAt(bytes, startD);
+  let a = stateAt(bytes, start), b = START, c = START, d = START;
+  for (let i = -MEMORY; i < 0; i++) {
+    b = step(b, bytes[startB + i]) | 1, c = step(c, bytes[startC + i]) | 1, d = step(d, bytes[startD + i]) | 1;
+  }
   let countA = 0, countB = lane, countC = lane * 2, countD = lane * 3;
   for (let i = 0; i < lane; i++) {
     let nextA = 0, nextB = 0, nextC = 0, nextD = 0;
