@@ -2,8 +2,8 @@
 import { holdsAt, matchEnd } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import type { Holds } from "./names.ts";
-import { spellingAt } from "./spelling.ts";
+import { type Holds, mayBeChosen } from "./names.ts";
+import { spellingAt, spellingOf } from "./spelling.ts";
 import { bareEnd, closingQuote } from "./value-ends.ts";
 import { isPassphrase } from "./values.ts";
 import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
@@ -11,8 +11,6 @@ import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 /** All of an element's text, if that is one word. */
 const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
-/** These may hold any sign. */
-const ANY_SIGNS = new Set<Holds>(["password", "key", "api key"]);
 
 /** What is known of an assignment before its value is read. */
 export interface Assignment {
@@ -47,18 +45,15 @@ function barePassword(view: View, { nameStart, start, isEnvironment }: Assignmen
 
 export function valueOf(view: View, assignment: Assignment): Value {
   const { nameStart, start, holds, isQuoted } = assignment;
-  const spelling = ANY_SIGNS.has(holds) ? spellingAt(view, start, isQuoted) : "";
+  const spelling = mayBeChosen(holds) ? spellingAt(view, start, isQuoted) : "";
   const closing = isQuoted && closingQuote(view, start - 1, spelling);
   if (closing) {
-    return {
-      text: spelling.slice(0, closing - start) + view.text.slice(start + spelling.length, closing),
-      end: closing,
-    };
+    return { text: spelling ? spellingOf(view, start, closing) : view.text.slice(start, closing), end: closing };
   }
   const word = bareValue(view, assignment, spelling);
   if (word.text !== "" && !(view.text.charCodeAt(word.end) > SPACE)) return word;
   // Tokens are issued with few signs, and in the middle of a line their names are mostly those of code.
-  const mayHoldSigns = ANY_SIGNS.has(holds) || holds === "token" && holdsAt(STARTS_SETTING, view.text, nameStart);
+  const mayHoldSigns = mayBeChosen(holds) || holds === "token" && holdsAt(STARTS_SETTING, view.text, nameStart);
   const whole = mayHoldSigns && wholeWord(view, nameStart, start, holds);
   return whole && whole.end >= word.end ? whole : word;
 }

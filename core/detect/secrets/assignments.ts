@@ -51,7 +51,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const newline = !startsWithSign && matchEnd(BLOCK_HEADER, text, start);
   if (newline) return confirmBlock(view, start, newline, holds);
   const isQuoted = OPENS_STRING[bytes[start]] === 1;
-  const bytesEnd = isQuoted && (holds === "key" || holds === "token") && closingOfBytes(view, start);
+  const bytesEnd = isQuoted && (holds === "password" || holds === "token") && closingOfBytes(view, start);
   if (bytesEnd) return view.report("secret", kindOf(holds), start + 1, bytesEnd);
   if (isQuoted && closesString(text, start)) return 0;
   const settingEnd = holds === "password" ? confirmConnectionString(view, nameEnd) : 0;

@@ -4,13 +4,14 @@ import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn, kindOf } from "./credentials.ts";
 import { nameBefore, NOUNS, whatIsHeld } from "./names.ts";
+import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
 const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"])/y;
 const NO_VALUE = pattern(
   "",
   anyOf(
-    /^[:@]\w+$/, // a parameter of SQL
+    /^[:@](?:[A-Za-z]?[a-z_]+(?:[A-Z][a-z_]+)*|[A-Z_]*)\d?$/, // a parameter of SQL
     /^[-=:+]+$/, // a rule
     /^[ _,:[\]{}]+"|^[,\]}](?:[\d _,.+eE[\]{}-]|true|false|null)*$/, // what stands between two strings of JSON
     /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/, // the name of a resource
@@ -23,7 +24,7 @@ const isTelling = (name: string): boolean => whatIsHeld(name) !== "nothing" && !
 const END_OF_TEXT = /"\s*[,:}\]]|$/;
 
 function confirmCell(view: View, name: string, start: number, end: number): void {
-  const cell = view.text.slice(start, end);
+  const cell = spellingOf(view, start, end);
   const value = cell.slice(0, cell.search(END_OF_TEXT)).replace(/[^\S ]/g, "_");
   const holds = whatIsHeld(name);
   const span = isCode(value) || NO_VALUE.test(value) ? undefined : credentialIn(value, holds, false);

@@ -2,7 +2,7 @@
 import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn } from "./credentials.ts";
-import { spellingAt } from "./spelling.ts";
+import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
 import { isPassword, isToken } from "./values.ts";
@@ -74,7 +74,7 @@ function confirmArgument(view: View, start: number, gives: Gives, opening?: numb
   const closing = opening !== undefined &&
     closingQuote(view, opening, spellingAt(view, opening + 1, true));
   const end = closing || start + matchEnd(WORD, spellingAt(view, start), 0);
-  const value = view.text.slice(start, end).replace(/\s/g, gives === "cookies" ? " " : "_");
+  const value = spellingOf(view, start, end).replace(/\s/g, gives === "cookies" ? " " : "_");
   const isCredential = gives === "cookies"
     ? credentialIn(value, gives, true) !== undefined
     : isPassword(value, true) && !isMadeUp(value);

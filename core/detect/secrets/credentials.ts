@@ -2,7 +2,7 @@
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
-import { type Holds, LONGEST_NAME, mayHoldCredential, whatIsHeld } from "./names.ts";
+import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
 import { isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
@@ -24,10 +24,6 @@ function afterScheme(value: string, start: number, isKnown: boolean): Span | und
     : undefined;
 }
 
-const SHORTEST_KEY = 12;
-/** A word and a number with a sign that the name of a secret would not have, as in `Falcon#2019`. */
-const SIGNED_WORDS = /^(?=.{8,64}$)(?=.*[A-Za-z]{4})(?=.*\d\d)\w+(?:[^\w\s"'`.:/=\\-]\w*){1,3}$/;
-
 /** Some generators draw spaces too, but only those that draw many other signs. */
 function isDrawnKey(value: string): boolean {
   const isOfManySigns = value.length <= LONGEST_DRAWN && new Set(value.match(/[!#$%&*<>?^|~]/g)).size >= 4;
@@ -43,13 +39,9 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   const known = KNOWN_SCHEME.exec(value.slice(0, 32));
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
-  const isKey = holds === "key" || holds === "api key";
-  const mayBeChosen = isKey && (isLiteral && value.length >= 20 || SIGNED_WORDS.test(value));
-  const isLikely = holds === "password"
-    ? isPassword(value, isLiteral)
-    : isToken(value) || mayBeChosen && isPassword(value, true) ||
-      value.length >= (isKey ? SHORTEST_KEY : SHORTEST_TOKEN) && isDrawnKey(value);
-  return isLikely && !(holds === "api key" ? isForTests(value) : isMadeUp(value)) ? [0, value.length] : undefined;
+  const isLong = value.length >= SHORTEST_TOKEN;
+  const isLikely = (mayBeChosen(holds) ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
+  return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
 export const kindOf = (holds: Holds): string => holds === "authorization" ? "authorization" : "assignment";

@@ -4,10 +4,13 @@ import { ALPHANUMERICS, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
 /**
- * What a value must look like to be a credential. A `token` looks issued, and a `key` is that or any long literal. An
- * `api key` counts even when it is made up, since that is how people try a scanner.
+ * What a value must look like to be a credential. A `token` looks issued, and a `password` may be chosen. So may an
+ * `api key`, and a long one counts even when it is made up, since that is how people try a scanner.
  */
-export type Holds = "nothing" | "token" | "key" | "api key" | "password" | "authorization" | "cookies";
+export type Holds = "nothing" | "token" | "api key" | "password" | "authorization" | "cookies";
+
+/** Whether a person may have picked the value, so that it can be short and hold any sign. */
+export const mayBeChosen = (holds: Holds): boolean => holds === "password" || holds === "api key";
 
 /** The last word of a name that may be a credential's. */
 export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
@@ -35,7 +38,9 @@ const NAMES: [RegExp, Holds][] = [
   [/authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookies"],
   [/api_?key$/, "api key"],
-  [/secret(?:_?key)?$/, "key"],
+  // These mostly name a secret that is kept elsewhere.
+  [ending("existing external tls ssl cert certificate ca pull", "secret(?:_?key)?"), "token"],
+  [/secret(?:_?key)?$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
     /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,

@@ -11,7 +11,7 @@ const STOP = /[\s"'`,;&<>()[\]{}]/g;
 /** What follows a stop that is part of a value: more of it, and not the next setting. */
 const GOES_ON = /[^]\s{0,3}(?![\w.-]{1,40}(?:=|: ))[^\s"]/y;
 /** `Rocket%51` ends in a number, and not in a `Q`. */
-const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\]))/y;
+const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\,;|]))/y;
 
 /** How long the escape of a line break is in the text that leads up to `start`: 1 in a file, 2 in a string of JSON. */
 function breakWidthAt(view: View, start: number): number {
@@ -50,3 +50,7 @@ export function spellingAt(view: View, start: number, isQuoted = false): string 
   }
   return text;
 }
+
+/** The same for a value whose end is known. */
+export const spellingOf = (view: View, start: number, end: number): string =>
+  spellingAt(view, start, true).slice(0, end - start) + view.text.slice(start + LONGEST_VALUE, end);

@@ -16,7 +16,7 @@ const BLANK = pattern(
 const TEMPLATE = pattern(
   "",
   anyOf(
-    /^\$(?:[A-Za-z_]+\d?\\?|[\w:]+-)$|^\$env:|^\$\w+(?:->|\[['\w]|:\$)/, // $name, $object->name, $list[0], $user:$name
+    /^\$(?:[A-Za-z_]+\d?\\?|[\w:]+-)$|^\$env:|^\$\w+(?:->|\[['\w]|:[:$])/, // $name, $object->name, $list[0], $user:$name
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^(?:<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]\w|&lt;)(?!.*\d\d)|&lt;.*&gt;/, // <name>
     MASK,
@@ -41,6 +41,7 @@ const LOCATION = pattern(
     /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
     /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
     /^[a-z][a-z\d]{1,11}(?:\.[a-z][a-z\d]{1,11}){2,8}\.[a-z][A-Za-z]{1,20}$/, // the name of a setting
+    /^(?=[a-z\d.-]*$).*(?:-(?:tls|ssl|certs?|creds)\b|^(?:tls|ssl|certs?)-)|^[a-z][a-z-]{1,24}(?:\/[a-z][a-z\d_-]{1,24}){2,8}$/, // a secret's name
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
@@ -105,7 +106,7 @@ const CREDENTIAL_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credential
 const TEST_WORD = "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */
 const COMMON_WORD =
-  `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev|demo|local|db
+  `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
   |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);

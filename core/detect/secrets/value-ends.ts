@@ -25,7 +25,7 @@ export function bareEnd(text: string, start: number, holds: Holds, isEnvironment
   let wordEnd = start;
   while (wordEnd - start <= LONGEST_WORD && text.charCodeAt(wordEnd) > SPACE) wordEnd++;
   const isWord = wordEnd - start <= LONGEST_WORD;
-  const isFree = isWord && isEnvironment && (holds === "password" || holds === "key");
+  const isFree = isWord && isEnvironment && holds === "password";
   if (isFree && holdsAt(ENVIRONMENT_VALUE, text, start)) return wordEnd;
   const lineEnd = isWord && holds === "password" ? matchEnd(PASSWORD_TO_LINE_END, text, start) : 0;
   const sticky = holds === "cookies" ? REST_OF_LINE : holds === "authorization" ? BARE_AUTHORIZATION : BARE_VALUE;

@@ -58,14 +58,14 @@ const CODE = pattern(
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
     /(?:!!|[!*&@:])[A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
-    /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|[Kk]ey|[Tt]oken)\d/, // newPassword2
+    /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
-    /(?:uint|bytes|sha|base|utf|x509|oauth)\d*(?:[A-Z-][a-z]+)*/, // bytes32, base64-encoded
+    /(?:[Uu]int|[Bb]ytes|sha|Base(?=32|58|64)|base|utf|[Xx]509|oauth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
-    /[A-Za-z_$][\w$]{0,31}(?:\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
+    /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
   ),
   "$",
 );
@@ -84,7 +84,9 @@ const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
 export function repeatsName(value: string, name: string): boolean {
   if (name.length < SHORTEST_REPEATED_NAME || !IDENTIFIER.test(value)) return false;
   const letters = lettersOf(name.slice(name.lastIndexOf(".") + 1));
-  return letters.length >= SHORTEST_REPEATED_NAME && lettersOf(value).endsWith(letters) && isWords(value);
+  const spelled = lettersOf(value);
+  return letters.length >= SHORTEST_REPEATED_NAME && spelled.endsWith(letters) &&
+    (spelled === letters || isWords(value));
 }
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;

@@ -64,9 +64,11 @@ const LAST_SIGNS = /[,;.:)\]}]{1,8}$/;
 const CHOSEN = /^(?=.*[A-Za-z]{4})(?=.*\d\d)(?:[A-Za-z\d]*[^\w\s"'`=:/\\]){1,3}[A-Za-z\d]*[_=:/]?$/;
 /** Code closes a bracket that it has opened. */
 const IS_CLOSED = /[^\s([{<]{0,128}(?:\([^)]{0,400}\)|\[[^\]]{0,400}\]|\{[^}]{0,400}\}|<[^>\n]{0,80}>)/y;
+/** In `User(password=Maple(71, age=3)` the last parenthesis is the list's. */
+const CLOSES_LIST = /(?<=\([^)\n]{1,200})\S{1,128}, \w{1,40}=[^)\n]{0,400}\)\r?(?:\n|"|$)/y;
 
-const isChosen = (view: View, start: number, text: string): boolean =>
-  CHOSEN.test(text) && !holdsAt(IS_CLOSED, view.text, start);
+const isChosen = ({ text }: View, start: number, word: string): boolean =>
+  CHOSEN.test(word) && (!holdsAt(IS_CLOSED, text, start) || holdsAt(CLOSES_LIST, text, start));
 
 /** The word at `start`, if it is such a value. It ends before any last signs that belong to the text around it. */
 export function wholeWord(

@@ -499,10 +499,9 @@ Deno.test("scan() takes the whole line of a generated password, whatever its sig
 });
 
 Deno.test("scan() leaves more than a character of under one in a hundred generated passwords", () => {
-  for (const [name, draw] of Object.entries(DRAWN)) {
-    assert.ok(leakRate(draw, [...AS_PASSWORD, ...AS_KEY], 300) < 0.01, name);
+  for (const [name, make] of Object.entries({ ...DRAWN, ...CHOSEN })) {
+    for (const places of [AS_PASSWORD, AS_KEY]) assert.ok(leakRate(make, places, 300) < 0.01, name);
   }
-  for (const [name, choose] of Object.entries(CHOSEN)) assert.ok(leakRate(choose, AS_PASSWORD, 300) < 0.01, name);
 });
 
 Deno.test("scan() takes a generated value whole, though it looks like a template, an operator or a list", () => {
@@ -535,13 +534,39 @@ Deno.test("scan() takes a chosen password whole, though it holds a comma, a brac
     "JWT_SECRET=«Falcon#2019»",
     'password = "«{Winter718-»"',
     'password = "«Rocket%51»"',
+    "mysql -p'«Rocket%51»' shop",
+    "user,password,role\nana,«Rocket%2019»,admin\nbo,«@jRsqxTX0FNMOc»,guest\n",
+    "User(name=ana, password=«Maple(1971», port=1)",
+    "db:\n  password: «monkey7»\n  port: 1",
   ]);
   clean([
     "password = sha256(\n  salt,\n)",
     "f(password=data[35 + at])",
     "password: codecs.base64",
     "password=<pw2024>",
+    "if (ber.peek() === 0x81) {\n  oldPassword = ber.readString(0x81)\n}",
+    "INSERT INTO users (name, password) VALUES (@userName, @newPassword2);",
+  ]);
+});
+
+Deno.test("scan() takes a chosen value under `secret` or `api_key` as it does under `password`", () => {
+  finds("assignment", [
+    "SECRET_KEY=«dragon-12»\nB=1",
+    "JWT_SECRET=«s3cr3t!»",
+    "client_secret: «Summer2024» # in production",
+    "app.use(session({ secret: '«Harbor.1950»' }))",
+    '{"apiKey":"«falcon_2019»"}',
+  ]);
+  clean([
     "secret: shop-tls-2024",
+    "secret: prod/shop/db-2",
+    "existingSecret: postgres-15",
+    "imagePullSecret: registry-01",
+    "interface Pair { secretKey: Uint8Array; }",
+    "JWT_SECRET_KEY: 'jwtSecretKey',",
+    "secret = $section::secret",
+    'api_key = "abc123"',
+    'f({apiKey:context?.apiKey?"$context.identity.apiKey":void 0})',
   ]);
 });
 
