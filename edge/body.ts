@@ -65,14 +65,16 @@ async function readChunks(
 export async function readJson(c: EdgeContext): Promise<Record<string, unknown>> {
   const limits = c.get("limits");
   const text = await readText(c);
-  if (text === "") return {};
-  const body = parseJson(text, bodyLimits(limits));
-  if (typeof body !== "object" || body === null || Array.isArray(body)) {
+  const body = c.get("body")!;
+  const parsed = body.fields ?? (text === "" ? {} : parseJson(text, bodyLimits(limits)));
+  if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
     throw new Problem(400, "The body must be a JSON object.");
   }
-  const fields = body as Record<string, unknown>;
-  // The envelope's room is not the payload's to use.
-  if (text.length > Math.min(limits.max_bytes / 3, limits.max_values)) {
+  const fields = parsed as Record<string, unknown>;
+  if (body.fields || text.length > Math.min(limits.max_bytes / 3, limits.max_values)) {
+    // Redaction needs the memory that the text takes.
+    Object.assign(body, { fields, text: "" });
+    // The envelope's room is not the payload's to use.
     for (const name of ["args", "result", "error", "input"]) readValue(fields[name], undefined, limits);
   }
   return fields;

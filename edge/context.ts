@@ -31,6 +31,8 @@ export interface EdgeEnv {
 /** As much of a request's body as has been read. It is kept because a handler may start again. */
 export interface Body {
   text?: string;
+  /** What a long text held, in its place. */
+  fields?: Record<string, unknown>;
   reader?: ReadableStreamDefaultReader<Uint8Array>;
   chunks: Uint8Array[];
   size: number;

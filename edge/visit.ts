@@ -39,7 +39,7 @@ async function attempt(c: EdgeContext, route: Route, identity: Identity): Promis
   const store = new SendersStore(identity.store, sender, () => {
     // The handler will not start again, and its answer may need the memory.
     const body = c.get("body");
-    if (body?.text) body.text = "";
+    if (body?.text !== undefined) Object.assign(body, { fields: undefined, text: "" });
     if (route.method !== "GET") onWrite?.(workspace);
   });
   c.set("store", store);

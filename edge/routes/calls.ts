@@ -65,9 +65,11 @@ function payload(value: unknown, omitted: Omitted): unknown {
 }
 
 /** Where a stand-in passed, null tells the client to use what it kept. */
-function completed(completion: Completion, body: { omitted: Omitted }): Response {
+function completed(completion: Completion, body: { result?: unknown; error?: unknown; omitted: Omitted }): Response {
   const { omitted } = body;
   withDigitsOf(body, completion);
+  // A redacted result and its JSON need the memory.
+  body.result = body.error = undefined;
   const name = "error" in completion ? "error" : "result";
   return json(omitted && completion[name] === STAND_INS[omitted] ? { ...completion, [name]: null } : completion);
 }
