@@ -4,7 +4,7 @@ import { keyStillStands } from "../auth.ts";
 import { jsonText, readText } from "../body.ts";
 import { bindCaller, CONTEXT } from "../caller.ts";
 import type { EdgeContext } from "../context.ts";
-import { badField, checkField, NAME, optional, STRING } from "../fields.ts";
+import { badField, checkField, type Field, NAME, optional, STRING } from "../fields.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
 import { configuredToken } from "./credentials.ts";
@@ -32,11 +32,20 @@ const CONTEXT_HEADER = "Tollgate-Context";
 /** For a service with no secret in its environment. That is a local one, which is a single process. */
 let processSecret: string | undefined;
 
-function contextIn(header: string | undefined): Caller["context"] {
+const DECODERS = { JSON: JSON.parse, "percent-encoded": decodeURIComponent };
+
+/** A header must be ASCII. Clients send other letters as UTF-8 or as Latin-1, so a rule could not rely on them. */
+function decoded<Value>(
+  name: string,
+  header: string | undefined,
+  format: keyof typeof DECODERS,
+  field: Field<Value>,
+): Value | undefined {
+  if (header === undefined) return undefined;
   try {
-    return header === undefined ? undefined : checkField(CONTEXT_HEADER, JSON.parse(header), CONTEXT);
+    return checkField(name, /^[\t -~]*$/.test(header) ? DECODERS[format](header) : undefined, field);
   } catch {
-    throw badField(CONTEXT_HEADER, `JSON: ${CONTEXT.expected}`);
+    throw badField(name, `${format}, in ASCII: ${field.expected}`);
   }
 }
 
@@ -130,8 +139,8 @@ export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
     headers: {
       "Tollgate-Agent": optional(NAME, "Defaults to the key's agent, or `unknown`."),
       "Tollgate-Session": optional(NAME, "Defaults to the key's pinned session, or `default`."),
-      "Tollgate-User": optional(NAME, "Whom the agent acts for. Defaults to the key's pinned user."),
-      [CONTEXT_HEADER]: optional(STRING, "Facts for the policy's conditions, as a JSON object."),
+      "Tollgate-User": optional(NAME, "Whom the agent acts for, percent-encoded. Defaults to the key's pinned user."),
+      [CONTEXT_HEADER]: optional(STRING, "Facts for the policy's conditions, as a JSON object in ASCII."),
     },
     foreign_body: method === "POST" ? "JSON-RPC messages." : undefined,
     answers: [
@@ -143,9 +152,9 @@ export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
       front(c, {
         agent: headers["Tollgate-Agent"],
         session: headers["Tollgate-Session"],
-        user: headers["Tollgate-User"],
+        user: decoded("Tollgate-User", headers["Tollgate-User"], "percent-encoded", NAME),
         server: params.name,
-        context: contextIn(headers[CONTEXT_HEADER]),
+        context: decoded(CONTEXT_HEADER, headers[CONTEXT_HEADER], "JSON", CONTEXT),
       }),
   })
 );

@@ -63,6 +63,16 @@ for (const runtime of RUNTIMES) {
       }
     });
 
+    await t.step("a header's other letters must be escaped", async () => {
+      const headers = { "tollgate-user": "Jos%C3%A9", "tollgate-context": '{"role":"billing","city":"Z\\u00fcrich"}' };
+      assert.equal(await said("prod", toolCall(1, "lookup"), { headers }), "It ran.");
+      assert.equal((await gate.receipts()).at(-1).user_id, "José");
+      for (const raw of [{ "tollgate-user": "Jos\xc3\xa9" }, { "tollgate-context": '{"city":"Z\xfcrich"}' }]) {
+        const { status, body } = await post("prod", toolCall(1, "refund"), { headers: { ...headers, ...raw } });
+        assert.deepEqual([status, /in ASCII/.test(body.detail)], [400, true]);
+      }
+    });
+
     const READS = ["resources/read", "resources/list", "prompts/get", "prompts/list", "completion/complete", "x/other"];
     async function assertKeptOut(name, key, code) {
       seen.length = 0;
