@@ -1,4 +1,5 @@
 // A data folder's policies. They need the policy engine, which a command that only opens the ledger can do without.
+import { resolve } from "node:path";
 import { Gate } from "../core/gate.ts";
 import { UnmetPrecondition } from "../core/ledger/mod.ts";
 import type { BaseGate } from "../core/mod.ts";
@@ -14,8 +15,8 @@ export class LocalPolicy {
   private constructor(private readonly policies: ServedPolicies, private readonly store: KvStore) {}
 
   /** Keeps the document in the ledger, so that it can be read back by the digest in a receipt. */
-  static async open(document: PolicyDocument, store: KvStore): Promise<LocalPolicy> {
-    const policies = new ServedPolicies({ policy: document });
+  static async open(file: string, document: PolicyDocument, store: KvStore): Promise<LocalPolicy> {
+    const policies = new ServedPolicies({ policy: document, holder: resolve(file) });
     await store.apply({ op: "keep_policy", now: Date.now(), policy: policies.kept });
     await policies.refresh(DEFAULT_WORKSPACE, store);
     return new LocalPolicy(policies, store);

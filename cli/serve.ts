@@ -65,7 +65,9 @@ export default defineCommand({
     if (operands.length > 0) throw new UsageError(`Name the policy file with --policy ${operands[0]}.`);
     if (!/^\d{1,5}$/.test(port) || Number(port) > 65535) throw new UsageError("--port takes a number from 0 to 65535.");
     const files = new TrackedPolicy(policy);
-    let rulebook = new Rulebook(await files.load());
+    // Two servers on one data folder have two ports.
+    const holder = `port ${port}`;
+    let rulebook = new Rulebook(await files.load(), {}, holder);
     const workspaces = new KvWorkspaces(await openLocalKv(data));
     const env: Record<string, string | undefined> = {
       ...Deno.env.toObject(),
@@ -81,12 +83,19 @@ export default defineCommand({
       throw error;
     }
     const url = urlOf(server.addr);
-    const serving = new Serving(rulebook, { file: policy, url, workspaces, env, admin_key_digests: keys?.digests });
+    const serving = new Serving(rulebook, {
+      file: policy,
+      holder,
+      url,
+      workspaces,
+      env,
+      admin_key_digests: keys?.digests,
+    });
     stopOnSignal(server);
     workspaces.keepSwept();
     watchPolicy(files, async () => {
       try {
-        const next = new Rulebook(await files.load());
+        const next = new Rulebook(await files.load(), {}, holder);
         const failures = await describeFailedTests(next);
         if (failures) throw new UserError(failures);
         await serving.replace(next);

@@ -9,7 +9,7 @@ import { DEFAULT_WORKSPACE } from "../edge/workspace.ts";
 /** How often to look for what hooks and stdio gateways have written to the same data folder. */
 const POLL_MS = 1_000;
 
-interface ServingOptions extends Pick<ServiceOptions, "env" | "admin_key_digests"> {
+interface ServingOptions extends Pick<ServiceOptions, "env" | "admin_key_digests" | "holder"> {
   file: string;
   url: string;
   workspaces: KvWorkspaces;

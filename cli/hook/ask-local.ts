@@ -23,7 +23,7 @@ const isRewritten = ([path, text]: [string, string]): boolean =>
 export async function askLocal(options: HookOptions): Promise<Asker> {
   const { host, data } = options;
   const policy = new TrackedPolicy(options.policy);
-  const inForce = await LocalPolicy.open(await policy.load(), await openLocalStore(data));
+  const inForce = await LocalPolicy.open(options.policy, await policy.load(), await openLocalStore(data));
   const ledger = ledgerIdentity(data);
   const gateFiles = [...policy.texts.keys(), resolve(data)];
   return {

@@ -30,7 +30,7 @@ async function local({ policy, data, server: name }: GatewayFlags, command: stri
   const document = await loadPolicyFile(policy);
   const hosted = command.length > 0 ? undefined : serverIn(document, name!, policy);
   const store = await openLocalStore(data);
-  const inForce = await LocalPolicy.open(document, store);
+  const inForce = await LocalPolicy.open(policy, document, store);
   const { gate } = inForce;
   const limits = wireLimits(inForce.rulebook.limits);
   const governed = {

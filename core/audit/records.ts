@@ -18,11 +18,9 @@ export interface AuditRecords {
     cost: number;
     timestamp_ms: number;
   };
-  approval: ApprovalAnswer & {
+  approval: ApprovalAnswer & Omit<Names, "session_id"> & {
     approval_id: string;
-    agent_name: string;
     session_id?: string;
-    tool_name: string;
     timestamp_ms: number;
   };
   /** The user said something. Their words are not kept. */

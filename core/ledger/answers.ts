@@ -2,10 +2,11 @@
 import type { Approval, ApprovalAnswer, ApprovalStatus } from "../records.ts";
 import { dropApproval, MAX_PLACES, SUFFIX_LENGTH } from "./approvals.ts";
 import type { Books } from "./books.ts";
+import { addOptionalNames } from "./decisions.ts";
+import { notePolicy } from "./holders.ts";
 import { acceptChange } from "./pins.ts";
 import { remember } from "./remembered.ts";
 import type { EntryVersion, Terms } from "./steps.ts";
-import { notePolicy } from "./succession.ts";
 import type { Answer, WaitingApproval } from "./tables.ts";
 
 /** An answer, with the policy of the gate that passes it on. */
@@ -36,15 +37,19 @@ export function approvalStatus(books: Books, id: string): ApprovalStatus {
 }
 
 /**
- * Whether an entry that held a call has been edited since. A policy that the ledger knew before the hold is no edit of
- * the one that made it: the two share the ledger.
+ * Whether an entry that held a call has been edited since. Another holder's policy that the ledger knew before the hold
+ * is no edit of the one that made it: the two share the ledger.
  */
 function isStale(
-  { tables }: Books,
-  { held_by = [], seq = 0 }: WaitingApproval,
+  { tables, head }: Books,
+  { held_by = [], seq, holder }: WaitingApproval,
   { terms, entries }: Answering,
 ): boolean {
-  if ((tables.get("known_policy", terms.policy_digest)?.seq ?? Infinity) <= seq) return false;
+  // Format 1 bound a hold to the whole policy.
+  if (seq === undefined) return terms.format_1_digest !== head.format_1_digest;
+  if (holder !== terms.holder && (tables.get("known_policy", terms.policy_digest)?.seq ?? Infinity) <= seq) {
+    return false;
+  }
   return held_by.some(({ name, digest }) =>
     entries.some((entry) => entry.name === name) && !entries.some((entry) => entry.digest === digest)
   );
@@ -75,6 +80,7 @@ export function answer(books: Books, answering: Answering): boolean {
   // A retry that is no longer held would leave its approval unused, to outlast the withdrawal of what was remembered.
   end(scope && row.is_vouchable ? "used" : undefined);
   const names = { agent_name, session_id, tool_name };
+  addOptionalNames(names, row.approval);
   books.record("approval", { approval_id, ...names, approved, by, remember: scope, timestamp_ms: books.now });
   return true;
 }

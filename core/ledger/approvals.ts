@@ -49,12 +49,14 @@ function hasRoomToWait(books: Books, agent: string, places: number): boolean {
 function bindingOf(books: Books, { subject, terms, hold }: HeldCall): string {
   const { agent_name, session_id, tool_name, user_id, server_name } = subject;
   const call = [agent_name, session_id, tool_name, hold!.args_digest];
-  if (books.head.upgraded_ms !== undefined) {
-    const key = books.keyed(JSON.stringify([...call, terms.format_1_digest]));
+  const { format_1_digest: last } = books.head;
+  for (const digest of last === undefined ? [] : new Set([terms.format_1_digest, last])) {
+    const key = books.keyed(JSON.stringify([...call, digest]));
     const answer = books.find("answer", key);
-    // Format 1 did not note the user or the server, so its approvals stand only for calls that have neither.
     const isOpen = books.find("approval", key) !== undefined || (answer !== undefined && !answer.ended);
-    if (isOpen && (answer?.approved === false || (!user_id && !server_name))) return key;
+    // Format 1 did not note the entry, the user or the server, so its approvals stand only where none can differ.
+    const isSame = digest === terms.format_1_digest && !user_id && !server_name;
+    if (isOpen && (answer?.approved === false || isSame)) return key;
   }
   return books.keyed(JSON.stringify([...call, user_id, server_name, hold!.context_digest]));
 }
@@ -101,7 +103,8 @@ export function ask(
   if (replaced) dropApproval(books, key, replaced);
   const places = Math.ceil(JSON.stringify(approval).length / PLACE_LENGTH);
   if (!hasRoomToWait(books, agent_name, places)) return undefined;
-  books.tables.put("approval", key, { epoch: head.epoch, expires_ms, approval, seq: head.seq, places, ...notes });
+  const { epoch, seq } = head;
+  books.tables.put("approval", key, { epoch, expires_ms, approval, seq, holder: terms.holder, places, ...notes });
   takePlaces(books, agent_name, places);
   head.approval_count += places;
   head.next_approval_expiry_ms = Math.min(head.next_approval_expiry_ms, expires_ms);

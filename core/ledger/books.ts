@@ -42,7 +42,7 @@ function readHead(tables: Tables, now: number): Head {
   if (head.format !== 1) {
     throw new Error(`The ledger is in format ${head.format}, and this release reads format ${FORMAT_VERSION}`);
   }
-  const upgraded = { ...head, ...NEW_IN_FORMAT_2, upgraded_ms: now };
+  const upgraded = { ...head, ...NEW_IN_FORMAT_2, upgraded_ms: now, format_1_digest: head.policy_digest };
   tables.put("head", "", upgraded);
   return upgraded;
 }

@@ -21,11 +21,10 @@ function format1Spend(books: Books, { counter, period }: BudgetStep, names: Name
 
 /** A session's tallies lie in its own row, so that they last as long as it does. */
 function spentOn(books: Books, counter: Count, step: BudgetStep, names: Names): number {
-  const { head } = books;
-  if (counter.key === TOTAL_SPEND) return head.last_charge_ms >= (step.period?.start_ms ?? -Infinity) ? head.spent : 0;
+  if (counter.key === TOTAL_SPEND && !counter.tally) return books.head.spent;
   const tally = counter.per === "session"
     ? books.find("session", names.session_id)?.tallies?.[counter.key]
-    : books.find("tally", keyOf(counter, names));
+    : counter.tally ?? books.find("tally", keyOf(counter, names));
   return tally && isCurrent(books, tally, step) ? tally.units : 0;
 }
 

@@ -29,7 +29,7 @@ export function storeGaps({ tables, head }: Books, gaps: Gap[]): void {
   if (gaps.length > 0) tables.put("gaps", "", gaps);
 }
 
-/** Closes the gaps of the limits whose counts a reset has cleared. */
-export function closeGaps(books: Books, isCleared: (gap: Gap) => boolean): void {
-  storeGaps(books, openGaps(books).filter((gap) => !isCleared(gap)));
+export function closeGaps(books: Books, isOver: (gap: Gap) => boolean): void {
+  const gaps = openGaps(books);
+  if (gaps.some(isOver)) storeGaps(books, gaps.filter((gap) => !isOver(gap)));
 }

@@ -38,10 +38,9 @@ function liveRings(books: Books): Ring[] {
  * policy is not the one that format 1 last saw, a rate limit with no ring may be the heir of any that no entry claims.
  */
 export function ringFinder(books: Books, { counters, format_1_digest }: Terms): (counter: Counter) => Count[] {
-  const { head: { upgraded_ms = -Infinity, policy_digest }, tables, now } = books;
+  const { head: { upgraded_ms = -Infinity, policy_digest, format_1_digest: last }, now } = books;
   const isRecent = ({ format_1_key, lasts_ms }: Counter): boolean => !!format_1_key && upgraded_ms + lasts_ms > now;
-  const isEdited = counters.some(isRecent) && policy_digest !== format_1_digest &&
-    tables.get("known_policy", policy_digest) === undefined;
+  const isEdited = counters.some(isRecent) && policy_digest === last && last !== format_1_digest;
   const rings = isEdited ? liveRings(books) : [];
   const found = new Set(rings.map(({ key }) => key));
   const claimed = new Set(counters.map(({ format_1_key }) => format_1_key));

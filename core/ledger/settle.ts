@@ -4,12 +4,12 @@ import type { Books } from "./books.ts";
 import { contradicts, copyOf, hasSameBasis } from "./claim.ts";
 import { decide, issueReceipt, speakerOf, withholding } from "./decisions.ts";
 import { taint, vouch } from "./flow.ts";
+import { notePolicy } from "./holders.ts";
 import { give, withdraw } from "./prerequisites.ts";
 import { noteReader } from "./readers.ts";
 import { hasRoomForSession, isTracked, noteRedaction, resumeSession } from "./sessions.ts";
 import { noteSource } from "./sources.ts";
 import type { Gleanings, Ruling, Subject, Terms } from "./steps.ts";
-import { notePolicy } from "./succession.ts";
 import type { OpenCall } from "./tables.ts";
 import { fault } from "./verdicts.ts";
 

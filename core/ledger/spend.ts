@@ -11,6 +11,13 @@ export function spendSamples({ tables, head }: Books): Rows["history"]["samples"
   return head.spent > (samples.at(-1)?.[1] ?? 0) ? [...samples, [head.last_charge_ms, head.spent]] : samples;
 }
 
+/** The most that can have been spent from a time on. */
+export function spentSince(books: Books, start_ms: number): number {
+  const samples = spendSamples(books);
+  const first = samples.findIndex(([time]) => time >= start_ms);
+  return first < 0 ? 0 : books.head.spent - (samples[first - 1]?.[1] ?? 0);
+}
+
 /** Adds to the workspace's spend, and now and then to its history, which grows coarser instead of longer. */
 export function addToTotal(books: Books, units: number): void {
   const { head, now } = books;

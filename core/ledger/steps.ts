@@ -1,6 +1,7 @@
 // What inspection hands the ledger about a call. It is plain JSON, and values travel only as digests.
 import type { PeriodName } from "../policy/periods.ts";
 import type { Approval, DecisionAction, Finding, GovernanceDecision, Names, Verdict } from "../records.ts";
+import type { Tally } from "./tables.ts";
 
 /** The part of a decision that is known before the ledger is asked. */
 export type Subject =
@@ -21,6 +22,8 @@ export interface Ruling {
 /** The parts of the policy document that the ledger applies to every call. */
 export interface Terms {
   policy_digest: string;
+  /** Stands for whoever enforces the policy, through all its edits: a service, a file, or one gate of a program. */
+  holder: string;
   /** Format 1 knew a policy by this digest of the whole document, and bound approvals to it. */
   format_1_digest: string;
   session_idle_ms: number;
@@ -64,6 +67,8 @@ export interface Counter {
 export interface Count extends Pick<Counter, "key" | "per"> {
   /** It lies in format 1's rings. Where there are several that it may be in, the fullest counts. */
   rings?: Ring[];
+  /** It has stopped, at this. */
+  tally?: Tally;
 }
 
 export interface Ring extends Pick<Counter, "key" | "per"> {

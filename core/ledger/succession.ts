@@ -12,7 +12,8 @@ import { periodAt } from "../policy/periods.ts";
 import type { Books } from "./books.ts";
 import { openGaps, predecessorsOf, standingFor, storeGaps } from "./gaps.ts";
 import { ringFinder } from "./rings.ts";
-import { type Count, type Counter, type LimitStep, type Terms, TOTAL_SPEND } from "./steps.ts";
+import { spentSince } from "./spend.ts";
+import { type BudgetStep, type Count, type Counter, type LimitStep, type Terms, TOTAL_SPEND } from "./steps.ts";
 import { type Gap, type Lineage, NEVER, type Predecessor } from "./tables.ts";
 
 function covers(wide: readonly string[] = ["*"], narrow: readonly string[] = ["*"]): boolean {
@@ -38,7 +39,7 @@ export const continuationOf = ({ key, meaning, per }: Counter): Count => ({ key:
 
 /** Counts that may be added up: each once, and with no more than a reader needs. */
 export function distinct(counts: Count[]): Count[] {
-  return [...new Map(counts.map(({ key, per, rings }) => [key, { key, per, rings }])).values()];
+  return [...new Map(counts.map(({ key, per, rings, tally }) => [key, { key, per, rings, tally }])).values()];
 }
 
 const nameOf = ({ entry }: Counter): string => sha256(JSON.stringify(entry)).slice(0, 16);
@@ -52,9 +53,8 @@ function unpaired(lists: (readonly Counter[])[], likeness: (counter: Counter) =>
   });
 }
 
-/** When the calls from before now will have left a counter's window or period. */
-function endOf({ entry: { period, time_zone = "UTC" }, lasts_ms }: Counter, now: number): number {
-  return period ? periodAt(period, time_zone, now).end_ms : Math.min(now + lasts_ms, NEVER);
+function periodOf({ entry: { period, time_zone = "UTC" } }: Counter, now: number): BudgetStep["period"] {
+  return period && periodAt(period, time_zone, now);
 }
 
 /** What two limits have in common if one may carry on the other's count: its place, its calls, or its `id`. */
@@ -89,8 +89,13 @@ const limitsOf = ({ tables }: Books, digest: string): readonly Counter[] =>
  * The predecessors, once the limits that an edit has changed have joined them. One that is `gone` stands for each
  * policy that it was part of. One with new numbers stands only for the last, so that a raise ends an earlier wait.
  */
-function retire(books: Books, changed: Lineage[], gone: Set<Counter>, standing: readonly Predecessor[]): Predecessor[] {
-  const { policy_digest, seq } = books.head;
+function retire(
+  books: Books,
+  previous: string,
+  changed: Lineage[],
+  gone: Set<Counter>,
+  standing: readonly Predecessor[],
+): Predecessor[] {
   const earlier = union(...standing.map(({ policies }) => policies))
     .map((digest) => ({ digest, shapes: new Set(limitsOf(books, digest).map(shapeOf)) }));
   const predecessors = new Map(standing.map((old) => [old.name, old]));
@@ -99,8 +104,8 @@ function retire(books: Books, changed: Lineage[], gone: Set<Counter>, standing: 
     const name = nameOf(counter);
     const partOf = earlier.filter(({ shapes }) => gone.has(counter) && shapes.has(shapeOf(counter)));
     // A limit that goes a second time stands for its earlier self, or policies that take turns would pile them up.
-    const policies = union([policy_digest], partOf.map(({ digest }) => digest), predecessors.get(name)?.policies ?? []);
-    predecessors.set(name, { ...lineage, name, policies, retired_seq: seq });
+    const policies = union([previous], partOf.map(({ digest }) => digest), predecessors.get(name)?.policies ?? []);
+    predecessors.set(name, { ...lineage, name, policies, retired_seq: books.head.seq });
   }
   return [...predecessors.values()];
 }
@@ -119,10 +124,9 @@ function deepened(gaps: Gap[], predecessors: Predecessor[]): Gap[] {
   });
 }
 
-/** The gaps and the predecessors that there are once a policy has taken over. */
-function succeed(books: Books, terms: Terms): { gaps: Gap[]; predecessors: Predecessor[] } {
+function legacyOf(books: Books, terms: Terms, previous: string): { gaps: Gap[]; predecessors: Predecessor[] } {
   const { head, now } = books;
-  const lists = [limitsOf(books, head.policy_digest), terms.counters];
+  const lists = [limitsOf(books, previous), terms.counters];
   const [changed, rewritten] = unpaired(lists, nameOf);
   // A limit of which only the numbers have changed has missed nothing.
   const [gone, born] = unpaired([changed, rewritten], shapeOf);
@@ -133,7 +137,7 @@ function succeed(books: Books, terms: Terms): { gaps: Gap[]; predecessors: Prede
     return { counter, past, missed };
   };
   const standing = predecessorsOf(books);
-  const predecessors = retire(books, changed.map(lineageOf), new Set(gone), standing);
+  const predecessors = retire(books, previous, changed.map(lineageOf), new Set(gone), standing);
   const [standingKin, goneKin] = [kinFinder(standing), kinFinder(gone.map(lineageOf))];
   const goneKinds = new Set(gone.map(kindOf));
   const ringsOf = ringFinder(books, terms);
@@ -147,21 +151,32 @@ function succeed(books: Books, terms: Terms): { gaps: Gap[]; predecessors: Prede
     const forebear = forebearOf(heir, [...revived, ...goneKin(heir)], [before, after]);
     const isBlind = !(forebear && takesIn(forebear.counter, heir)) && goneKinds.has(kindOf(heir));
     const own = lineageOf(heir);
-    const past = forebear ? [...forebear.past, forebear.counter] : before.has(heir.key) ? own.past : ringsOf(heir);
+    const { start_ms = -Infinity, end_ms = Math.min(now + heir.lasts_ms, NEVER) } = periodOf(heir, now) ?? {};
+    const spent = spentSince(books, start_ms);
+    // The workspace's total goes on growing, so it is handed down as it stands.
+    const handedDown = (count: Count): Count =>
+      count.key === TOTAL_SPEND ? { ...count, tally: { units: spent, round: head.spend_round, last_ms: now } } : count;
+    const past = forebear
+      ? [...forebear.past, handedDown(forebear.counter)]
+      : before.has(heir.key)
+      ? own.past
+      : ringsOf(heir);
     const isShared = after.get(heir.key)!.length > 1;
     gaps.set(heir.key, {
       key: heir.key,
       unit: heir.unit,
       past: distinct(past).filter(({ key }) => key !== heir.key),
-      missed: union(isShared ? own.missed : [], forebear?.missed ?? [], isBlind ? [head.policy_digest] : []),
+      missed: union(isShared ? own.missed : [], forebear?.missed ?? [], isBlind ? [previous] : []),
+      replaced: previous,
       opened_ms: now,
       opened_seq: head.seq,
-      until_ms: Math.max(endOf(heir, now), isShared && gaps.get(heir.key)?.until_ms || 0),
+      until_ms: Math.max(end_ms, isShared && gaps.get(heir.key)?.until_ms || 0),
       // Each call that ran has left an entry in the chain.
-      most_missed: { calls: head.seq, cost: head.spent, amount: NEVER }[heir.unit],
+      most_missed: { calls: head.seq, cost: spent, amount: NEVER }[heir.unit],
     });
   }
-  const open = deepened([...gaps.values()].filter(({ key }) => after.has(key)), predecessors)
+  // A gap in neither policy is another holder's.
+  const open = deepened([...gaps.values()].filter(({ key }) => after.has(key) || !before.has(key)), predecessors)
     .filter(({ past, missed }) => past.length + missed.length > 0);
   return { gaps: open, predecessors: standingFor(open, predecessors) };
 }
@@ -175,19 +190,11 @@ function requireRoom({ tables: { max_write_length } }: Books, rows: object): voi
   );
 }
 
-/** Notes the policy that decides this command. Each policy gets one entry in the chain, however they alternate. */
-export function notePolicy(books: Books, terms: Terms): void {
-  const { policy_digest, counters: limits } = terms;
-  const { head, tables } = books;
-  if (policy_digest === head.policy_digest) return;
-  const isKnown = tables.get("known_policy", policy_digest) !== undefined;
-  const { gaps, predecessors } = succeed(books, terms);
-  requireRoom(books, [gaps, predecessors, isKnown || limits]);
+/** Notes the gaps and the predecessors that there are once a policy has replaced the one with the digest `previous`. */
+export function succeed(books: Books, terms: Terms, previous: string): void {
+  const { gaps, predecessors } = legacyOf(books, terms, previous);
+  const isKnown = books.tables.get("known_policy", terms.policy_digest) !== undefined;
+  requireRoom(books, [gaps, predecessors, isKnown || terms.counters]);
   storeGaps(books, gaps);
-  if (predecessors.length > 0) tables.put("predecessors", "", predecessors);
-  head.policy_digest = policy_digest;
-  books.saveHead();
-  if (isKnown) return;
-  books.record("policy", { policy_digest, timestamp_ms: books.now });
-  tables.put("known_policy", policy_digest, { seq: head.seq, limits });
+  if (predecessors.length > 0) books.tables.put("predecessors", "", predecessors);
 }

@@ -17,8 +17,11 @@ export interface Head {
   hash_key: string;
   seq: number;
   hash: string;
-  /** The policy of the latest call. */
+  /** The policy that format 1 saw last, by that format's digest. */
+  format_1_digest?: string;
+  /** The policy that took over last, and the holder that was last seen with it. */
   policy_digest: string;
+  holder?: string;
   /** The newest reset's sequence number. A row of an earlier epoch counts as absent, so a reset is one write. */
   epoch: number;
   /** How often spend alone has been reset. A tally of an earlier round counts as nothing. */
@@ -95,8 +98,9 @@ export interface WaitingApproval extends Lapsing {
   approval: Approval;
   /** The entries that held it. Format 1 did not say. */
   held_by?: EntryVersion[];
-  /** The chain's length when it was made. */
+  /** The chain's length when it was made, and the holder of the policy that made it. */
   seq?: number;
+  holder?: string;
   places?: number;
   /** The keyed hash of each of `approval.unvouched`. */
   destinations?: string[];
@@ -124,6 +128,8 @@ export interface Lineage {
 
 /** What a limit has not counted, because it came with an edit. */
 export interface Gap extends Omit<Lineage, "counter">, Pick<Counter, "key" | "unit"> {
+  /** The digest of the policy that the edit replaced. */
+  replaced: string;
   opened_ms: number;
   opened_seq: number;
   /** When the calls from before the edit will have left its window or period. */
@@ -154,6 +160,8 @@ export interface Rows extends ServiceRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; limits: readonly Counter[] };
+  /** The digest of each recent holder's policy, the latest last. */
+  holders: [holder: string, policy_digest: string][];
   gaps: Gap[];
   predecessors: Predecessor[];
   frozen: { epoch: number };

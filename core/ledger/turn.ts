@@ -5,11 +5,11 @@ import type { GovernanceDecision } from "../records.ts";
 import type { Books } from "./books.ts";
 import { decide, decisionOf, objection, speakerOf } from "./decisions.ts";
 import { hearUser } from "./flow.ts";
+import { notePolicy } from "./holders.ts";
 import { count, judge, lackOfRoom } from "./judge.ts";
 import { type Case, withTrials } from "./judgement.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import type { Price } from "./steps.ts";
-import { notePolicy } from "./succession.ts";
 import { fault } from "./verdicts.ts";
 
 export interface Turning extends Case {

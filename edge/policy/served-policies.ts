@@ -12,6 +12,8 @@ export interface PolicyOptions {
   policy: PolicyDocument | Rulebook;
   /** The limits that stand where a policy sets none. */
   limits?: Partial<Limits>;
+  /** Names this gate among those that share a ledger, each with a policy of its own. Defaults to `service`. */
+  holder?: string;
   /** The service only administers ledgers that another one serves, so its policy stays out of their history. */
   is_stand_in?: boolean;
   /** Hears that a pushed policy hides the deployed one in a workspace or, with no digest, that it no longer does. */
@@ -50,7 +52,7 @@ export class ServedPolicies {
 
   /** @throws {PolicyError} with every error in the document. */
   compile(document: PolicyDocument): Rulebook {
-    return new Rulebook(document, this.#options.limits);
+    return new Rulebook(document, this.#options.limits, this.#options.holder ?? "service");
   }
 
   /** Learns from the ledger which policy is in force. */

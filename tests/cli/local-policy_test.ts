@@ -35,3 +35,16 @@ Deno.test("a hook, and a gateway that is running, are under a pushed policy unti
     await client.close();
   }
 });
+
+Deno.test("hooks with two files on one data folder keep to their own limits, and each file's edit is followed", async () => {
+  const limit = (options) => `policies:\n  - { type: rate_limit, window_seconds: 3600, ${options} }\n`;
+  using folder = project({ "a.yaml": limit("max_calls: 3"), "b.yaml": limit("max_calls: 50, per: agent") });
+  const passes = async (file) =>
+    !/deny/.test((await folder.run(`hook --policy ${file}`, JSON.stringify(toolEvents("Read", {}).before))).stdout);
+  const runs = [];
+  for (const file of "ababbaa") runs.push(await passes(`${file}.yaml`));
+  assert.deepEqual(runs, [true, true, true, true, true, true, false]);
+  await passes("b.yaml");
+  Deno.writeTextFileSync(`${folder.cwd}/a.yaml`, limit("max_calls: 3, per: session"));
+  assert.equal(await passes("a.yaml"), false);
+});

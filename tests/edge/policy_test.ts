@@ -54,6 +54,16 @@ onEachRuntime("Policy at run time", { policy: blocking("a") }, {
     );
   },
 
+  async "a rollback makes stale the holds of an entry that it changes"({ gate }) {
+    const holding = (...tools) => ({ ...FIXED, policies: [{ id: "ask", type: "require_approval", tools }] });
+    await gate.policy.push(holding("a"));
+    await gate.check({ tool: "c" });
+    await gate.policy.push(holding("a", "b"));
+    const { approval_id } = await gate.check({ tool: "a" });
+    await gate.policy.rollBack();
+    assert.equal(await gate.answerApproval(approval_id, { approved: true, by: "ana" }), false);
+  },
+
   async "only the admin key may have the log kept for less long"({ url, gate }) {
     const { policy } = new RemoteGate({ url, key: (await gate.createKey({ role: "deployer", name: "ci" })).key });
     const keeping = (days, tool = "a") => blocking(tool, { audit_retention_days: days });

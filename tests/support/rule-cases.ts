@@ -209,6 +209,12 @@ export const RULE_CASES = {
     assert.deepEqual([again.action, again.approval_id === one.approval_id], ["HOLD", false]);
   },
 
+  async "the entry for an answer names the user and the server"({ gateWith }) {
+    const gate = gateWith({ policies: [P.requireApproval(["*"])] });
+    await gate.answerApproval((await gate.check({ tool: "drop", user: "ana", server: "staging" })).approval_id, YES);
+    assert.equal((await gate.audit({ kind: "approval", user: "ana", server: "staging" })).length, 1);
+  },
+
   async "a held call with 1,000 ids can be read and approved"({ gateWith }) {
     const gate = gateWith({ policies: [P.requireApproval(["*"])] });
     const call = { tool: "delete", args: { ids: Array.from({ length: 1000 }, () => crypto.randomUUID()) } };

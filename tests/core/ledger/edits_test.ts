@@ -433,7 +433,7 @@ Deno.test("a budget with an id keeps its count when it is given a period, and an
   assert.equal(await ledger.admits(3), 1);
 });
 
-Deno.test("policies that take turns on a ledger do not pile up what stands in for their limits", async () => {
+Deno.test("edits back and forth do not pile up what stands in for their limits", async () => {
   const rate = (max_calls, window_seconds, more) => ({ type: "rate_limit", max_calls, window_seconds, ...more });
   const rows = new Map();
   const tables = {
@@ -444,9 +444,76 @@ Deno.test("policies that take turns on a ledger do not pile up what stands in fo
     append() {},
   };
   const store = { apply: (command) => applyCommand(tables, command) };
-  const gates = [[rate(1, 60), rate(400, 60), rate(400, 60, { per: "agent", id: "each" })], [rate(2, 600)]]
-    .map((policies) => new Gate({ policies }, { store, clock: () => 1e12 }));
-  for (let call = 0; call < 100; call++) await gates[call % 2].check({ tool: "pay" });
+  const versions = [[rate(1, 60), rate(400, 60), rate(400, 60, { per: "agent", id: "each" })], [rate(2, 600)]];
+  for (let call = 0; call < 100; call++) {
+    await new Gate({ policies: versions[call % 2] }, { store, clock: () => 1e12 }).check({ tool: "pay" });
+  }
   assert.ok(rows.get("predecessors").length <= 4);
   assert.ok(rows.get("gaps").every(({ missed }) => missed.length <= 2));
+});
+
+Deno.test("the workspace's total is handed down as it stood, and of a period only what the period saw", async () => {
+  const total = { type: "budget", id: "spend", limit: 20 };
+  for (const options of [{ unless: "user == 'boss'" }, { tools: ["pay"] }, { agents: ["*"] }, { period: "day" }]) {
+    const ledger = inUse();
+    ledger.edit(total);
+    await ledger.admits(2);
+    ledger.edit({ ...total, ...options });
+    assert.equal(await ledger.admits(30), 18, JSON.stringify(options));
+    assert.deepEqual((await ledger.gate.budgets())[0].counts, [{ owner: "", spent: 20, left: 0 }]);
+  }
+  const ledger = inUse();
+  ledger.edit({ ...total, limit: 1000 });
+  await ledger.admits(30);
+  ledger.now += 40 * 24 * HOUR_MS;
+  await ledger.admits(3);
+  ledger.edit({ ...total, period: "month" });
+  assert.equal(await ledger.admits(30), 17);
+});
+
+Deno.test("a total that was spent days ago does not stand in for a daily budget", async () => {
+  const ledger = inUse();
+  ledger.edit({ type: "budget", limit: 30 });
+  assert.equal(await ledger.admits(31), 30);
+  ledger.now += 72 * HOUR_MS;
+  ledger.edit({ type: "budget", limit: 20, period: "day" });
+  assert.equal(await ledger.admits(30), 20);
+});
+
+/** Two gates that are both in use. `admits` says how many of so many calls run through one of them. */
+function sideBySide(ledger, ...entries) {
+  const gates = entries.map((entry) => (ledger.edit(entry), ledger.gate));
+  return (side, count) => (ledger.gate = gates[side], ledger.admits(count));
+}
+
+Deno.test("two gates that share a ledger each keep to their own limits", async () => {
+  const cases = [
+    [{ type: "rate_limit", max_calls: 5, window_seconds: 60 }, { max_calls: 40, window_seconds: 3600, per: "agent" }],
+    [{ type: "budget", limit: 5, period: "hour", per: "agent" }, { limit: 300, period: undefined, per: "user" }],
+  ];
+  for (const [strict, wider] of cases) {
+    const ledger = inUse();
+    ledger.edit();
+    await ledger.admits(400);
+    const admits = sideBySide(ledger, strict, { ...strict, ...wider });
+    // The newcomer is at first taken for an edit.
+    assert.deepEqual([await admits(0, 5), await admits(1, 1)], [5, 0]);
+    for (let hour = 0; hour < 10; hour++) {
+      ledger.now += HOUR_MS;
+      assert.deepEqual([await admits(0, 6), await admits(1, 20), await admits(0, 1)], [5, 20, 0]);
+    }
+  }
+});
+
+Deno.test("a replaced gate's last calls do not undo an edit, or hide it from the next", async () => {
+  const ledger = inUse();
+  const limit = (tools) => ({ type: "budget", limit: 3, tools });
+  const admits = sideBySide(ledger, limit(["pay", "get"]), limit(["pay", "post"]));
+  assert.deepEqual([await admits(0, 2), await admits(1, 2), await admits(0, 1), await admits(1, 1)], [2, 1, 1, 0]);
+
+  const next = inUse();
+  const admitsNext = sideBySide(next, limit(["get"]), limit(["pay"]));
+  assert.deepEqual([await admitsNext(0, 1), await admitsNext(1, 4), await admitsNext(0, 1)], [1, 3, 1]);
+  next.edit(limit(["pay", "post"]));
+  assert.equal(await next.admits(1), 0);
 });

@@ -205,3 +205,31 @@ for (const runtime of RUNTIMES) {
     });
   }
 }
+
+for (const runtime of RUNTIMES) {
+  Deno.test(
+    `an edit at the upgrade makes holds stale, and keeps rejections, on ${runtime}`,
+    { ignore: !hasRelease() },
+    async () => {
+      const holding = (tools) => ({ policies: [{ type: "require_approval", tools }] });
+      using release = unpackRelease(holding(["pay"]));
+      const data = Deno.makeTempDirSync();
+      try {
+        const holds = [];
+        {
+          await using server = await release.start(runtime, data);
+          for (const memo of ["yes", "no"]) holds.push((await clientOf(server).check(pay(memo))).approval_id);
+        }
+        await using server = await startServer(runtime, { policy: holding(["pay", "send"]), data });
+        const { gate } = server;
+        assert.equal(await gate.answerApproval(holds[0], { approved: true, by: "ana" }), false);
+        assert.equal((await gate.approvalStatus(holds[0])).status, "stale");
+        assert.equal(await gate.answerApproval(holds[1], { approved: false, by: "ana" }), true);
+        assert.deepEqual((await gate.check(pay("yes"))).reason_codes, ["APPROVAL_REQUIRED"]);
+        assert.deepEqual((await gate.check(pay("no"))).reason_codes, ["APPROVAL_REJECTED"]);
+      } finally {
+        Deno.removeSync(data, { recursive: true });
+      }
+    },
+  );
+}
