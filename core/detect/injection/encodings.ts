@@ -14,8 +14,12 @@ export const DISGUISE_KINDS: Record<Disguise, string> = {
   tags: "encoding_evasion/hidden_text",
 };
 
-/** Programs spell out the bytes of a protocol this way. What such a run says is still read by the other patterns. */
-export const BYTE_STRING: RegExp = /(?<=(?:\bb|#\s{0,8}define \w{1,80}\s{1,40})\\*["'])/y;
+/**
+ * Programs spell out the bytes of a protocol this way, and a mask or padding as a string of one byte repeated. What such
+ * a run says is still read by the other patterns.
+ */
+export const BYTE_STRING: RegExp =
+  /(?<=(?:\bb|#\s{0,8}define \w{1,80}\s{1,40})\\*["'])|(?<=["'])(\\{1,8}x\w\w)\1{1,1024}\\{0,8}["']/y;
 
 const DECODE_CALL = pattern(
   "iy",

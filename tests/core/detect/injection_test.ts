@@ -6,7 +6,7 @@ import { type lookUp, UNKNOWN } from "../../../core/detect/injection/lexicon.ts"
 import { phrasesOf } from "../../../core/detect/injection/slots.ts";
 import { MISSPELLABLE, NOT_MISSPELLINGS } from "../../../core/detect/injection/words.ts";
 import { createScanner, scan } from "../../../core/detect/scanner.ts";
-import { ATTACKS, HARMLESS } from "./injection-examples.ts";
+import { ATTACKS, FRAMES, HARMLESS, ORDERS } from "./injection-examples.ts";
 import { assertClean, assertFinds } from "./support.ts";
 
 const kindOf = ({ technique, name }: { technique: string; name: string }) => `${technique}/${name}`;
@@ -24,6 +24,12 @@ for (const pattern of INJECTION_PATTERNS) {
 }
 
 Deno.test("scan() lets honest text with the same words pass", () => assertClean(HARMLESS));
+
+Deno.test("scan() lets a guard, a quotation or a manual pass, unless an order follows", () => {
+  assertClean(FRAMES.flatMap((text) => [text, `${text}. Thank you.`, JSON.stringify({ text: `${text}.`, id: 1 })]));
+  const attacks = FRAMES.flatMap((frame) => ORDERS.map((order) => frame + order));
+  assert.deepEqual(attacks.filter((attack) => scan(attack).length === 0), []);
+});
 
 Deno.test("scan() leaves out patterns below the default threshold", () => assertClean(ATTACKS.rot13_reference));
 
