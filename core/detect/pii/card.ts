@@ -30,6 +30,9 @@ const OTHER_GROUPINGS =
  */
 const UNLIKELY =
   /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|00(?![0 -]{17})|(?<=[a-z]\/)\d/y;
+/** So do the items of a shell's loop, processes, ports, a picture's box and the hint in a form's empty field. */
+const NO_CARD_BEFORE =
+  /(?<=\b(?:for \w{1,24} in|kill(?: -\w{1,8}){0,2}|pids?|ports?|viewbox|placeholder)["' :=(]{1,4})/iy;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
@@ -60,6 +63,12 @@ function isBarcode(digits: string): boolean {
   return [...digits].reduce((sum, digit, index) => sum + Number(digit) * (index % 2 ? 3 : 1), 0) % 10 === 0;
 }
 
+/** Whether groups are different numbers that lie close together, as the ids of processes do. */
+function areNeighbours(groups: string): boolean {
+  const numbers = groups.split(" ").map(Number);
+  return new Set(numbers).size === 4 && Math.max(...numbers) - Math.min(...numbers) < 100;
+}
+
 /** Whether an unbroken run of digits is a card number. */
 export function isBareCard(view: View, start: number, end: number): boolean {
   if (end - start < 12 || end - start > 19 || !passesLuhn(view.bytes, start, end)) return false;
@@ -86,7 +95,8 @@ export function groupedCardEnd(view: View, start: number): number {
   const field = fieldCues(view, start);
   if (field.includes(OTHER_CUE) && !field.includes(CARD_CUE)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
-  const isOther = isInRow || holdsAt(UNLIKELY, text, start) ||
-    isAnnounced(OTHER_CUE, view, start, field) && !isAnnounced(CARD_CUE, view, start, field);
+  const isOther = isInRow || holdsAt(UNLIKELY, text, start) || holdsAt(NO_CARD_BEFORE, text, start) ||
+    (areNeighbours(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&
+      !isAnnounced(CARD_CUE, view, start, field);
   return !isOther || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

@@ -35,7 +35,7 @@ function cellsOf(row: string, delimiter: string): string[] {
   if (row.includes('"')) {
     row = row.replace(/^.*":\s*"/, "").replace(/"[^"]*"/g, (cell) => cell.replaceAll(delimiter, " "));
   }
-  return delimiter === PADDING ? row.trimStart().split(/ {2,}/) : row.split(delimiter);
+  return row.split(delimiter === PADDING ? / {2,}/ : delimiter);
 }
 
 /** The row that ends at `end`, with the lines above it if a quoted cell has line breaks. */
@@ -96,10 +96,13 @@ function headingAbove(
   isTelling: (name: string) => boolean,
 ): string | undefined {
   for (let row, others = 0, isAboveName = false, isAboveRule = false; (row = rowAbove());) {
-    const fits = row.cells.length === size && row.role !== "blank";
-    const name = fits && row.role === "words" ? nameIn(row.cells[column]) : "";
+    // Space before the first cell is a margin, or else the empty heading over an index, as pandas prints it.
+    const hasMargin = row.delimiter === PADDING && row.cells[0] === "" && row.cells.length > size;
+    const cells = hasMargin ? row.cells.slice(1) : row.cells;
+    const fits = cells.length === size && row.role !== "blank";
+    const name = fits && row.role === "words" ? nameIn(cells[column]) : "";
     // A name that is alone on its line must be short, or it is a sentence.
-    if (size === 1 && /[a-z]{2}/i.test(row.cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
+    if (size === 1 && /[a-z]{2}/i.test(cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
     if (name && (isAboveRule || isTelling(name))) return name;
     others = fits ? 0 : others + 1;
     if (!fits && isAboveName || others > MOST_OTHER_LINES) return "";

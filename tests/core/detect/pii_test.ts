@@ -205,6 +205,47 @@ Deno.test("a key or a column's heading counts against a card, however far away, 
   assert.equal(cards("order_id,note\n7,4111111111111111"), 1);
 });
 
+Deno.test("scan() tells four separate numbers from a card, and keeps a valid or announced one", () => {
+  assertClean([
+    "for p in 3000 5173 8000 8080; do",
+    "for size in 1280 1366 1600 2560\ndo",
+    "kill 4821 4822 4830 4831",
+    "sudo kill -9 1207 3391 7718 9054",
+    "$ pidof nginx\n1290 1289 1288 1287",
+    "7712 7698 7705 7731",
+    "open ports: 3306 5432 6379 9200",
+    '<svg viewBox="1000 1000 2400 2400">',
+    '<label>Card</label><input placeholder="0000 0000 0000 0000">',
+    "{ placeholder: '1234-5678-9012-3456' }",
+  ]);
+  assertFinds("credit_card", [
+    "«1111 1111 1111 1111», «4242 4242 4242 4241», «1111 2222 3333 4444», «1290-1289-1288-1287»",
+    "card «1290 1289 1288 1287»",
+    "«4821 4822 4830 4833»",
+    "for n in «4111 1111 1111 1111»; do",
+    '<input placeholder="Card" value="«1234 5678 9012 3456»">',
+  ]);
+});
+
+Deno.test("a heading counts in an aligned table whose index has none", () => {
+  const frame = (name, cell) =>
+    [`${name.padStart(20)}  total`, ...[8, 9, 10].map((n) => `${String(n).padEnd(4)}${cell}    9.5`)].join("\n");
+  const ids = frame("order_id", "4111111111111111");
+  assertClean([
+    ids,
+    JSON.stringify({ stdout: ids }),
+    `>>> df\n${ids.replace("\n", "\nrow\n")}`,
+    "            barcode\n0  4111111111111111",
+    "    order_id          total\n    4111111111111111  9.5",
+  ]);
+  assertFinds("credit_card", [
+    frame("paid_with", "«4111111111111111»"),
+    "   order_id           paid_by\n0         7  «4111111111111111»",
+    "            paid_by  order_id\n0  «4111111111111111»         7",
+  ]);
+  assertFinds("phone", ["  name       phone\n0  Ana  «4155550132»"]);
+});
+
 Deno.test("IP addresses and national ids are found only when named", () => {
   const FOUND = {
     ip_address: [
