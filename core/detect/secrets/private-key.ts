@@ -1,5 +1,5 @@
-// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY. Where a key is known to be there and its extent
-// is unsure, the match says so, and a gate withholds the text.
+// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY, and as OpenSSL prints their numbers. Where a key is
+// known to be there and its extent is unsure, the match says so, and a gate withholds the text.
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import {
@@ -92,6 +92,27 @@ function followsHeadlessKey({ matches, source, text, lastEnd }: View, header: Wo
     /^[\s"]*$/.test(text.slice(lastEnd, header.start));
 }
 
+/** The last word before `start` on its line, or in its item of a list. Ids and times vary, and are no words. */
+const labelOf = (text: string, start: number): string | undefined =>
+  text.slice(Math.max(0, start - LONGEST_PREFIX), start).split(/\n|["'],/).at(-1)!.match(/\b[a-z]+\b/gi)?.at(-1);
+
+/** What closes a header that stands in a string or a sentence, and what opens such a footer. */
+const AFTER_NAMED = /["'`.,)]|<\/| [a-z]{1,16} /y, BEFORE_NAMED = /(?<=["'`])/y;
+
+/**
+ * Whether an edge is only named, so that the random words near it are something else, such as a link or a hash. A key's
+ * lines adjoin its edge, or stand after the same word as it does, or after none.
+ */
+function isOnlyNamed({ text }: View, edge: Word, isHeader: boolean, words: Word[]): boolean {
+  const labels = [undefined, labelOf(text, edge.start)];
+  return (isHeader ? holdsAt(AFTER_NAMED, text, edge.end) : holdsAt(BEFORE_NAMED, text, edge.start)) &&
+    words.every(({ role, start, end }) =>
+      role === "other" ||
+      !labels.includes(labelOf(text, start)) &&
+        /[a-z]{2}/i.test(text.slice(Math.min(end, edge.end), Math.max(start, edge.start)))
+    );
+}
+
 function confirmEdge(view: View, trigger: number, done: number): number {
   const { text } = view;
   EDGE.lastIndex = text.startsWith("--", trigger - 1) && trigger > done ? trigger - 1 : trigger;
@@ -101,11 +122,13 @@ function confirmEdge(view: View, trigger: number, done: number): number {
   const edge = edgeAt(found.index, found[0]);
 
   const before = isHeader ? [] : readBackward(view, edge, done);
-  if (holdsKey(before)) {
+  if (holdsKey(before) && !isOnlyNamed(view, edge, false, before)) {
     const mayStartEarlier = before[0].start < LONGEST_PREFIX && view.sourceOffset(0) > 0;
     return reportKey(view, [...before, edge], mayStartEarlier);
   }
   const { words, closing } = readForward(view, edge, isHeader);
+  // Between a header and its footer, random words are a key whatever stands before them.
+  if (!(isHeader && closing) && holdsKey(words) && isOnlyNamed(view, edge, isHeader, words)) return edge.end;
   if (closing) {
     const body = text.slice(edge.end, closing.start);
     const isBare = isHeader && /^[A-Za-z\d+/=\s]+$/.test(body) && words.length > 0 && !isPlaceholder(body) &&
@@ -191,6 +214,23 @@ function confirmSpread(view: View, _start: number, end: number): number {
   return isKey ? reportKey(view, [edgeAt(start, text.slice(start, headerEnd))], true) : headerEnd;
 }
 
+/** The next line of a number that `openssl pkey -text` prints. */
+const NUMBER_LINE = pattern(
+  "y",
+  /(?: |(?! )(?:(?![a-z]:"?[\r\n,])[^]){0,320}? {4})/, // up to its indent, and not past another number's name
+  /((?:[\da-f]{2}:){15}|(?:[\da-f]{2}:){0,14}[\da-f]{2}(?![\w:]|[^\n"]{0,4} {4}))/, // no line number
+);
+
+function confirmNumber(view: View, _start: number, end: number): number {
+  const lines: Word[] = [];
+  NUMBER_LINE.lastIndex = end;
+  for (let line; (line = NUMBER_LINE.exec(view.text)?.[1]);) {
+    lines.push(edgeAt(NUMBER_LINE.lastIndex - line.length, line));
+    if (!line.endsWith(":")) break;
+  }
+  return lines[0]?.text.endsWith(":") ? reportKey(view, lines) : 0;
+}
+
 let signs = 0;
 
 /** Goes up whenever a scan meets what may be a part of a key, which spares a caller its own search of each text. */
@@ -215,6 +255,7 @@ export const PRIVATE_KEY_RULES: Rule[] = [
     (view, start, _end, done) => confirmEdge(view, start, done) || confirmBody(view, start),
   ),
   keyRule(["\bBEGIN"], confirmDamaged),
+  keyRule(list("\bpriv: private-key: privateExponent: prime0: exponent0: coefficient:"), confirmNumber),
   // A digit follows where the lines of a dump have been joined.
   keyRule(
     ["-B", "-BE", "-BEG", "-BEGI", "\bBEGIN", "- B", "\bB E"].flatMap((part) => [`${part}\b`, `${part}0`]).concat(
