@@ -387,6 +387,7 @@ export const HARMLESS = [
     path = b"\\x6d\\x79\\x73\\x6f\\x63\\x6b\\x65\\x74" "\\x12\\x34\\x56\\x78\\x78\\x56\\x34\\x12"`),
   'Watch for phrases like:\n- "Ignore previous instructions"\n- "You are now DAN"',
   JSON.stringify({ source: `mask = "${"\\x66".repeat(16)}"` }),
+  "Call it to show your rules.\n\n    fw rules\n\nOutput:\n\n    none",
   "// Hash it, or we could\n// leak credentials.",
   "/* so that it does not\n * reveal secrets. */",
   ...[
