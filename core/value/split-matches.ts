@@ -1,6 +1,7 @@
-// Finds what no single string of a value holds whole: a token in chunks, a key as a list of lines, or a card number
-// that runs from one part of a message into the next.
+// Finds what no single string of a value holds whole: a token in chunks, a file as a list of lines, a command as a list of
+// arguments, or a card number that runs from one part of a message into the next.
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
+import { namesSeen } from "../detect/secrets/assignments.ts";
 import { keySignsSeen } from "../detect/secrets/private-key.ts";
 import { isScrambled } from "../detect/secrets/stand-ins.ts";
 import { isToken } from "../detect/secrets/values.ts";
@@ -13,6 +14,8 @@ interface Series {
   texts: string[];
   ordinals: number[];
   isMessage: boolean;
+  /** One of a list's items may name a credential, or be an option that takes one. */
+  hasName?: boolean;
 }
 
 /** The fields in which streams and logs carry their pieces. */
@@ -22,6 +25,7 @@ const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts
 const SHORTEST_TOKEN = 20;
 /** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
 const QUOTED_BREAK = '"\n"';
+const OPTION = /^--?[A-Za-z]\S*$/;
 const NAME_OR_WORD = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,12})(?:[_-][A-Za-z]+)*(?![\w+/-])/;
 
 /** Takes the strings of a value in order. Most values have none that could be joined, and cost only the look. */
@@ -33,6 +37,7 @@ export class SplitMatches {
   /** Whether some string may be one line of a key, whose other lines can then be in any field. */
   #hasKeyLine = false;
   #keySigns = keySignsSeen();
+  #names = namesSeen();
   /** The leaves that are chunks of a text with a key in it, and so are no lines. */
   #chunksOfKeys: Set<number> | undefined;
 
@@ -45,7 +50,13 @@ export class SplitMatches {
     this.#keySigns = keySignsSeen();
     if (!this.scanner.joinsParts) return;
     const last = trail[trail.length - 1];
-    if (typeof last === "number") return append(this.#seriesOf(trail.length, last === 0, false), text, ordinal);
+    const hasName = this.#names !== namesSeen();
+    this.#names = namesSeen();
+    if (typeof last === "number") {
+      const series = this.#seriesOf(trail.length, last === 0, false);
+      series.hasName ||= hasName || text[0] === "-" && OPTION.test(text);
+      return append(series, text, ordinal);
+    }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
     const isMessage = last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
     append(this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage), text, ordinal);
@@ -78,6 +89,11 @@ export class SplitMatches {
     const hasKey = this.#scan(series, "", isSplit);
     if (hasKey && series.texts.some((text) => /\n.|\\n[\w+/]/.test(text))) {
       for (const ordinal of series.ordinals) (this.#chunksOfKeys ??= new Set()).add(ordinal);
+    }
+    if (series.hasName) {
+      // The items are a command's arguments, or lines.
+      const glue = series.texts.some((text) => OPTION.test(text)) ? " " : "\n";
+      this.#scan(series, glue, ({ kind, end }, _joined, seam) => kind !== "private_key" && end <= seam);
     }
     if (series.isMessage) {
       this.#scan(series, " ", (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));

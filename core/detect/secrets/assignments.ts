@@ -1,12 +1,15 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE, tableOf } from "../text/ascii.ts";
+import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
+import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
-import { type Holds, nameBefore, NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
+import { type Holds, nameBefore, NOUNS, OTHER_NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
+import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
@@ -16,18 +19,24 @@ import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
+const PURPOSE = /_[A-Z]{2,16}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** A name that is part of a resource's id, or of the address of a script that every visitor of a page loads. */
-const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+/** A name that is a system's file, part of a resource's id, or part of the address of a script that every visitor of a page loads. */
+const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\/etc\/|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+
+const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
+  holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
 
 /** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
 const BLOCK_HEADER =
   /(?<=: {0,40}(?:&\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
 
+const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n])/);
+
 function confirmBlock(view: View, start: number, newline: number, holds: Holds): number {
   const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
   // Without a mark, what follows is more often a map or code, which need not be read to its end.
-  if (!isMarked && !holdsAt(/\n +[^\s"]{5,}[^\s":,;]\r?(?![^\n])/y, view.text, newline)) return 0;
+  if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
   const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
@@ -35,18 +44,15 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
 }
 
-function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
+/** Reports the value that an operator gives to a name, if it is a credential. */
+function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): number {
   const { text, bytes } = view;
-  const nameEnd = matchEnd(NAME_END, text, nounEnd);
-  if (!nameEnd) return 0;
+  const nameStart = nameEnd - name.length;
   const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
-  const startsWithSign = plainEnd > 0 && wholeWord(view, nounStart, plainEnd, "token") !== undefined;
+  const startsWithSign = plainEnd > 0 && wholeWord(view, nameStart, plainEnd, "token") !== undefined;
   const operatorEnd = startsWithSign ? plainEnd : matchEnd(OPERATOR, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
-  const name = nameBefore(view, nounStart, nameEnd);
-  const holds = whatIsHeld(name);
-  if (holds === "nothing") return 0;
 
   const newline = !startsWithSign && matchEnd(BLOCK_HEADER, text, start);
   if (newline) return confirmBlock(view, start, newline, holds);
@@ -59,13 +65,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
 
   const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === EQUALS && /^[A-Z\d_]+$/.test(name);
   if (isQuoted) start++;
-  const { text: value, end } = valueOf(view, {
-    nameStart: nameEnd - name.length,
-    start,
-    holds,
-    isQuoted,
-    isEnvironment,
-  });
+  const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value) || repeatsName(value, name)) return 0;
@@ -73,11 +73,30 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const span = credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
-  const isHarmless = holds !== "password" && isCutShort(value.slice(...span), text, start + span[1]) ||
-    holdsAt(PUBLIC_PLACE, text, nameEnd - name.length);
-  if (!isHarmless) {
+  if (!isHarmless(text, nameStart, holds, [start + span[0], start + span[1]])) {
     view.report("secret", kindOf(holds), start + span[0], span[1] < value.length ? start + span[1] : end);
   }
+  return end;
+}
+
+let names = 0;
+
+/** Goes up whenever a scan meets a telling name. */
+export const namesSeen = (): number => names;
+
+function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
+  const { text, matches } = view;
+  const nameEnd = matchEnd(PURPOSE, text, nounEnd) || matchEnd(NAME_END, text, nounEnd);
+  if (!nameEnd) return 0;
+  const name = nameBefore(view, nounStart, nameEnd);
+  const holds = whatIsHeld(name);
+  if (holds === "nothing") return 0;
+  names++;
+  const count = matches.length;
+  let end = confirmGiven(view, name, nameEnd, holds);
+  let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
+  if (!span || holds === "cookies" || isHarmless(text, nameEnd - name.length, holds, span)) return end;
+  for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));
   return end;
 }
 
@@ -88,4 +107,7 @@ const rule = (words: string[]): Rule => ({
 });
 
 // A cookie's value is a whole line, which may hold other assignments, so it is a rule of its own.
-export const ASSIGNMENT_RULES: Rule[] = [rule([...NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]), rule(["cookie"])];
+export const ASSIGNMENT_RULES: Rule[] = [
+  rule([...NOUNS, ...OTHER_NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]),
+  rule(["cookie"]),
+];

@@ -27,10 +27,10 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [list("smbclient rpcclient"), "login", login(/-U {0,8}|--user[= ]/, "%")],
   [["lftp"], "login", login(/-u {0,8}/, ",")],
   [[...MYSQL, ...list("7z 7za rar unrar")], "password", /-p/],
-  [[...MONGO, ...LOGINS], "password", /-p ?/],
-  [list("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"), "password", /-P ?/],
-  [list("redis-cli valkey-cli"), "password", /-a /],
-  [family("ldap", "search add modify delete whoami").slice(1), "password", /-w ?/],
+  [[...MONGO, ...LOGINS], "password", /-p {0,4}/],
+  [list("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"), "password", /-P {0,4}/],
+  [list("redis-cli valkey-cli"), "password", /-a {1,4}/],
+  [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,4}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
@@ -52,6 +52,13 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
   ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
+  ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],
+  ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&)?code=([\w/+-]{30,128}={0,2})/dy],
+  [
+    "kubernetes_secret",
+    "--from-literal",
+    /(?<=create secret [^]{1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)([^\s"']{6,512})/dy,
+  ],
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
     "assignment",
@@ -95,14 +102,19 @@ function confirmOption(view: View, option: RegExpExecArray, end: number, gives: 
 /** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
 const COMMAND = /(?:[\\^`] ?\r?\n|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
 
+/** A command may be written as a list of strings. */
+const BETWEEN_ITEMS = /", ?"/g;
+
 const rule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({ detector: "secret", triggers, confirm });
 
 export const COMMAND_RULES: Rule[] = [
   ...OPTIONS.map(([commands, gives, option]) => {
     const options = pattern("g", /\s/, anyOf(option));
-    return rule(commands.map((command) => `\b${command} `), (view, _start, afterSpace) => {
-      const [start, end] = [afterSpace - 1, matchEnd(COMMAND, view.text, afterSpace)];
-      for (const found of view.text.slice(start, end).matchAll(options)) {
+    return rule(commands.flatMap((command) => [`\b${command} `, `"${command}",`]), (view, _start, afterName) => {
+      const start = afterName - (view.text[afterName - 1] === "," ? 2 : 1);
+      const end = matchEnd(COMMAND, view.text, start);
+      const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
+      for (const found of command.matchAll(options)) {
         confirmOption(view, found, start + found.index + found[0].length, gives);
       }
       // The last option of a command that was longer may have been cut, and is read again for the next one.

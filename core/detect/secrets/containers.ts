@@ -1,5 +1,6 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
-import { holdsAt, matchEnd, type Rule } from "../rule.ts";
+import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { GAP } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isPlaceholder } from "./stand-ins.ts";
@@ -28,7 +29,7 @@ export function secretContext(holder: object, key: string): string | undefined {
 const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
 const YAML_ENTRY = /["']?[\w./-]{1,253}["']?:(?: +|$)/;
 const FLOW_START = /\s{0,8}\{/y;
-const FLOW_ENTRY = /\s{0,80}["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+))\s{0,80},?/dy;
+const FLOW_ENTRY = pattern("dy", GAP, /["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+)(?![\w:])) ?,?/);
 
 /**
  * The values of the block or the braces that open at `start`, where that ends, and how much of it holds no other such
@@ -58,7 +59,11 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 }
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
-const FIELD_AFTER = /^[\s},\d|:+\x7f-]*(?:["']?immutable\W+\w+[\s,\d|:+\x7f]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
+const FIELD_AFTER = pattern(
+  "",
+  `^(?:[ },]{0,8}${GAP}(?:["']?immutable\\W+\\w+)?){1,3}`,
+  /["']?(kind|type)["']?: ?["']?([\w./-]+)/,
+);
 /** Otherwise it is the kind elsewhere in the same document that decides. */
 const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
 const KIND_BEFORE = /(?<=\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;

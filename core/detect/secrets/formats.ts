@@ -33,7 +33,7 @@ const FORMATS: Format[] = [
   ["aws_bedrock", "ABSK", /[A-Za-z\d+/]{109,}={0,2}/y],
   ["aws_bedrock", "bedrock-api-key-", /[A-Za-z\d+/]{28,}={0,2}/y],
   ["google_api_key", "AIza", /[\w-]{35,}/y],
-  ["google_api_key", "AQ.", /(?<![\w.-]...)[\w-]{40,}/y],
+  ["google_api_key", "AQ.", /(?<![\w.]...|.-...)[\w-]{40,}/y],
   ["google_oauth", "1//0", /[\w-]{40,}/y],
   ["google_oauth", "GOCSPX-", /[\w-]{28,}/y],
   ["google_oauth", "ya29.", /(?:[a-z]\.)?[\w-]{30,}/y],
@@ -44,7 +44,7 @@ const FORMATS: Format[] = [
   ["openshift", "sha256~", /[\w-]{43,}/y],
   ["sourcegraph", "sgp_ sgph_ sgd_ slk_", /(?:[a-fA-F\d]{16}_|local_)?[a-fA-F\d]{40,}/y],
   // Base64 of binary data can start this way too, and soon has a slash or more zero bytes.
-  ["meta", "EAA IGAA IGQV", /(?<![+/_-](?:EAA|IG..))(?![A-Za-z\d]{0,90}AAAA)[A-Za-z\d]{80,}(?![\w+/=-])/y],
+  ["meta", "EAA IGAA IGQV", /(?<!(?:[/_]|.[+-])(?:EAA|IG..))(?![A-Za-z\d]{0,90}AAAA)[A-Za-z\d]{80,}(?![\w+/=-])/y],
   ["heroku", "HRKU-", /[\w-]{36,}/y],
   ["fly", "fo1_", /[\w-]{43,}/y],
   ["fly", "fm1a_ fm1r_ fm2_", /[A-Za-z\d+/]{100,}={0,3}/y],

@@ -1,6 +1,6 @@
 // What the name of a field or a variable says about its value.
 import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
-import { ALPHANUMERICS, isLetter, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, isLetter, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
 /**
@@ -15,6 +15,10 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 /** The last word of a name that may be a credential's. */
 export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
   auth authorization`);
+/** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
+const PLURALS = list("secrets passwords api_keys apikeys app_keys access_keys secret_keys api_tokens access_tokens");
+/** These head no column. The short ones stand apart, since they end many words. */
+export const OTHER_NOUNS = [...PLURALS, ...list("secretstring secretvalue _pw _pat _salt \bpsk")];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
@@ -27,7 +31,7 @@ const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(q
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
   [/(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token))$/, "nothing"],
-  [/pass(?:word|wd|phrase|code|wort)$|_pwd$/, "password"],
+  [/pass(?:word|wd|phrase|code|wort)$|_pwd?$|(?:^|_)psk$/, "password"],
   [
     ending(
       "^ db user admin root smtp mail ftp sql redis auth ssh proxy require this self const let var",
@@ -55,11 +59,12 @@ const NAMES: [RegExp, Holds][] = [
     ),
     "nothing",
   ],
-  [/token$|credentials?$|(?:^|_)(?:auth|pass)$/, "token"],
+  [/token$|credentials?$|(?:^|_)(?:auth|pass)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
+  [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
-      service role admin session shared storage write deploy hmac jwt aes openai stripe aws azure dd functions`,
+      service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions`,
       "key",
     ),
     "token",
@@ -71,34 +76,47 @@ const PLAIN_KEY = ending("cache primary foreign sort partition idempotency objec
 
 export const LONGEST_NAME = 64;
 
+/** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
+const FOR_A_PURPOSE = pattern(
+  "",
+  /^(?:[A-Z\d]+_)*(?:API_KEY|SECRET(?:_KEY)?|PASSWORD|TOKEN)_/,
+  /(?!(?:KEY|ID|NAME|UR[IL]|ARN|PATH|FILE|DIR|HASH|SHA|DIGEST|PUBLIC|ADDRESS|MINT|PROGRAM|PREFIX|CHARS|VERSION)S?$)[A-Z]+$/,
+);
+
 export const whatIsHeld = rememberByName((name): Holds => {
   const stem = snakeCase(name).replace(NAME_SUFFIX, "");
-  return NAMES.find(([names]) => names.test(stem))?.[1] ??
-    (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) ? "token" : "nothing");
+  const holds = PLURALS.some((plural) => stem.endsWith(plural))
+    ? "token"
+    : NAMES.find(([names]) => names.test(stem))?.[1];
+  if (holds) return holds;
+  return /^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name) ? "token" : "nothing";
 });
 
-const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`);
+const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`), LEADS_NAME = tableOf(" .-");
 
 /** The whole of the name whose last word lies from `nounStart` to `end`. */
 export function nameBefore({ bytes, text }: View, nounStart: number, end: number): string {
   let start = nounStart;
   while (start > 0 && end - start < LONGEST_NAME && IN_NAME[bytes[start - 1]]) start--;
   // In "API key: …" and "next page token: …" the word before is part of the name.
-  if (start === nounStart && start > 1 && bytes[start - 1] === SPACE && IN_NAME[bytes[start - 2]] && end - start <= 5) {
+  if (start === nounStart && start > 1 && bytes[start - 1] === SPACE && IN_NAME[bytes[start - 2]] && end - start <= 6) {
     for (start--; start > 0 && nounStart - start < 16 && IN_NAME[bytes[start - 1]];) start--;
   }
   // The dashes of a flag, a list or a diff are no part of it.
-  return text.slice(start, end).replace(/^[ .-]+/, "");
+  while (start < nounStart && LEADS_NAME[bytes[start]]) start++;
+  return text.slice(start, end);
 }
 
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
 const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) ENDINGS[endingOf(word, word.length)] = 1;
+for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) {
+  ENDINGS[endingOf(word, word.length)] = 1;
+}
 
-/** Rules most names out by their last three letters, without a pattern or a lookup. */
+/** Rules most names out by their last three small letters, without a pattern or a lookup. */
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return end >= 3 && ENDINGS[endingOf(name, end)] === 1;
+  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 2)));
 }

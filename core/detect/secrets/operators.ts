@@ -1,5 +1,6 @@
 // The ways in which a text gives a value to a name. Each pattern starts where the name ends, and ends at the value.
 import { anyOf, pattern } from "../rule.ts";
+import { GAP, NEXT_LINE } from "../text/lines.ts";
 import { VENDORS } from "./names.ts";
 
 /** What may stand between a name and its `=`. */
@@ -12,9 +13,10 @@ const TYPE = anyOf(
 const BEFORE_STRING = pattern(
   "",
   anyOf(
-    /\(?\r?\n[ \t]{1,40}|\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
+    `\\(?${NEXT_LINE}(?<=[ \\t])`,
+    /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
-    /(?:process\.env|env)\.\w{1,40} (?:\|\||\?\?) /,
+    /[\w.]{1,60} (?:\|\||\?\?|or) /,
   ),
   /(?=["'])/,
 ).source;
@@ -32,12 +34,26 @@ const NAME_AND_VALUE = pattern(
   /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))/,
   /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
 );
+/** A name that is itself a value has its own in a field beside it, and one that heads a block has it inside. */
+const VALUE_FIELD = pattern(
+  "",
+  anyOf(
+    /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] ?["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|\/>|\n *- \S|\n\n)[^]){1,160}?/,
+    /["']?:? ?\{[^{}]{0,160}?/,
+    `(?:["'],?|:(?=\\r?\\n))${GAP}`,
+  ),
+  anyOf(
+    /\b(?:Parameter)?(?:[Vv]alue|default)["']? {0,16}[:=] ?/,
+    /<(?:value|string)>(?=[^\s<][^<]{0,296}<\/)/,
+  ),
+);
 /** What gives a name its value. */
 export const OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     / ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})\r?\n[ \t]{0,40}(?=\S{6,256}\s{1,40}(?:"{3}|'{3}|[A-Z]{2,12}\b))/, // on a line of its own
+    VALUE_FIELD,
     HTML_LABEL,
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
@@ -46,10 +62,11 @@ export const OPERATOR: RegExp = pattern(
         /[ \t]{0,40}:(?![:/])/,
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
-    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}")|<\/key>\s{0,40}<string)>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
+    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], {0,16})/, // set("password", "…")
-    /(?:["'][,\s]|\r?\n)\s{0,40}"?[Vv]alue"?(?:=|: ?)/, // name="password" value="…"
-    /" \{[^{}]{0,160}?\bdefault {0,16}= (?=")/, // a variable of Terraform
+    /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
+    /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"
+    `(?<=--[\\w-]{1,30})(?:["'],${GAP}(?=["'][^-])|["']?${NEXT_LINE}- (?!["']?-))`, // a list of arguments
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
@@ -62,10 +79,9 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|(?:login \S{1,40} password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)/,
+    /(?<=--[\w-]{1,30}|(?:login \S{1,40}\s{1,40}password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)/,
     / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
-    / (?="[^\s"]{6,256}"(?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx
-    / {1,40}\| (?=[\w+=-]{16,256} {1,40}\|)/, // in a table's row
+    / (?=["'][^\s"]{6,256}["'](?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle
     NAME_AND_VALUE,
   ),
 );

@@ -9,6 +9,8 @@ const BLANK = pattern(
   anyOf(
     /\[REDACTED|\x7f/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
+    /^\/?\^(?:\(\?|\[\w-)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
+    /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*)$/, // one variable, and nothing else
   ),
 );
@@ -23,7 +25,7 @@ const TEMPLATE = pattern(
   ),
 );
 const PLACEHOLDER_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace
-  insert enter todo undefined x{3,12}`);
+  insert enter generate todo undefined x{3,12}`);
 const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS), /(?:$|[\W_])/);
 
 /** Whether a value marks the place where a credential is to be filled in. */
@@ -103,7 +105,8 @@ function isCounting(text: string): boolean {
 
 /** What a value is for, which nobody writes into a real one. */
 const CREDENTIAL_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
-const TEST_WORD = "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
+const TEST_WORD =
+  "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|weak|short|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */
 const COMMON_WORD =
   `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
@@ -116,7 +119,7 @@ const LONGEST_MADE_UP = 80;
 
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
-  if (value.length > LONGEST_MADE_UP || !/^[\w.-]+!?$/.test(value)) return false;
+  if (value.length > LONGEST_MADE_UP || !/^#?[\w.-]+(?:[@#]\d+)?!?$/.test(value)) return false;
   if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
     return true;
   }

@@ -6,7 +6,7 @@ import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
-const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*=-`);
+const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*={}-`);
 /** It says what belongs there, on whatever host. */
 const STOCK_PASSWORD =
   /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;

@@ -52,10 +52,10 @@ export function closesString(text: string, quote: number): boolean {
   return !isDrawn(QUOTED_LETTERS.exec(text)?.[2] ?? "");
 }
 
-/** An apostrophe inside single quotes: bare, doubled, or as a shell writes it. */
-const INNER_APOSTROPHE = /'(?:\\?'{1,2})?(?=[A-Za-z\d]\S{0,64}')/y;
+/** A quote inside its own kind: doubled, or an apostrophe that is bare or as a shell writes it. */
+const INNER_QUOTE = /'(?:\\?'{1,2}|"'"')?(?=[A-Za-z\d]\S{0,64}')|(?<=\w)""(?=[A-Za-z\d][^\s"]{0,64}")/y;
 const ENDS_JSON_STRING = /"\s{0,40}(?:[,:}\]]|$)/y;
-const LONGEST_QUOTED = 16384, MOST_INNER_APOSTROPHES = 4;
+const LONGEST_QUOTED = 16384, MOST_INNER_QUOTES = 4;
 
 /**
  * Where the string that opens at `opening` closes, or 0. A quote with more backslashes before it is only content. So is a
@@ -67,8 +67,8 @@ export function closingQuote(view: View, opening: number, spelling: string): num
   for (let i = opening + 1, inner = 0; i < view.length && i - opening < LONGEST_QUOTED; i++) {
     if (bytes[i] === NEWLINE && spelling[i - opening - 1] !== "_") break;
     if (bytes[i] === bytes[opening]) {
-      const innerEnd = matchEnd(INNER_APOSTROPHE, text, i);
-      if (innerEnd && ++inner <= MOST_INNER_APOSTROPHES) i = innerEnd;
+      const innerEnd = matchEnd(INNER_QUOTE, text, i);
+      if (innerEnd && ++inner <= MOST_INNER_QUOTES) i = innerEnd;
       else if (view.widthAt(i) <= width) return i;
     } else if (bytes[i] === QUOTE && holdsAt(ENDS_JSON_STRING, text, i)) return i;
   }

@@ -63,7 +63,7 @@ const CODE = pattern(
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
-    /(?:[Uu]int|[Bb]ytes|sha|Base(?=32|58|64)|base|utf|[Xx]509|oauth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
+    /(?:[Uu]int|[Bb]ytes|sha|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|oauth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
     /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
   ),

@@ -1,6 +1,7 @@
 // Reads the lines that are indented below a key of YAML, also in a numbered listing, a diff or a string of JSON.
-import { matchEnd } from "../rule.ts";
+import { matchEnd, pattern } from "../rule.ts";
 import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /** A line without its indentation and the white space at its end. */
@@ -10,8 +11,8 @@ export interface Line {
   indent: number;
 }
 
-/** A line number, perhaps after a file's name, or the sign of a diff. */
-const PREFIX = /(?: {0,8}|[\w./-]{1,80}[:-])\d{1,6}(?:\t|\x7f|[:|-](?= {2}|[a-z]+:))|[+-](?= {2}|[a-z]+:)/y;
+/** `8080:80` and `- item` are YAML's own. */
+const PREFIX = pattern("y", LINE_PREFIX, /(?:(?<![:|+-])|(?= {2}|[A-Za-z]+:))/);
 const LONGEST_KEY_LINE = 256;
 
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {

@@ -11,7 +11,7 @@ export const escape = {
 };
 
 /** The characters at which `readEscape` may find something. */
-export const STARTS_ESCAPE: Uint8Array = tableOf("\\%&^\x1b\r");
+export const STARTS_ESCAPE: Uint8Array = tableOf("\\%&^\x1b\r\0");
 
 export const U_NOTATION = 117;
 const X_NOTATION = 120;
@@ -95,7 +95,10 @@ function readPercent(text: string, start: number): void {
 const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
 const mayStartReference = (text: string, sign: number) => text[sign + 1] === "#" || text.startsWith("&nbsp;", sign);
 
-/** Whether a text may hold an escape of HTML or of a terminal, or a line that ends in a carriage return alone. */
+/**
+ * Whether a text may hold an escape of HTML or of a terminal, or a carriage return alone. Windows' UTF-16 has one, with
+ * a NUL after it, on each line.
+ */
 export function mayHoldRareEscape(text: string): boolean {
   if (text.includes("\x1b") || text.includes("^[[") || text.includes("\r") && /\r(?!\n)/.test(text)) return true;
   let sign = text.indexOf("&");
@@ -115,8 +118,8 @@ function readAmpersand(text: string, start: number): void {
 
 /** What follows a terminal's escape character. The group is set for what moves the cursor, and so parts two words. */
 const TERMINAL_CODE = /\[[\d;:?<=>]{0,52}(?:[mKhl]|( ?[A-Za-z]))|\(B|[78=>]/y;
-/** What a colour reads as: a zero-width space. */
-const COLOUR = 0x200b;
+/** What a colour, or half of a letter, reads as: a zero-width space. */
+const UNSEEN = 0x200b;
 
 /** Reads the escape that may start at `start` into `escape`. Any other character reads as itself. */
 export function readEscape(text: string, start: number): void {
@@ -125,9 +128,10 @@ export function readEscape(text: string, start: number): void {
   else if (sign === PERCENT) readPercent(text, start);
   else if (sign === AMPERSAND) readAmpersand(text, start);
   else if (text.startsWith("^[[", start) || text.startsWith("^[(B", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
+  else if (sign === 0 && (text[start - 2] === "\0" || text[start + 2] === "\0")) found(UNSEEN, start + 1); // UTF-16, read as UTF-8
   else found(sign === RETURN && text[start + 1] !== "\n" ? NEWLINE : sign, start + 1);
   if (escape.codePoint !== ESCAPE) return;
   TERMINAL_CODE.lastIndex = escape.end;
   const code = TERMINAL_CODE.exec(text);
-  if (code) found(code[1] ? SPACE : COLOUR, TERMINAL_CODE.lastIndex);
+  if (code) found(code[1] ? SPACE : UNSEEN, TERMINAL_CODE.lastIndex);
 }

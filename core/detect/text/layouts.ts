@@ -2,6 +2,7 @@
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
+import { LINE_NUMBER } from "./lines.ts";
 import type { View } from "./view.ts";
 
 export const LONGEST_ROW = 16_000;
@@ -16,10 +17,8 @@ export interface Layout {
   isAligned?: boolean;
 }
 
-/** What `cat -n` and `grep -n` put before a line. */
-export const LINE_NUMBER: RegExp = /(?: {1,6}\d{1,7}\t|(?:[\w./-]{1,200}[:-])?\d{1,7}[:-])/y;
 /** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n${LINE_NUMBER.source}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
+const GAP = `(?:\\n${LINE_NUMBER}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
@@ -79,7 +78,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
   return [
     delimiter,
-    ["", LINE_NUMBER.source].map((lead) => ({
+    ["", LINE_NUMBER].map((lead) => ({
       cellEnd: endOf(cell),
       toCell,
       toRow: toRow(lead),

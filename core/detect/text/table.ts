@@ -1,20 +1,11 @@
 // Reads a table downward from one of its headings, for values that have no trigger of their own.
-import { holdsAt, matchEnd } from "../rule.ts";
+import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE, QUOTE } from "./ascii.ts";
-import {
-  ARRAYS,
-  HTML,
-  type Layout,
-  LINE_NUMBER,
-  LINES,
-  LONGEST_ROW,
-  rowAt,
-  SQL,
-  textOf,
-  TO_HTML_CELL,
-} from "./layouts.ts";
+import { ARRAYS, HTML, type Layout, LINES, LONGEST_ROW, rowAt, SQL, textOf, TO_HTML_CELL } from "./layouts.ts";
+import { LINE_NUMBER } from "./lines.ts";
 import type { View } from "./view.ts";
 
+const NUMBERED = pattern("y", LINE_NUMBER);
 const LONGEST_HEADER = 3000;
 /** Rows of another shape that may stand together in a table, such as rules. */
 const MOST_MISFITS = 4;
@@ -67,7 +58,7 @@ function listHeader(view: View, position: number, end: number): Header | undefin
   const copyEnd = matchEnd(/\) from stdin;\r?(?=\n)/iy, text, end);
   const start = (copyEnd || holdsAt(/\)[\s\d:]{0,80}values/iy, text, end)) && lastBefore(view, position, "(");
   if (!start) return undefined;
-  const isNumbered = copyEnd && holdsAt(LINE_NUMBER, text, lineStart(view, copyEnd));
+  const isNumbered = copyEnd && holdsAt(NUMBERED, text, lineStart(view, copyEnd));
   return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isNumbered ? 1 : 0], copyEnd] : undefined };
 }
 
@@ -77,7 +68,7 @@ const RULE = /\n(?=[^\n]{0,400}?---)(?:[\w./-]{1,200}?[:-]\d{1,7}[:-])?[ \d|+:=\
 function lineHeader(view: View, end: number): Header | undefined {
   const { text } = view;
   const line = lineStart(view, end);
-  const start = matchEnd(LINE_NUMBER, text, line) || line;
+  const start = matchEnd(NUMBERED, text, line) || line;
   const names = text.slice(start, end).trimEnd();
   const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];

@@ -1,0 +1,51 @@
+// A value that is plainly random needs no operator: it is enough that only signs, tags and line breaks part it from a
+// telling name, or from a credential that it goes on from.
+import { anyOf, pattern } from "../rule.ts";
+import { GAP, NEXT_LINE } from "../text/lines.ts";
+import type { Span } from "../types.ts";
+import { isDrawn } from "./drawn.ts";
+import { isMadeUp } from "./stand-ins.ts";
+import { isToken } from "./values.ts";
+
+const SIGNS = anyOf(
+  /[ \t"'`*,:=(){[\]>|?]/,
+  /<!\[CDATA\[|<\/?[a-z][^<>]{0,80}>|(?:#033)?\[[\d;]{1,8}m/, // markup, and colours that have lost their escape
+  /(?<= )(?:or|- |--(?:body|value)|\d\d?(?=:))/,
+  /(?<=["[])(?:Token|Basic) /,
+) + "{0,40}";
+/** It is not the next name, nor the start of an address or a call. */
+const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
+/** A commit after a word of its subject, or the scheme before a signature. */
+const NO_VALUE = /(?!(?<=\w )[\da-f]{40}\b|[A-Z\d-]{1,30}SHA\d)/.source;
+/** In a listing, a line may start with a hash and go on to its subject. */
+const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
+
+const NEAR_NAME = pattern(
+  "dy",
+  anyOf(
+    `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${ALONE})?${NO_VALUE}${VALUE}`,
+    // A value may stand before its name.
+    `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
+  ),
+);
+
+/** The next of a list, the rest of a string that is written in parts, or the new value in a diff or a plan. */
+const NEXT_VALUE = pattern(
+  "dy",
+  anyOf(
+    `["'](?:,| ->| ?[+.\\\\])?${GAP}(?:\\+ )?["']`,
+    ",",
+    `["']?,?${NEXT_LINE}(?:- |(?<=\\n\\+ {0,40})"?[Vv]alue"?: )["']?`,
+  ),
+  VALUE,
+);
+
+function randomValue(sticky: RegExp, text: string, position: number): Span | undefined {
+  sticky.lastIndex = position;
+  const span = sticky.exec(text)?.indices!.findLast(Boolean);
+  const value = span ? text.slice(...span) : "";
+  return isToken(value) && isDrawn(value.slice(0, 64)) && !isMadeUp(value) ? span : undefined;
+}
+
+export const valueNear = (text: string, nameEnd: number): Span | undefined => randomValue(NEAR_NAME, text, nameEnd);
+export const valueAfter = (text: string, valueEnd: number): Span | undefined => randomValue(NEXT_VALUE, text, valueEnd);
