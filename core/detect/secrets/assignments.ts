@@ -21,7 +21,7 @@ const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
 const PURPOSE = /_[A-Z]{2,16}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** A name that is a system's file, part of a resource's id, or part of the address of a script that every visitor of a page loads. */
+/** The name is that of a system's file, or lies in a resource's id or the address of a page's script. */
 const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\/etc\/|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>

@@ -42,7 +42,7 @@ const NEXT_VALUE = pattern(
 
 function randomValue(sticky: RegExp, text: string, position: number): Span | undefined {
   sticky.lastIndex = position;
-  const span = sticky.exec(text)?.indices!.findLast(Boolean);
+  const span = sticky.exec(text)?.indices?.findLast(Boolean);
   const value = span ? text.slice(...span) : "";
   return isToken(value) && isDrawn(value.slice(0, 64)) && !isMadeUp(value) ? span : undefined;
 }
