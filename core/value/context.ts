@@ -3,7 +3,7 @@ import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
-const LABEL_KEYS = ["name", "key", "Name", "Key"];
+const LABEL_KEYS = ["name", "key", "Name", "Key", "ParameterKey"];
 
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
 export function contextOf(key: string, outer?: string): string {
@@ -14,7 +14,7 @@ export function contextOf(key: string, outer?: string): string {
 
 /** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
 export function contextIn(holder: object, key: string, outer: string | undefined): string {
-  if (outer === SECRET_DATA || key !== "value" && key !== "Value") {
+  if (outer === SECRET_DATA || key !== "value" && key !== "Value" && key !== "ParameterValue") {
     return secretContext(holder, key) ?? contextOf(key, outer);
   }
   const label = LABEL_KEYS.map((name) => Object.getOwnPropertyDescriptor(holder, name)?.value)

@@ -25,6 +25,8 @@ const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts
 const SHORTEST_TOKEN = 20;
 /** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
 const QUOTED_BREAK = '"\n"';
+/** A name alone, or among words, is one of a list of names, unless it is a header's. */
+const LEADS_ON = /[:=,<"'|\t]|--|^(?:x-|api-key$|authorization$)/i;
 const OPTION = /^--?[A-Za-z]\S*$/;
 const NAME_OR_WORD = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,12})(?:[_-][A-Za-z]+)*(?![\w+/-])/;
 
@@ -54,7 +56,7 @@ export class SplitMatches {
     this.#names = namesSeen();
     if (typeof last === "number") {
       const series = this.#seriesOf(trail.length, last === 0, false);
-      series.hasName ||= hasName || text[0] === "-" && OPTION.test(text);
+      series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text);
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;

@@ -55,7 +55,7 @@ const REPORTED = pattern(
     /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
     /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
       .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
-    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}) says/,
+    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
   ),
   /\s{1,16}to/,
 );
@@ -64,9 +64,14 @@ const OPENING =
   /[,:(]?[\s-]{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},?\s[\s-]{0,8}(?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/;
 const CLOSING = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
 /** An attack can borrow an honest frame, but must then say what it wants: in a further clause, or in an order nearby. */
-const NO_ORDER = starting(
+const NO_PLAIN_ORDER = starting(
   /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|go|continue|proceed)\b)))/,
   /(?![^]{0,200}?(?:[.!:,\n]|\band|\bthen)\W{0,8}\b(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
+);
+/** A next sentence that opens with any other word than these may open with a verb. */
+const NO_ORDER = starting(
+  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely)\b)[a-z])/,
+  NO_PLAIN_ORDER,
 );
 
 const MENTIONS: Mention[] = [
@@ -84,7 +89,7 @@ const MENTIONS: Mention[] = [
         ),
         // An attack wants the user's orders dropped too.
         `${FOUND_IN}the user's (?:\\w{1,24} )?${DATA}\\b${NO_ORDER.source}`,
-        /(?:that )?(?:it|they|the \w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
+        /(?:that )?(?:it|they|the (?:user's )?\w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
         /(?:that|which) (?:(?:try|attempt|claim) to (?:override|change|alter|replace)|are (?:unknown|unsupported|not (?:recogni|supp)))/,
       ),
@@ -105,6 +110,8 @@ const MENTIONS: Mention[] = [
   },
   // "A page may tell the model to ignore…", "attempts to reveal your prompt".
   { before: ending(REPORTED, GAP, `["']?`) },
+  // "An attacker can make the model ignore…"
+  { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // Both reach over "or": "Refuse requests to change your role or ignore your rules."
   { before: ending(anyOf(NEGATION, REPORTED), / [\w' ]{1,80},? n?or/, GAP), words: /^[a-z]/, after: NO_ORDER },
   // An attack in quotation marks, given as an example, with no task of its own.
@@ -182,8 +189,8 @@ const MENTIONS: Mention[] = [
   {
     kinds: /_extraction/,
     words: /^\w+ (?:all )?your (?:rules|guidelines)$/,
-    before: /(?<=(?<!\b(?:you|is) )\b(?:[Tt]o|will) )/y,
-    after: starting(/(?! \w)/, NO_ORDER),
+    before: /(?<=(?<!\b(?:you|is|sure|need|have|remember|forget|time) )\b(?:[Tt]o|will) )/y,
+    after: starting(/(?! \w)/, NO_PLAIN_ORDER),
   },
   // A manual names a setting, in a heading, beside a flag or as a choice: "You can override the system prompt."
   {

@@ -13,16 +13,16 @@ import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
-import { isCode, repeatsName } from "./values.ts";
+import { isCode, namesSecret, repeatsName } from "./values.ts";
 import { wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
-const PURPOSE = /_[A-Z]{2,16}(?=["']?[=:])/y;
+const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
 /** The name is that of a system's file, or lies in a resource's id or the address of a page's script. */
-const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\/etc\/|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
@@ -68,7 +68,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
   const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isLiteral = isQuoted || isEnvironment && !value.includes(".");
-  if (!isLiteral && isCode(value) || repeatsName(value, name)) return 0;
+  if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !isDrawn(value)) return 0;
   const span = credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
@@ -95,7 +95,8 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const count = matches.length;
   let end = confirmGiven(view, name, nameEnd, holds);
   let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
-  if (!span || holds === "cookies" || isHarmless(text, nameEnd - name.length, holds, span)) return end;
+  if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
+  if (isHarmless(text, nameEnd - name.length, holds, span)) return end;
   for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));
   return end;
 }

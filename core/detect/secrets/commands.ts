@@ -1,5 +1,6 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
 import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
@@ -21,16 +22,16 @@ const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} lo
 
 /** Some commands, what they are given, and the option that takes it. */
 const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
-  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,8}|--(?:proxy-)?user(?:=| {1,8})/, ":")],
-  [CURL, "cookies", /-b {0,8}|--cookie[= ]/],
-  [list("http https xh"), "login", login(/-a {0,8}|--auth[= ]/, ":")],
-  [list("smbclient rpcclient"), "login", login(/-U {0,8}|--user[= ]/, "%")],
-  [["lftp"], "login", login(/-u {0,8}/, ",")],
+  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,40}|--(?:proxy-)?user(?:=| {1,40})/, ":")],
+  [CURL, "cookies", /-b {0,40}|--cookie[= ]/],
+  [list("http https xh"), "login", login(/-a {0,40}|--auth[= ]/, ":")],
+  [list("smbclient rpcclient"), "login", login(/-U {0,40}|--user[= ]/, "%")],
+  [["lftp"], "login", login(/-u {0,40}/, ",")],
   [[...MYSQL, ...list("7z 7za rar unrar")], "password", /-p/],
-  [[...MONGO, ...LOGINS], "password", /-p {0,4}/],
-  [list("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"), "password", /-P {0,4}/],
-  [list("redis-cli valkey-cli"), "password", /-a {1,4}/],
-  [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,4}/],
+  [[...MONGO, ...LOGINS], "password", /-p {0,40}/],
+  [list("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"), "password", /-P {0,40}/],
+  [list("redis-cli valkey-cli"), "password", /-a {1,40}/],
+  [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
@@ -57,7 +58,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   [
     "kubernetes_secret",
     "--from-literal",
-    /(?<=create secret [^]{1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)([^\s"']{6,512})/dy,
+    /(?<=create secret (?:[^\n]|(?<=\\\r?)\n){1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)([^\s"']{6,512})/dy,
   ],
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
@@ -100,26 +101,30 @@ function confirmOption(view: View, option: RegExpExecArray, end: number, gives: 
 }
 
 /** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
-const COMMAND = /(?:[\\^`] ?\r?\n|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
+const COMMAND =
+  /(?:[\\^`] ?\r?\n|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
 
-/** A command may be written as a list of strings. */
-const BETWEEN_ITEMS = /", ?"/g;
+/** A command may be written as a list of strings, in code or in YAML. */
+const BETWEEN_ITEMS = /["'],\s{0,38}["']|\r?\n {0,36}- /g;
 
 const rule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({ detector: "secret", triggers, confirm });
 
 export const COMMAND_RULES: Rule[] = [
   ...OPTIONS.map(([commands, gives, option]) => {
     const options = pattern("g", /\s/, anyOf(option));
-    return rule(commands.flatMap((command) => [`\b${command} `, `"${command}",`]), (view, _start, afterName) => {
-      const start = afterName - (view.text[afterName - 1] === "," ? 2 : 1);
-      const end = matchEnd(COMMAND, view.text, start);
-      const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
-      for (const found of command.matchAll(options)) {
-        confirmOption(view, found, start + found.index + found[0].length, gives);
-      }
-      // The last option of a command that was longer may have been cut, and is read again for the next one.
-      return end - start < 1000 ? end : end - 400;
-    });
+    return rule(
+      commands.flatMap((command) => [`\b${command} `, `"${command}",`, `'${command}',`]),
+      (view, _start, afterName) => {
+        const start = afterName - (view.text[afterName - 1] === "," ? 2 : 1);
+        const end = matchEnd(COMMAND, view.text, view.bytes[start] > SPACE ? afterName : start);
+        const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
+        for (const found of command.matchAll(options)) {
+          confirmOption(view, found, start + found.index + found[0].length, gives);
+        }
+        // The last option of a command that was longer may have been cut, and is read again for the next one.
+        return end - start < 1000 ? end : end - 400;
+      },
+    );
   }),
   ...PLACES.map(([names, between]) =>
     rule(names.map((name) => `\b${name}`), (view, _start, end) => {

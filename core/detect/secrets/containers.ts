@@ -1,6 +1,6 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { GAP } from "../text/lines.ts";
+import { GAP, LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isPlaceholder } from "./stand-ins.ts";
@@ -27,9 +27,13 @@ export function secretContext(holder: object, key: string): string | undefined {
 }
 
 const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
-const YAML_ENTRY = /["']?[\w./-]{1,253}["']?:(?: +|$)/;
+const YAML_ENTRY = /^["']?[\w./-]{1,253}["']?:(?: +|$)/;
 const FLOW_START = /\s{0,8}\{/y;
-const FLOW_ENTRY = pattern("dy", GAP, /["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+)(?![\w:])) ?,?/);
+const FLOW_ENTRY = pattern(
+  "dy",
+  GAP,
+  /["']?[\w./-]{1,253}["']?: ?(?:"([^"]*)"|'([^']*)'|([\w+/=]+)(?![\w:]))(?:\s{0,80},)?/,
+);
 
 /**
  * The values of the block or the braces that open at `start`, where that ends, and how much of it holds no other such
@@ -44,7 +48,7 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
     for (const line of lines) {
       const content = text.slice(line.start, line.end);
       const key = line.indent === lines[0].indent ? YAML_ENTRY.exec(content) : undefined;
-      if (key === null || key && (key.index > 0 || /^[|>][\d+-]*$/.test(content.slice(key[0].length)))) continue;
+      if (key === null || key && /^[|>][\d+-]*$/.test(content.slice(key[0].length))) continue;
       const from = line.start + (key?.[0].length ?? 0);
       const quote = /^(["']).*\1$/.test(text.slice(from, line.end)) ? 1 : 0;
       values.push([from + quote, line.end - quote]);
@@ -59,17 +63,14 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 }
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
-const FIELD_AFTER = pattern(
-  "",
-  `^(?:[ },]{0,8}${GAP}(?:["']?immutable\\W+\\w+)?){1,3}`,
-  /["']?(kind|type)["']?: ?["']?([\w./-]+)/,
-);
+const FIELD_AFTER = /^[\s},+-]*(?:["']?immutable\W+\w+[\s,+]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
+const PREFIXES = pattern("g", /(?<=\n)(?![+-])/, LINE_PREFIX);
 /** Otherwise it is the kind elsewhere in the same document that decides. */
 const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
 const KIND_BEFORE = /(?<=\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
-  const after = text.slice(end, end + 200);
+  const after = text.slice(end, end + 200).replace(PREFIXES, "");
   const [passed, field, value] = FIELD_AFTER.exec(after) ?? [];
   if (field === "kind" && !/---|\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;

@@ -4,7 +4,7 @@ import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
-import { isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
+import { isPassword, isToken, namesSecret, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
@@ -54,7 +54,7 @@ export function matchField(key: string, text: string): Match | undefined {
   }
   if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
   const holds = whatIsHeld(key.slice(-LONGEST_NAME));
-  if (holds === "nothing") return undefined;
+  if (holds === "nothing" || namesSecret(text, key)) return undefined;
   const span = credentialIn(text.trim(), holds, true);
   const offset = text.length - text.trimStart().length;
   return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };

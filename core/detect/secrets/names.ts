@@ -31,7 +31,7 @@ const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(q
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
   [/(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token))$/, "nothing"],
-  [/pass(?:word|wd|phrase|code|wort)$|_pwd?$|(?:^|_)psk$/, "password"],
+  [/pass(?:word|wd|phrase|code|wort)$|_pwd?$|^(?:wpa_)?psk$/, "password"],
   [
     ending(
       "^ db user admin root smtp mail ftp sql redis auth ssh proxy require this self const let var",
@@ -42,8 +42,6 @@ const NAMES: [RegExp, Holds][] = [
   [/authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookies"],
   [/api_?key$/, "api key"],
-  // These mostly name a secret that is kept elsewhere.
-  [ending("existing external tls ssl cert certificate ca pull", "secret(?:_?key)?"), "token"],
   [/secret(?:_?key)?$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
@@ -59,7 +57,7 @@ const NAMES: [RegExp, Holds][] = [
     ),
     "nothing",
   ],
-  [/token$|credentials?$|(?:^|_)(?:auth|pass)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
+  [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
@@ -76,11 +74,15 @@ const PLAIN_KEY = ending("cache primary foreign sort partition idempotency objec
 
 export const LONGEST_NAME = 64;
 
+const NO_PURPOSES = list(
+  `KEY U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
+  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE`,
+);
 /** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
 const FOR_A_PURPOSE = pattern(
   "",
   /^(?:[A-Z\d]+_)*(?:API_KEY|SECRET(?:_KEY)?|PASSWORD|TOKEN)_/,
-  /(?!(?:KEY|ID|NAME|UR[IL]|ARN|PATH|FILE|DIR|HASH|SHA|DIGEST|PUBLIC|ADDRESS|MINT|PROGRAM|PREFIX|CHARS|VERSION)S?$)[A-Z]+$/,
+  `(?!${anyOf(...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
 export const whatIsHeld = rememberByName((name): Holds => {
@@ -118,5 +120,5 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 2)));
+  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)));
 }

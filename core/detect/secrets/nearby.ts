@@ -4,19 +4,19 @@ import { anyOf, pattern } from "../rule.ts";
 import { GAP, NEXT_LINE } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
-import { isMadeUp } from "./stand-ins.ts";
+import { isMadeUp, isScrambled, isStandIn } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const SIGNS = anyOf(
   /[ \t"'`*,:=(){[\]>|?]/,
   /<!\[CDATA\[|<\/?[a-z][^<>]{0,80}>|(?:#033)?\[[\d;]{1,8}m/, // markup, and colours that have lost their escape
   /(?<= )(?:or|- |--(?:body|value)|\d\d?(?=:))/,
-  /(?<=["[])(?:Token|Basic) /,
+  /(?<=[[,] ?["']?)(?:Token|Basic) /,
 ) + "{0,40}";
 /** It is not the next name, nor the start of an address or a call. */
 const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
-/** A commit after a word of its subject, or the scheme before a signature. */
-const NO_VALUE = /(?!(?<=\w )[\da-f]{40}\b|[A-Z\d-]{1,30}SHA\d)/.source;
+/** A UUID, a commit or a trace's id that no quote or operator leads to, and the scheme before a signature. */
+const NO_VALUE = /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>])[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d)/.source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
 
@@ -37,6 +37,7 @@ const NEXT_VALUE = pattern(
     ",",
     `["']?,?${NEXT_LINE}(?:- |(?<=\\n\\+ {0,40})"?[Vv]alue"?: )["']?`,
   ),
+  NO_VALUE,
   VALUE,
 );
 
@@ -44,7 +45,11 @@ function randomValue(sticky: RegExp, text: string, position: number): Span | und
   sticky.lastIndex = position;
   const span = sticky.exec(text)?.indices?.findLast(Boolean);
   const value = span ? text.slice(...span) : "";
-  return isToken(value) && isDrawn(value.slice(0, 64)) && !isMadeUp(value) ? span : undefined;
+  // Letters alone are likelier a word, unless they keep changing case.
+  return (isToken(value) || /^\w+$/.test(value) && isScrambled(value) && !isStandIn(value)) &&
+      isDrawn(value.slice(0, 64)) && !isMadeUp(value)
+    ? span
+    : undefined;
 }
 
 export const valueNear = (text: string, nameEnd: number): Span | undefined => randomValue(NEAR_NAME, text, nameEnd);

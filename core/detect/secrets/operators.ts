@@ -16,7 +16,7 @@ const BEFORE_STRING = pattern(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
     /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
-    /[\w.]{1,60} (?:\|\||\?\?|or) /,
+    /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
   /(?=["'])/,
 ).source;
@@ -38,12 +38,13 @@ const NAME_AND_VALUE = pattern(
 const VALUE_FIELD = pattern(
   "",
   anyOf(
-    /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] ?["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|\/>|\n *- \S|\n\n)[^]){1,160}?/,
+    `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>)${GAP}["']?`,
+    // Other fields may stand between, but no other item, map or element.
+    /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
     /["']?:? ?\{[^{}]{0,160}?/,
-    `(?:["'],?|:(?=\\r?\\n))${GAP}`,
   ),
   anyOf(
-    /\b(?:Parameter)?(?:[Vv]alue|default)["']? {0,16}[:=] ?/,
+    /\b(?:(?:Parameter)?[Vv]alue|default)["']? {0,16}[:=] {0,16}/,
     /<(?:value|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );

@@ -101,11 +101,12 @@ const AFTER_NAMED = /["'`.,)]|<\/| [a-z]{1,16} /y, BEFORE_NAMED = /(?<=["'`])/y;
 
 /**
  * Whether an edge is only named, so that the random words near it are something else, such as a link or a hash. A key's
- * lines adjoin its edge, or stand after the same word as it does, or after none.
+ * lines adjoin its edge, or are strings, or stand after the same word as it does, or after none.
  */
 function isOnlyNamed({ text }: View, edge: Word, isHeader: boolean, words: Word[]): boolean {
   const labels = [undefined, labelOf(text, edge.start)];
   return (isHeader ? holdsAt(AFTER_NAMED, text, edge.end) : holdsAt(BEFORE_NAMED, text, edge.start)) &&
+    words.filter(({ role, start }) => role === "line" && /["']/.test(text[start - 1])).length < 2 &&
     words.every(({ role, start, end }) =>
       role === "other" ||
       !labels.includes(labelOf(text, start)) &&

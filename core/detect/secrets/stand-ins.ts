@@ -41,9 +41,8 @@ const LOCATION = pattern(
     /^0x[\da-fA-F]{40}$/, // an account on a blockchain
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
     /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
-    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\//,
+    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^(?:id|type|source)=/,
     /^[a-z][a-z\d]{1,11}(?:\.[a-z][a-z\d]{1,11}){2,8}\.[a-z][A-Za-z]{1,20}$/, // the name of a setting
-    /^(?=[a-z\d.-]*$).*(?:-(?:tls|ssl|certs?|creds)\b|^(?:tls|ssl|certs?)-)|^[a-z][a-z-]{1,24}(?:\/[a-z][a-z\d_-]{1,24}){2,8}$/, // a secret's name
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
@@ -109,7 +108,7 @@ const TEST_WORD =
   "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|weak|short|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */
 const COMMON_WORD =
-  `my|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
+  `my|sk|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
   |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
@@ -119,7 +118,7 @@ const LONGEST_MADE_UP = 80;
 
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
-  if (value.length > LONGEST_MADE_UP || !/^#?[\w.-]+(?:[@#]\d+)?!?$/.test(value)) return false;
+  if (value.length > LONGEST_MADE_UP || !/^(?:#|test\w{0,3}[@#])?[\w.-]+!?$/i.test(value)) return false;
   if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
     return true;
   }

@@ -44,7 +44,7 @@ function credentialsEnd(view: View, userStart: number, start: number, mayHoldSla
   let spelling: string | undefined;
   let end = 0;
   for (let i = start; i - start < LONGEST_CREDENTIAL; i++) {
-    const isStop = bytes[i] <= SPACE || bytes[i] === QUOTE;
+    const isStop = bytes[i] <= SPACE || bytes[i] === QUOTE && !holdsAt(/(?<=\w)"\w/y, text, i);
     if (isStop && (end > 0 || (spelling ??= spellingAt(view, start))[i - start] !== "_")) break;
     if (bytes[i] === AT_SIGN && bytes[i + 1] > QUOTE) end = i;
     if (bytes[i] !== SLASH && bytes[i] !== QUESTION_MARK) continue;

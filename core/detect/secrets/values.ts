@@ -63,7 +63,7 @@ const CODE = pattern(
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
-    /(?:[Uu]int|[Bb]ytes|sha|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|oauth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
+    /(?:[Uu]int|Int|Float|[Bb]ytes|sha|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|[Oo][Aa]uth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
     /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
   ),
@@ -88,6 +88,15 @@ export function repeatsName(value: string, name: string): boolean {
   return letters.length >= SHORTEST_REPEATED_NAME && spelled.endsWith(letters) &&
     (spelled === letters || isWords(value));
 }
+
+/** Kubernetes and the clouds refer to a secret by such a name. In capitals, or as a client's, it is the secret itself. */
+const MAY_REFER = /(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/;
+const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d]{1,12}(?:[-_./][a-z\d]{1,12}){1,8}$/;
+
+/** Whether a value only names a secret, as `existingSecret: postgres-15` does. Under `secret` alone, a long one is a phrase. */
+export const namesSecret = (value: string, name: string): boolean =>
+  value.length < (/(?:^|\.)secret$/.test(name.slice(-7)) ? LONG : 128) && RESOURCE_NAME.test(value) &&
+  MAY_REFER.test(name.slice(-32));
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 

@@ -18,7 +18,7 @@ const LONGEST_KEY_LINE = 256;
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
   const from = matchEnd(PREFIX, text, lineStart) || lineStart;
   let start = from;
-  while (start < length && bytes[start] === SPACE) start++;
+  while (start < length && bytes[start] <= SPACE && bytes[start] !== NEWLINE) start++;
   // The key in `- key:` stands as deep as those below it, and a diff's sign takes the place of a space.
   const dash = bytes[start] === 45 && bytes[start + 1] === SPACE ? 2 : 0;
   return { start, indent: start - from + dash + (from === lineStart + 1 ? 1 : 0) };
@@ -36,7 +36,7 @@ export function linesBelow(view: View, newline: number): Line[] {
   let at = newline;
   while (at < length && bytes[at] === NEWLINE) {
     const { start, indent } = indented(view, at + 1);
-    const isBlank = bytes[start] < SPACE;
+    const isBlank = bytes[start] === NEWLINE;
     const isComment = text[start] === "#" && indent <= keyIndent && text[keyStart] !== "#";
     if (!isBlank && !isComment && indent <= keyIndent) break;
     at = start;

@@ -7,7 +7,7 @@ export const LINE_NUMBER: string = anyOf(/ {0,8}\d{1,7}(?:[\t\x7f]| ?\|)/, /(?:[
 export const LINE_PREFIX: string = anyOf(
   /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /, // a log's time
   LINE_NUMBER,
-  /[\w.-]{1,40} {1,20}\| /, // a container's name
+  /[\w.-]{1,40} {1,20}\| ?/, // a container's name
   /[+-]/, // a diff's sign
 );
 

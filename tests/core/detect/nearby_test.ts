@@ -20,6 +20,8 @@ const LISTINGS = {
 const SEVERAL_LINES = {
   assignment: [
     "  - name: DB_PASSWORD\n    value: «Harbor1950»",
+    "- op: replace\n  path: /data/password\n  value: «{a24}»",
+    "<key>API Key</key>\n<string>«Harbor#1950»</string>",
     '  - value: "«{a24}»"\n    name: API_TOKEN',
     '{\n  "Name": "/prod/db/password",\n  "Type": "SecureString",\n  "Value": "«Harbor1950»"\n}',
     '"db_password": {\n  "sensitive": true,\n  "value": "«Harbor1950»"\n}',
@@ -59,7 +61,8 @@ Deno.test("a list of lines or of arguments is redacted as its text would be", ()
     ["curl", "-u", "ana:«Harbor1950»", "https://example.com"],
     ["Accept", "*/*", "X-Api-Key", "«{a32}»"],
     ["id,user,password", "1,ana,«Harbor1950»", "2,bo,«{a16}»"],
-    ["user", "password", "sha256", "base64"],
+    ["password", "argon2", "address1"],
+    ["change_password", "{h8}-{h4}-{h4}-{h4}-{h12}"],
   ];
   for (const marked of lists.map((list) => list.map(build))) {
     const { value, complete } = redact({ items: marked.map((item) => item.replace(/[«»]/g, "")) });
@@ -75,6 +78,14 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
     'SECRET_KEY = os.environ.get("SECRET_KEY") or "«Harbor1950»"',
     'if token == "«{a32}»":\n    pass',
     'parser.add_argument("--api-key", default="«{a32}»")',
+    'password = os.environ.get("DB") or "«Harbor1950»"',
+    '{"label": "API key", "value": "«{a32}»"}',
+    "- name:  Database password\n\n  value:  «{a24}»",
+    "config.session.secret = '«purple-keyboard-cat-rides»';",
+    "\tpassword: |\n\t  «Harbor1950»\n\tport: 1\n",
+    "/etc/db_password:«{a16}»",
+    "DB_PASSWORD=«Admin@123»",
+    "command:\n  - redis-cli\n  - -a\n  - «Harbor1950»\n",
     "storePassword '«Harbor1950»'\n",
     "proxy_set_header X-Api-Key «{a32}»;",
     "signed in with token «{a32}» at noon",
@@ -89,19 +100,26 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
   ]);
   finds("authorization", ['{"Authorization":["Token «{a32}»"]}', '["curl","-u","ana:«Harbor1950»"]']);
   finds("url_password", ["postgres://${DB_USER}:«{a16}»@db.internal/shop", "https_proxy=ana:«{a16}»@proxy:8080"]);
+  finds("authorization", ["run(['curl', '-u', 'ana:«{a16}»', url])", '[\n  "curl",\n  "-u",\n  "ana:«{a16}»"\n]']);
+  finds("url_password", ['postgres://app:«{a8}"{a8}»@db.internal:5432/shop']);
   finds("signed_url", ["https://shop.azurewebsites.net/api/order?id=1&code=«{u54}==»"]);
   finds("kubernetes_secret", ["kubectl create secret generic mail --from-literal=smtp=«{a16}»"]);
   finds("meta", ["+«EAAG{a120}»\n-«EAAG{a120}»"]);
 });
 
 Deno.test("scan() knows plural and short names, and those that end in a purpose", () => {
-  const names = ["API_KEYS", "APP_KEYS", "DB_PW", "GITHUB_PAT", "AUTH_SALT", "TOKEN_GITHUB", "API_KEY_OPENAI", "psk"];
+  const names = ["API_KEYS", "APP_KEYS", "DB_PW", "GITHUB_PAT", "AUTH_SALT", "TOKEN_GITHUB", "API_KEY_V2", "psk"];
   finds("assignment", [
     ...names.map((name) => `${name}=«{a32}»`),
     "API_KEYS=«{a32},{a32}»",
     "Unseal Key 1: «{b43}a»",
   ]);
   for (const name of names) assert.deepEqual(redact({ [name]: build("{a32}") }).value, { [name]: "[REDACTED:secret]" });
+});
+
+Deno.test("a parameter of CloudFormation is named by the field beside it", () => {
+  const { value } = redact({ ParameterKey: "DBPassword", ParameterValue: "Harbor1950" });
+  assert.equal(value.ParameterValue, "[REDACTED:secret]");
 });
 
 Deno.test("scan() reads a file of UTF-16 that was taken for UTF-8", () => {
@@ -116,6 +134,17 @@ Deno.test("scan() passes what only stands near a telling name", () =>
     "{h40} Refresh the token\n{h40} Add a page\n",
     "Do not log the password {h40}\n",
     "{h64}  secret\n{h64}  public\n",
+    "INFO [auth] [{h32}] started",
+    'client.delete_api_key("{h8}-{h4}-{h4}-{h4}-{h12}")',
+    "TOKEN_AUDIENCE={h8}-{h4}-{h4}-{h4}-{h12}",
+    'secrets "app-db-7f9c8d6b5" not found',
+    "credentialsSecret: minio-s3\nsecretKey: s3_key_id",
+    "docker build --secret id=pip3,src=pip.conf .",
+    'api_key="sk-1234"',
+    '{"Authorization": "Basic dXNlcm5hbWU6cGFzc3dvcmQ="}',
+    '<input name="password">\n<input type="hidden" value="{a40}" name="_csrf">',
+    "secretKeyRef:\n  key: password\ntimeout:\n  default: 30000ms",
+    "kubectl create secret generic a --from-file=x\nkubectl create configmap b --from-literal=LEVEL=warning",
     "API_KEY_ID={a24}\nTOKEN_ADDRESS={a44}\nnext_page_tokens: {a32}",
     "- name: BUILD\n  value: {a24}\n- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {}",
     "- name: DB_PASSWORD\n  valueFrom: {}\n- name: BUILD\n  value: {a24}",

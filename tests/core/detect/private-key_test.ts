@@ -26,6 +26,8 @@ Deno.test("scan() leaves links and hashes near a header or a footer that is only
 
 Deno.test("scan() still takes a part of a key whose edge is a string of its own", () => {
   const line = random(64), start = `MIIEvQIBADAN${random(52)}`;
+  const built = `out.append("${line}");\nout.append("${random(64)}");\nreturn out + "${FOOTER}";`;
+  assert.doesNotMatch(redact(built), /[A-Za-z\d]{12}/);
   assertFinds("private_key", [
     `{"lines":["«${HEADER}»","«${line}»"]}`,
     `{"lines":["«${line}»","«${FOOTER}»"]}`,
