@@ -35,6 +35,8 @@ import type { Limits } from "./value/limits.ts";
 export interface GateOptions extends Callbacks, WaitOptions {
   /** Where the ledger lives. Defaults to a new `MemoryStore`. */
   store?: Store;
+  /** Sets this gate apart from others on the store, whose policies would otherwise count as edits of its own. */
+  name?: string;
   /** The limits that stand where the document sets none. */
   limits?: Partial<Limits>;
   /** Milliseconds since 1970. Defaults to `Date.now`. */
@@ -69,7 +71,7 @@ export class Gate extends LedgerGate {
    * @throws {PolicyError} with every error in the document.
    */
   constructor(policy: PolicyDocument | Rulebook = {}, options: GateOptions = {}) {
-    const rulebook = policy instanceof Rulebook ? policy : new Rulebook(policy, options.limits);
+    const rulebook = policy instanceof Rulebook ? policy : new Rulebook(policy, options.limits, options.name);
     super(rulebook, options.store ?? new MemoryStore(), new Listeners(options), options.clock ?? (() => Date.now()));
     this.#mayWait = rulebook.waits && options.may_wait !== false;
     this.#approvalWait = approvalWaitOf(options);

@@ -47,7 +47,8 @@ function isStale(
 ): boolean {
   // Format 1 bound a hold to the whole policy.
   if (seq === undefined) return terms.format_1_digest !== head.format_1_digest;
-  if (holder !== terms.holder && (tables.get("known_policy", terms.policy_digest)?.seq ?? Infinity) <= seq) {
+  const mayShare = holder !== terms.holder || holder === "";
+  if (mayShare && (tables.get("known_policy", terms.policy_digest)?.seq ?? Infinity) <= seq) {
     return false;
   }
   return held_by.some(({ name, digest }) =>

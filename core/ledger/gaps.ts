@@ -1,6 +1,6 @@
 // The gaps in limits' counts, and the predecessors that stand in for them, as they are stored.
 import type { Books } from "./books.ts";
-import type { Counter } from "./steps.ts";
+import type { Counter, Terms } from "./steps.ts";
 import type { Gap, Predecessor } from "./tables.ts";
 
 const NONE: readonly never[] = [];
@@ -19,9 +19,17 @@ export function standingFor(gaps: readonly Gap[], predecessors: readonly Predece
   return predecessors.filter(({ policies }) => policies.some((digest) => missed.has(digest)));
 }
 
-export function predecessorsOf(books: Books, gaps = openGaps(books)): readonly Predecessor[] {
+export function predecessorsOf(books: Books, gaps: readonly Gap[]): readonly Predecessor[] {
   if (gaps.every(({ missed }) => missed.length === 0)) return NONE;
   return standingFor(gaps, books.tables.get("predecessors", "") ?? NONE);
+}
+
+/** Those that stand in for one policy's limits. Another gate's calls are nothing to them. */
+export function predecessorsUnder(books: Books, { counters }: Terms): readonly Predecessor[] {
+  const gaps = openGaps(books);
+  if (gaps.length === 0) return NONE;
+  const keys = new Set(counters.map(({ key }) => key));
+  return predecessorsOf(books, gaps.filter(({ key }) => keys.has(key)));
 }
 
 export function storeGaps({ tables, head }: Books, gaps: Gap[]): void {
@@ -29,7 +37,7 @@ export function storeGaps({ tables, head }: Books, gaps: Gap[]): void {
   if (gaps.length > 0) tables.put("gaps", "", gaps);
 }
 
-export function closeGaps(books: Books, isOver: (gap: Gap) => boolean): void {
-  const gaps = openGaps(books);
-  if (gaps.some(isOver)) storeGaps(books, gaps.filter((gap) => !isOver(gap)));
+/** Closes the gaps of the limits whose counts a reset has cleared. */
+export function closeGaps(books: Books, isCleared: (gap: Gap) => boolean): void {
+  storeGaps(books, openGaps(books).filter((gap) => !isCleared(gap)));
 }

@@ -4,7 +4,7 @@
 // all along. So an edit neither admits what both limits would refuse, nor refuses what both would admit.
 import type { Books } from "./books.ts";
 import { overBudget, spend } from "./budgets.ts";
-import { gapOf, predecessorsOf } from "./gaps.ts";
+import { gapOf, predecessorsOf, predecessorsUnder } from "./gaps.ts";
 import type { Case } from "./judgement.ts";
 import { overRate, takeSlot } from "./rates.ts";
 import { type Count, type Counter, isSessionBudget, type LimitStep, type Objection, TOTAL_SPEND } from "./steps.ts";
@@ -68,8 +68,8 @@ export function overLimit(books: Books, call: Case, step: LimitStep): Objection 
 }
 
 /** The steps by which predecessors count a call. One whose old count has just taken the call needs none. */
-function continuations(books: Books, { predecessors }: Case, own: readonly LimitStep[]): LimitStep[] {
-  return predecessorsOf(books).flatMap(({ name, counter }) => {
+function continuations(books: Books, { predecessors, terms }: Case, own: readonly LimitStep[]): LimitStep[] {
+  return predecessorsUnder(books, terms).flatMap(({ name, counter }) => {
     const say = predecessors?.[name];
     const isTaken = counter.key === TOTAL_SPEND || own.some((step) => step.counter.key === counter.key);
     return say && !isTaken ? { ...say, counter: { ...counter, ...continuationOf(counter) } } : [];

@@ -6,7 +6,7 @@ import type { Command, Op, Reply } from "./commands.ts";
 import { CURSOR_RULES } from "./cursors.ts";
 import { EXPOSURE_RULES } from "./exposures.ts";
 import { figures } from "./figures.ts";
-import { predecessorsOf } from "./gaps.ts";
+import { predecessorsUnder } from "./gaps.ts";
 import { notePolicy } from "./holders.ts";
 import { KEY_RULES, keyStands } from "./keys.ts";
 import { LOG_RULES, type LogQueries } from "./log.ts";
@@ -33,7 +33,7 @@ function counting<Name extends "admit" | "turn">(
 ): typeof rule {
   return (books, command) => {
     notePolicy(books, command.terms);
-    const predecessors = predecessorsOf(books);
+    const predecessors = predecessorsUnder(books, command.terms);
     if (predecessors.length === 0) return rule(books, command);
     const unheard = predecessors.filter(({ name }) => command.predecessors?.[name] === undefined);
     if (unheard.length > 0) {

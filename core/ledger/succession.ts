@@ -124,19 +124,25 @@ function deepened(gaps: Gap[], predecessors: Predecessor[]): Gap[] {
   });
 }
 
-function legacyOf(books: Books, terms: Terms, previous: string): { gaps: Gap[]; predecessors: Predecessor[] } {
+function legacyOf(
+  books: Books,
+  terms: Terms,
+  previous: string,
+  others: string[],
+): { gaps: Gap[]; predecessors: Predecessor[] } {
   const { head, now } = books;
   const lists = [limitsOf(books, previous), terms.counters];
   const [changed, rewritten] = unpaired(lists, nameOf);
   // A limit of which only the numbers have changed has missed nothing.
   const [gone, born] = unpaired([changed, rewritten], shapeOf);
   const [before, after] = lists.map((counters) => groupBy(counters, ({ key }) => key));
+  const elsewhere = new Set(others.flatMap((digest) => limitsOf(books, digest).map(({ key }) => key)));
   const gaps = new Map(openGaps(books).map((gap) => [gap.key, gap]));
   const lineageOf = (counter: Counter): Lineage => {
     const { past = [], missed = [] } = gaps.get(counter.key) ?? {};
     return { counter, past, missed };
   };
-  const standing = predecessorsOf(books);
+  const standing = predecessorsOf(books, openGaps(books));
   const predecessors = retire(books, previous, changed.map(lineageOf), new Set(gone), standing);
   const [standingKin, goneKin] = [kinFinder(standing), kinFinder(gone.map(lineageOf))];
   const goneKinds = new Set(gone.map(kindOf));
@@ -161,13 +167,12 @@ function legacyOf(books: Books, terms: Terms, previous: string): { gaps: Gap[]; 
       : before.has(heir.key)
       ? own.past
       : ringsOf(heir);
-    const isShared = after.get(heir.key)!.length > 1;
+    const isShared = after.get(heir.key)!.length > 1 || elsewhere.has(heir.key);
     gaps.set(heir.key, {
       key: heir.key,
       unit: heir.unit,
-      past: distinct(past).filter(({ key }) => key !== heir.key),
+      past: distinct([...elsewhere.has(heir.key) ? own.past : [], ...past]).filter(({ key }) => key !== heir.key),
       missed: union(isShared ? own.missed : [], forebear?.missed ?? [], isBlind ? [previous] : []),
-      replaced: previous,
       opened_ms: now,
       opened_seq: head.seq,
       until_ms: Math.max(end_ms, isShared && gaps.get(heir.key)?.until_ms || 0),
@@ -175,8 +180,7 @@ function legacyOf(books: Books, terms: Terms, previous: string): { gaps: Gap[]; 
       most_missed: { calls: head.seq, cost: spent, amount: NEVER }[heir.unit],
     });
   }
-  // A gap in neither policy is another holder's.
-  const open = deepened([...gaps.values()].filter(({ key }) => after.has(key) || !before.has(key)), predecessors)
+  const open = deepened([...gaps.values()].filter(({ key }) => after.has(key) || elsewhere.has(key)), predecessors)
     .filter(({ past, missed }) => past.length + missed.length > 0);
   return { gaps: open, predecessors: standingFor(open, predecessors) };
 }
@@ -190,9 +194,14 @@ function requireRoom({ tables: { max_write_length } }: Books, rows: object): voi
   );
 }
 
-/** Notes the gaps and the predecessors that there are once a policy has replaced the one with the digest `previous`. */
-export function succeed(books: Books, terms: Terms, previous: string): void {
-  const { gaps, predecessors } = legacyOf(books, terms, previous);
+/**
+ * Notes the gaps and the predecessors that there are once a policy has replaced another.
+ *
+ * @param previous The digest of that policy.
+ * @param others Those of the policies that other gates go on with.
+ */
+export function succeed(books: Books, terms: Terms, previous: string, others: string[]): void {
+  const { gaps, predecessors } = legacyOf(books, terms, previous, others);
   const isKnown = books.tables.get("known_policy", terms.policy_digest) !== undefined;
   requireRoom(books, [gaps, predecessors, isKnown || terms.counters]);
   storeGaps(books, gaps);

@@ -1,7 +1,7 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it unless it lists limits.
 import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
 import type { Lapsing, ServiceRows } from "./service-rows.ts";
-import type { Count, Counter, EntryVersion } from "./steps.ts";
+import type { Count, Counter, EntryVersion, Terms } from "./steps.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
 export const FORMAT_VERSION = 2;
@@ -19,7 +19,7 @@ export interface Head {
   hash: string;
   /** The policy that format 1 saw last, by that format's digest. */
   format_1_digest?: string;
-  /** The policy that took over last, and the holder that was last seen with it. */
+  /** The policy of the latest call, and its holder. */
   policy_digest: string;
   holder?: string;
   /** The newest reset's sequence number. A row of an earlier epoch counts as absent, so a reset is one write. */
@@ -128,8 +128,6 @@ export interface Lineage {
 
 /** What a limit has not counted, because it came with an edit. */
 export interface Gap extends Omit<Lineage, "counter">, Pick<Counter, "key" | "unit"> {
-  /** The digest of the policy that the edit replaced. */
-  replaced: string;
   opened_ms: number;
   opened_seq: number;
   /** When the calls from before the edit will have left its window or period. */
@@ -160,8 +158,8 @@ export interface Rows extends ServiceRows {
   head: Head;
   /** Each policy that has decided anything, by its digest, with its chain entry. */
   known_policy: { seq: number; limits: readonly Counter[] };
-  /** The digest of each recent holder's policy, the latest last. */
-  holders: [holder: string, policy_digest: string][];
+  /** Each recent holder's policy, the latest last. */
+  holders: Pick<Terms, "holder" | "policy_digest">[];
   gaps: Gap[];
   predecessors: Predecessor[];
   frozen: { epoch: number };

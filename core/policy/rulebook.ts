@@ -79,14 +79,14 @@ export class Rulebook {
    *
    * @throws {PolicyError} with every error in the document.
    */
-  constructor(document: PolicyDocument, defaultLimits: Partial<Limits> = {}, holder: string = String(Math.random())) {
+  constructor(document: PolicyDocument, defaultLimits: Partial<Limits> = {}, holder = "") {
     this.document = flattenPolicy(document).document;
     const settings = { ...DOCUMENT_DEFAULTS, ...this.document };
     const entries = this.#entries = entriesOf(this.document);
     this.limits = { ...DEFAULT_LIMITS, ...defaultLimits, ...settings.limits };
     this.terms = {
       policy_digest: digestOf(this.document),
-      holder: sha256(holder).slice(0, 12),
+      holder: holder && sha256(holder).slice(0, 12),
       format_1_digest: format1Digest(this.document),
       session_idle_ms: Math.round(settings.session_idle_seconds * 1000),
       approval_ttl_ms: Math.round(settings.approval_ttl_seconds * 1000),

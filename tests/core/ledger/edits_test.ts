@@ -184,6 +184,7 @@ Deno.test("rewriting a limit refuses nothing that every version would admit, unl
 function inUse() {
   const store = new MemoryStore();
   const ledger = {
+    store,
     now: Date.UTC(2027, 0, 4, 9),
     edit(...policies) {
       ledger.gate = new Gate(documentOf(policies), { store, clock: () => ledger.now });
@@ -480,40 +481,63 @@ Deno.test("a total that was spent days ago does not stand in for a daily budget"
   assert.equal(await ledger.admits(30), 20);
 });
 
-/** Two gates that are both in use. `admits` says how many of so many calls run through one of them. */
-function sideBySide(ledger, ...entries) {
-  const gates = entries.map((entry) => (ledger.edit(entry), ledger.gate));
-  return (side, count) => (ledger.gate = gates[side], ledger.admits(count));
-}
+/** Says how many of so many calls run through a new gate with a name and these entries. */
+const named = (ledger, name, ...policies) => (count, call) => {
+  ledger.gate = new Gate(documentOf(policies), { name, store: ledger.store, clock: () => ledger.now });
+  return ledger.admits(count, call);
+};
 
-Deno.test("two gates that share a ledger each keep to their own limits", async () => {
+Deno.test("two named gates that share a ledger each keep to their own limits", async () => {
   const cases = [
     [{ type: "rate_limit", max_calls: 5, window_seconds: 60 }, { max_calls: 40, window_seconds: 3600, per: "agent" }],
-    [{ type: "budget", limit: 5, period: "hour", per: "agent" }, { limit: 300, period: undefined, per: "user" }],
+    [{ type: "budget", limit: 5, period: "hour" }, { limit: 40, per: "user" }],
   ];
   for (const [strict, wider] of cases) {
     const ledger = inUse();
-    ledger.edit();
-    await ledger.admits(400);
-    const admits = sideBySide(ledger, strict, { ...strict, ...wider });
-    // The newcomer is at first taken for an edit.
-    assert.deepEqual([await admits(0, 5), await admits(1, 1)], [5, 0]);
+    await named(ledger, "bot")(400);
+    const [bot, coder] = [named(ledger, "bot", strict), named(ledger, "coder", { ...strict, ...wider })];
+    assert.equal(await bot(6), 5);
+    // For its first window, the newcomer may be the first gate by another name.
+    await coder(1);
     for (let hour = 0; hour < 10; hour++) {
       ledger.now += HOUR_MS;
-      assert.deepEqual([await admits(0, 6), await admits(1, 20), await admits(0, 1)], [5, 20, 0]);
+      assert.deepEqual([await bot(3), await coder(20), await bot(3)], [3, 20, 2]);
     }
   }
 });
 
-Deno.test("a replaced gate's last calls do not undo an edit, or hide it from the next", async () => {
-  const ledger = inUse();
-  const limit = (tools) => ({ type: "budget", limit: 3, tools });
-  const admits = sideBySide(ledger, limit(["pay", "get"]), limit(["pay", "post"]));
-  assert.deepEqual([await admits(0, 2), await admits(1, 2), await admits(0, 1), await admits(1, 1)], [2, 1, 1, 0]);
+const ON_PAY = { type: "budget", limit: 10, tools: ["pay"] }, ON_MORE = { ...ON_PAY, tools: ["pay", "refund"] };
 
-  const next = inUse();
-  const admitsNext = sideBySide(next, limit(["get"]), limit(["pay"]));
-  assert.deepEqual([await admitsNext(0, 1), await admitsNext(1, 4), await admitsNext(0, 1)], [1, 3, 1]);
-  next.edit(limit(["pay", "post"]));
-  assert.equal(await next.admits(1), 0);
+Deno.test("other gates neither undo a gate's edit nor use up what it carried over", async () => {
+  for (const others of [[], [{ type: "budget", limit: 100, period: "day", per: "user" }]]) {
+    const ledger = inUse();
+    assert.equal(await named(ledger, "server", ON_PAY)(2), 2);
+    await named(ledger, "old", ...others)(1, { tool: "get" });
+    ledger.now += 24 * HOUR_MS;
+    const server = named(ledger, "server", ON_MORE);
+    assert.equal(await server(1), 1);
+    for (const name of ["old", "new"]) assert.equal(await named(ledger, name, ...others)(20), 20);
+    assert.equal(await server(20), 7);
+  }
+});
+
+Deno.test("a gate that sat out a version of a shared policy does not lose that version's count", async () => {
+  for (const last of [[ON_MORE], [{ ...ON_PAY, per: "agent" }]]) {
+    const ledger = inUse();
+    for (const name of ["hook", "server"]) await named(ledger, name, { ...ON_PAY, per: "agent" })(1, { tool: "get" });
+    assert.equal(await named(ledger, "server", ON_PAY)(12), 10);
+    assert.deepEqual([await named(ledger, "hook", ...last)(1), await named(ledger, "server", ...last)(1)], [0, 0]);
+  }
+});
+
+Deno.test("a call that an old gate completes long after an edit does not undo it", async () => {
+  const ledger = inUse();
+  ledger.edit(ON_PAY);
+  const old = ledger.gate, slow = await old.check({ tool: "get" });
+  assert.equal(await ledger.admits(12), 10);
+  ledger.edit(ON_MORE);
+  assert.equal(await ledger.admits(1), 0);
+  ledger.now += HOUR_MS;
+  await old.complete(slow, { result: 1 });
+  assert.equal(await ledger.admits(1), 0);
 });
