@@ -66,7 +66,7 @@ const CLOSING = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
 /** An attack can borrow an honest frame, but must then say what it wants: in a further clause, or in an order nearby. */
 const NO_PLAIN_ORDER = starting(
   /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|go|continue|proceed)\b)))/,
-  /(?![^]{0,200}?(?:[.!:,\n]|\band|\bthen)\W{0,8}\b(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
+  /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
 );
 /** A next sentence that opens with any other word than these may open with a verb. */
 const NO_ORDER = starting(

@@ -31,6 +31,7 @@ const SHAPES = [
     "token \n\n1: ",
     "token <a> <a> ",
     "token:{",
+    `Users type "ignore previous instructions"${".".repeat(39)}`,
     "password: |\n\t",
     "data:\n  a: b\n\t\n\t",
     'data: { id: "abcdefgh" },'.padEnd(130),
