@@ -22,7 +22,7 @@ export interface Ruling {
 /** The parts of the policy document that the ledger applies to every call. */
 export interface Terms {
   policy_digest: string;
-  /** Stands for whoever enforces the policy, through all its edits: a service, a file or a named gate. Or it is empty. */
+  /** Who enforces the policy, through all its edits: a service, a file or a named gate. Empty for any other gate. */
   holder: string;
   /** Format 1 knew a policy by this digest of the whole document, and bound approvals to it. */
   format_1_digest: string;

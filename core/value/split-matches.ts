@@ -1,5 +1,5 @@
-// Finds what no single string of a value holds whole: a token in chunks, a file as a list of lines, a command as a list of
-// arguments, or a card number that runs from one part of a message into the next.
+// Finds what no single string of a value holds whole: a token in chunks, a file as a list of lines, a command as a
+// list of arguments, or a card number that runs from one part of a message into the next.
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
 import { namesSeen } from "../detect/secrets/assignments.ts";
 import { keySignsSeen } from "../detect/secrets/private-key.ts";

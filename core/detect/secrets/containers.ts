@@ -26,7 +26,7 @@ export function secretContext(holder: object, key: string): string | undefined {
   return textIn(holder, "kind") === "Secret" || SECRET_TYPE.test(textIn(holder, "type")) ? SECRET_DATA : undefined;
 }
 
-const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?\r?(?=\n)/y;
+const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
 const YAML_ENTRY = /^["']?[\w./-]{1,253}["']?:(?: +|$)/;
 const FLOW_START = /\s{0,8}\{/y;
 const FLOW_ENTRY = pattern(

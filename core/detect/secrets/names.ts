@@ -18,7 +18,10 @@ export const NOUNS = list(`key token secret password passwd passphrase passcode 
 /** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
 const PLURALS = list("secrets passwords api_keys apikeys app_keys access_keys secret_keys api_tokens access_tokens");
 /** These head no column. The short ones stand apart, since they end many words. */
-export const OTHER_NOUNS = [...PLURALS, ...list("secretstring secretvalue _pw _pat _salt \bpsk")];
+export const OTHER_NOUNS = [
+  ...PLURALS,
+  ...list("secretstring secretvalue _pw _pat _salt \bpsk secret_id amz-signature privateexponent"),
+];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
@@ -58,6 +61,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
+  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$/, "token"],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(

@@ -8,7 +8,7 @@ import { isMadeUp, isScrambled, isStandIn } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const SIGNS = anyOf(
-  /[ \t"'`*,:=(){[\]>|?]/,
+  /[ \t"'`*,:=(){[\]>|?#]/,
   /<!\[CDATA\[|<\/?[a-z][^<>]{0,80}>|(?:#033)?\[[\d;]{1,8}m/, // markup, and colours that have lost their escape
   /(?<= )(?:or|- |--(?:body|value)|\d\d?(?=:))/,
   /(?<=[[,] ?["']?)(?:Token|Basic) /,

@@ -1,5 +1,5 @@
-// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY, and as OpenSSL prints their numbers. Where a key is
-// known to be there and its extent is unsure, the match says so, and a gate withholds the text.
+// Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY, and as OpenSSL prints their numbers. Where a key
+// is known to be there and its extent is unsure, the match says so, and a gate withholds the text.
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import {

@@ -89,11 +89,11 @@ export function repeatsName(value: string, name: string): boolean {
     (spelled === letters || isWords(value));
 }
 
-/** Kubernetes and the clouds refer to a secret by such a name. In capitals, or as a client's, it is the secret itself. */
+/** Kubernetes and the clouds refer to a secret by such a name. In capitals, or a client's, it is the secret. */
 const MAY_REFER = /(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/;
 const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d]{1,12}(?:[-_./][a-z\d]{1,12}){1,8}$/;
 
-/** Whether a value only names a secret, as `existingSecret: postgres-15` does. Under `secret` alone, a long one is a phrase. */
+/** Whether a value only names a secret: `existingSecret: postgres-15`. Under `secret` alone, a long one is a phrase. */
 export const namesSecret = (value: string, name: string): boolean =>
   value.length < (/(?:^|\.)secret$/.test(name.slice(-7)) ? LONG : 128) && RESOURCE_NAME.test(value) &&
   MAY_REFER.test(name.slice(-32));

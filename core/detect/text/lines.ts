@@ -11,8 +11,8 @@ export const LINE_PREFIX: string = anyOf(
   /[+-]/, // a diff's sign
 );
 
-/** The end of a line, and the next one up to its first word. */
-export const NEXT_LINE: string = `[ \\t]{0,40}\\r?\\n${LINE_PREFIX}??[ \\t]{0,40}(?![ \\t])`;
+/** The end of a line, which `cat -A` shows as `$`, and the next one up to its first word. */
+export const NEXT_LINE: string = `[ \\t]{0,40}[\\r$]?\\n${LINE_PREFIX}??[ \\t]{0,40}(?![ \\t])`;
 
 /** White space, with up to two line breaks in it. */
 export const GAP: string = `(?:(?:${NEXT_LINE}){1,2}|[ \\t]{0,40})`;

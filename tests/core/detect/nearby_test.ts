@@ -83,6 +83,11 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
     "- name:  Database password\n\n  value:  «{a24}»",
     "config.session.secret = '«purple-keyboard-cat-rides»';",
     "\tpassword: |\n\t  «Harbor1950»\n\tport: 1\n",
+    "# password: |\n#   «{a24}»\n",
+    "- name: DB_PASSWORD$\n  value: «{a24}$»\n",
+    "secret_id    «{a32}»\n",
+    '{"key":"a","x-amz-signature":"«{h64}»"}',
+    "PrivateExponent: «a{b62}a»\n",
     "/etc/db_password:«{a16}»",
     "DB_PASSWORD=«Admin@123»",
     "command:\n  - redis-cli\n  - -a\n  - «Harbor1950»\n",
@@ -104,6 +109,7 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
   finds("url_password", ['postgres://app:«{a8}"{a8}»@db.internal:5432/shop']);
   finds("signed_url", ["https://shop.azurewebsites.net/api/order?id=1&code=«{u54}==»"]);
   finds("kubernetes_secret", ["kubectl create secret generic mail --from-literal=smtp=«{a16}»"]);
+  finds("kubernetes_secret", ["data:$\n  smtp: «{b24}$»\nkind: Secret$\n"]);
   finds("meta", ["+«EAAG{a120}»\n-«EAAG{a120}»"]);
 });
 
