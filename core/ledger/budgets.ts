@@ -3,8 +3,8 @@ import { fromUnits } from "../money.ts";
 import type { BudgetState, Names } from "../records.ts";
 import type { Books } from "./books.ts";
 import { gapOf } from "./gaps.ts";
-import { type BudgetStep, type Count, keyOf, type Objection, type Price, TOTAL_SPEND } from "./steps.ts";
-import { NEVER, type Session, type Tally } from "./tables.ts";
+import { type BudgetStep, type Count, keyOf, type Objection, type Price, type Tally, TOTAL_SPEND } from "./steps.ts";
+import { NEVER, type Session } from "./tables.ts";
 
 /** How many owners' tallies one listing reads. */
 const MAX_LISTED = 5000;

@@ -1,7 +1,6 @@
 // What inspection hands the ledger about a call. It is plain JSON, and values travel only as digests.
 import type { PeriodName } from "../policy/periods.ts";
 import type { Approval, DecisionAction, Finding, GovernanceDecision, Names, Verdict } from "../records.ts";
-import type { Tally } from "./tables.ts";
 
 /** The part of a decision that is known before the ledger is asked. */
 export type Subject =
@@ -61,6 +60,14 @@ export interface Counter {
   entry: LimitEntry;
   /** Where format 1 kept this rate limit's count. */
   format_1_key?: string;
+}
+
+/** What one budget has counted for one owner. */
+export interface Tally {
+  units: number;
+  round: number;
+  /** The latest charge, which tells whether the tally belongs to the present period. */
+  last_ms: number;
 }
 
 /** Where a count is stored. */

@@ -1,7 +1,7 @@
 // The stored form of a workspace. Every row is plain JSON, and under 256,000 characters of it unless it lists limits.
 import type { Approval, DecisionAction, GovernanceDecision, Remembered } from "../records.ts";
 import type { Lapsing, ServiceRows } from "./service-rows.ts";
-import type { Count, Counter, EntryVersion, Terms } from "./steps.ts";
+import type { Count, Counter, EntryVersion, Tally, Terms } from "./steps.ts";
 
 /** Raise this, and migrate, whenever a row or an audit entry changes shape. */
 export const FORMAT_VERSION = 2;
@@ -41,14 +41,6 @@ export interface Head {
   next_sweep_ms: number;
   next_sample_ms: number;
   last_charge_ms: number;
-}
-
-/** What one budget has counted for one owner. */
-export interface Tally {
-  units: number;
-  round: number;
-  /** The latest charge, which tells whether the tally belongs to the present period. */
-  last_ms: number;
 }
 
 /** What a session has read. */
