@@ -1,4 +1,5 @@
 // The one place that knows where Tollgate's sources and their dependencies lie.
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin, stop } from "esbuild";
 // Makes Deno fetch the service's dependencies, which are then bundled from its cache.
@@ -11,6 +12,11 @@ const denoPackages: Plugin = {
   setup(bundler): void {
     bundler.onResolve({ filter: /^[\w@][^:]*$/ }, ({ path }) => ({
       path: fileURLToPath(import.meta.resolve(path)),
+      sideEffects: false,
+    }));
+    // No module of ours is imported for its effect alone, so one whose exports go unused can be left out.
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path),
       sideEffects: false,
     }));
   },
