@@ -67,7 +67,8 @@ export default defineCommand({
     const files = new TrackedPolicy(policy);
     // Two servers on one data folder have two ports.
     const holder = `port ${port}`;
-    let rulebook = new Rulebook(await files.load(), {}, holder);
+    const load = async (): Promise<Rulebook> => new Rulebook(await files.load(), {}, holder);
+    let rulebook = await load();
     const workspaces = new KvWorkspaces(await openLocalKv(data));
     const env: Record<string, string | undefined> = {
       ...Deno.env.toObject(),
@@ -95,7 +96,7 @@ export default defineCommand({
     workspaces.keepSwept();
     watchPolicy(files, async () => {
       try {
-        const next = new Rulebook(await files.load(), {}, holder);
+        const next = await load();
         const failures = await describeFailedTests(next);
         if (failures) throw new UserError(failures);
         await serving.replace(next);

@@ -5,6 +5,10 @@ const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
 const LABEL_KEYS = ["name", "key", "Name", "Key", "ParameterKey"];
 
+/** A field's value, without running a getter. */
+const stored = (holder: unknown, key: string | number): unknown =>
+  typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
+
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
 export function contextOf(key: string, outer?: string): string {
   // In `{ phone: { number } }` it is the outer key that tells.
@@ -17,14 +21,12 @@ export function contextIn(holder: object, key: string, outer: string | undefined
   if (outer === SECRET_DATA || key !== "value" && key !== "Value" && key !== "ParameterValue") {
     return secretContext(holder, key) ?? contextOf(key, outer);
   }
-  const label = LABEL_KEYS.map((name) => Object.getOwnPropertyDescriptor(holder, name)?.value)
+  const label = LABEL_KEYS.map((name) => stored(holder, name))
     .find((each) => typeof each === "string");
   return contextOf(label === undefined ? key : `${outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`, outer);
 }
 
 const HEADING_KEYS = ["columns", "fields", "headers", "header"];
-const stored = (holder: unknown, key: string | number): unknown =>
-  typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
 
 function namesIn(list: unknown): string[] | undefined {
   if (!Array.isArray(list) || list.length > MOST_COLUMNS) return undefined;
