@@ -1,5 +1,7 @@
-import { Hono } from "hono";
+import type { Hono } from "hono";
 import { cors } from "hono/cors";
+import { HonoBase } from "hono/hono-base";
+import { TrieRouter } from "hono/router/trie-router";
 import type { EdgeContext, EdgeEnv } from "./context.ts";
 import { Problem } from "./problem.ts";
 import { METHODS, type Route, run } from "./route.ts";
@@ -13,7 +15,8 @@ const NO_ADMIN_KEY = `No admin key is set, so nothing is served. Set the secret 
 /** The route table as a Hono app. Its `fetch` is a web-standard handler. */
 export function createApp(options: ServiceOptions | Service): Hono<EdgeEnv> {
   const service = options instanceof Service ? options : new Service(options);
-  const app = new Hono<EdgeEnv>();
+  // `new Hono()` brings three routers into the Worker, and this one takes every path.
+  const app = new HonoBase<EdgeEnv>({ router: new TrieRouter() });
   for (const route of ROUTES) {
     const path = route.path.replace(/\{(\w+)\}/g, ":$1");
     if (route.is_cross_origin) app.on([route.method, "OPTIONS"], path, cors({ allowMethods: [route.method] }));

@@ -65,7 +65,6 @@ export function createWorker(policy: PolicyDocument): Worker {
   const rulebook = service.policies.deployed;
   sendEventsTo(rulebook.document.notify ?? []);
   const app = createApp(service);
-  app.router.match("POST", "/v1/check");
   warmUp(rulebook);
   return {
     fetch(request, bindings, context): Response | Promise<Response> {
