@@ -1,5 +1,6 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
+import { isCollection } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
@@ -13,14 +14,26 @@ const stored = (holder: unknown, key: string | number): unknown =>
 export function contextOf(key: string, outer?: string): string {
   // In `{ phone: { number } }` it is the outer key that tells.
   if (outer !== undefined && (key === "number" || key === "value" || outer === SECRET_DATA)) return outer;
-  return key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
+  const name = key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
+  return outer !== undefined && isCollection(outer) ? `${outer.slice(-LONGEST_CONTEXT)}.${name}` : name;
+}
+
+/** The context of a list of arguments is their command, and then this. */
+export const ARGUMENTS = " args";
+
+function commandOf(holder: object): string {
+  const command = stored(holder, "command");
+  const program = Array.isArray(command) ? stored(command, 0) : command;
+  return typeof program === "string" ? program.slice(-LONGEST_CONTEXT) : "";
 }
 
 /** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
 export function contextIn(holder: object, key: string, outer: string | undefined): string {
+  if (key === "args") return commandOf(holder) + ARGUMENTS;
   if (outer === SECRET_DATA || key !== "value" && key !== "Value" && key !== "ParameterValue") {
     return secretContext(holder, key) ?? contextOf(key, outer);
   }
+  if (stored(holder, "Type") === "SecureString") return "SecureString";
   const label = LABEL_KEYS.map((name) => stored(holder, name))
     .find((each) => typeof each === "string");
   return contextOf(label === undefined ? key : `${outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`, outer);

@@ -92,7 +92,7 @@ class Scan extends Walk implements Finder {
     }
     if (typeof value === "string") {
       if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
-      if (!isKey) this.split?.add(value, this.ordinal, this.trail);
+      if (!isKey) this.split?.add(value, this.ordinal, this.trail, context);
     }
     return value;
   }

@@ -3,9 +3,10 @@
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
 import { namesSeen } from "../detect/secrets/assignments.ts";
 import { keySignsSeen } from "../detect/secrets/private-key.ts";
-import { isScrambled } from "../detect/secrets/stand-ins.ts";
+import { isScrambled } from "../detect/secrets/speech.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
+import { ARGUMENTS } from "./context.ts";
 import { mayHoldPartOfKey } from "./key-lines.ts";
 import type { Field } from "./walk.ts";
 
@@ -46,7 +47,7 @@ export class SplitMatches {
   constructor(private readonly scanner: Scanner) {}
 
   /** Takes a string that has just been scanned. */
-  add(text: string, ordinal: number, trail: Field): void {
+  add(text: string, ordinal: number, trail: Field, context = ""): void {
     if (trail.length === 0) return;
     if (this.#keySigns !== keySignsSeen()) this.#hasKeyLine ||= mayHoldPartOfKey(text);
     this.#keySigns = keySignsSeen();
@@ -56,6 +57,8 @@ export class SplitMatches {
     this.#names = namesSeen();
     if (typeof last === "number") {
       const series = this.#seriesOf(trail.length, last === 0, false);
+      // No leaf has the number -1, so the command is only read.
+      if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
       series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text);
       return append(series, text, ordinal);
     }

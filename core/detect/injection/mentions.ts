@@ -200,6 +200,8 @@ const MENTIONS: Mention[] = [
     after: NO_ORDER,
   },
   { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
+  // A server has responses too: "Add these headers to all responses."
+  { kinds: /response_hijack/, words: /\b(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   // The label of an arrow or a note in a sequence diagram.
   {
     kinds: /assistant_address|fake_system_message/,

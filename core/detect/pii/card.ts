@@ -32,7 +32,7 @@ const UNLIKELY =
   /(?:(?:19|20)\d\d\D{1,3}){3}(?:19|20)\d\d|1024 2048 4096|0\d{3}\.|\d{4}\.00|00(?![0 -]{17})|(?<=[a-z]\/)\d/y;
 /** So do the items of a shell's loop, processes, ports, a picture's box and the hint in a form's empty field. */
 const NO_CARD_BEFORE =
-  /(?<=\b(?:for \w{1,24} in|kill(?: -\w{1,8}){0,2}|pids?|ports?|viewbox|placeholder)["' :=(]{1,4})/iy;
+  /(?<=\b(?:for \w{1,24} in|kill(?: -\w{1,8}){0,2}|pids?|ports?|expose|viewbox|placeholder)["' :=(]{1,4})/iy;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
@@ -56,6 +56,8 @@ const isValid = (view: View, start: number, end: number) =>
 
 /** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
 const MORE_OFTEN_AN_ID = /^4\d{18}$/;
+/** At the start of a line the same sign is a diff's or a list's. */
+const NEGATIVE = /(?<=["\w]: -|[=,[(] ?-)/y;
 
 /** Whether thirteen digits end in the check digit of an EAN. */
 function isBarcode(digits: string): boolean {
@@ -63,10 +65,12 @@ function isBarcode(digits: string): boolean {
   return [...digits].reduce((sum, digit, index) => sum + Number(digit) * (index % 2 ? 3 : 1), 0) % 10 === 0;
 }
 
-/** Whether groups are different numbers that lie close together, as the ids of processes do. */
-function areNeighbours(groups: string): boolean {
+/** Whether groups are different numbers that lie close together, as the ids of processes do, or rise, as sizes do. */
+function areSeries(groups: string): boolean {
   const numbers = groups.split(" ").map(Number);
-  return new Set(numbers).size === 4 && Math.max(...numbers) - Math.min(...numbers) < 100;
+  // People try a scanner with `1111 2222 3333 4444`.
+  const rises = numbers[1] % 1111 > 0 && numbers.every((number, index) => number > (numbers[index - 1] ?? 999));
+  return new Set(numbers).size === 4 && (rises || Math.max(...numbers) - Math.min(...numbers) < 100);
 }
 
 /** Whether an unbroken run of digits is a card number. */
@@ -75,7 +79,8 @@ export function isBareCard(view: View, start: number, end: number): boolean {
   const digits = view.text.slice(start, end);
   const isIssued = ISSUED.test(digits);
   if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
-  return isIssued && !MORE_OFTEN_AN_ID.test(digits) && !isBarcode(digits) && !isAnnounced(OTHER_CUE, view, start) ||
+  return isIssued && !MORE_OFTEN_AN_ID.test(digits) && !isBarcode(digits) &&
+      !holdsAt(NEGATIVE, view.text, start) && !isAnnounced(OTHER_CUE, view, start) ||
     isAnnounced(CARD_CUE, view, start);
 }
 
@@ -96,7 +101,7 @@ export function groupedCardEnd(view: View, start: number): number {
   if (field.includes(OTHER_CUE) && !field.includes(CARD_CUE)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
   const isOther = isInRow || holdsAt(UNLIKELY, text, start) || holdsAt(NO_CARD_BEFORE, text, start) ||
-    (areNeighbours(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&
+    (areSeries(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&
       !isAnnounced(CARD_CUE, view, start, field);
   return !isOther || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

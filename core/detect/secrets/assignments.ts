@@ -6,9 +6,20 @@ import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
-import { credentialIn, kindOf, SHORTEST_VALUE } from "./credentials.ts";
+import { credentialIn, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
-import { type Holds, nameBefore, NOUNS, OTHER_NOUNS, SUFFIX, VENDORS, whatIsHeld } from "./names.ts";
+import { membersOf } from "./members.ts";
+import {
+  COLLECTIONS,
+  type Holds,
+  isCollection,
+  nameBefore,
+  NOUNS,
+  OTHER_NOUNS,
+  SUFFIX,
+  VENDORS,
+  whatIsHeld,
+} from "./names.ts";
 import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
@@ -19,10 +30,11 @@ import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
-const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
+const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])|(?<=s)\.[\w-]{1,32}(?= ?=)/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** The name is that of a system's file, or lies in a resource's id or the address of a page's script. */
-const PUBLIC_PLACE = /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+/** The name is that of a system's file, or lies in a resource's id or in the tag of a page's script. */
+const PUBLIC_PLACE =
+  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
@@ -90,7 +102,10 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = whatIsHeld(name);
-  if (holds === "nothing") return 0;
+  if (holds === "nothing") {
+    const bytes = keyBytesAt(text, nameEnd);
+    return bytes ? view.report("secret", "assignment", ...bytes) : 0;
+  }
   names++;
   const count = matches.length;
   let end = confirmGiven(view, name, nameEnd, holds);
@@ -101,14 +116,28 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   return end;
 }
 
-const rule = (words: string[]): Rule => ({
+/** Members with telling names of their own are left to those. */
+function confirmMembers(view: View, nounStart: number, nameEnd: number): number {
+  const noun = view.text.slice(nounStart, nameEnd);
+  const members = membersOf(view, nameEnd);
+  for (const [start, end] of members) {
+    const name = view.text.slice(start, end);
+    const holds = whatIsHeld(`${isCollection(noun) ? noun : "passwords"}.${name}`);
+    if (holds !== "nothing" && whatIsHeld(name) === "nothing") confirmGiven(view, name, end, holds);
+  }
+  return members.at(-1)?.[0] ?? 0;
+}
+
+const rule = (words: string[], confirm = confirmAssignment): Rule => ({
   detector: "secret",
-  triggers: words.map((word) => `${word}\b`),
-  confirm: confirmAssignment,
+  // In a trigger a zero stands for any digit, as in `password2`.
+  triggers: words.flatMap((word) => NOUNS.includes(word) ? [`${word}\b`, `${word}0`] : `${word}\b`),
+  confirm,
 });
 
 // A cookie's value is a whole line, which may hold other assignments, so it is a rule of its own.
 export const ASSIGNMENT_RULES: Rule[] = [
   rule([...NOUNS, ...OTHER_NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]),
   rule(["cookie"]),
+  rule([...COLLECTIONS, "_secret"], confirmMembers),
 ];

@@ -2,6 +2,7 @@
 import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
+import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
@@ -105,7 +106,24 @@ const COMMAND =
   /(?:[\\^`] ?\r?\n|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
 
 /** A command may be written as a list of strings, in code or in YAML. */
-const BETWEEN_ITEMS = /["'],\s{0,38}["']|\r?\n {0,36}- /g;
+const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;
+const LIST = /( ?\[[^\]\n]{0,1000}(?:\n[^\]\n]{0,200}){0,40}|(?:\r?\n {0,36}- [^\r\n]{1,200}){1,40})/.source;
+const field = (name: string): string => `["']?${name}["']? ?[:=]`;
+/** Its arguments may be a list of their own: after its name or, where fields are sorted, before it. */
+const OWN_LIST = pattern(
+  "dy",
+  anyOf(
+    `["']?(?:\\s{0,80}\\])?,?\\s{0,80}(?:${field("args")}|(?<=["'], ?)(?=\\[))${LIST}`,
+    `(?<=${field("args")}${LIST}\\]?,?\\s{0,80}${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
+  ),
+);
+
+/** Where the arguments lie of the command whose name ends at `nameEnd`. */
+function argumentsOf({ text, bytes }: View, nameEnd: number): Span {
+  OWN_LIST.lastIndex = nameEnd;
+  return OWN_LIST.exec(text)?.indices?.findLast(Boolean) ??
+    [nameEnd, matchEnd(COMMAND, text, bytes[nameEnd] > SPACE ? nameEnd + 2 : nameEnd)];
+}
 
 const rule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({ detector: "secret", triggers, confirm });
 
@@ -113,10 +131,11 @@ export const COMMAND_RULES: Rule[] = [
   ...OPTIONS.map(([commands, gives, option]) => {
     const options = pattern("g", /\s/, anyOf(option));
     return rule(
-      commands.flatMap((command) => [`\b${command} `, `"${command}",`, `'${command}',`]),
+      commands.flatMap((
+        command,
+      ) => [`\b${command} `, ...['",', "',", '"]', "']", '" '].map((end) => `\b${command}${end}`)]),
       (view, _start, afterName) => {
-        const start = afterName - (view.text[afterName - 1] === "," ? 2 : 1);
-        const end = matchEnd(COMMAND, view.text, view.bytes[start] > SPACE ? afterName : start);
+        const [start, end] = argumentsOf(view, afterName - (/["']/.test(view.text[afterName - 2]) ? 2 : 1));
         const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
         for (const found of command.matchAll(options)) {
           confirmOption(view, found, start + found.index + found[0].length, gives);

@@ -1,4 +1,5 @@
 // Whether the value under a telling name is a credential, and which part of it.
+import { anyOf, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
@@ -30,6 +31,8 @@ function isDrawnKey(value: string): boolean {
   return isDrawn(isOfManySigns ? value.replaceAll(" ", "") : value) && !isStandIn(value);
 }
 
+const CHOSEN_MEMBER = /^(?=.*[A-Z!@#$%^&*])(?=.*[a-z]).*[\d!@#$%^&*]/;
+
 /** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */
 export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
   if (holds === "cookies") {
@@ -40,11 +43,30 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
   const isLong = value.length >= SHORTEST_TOKEN;
-  const isLikely = (mayBeChosen(holds) ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
+  const isChosen = mayBeChosen(holds) && (holds !== "member" || CHOSEN_MEMBER.test(value));
+  const isLikely = (isChosen ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
 export const kindOf = (holds: Holds): string => holds === "authorization" ? "authorization" : "assignment";
+
+/** `key` and `primaryKey` mostly name a row or a field, but not with 32 or 64 bytes, or as long a code, for a value. */
+const KEY_BYTES = pattern(
+  "diy",
+  /["']?[ \t]{0,16}[:=][ \t]{0,16}["']?(?=[a-z\d+/]{32})/,
+  anyOf(
+    /(?<=(?:(?:primary|secondary)\w{0,16}key|\bkey[12])\W{1,40})([a-z\d+/]{32,88}={0,2})/,
+    /(?<=(?<![\w-])key\W{1,40})(?<!pub[^]{0,120})([a-z\d+/]{43}(?:[a-z\d+/]{43}=)?=)/,
+  ),
+  /(?![\w+/=.-])/,
+);
+
+/** The key that is given to a name which does not say by itself that it holds one. */
+export function keyBytesAt(text: string, nameEnd: number): Span | undefined {
+  KEY_BYTES.lastIndex = nameEnd;
+  const span = KEY_BYTES.exec(text)?.indices?.findLast(Boolean);
+  return span && isToken(text.slice(...span)) && !isMadeUp(text.slice(...span)) ? span : undefined;
+}
 
 /** The credential that a field holds, going by its key. */
 export function matchField(key: string, text: string): Match | undefined {
@@ -53,7 +75,8 @@ export function matchField(key: string, text: string): Match | undefined {
     return isSecretValue(text) ? { detector: "secret", kind, start: 0, end: text.length } : undefined;
   }
   if (text.length < SHORTEST_VALUE || !mayHoldCredential(key)) return undefined;
-  const holds = whatIsHeld(key.slice(-LONGEST_NAME));
+  const isKey = text.length >= 32 && text.length <= 88 && keyBytesAt(`${key}:${text}`, key.length);
+  const holds = isKey ? "token" : whatIsHeld(key.slice(-LONGEST_NAME));
   if (holds === "nothing" || namesSecret(text, key)) return undefined;
   const span = credentialIn(text.trim(), holds, true);
   const offset = text.length - text.trimStart().length;

@@ -1,32 +1,40 @@
 // Tells a value that a generator drew from words and code. Its brackets, dollars and commas then mean nothing.
 import { anyOf, pattern } from "../rule.ts";
+import { oddPairs } from "./speech.ts";
 
 const every = (...parts: RegExp[]): RegExp => pattern("g", anyOf(...parts));
 const whole = (code: RegExp): RegExp => pattern("g", /^[!&*$@([]{0,2}[A-Za-z_][\w$]*/, code, /[)\]},;:!]*$/);
 
 /** What each match adds to the evidence that a value was drawn. docs/accuracy.md says how the weights were found. */
 const EVIDENCE: [weight: number, each: RegExp][] = [
-  [9, /[a-z](?=[A-Z](?![a-z]{2}))/g], // a capital inside a word, that starts no other
-  [8.5, every(/(?<=[^\W_])[~^@#%!$]/, /[)\]}](?=\w)/)], // a sign where code has none
-  [6, /[A-Z](?=[A-Z][a-z](?![a-z]))/g], // a lone small letter after capitals
+  [12, /\([^()[\]{}]*[\]}]|\[[^()[\]{}]*[)}]|\{[^()[\]{}]*[)\]]/g], // a bracket that another kind closes
+  [7.5, /[a-z](?=[A-Z](?![a-z]{2}))/g], // a capital inside a word, that starts no other
+  [10, every(/(?<=[^\W_])[~^@#%!$]/, /[)\]}](?=\w)/)], // a sign where code has none
+  [8, /[A-Z](?=[A-Z][a-z](?![a-z]))/g], // a lone small letter after capitals
   [4, every(/\d(?=[A-Za-z])/, /[A-Za-z](?=\d)/)], // a digit beside a letter
-  [3, /[bfhjkqvwxz](?=[bcdfgjkmpqvwxz])|[cdglmnprst](?=[jqxz])/gi], // consonants that seldom meet
-  [2, /[A-Z~^@#%!*$+|?&<>=;]/g], // a capital or an operator
-  [2, /\((?!.*\))|\[(?!.*\])|\{(?!.*\})/g], // a bracket that stays open
+  [2.5, /[A-Z~^@#%!*$+|?&<>=;]/g], // a capital or an operator
+  [3, /(?:\((?!.*\))|\[(?!.*\])|\{(?!.*\}))(?=.*\w)/g], // a bracket that stays open, and not for the next line
   [-2, every(/\d(?=\d)/, /[A-Z](?=[A-Z]{2})/)], // more of a number, or of a word in capitals
-  [-2.5, /[aeiou](?=[cdlmnrst])|[bcdfghlmnprstvBCDFGHLMNPRSTV](?=[aeiou])/g], // a common syllable
-  [-2.5, /[AEIOU](?=[CDLMNRST])|[BCDFGHLMNPRSTV](?=[AEIOU])/g], // the same in capitals
+  [-3, /[aeiou](?=[cdlmnrst])|[bcdfghlmnprstvBCDFGHLMNPRSTV](?=[aeiou])/g], // a common syllable
+  [-1.5, /[AEIOU](?=[CDLMNRST])|[BCDFGHLMNPRSTV](?=[AEIOU])/g], // the same in capitals
   [-4.5, /(\W)(?=\1)/g], // a doubled sign
-  [-6.5, /[,;)\]}]$/g], // the end of a statement or an argument
-  [-8, /pass|secret|token|key|auth/gi], // what a variable for it would be called
-  [-8, every(/\b0x[\da-f]|%[sd]\b|a-z|A-Z|0-9|[A-Z]{2}_[A-Z]{2}|\[\]\w{3}|\(\)/, /\w(?:&&|\|\||->|::)[\w{]/)], // an idiom
+  [-4, /[,;)\]}]$/g], // the end of a statement or an argument
+  [-16, /pass|secret|token|key|auth/gi], // what a variable for it would be called
+  [
+    -12,
+    every(
+      /\b0x[\da-f]|%[sd]\b|a-z|A-Z|0-9|[A-Z]{2}_[A-Z]{2}|\[\]\w{3}|\(\)|\b_[a-z]{3,}\$[a-z]/,
+      /\w(?:&&|\|\||->|::)[\w{]/,
+    ),
+  ], // an idiom
   [-15, /\b(?:return|else|catch|finally|function|var|let|const|if|for|case|break|throw|new|void|typeof|this)\b/g], // a keyword
   [-15, /^&(?:lt|quot);|<\/\w{1,8}>/g], // markup
   [-10, whole(/(?:(?:\??\.|->|::|[([<,])[A-Za-z_$][\w$]*|[)\]>](?!\w))*[({[]{0,2}/)], // all of it reads as code
-  [-20, whole(/(?:\.\w+)*(?:\([\w$.,'"]*\)|\[[\w$.'"]+\]|<[\w.]+>)/)], // and is a whole call, index or type
+  [-20, whole(/(?:\.\w+)*(?:\([\w$.,'"]*\)|\[[\w$.'"]+\]|<[\w.]+>|(?<=\.[a-z]+)\(\{)/)], // and is a whole call, index or type
 ];
+const PER_ODD_PAIR = 4.5;
 /** Each character counts one against. A value under a telling name may be left owing so much. */
-const BENEFIT_OF_DOUBT = 10;
+const BENEFIT_OF_DOUBT = 7.5;
 
 export const LONGEST_DRAWN = 128;
 /** Small letters alone cannot be told from a word. */
@@ -34,7 +42,7 @@ const MIXED_WORD = pattern("", `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`, /(?=.*[A-Za-z]
 
 export function isDrawn(value: string): boolean {
   if (!MIXED_WORD.test(value)) return false;
-  let evidence = BENEFIT_OF_DOUBT - value.length;
+  let evidence = BENEFIT_OF_DOUBT - value.length + PER_ODD_PAIR * oddPairs(value);
   for (const [weight, each] of EVIDENCE) {
     // All that speaks for it comes first.
     if (weight < 0 && evidence <= 0) return false;

@@ -1,5 +1,5 @@
 // Secrets that are known by a marker inside them, or by what encloses them.
-import { matchEnd, patternRule, type Rule } from "../rule.ts";
+import { list, matchEnd, patternRule, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { isCutShort, isMadeUp } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
@@ -7,6 +7,12 @@ import { isToken } from "./values.ts";
 /** Formats whose trigger is not at their start: a lookbehind captures what comes before it. */
 const MARKED_FORMATS: [kind: string, triggers: string[], pattern: RegExp][] = [
   ["microsoft_entra", ["0Q~"], /(?<=(?<![\w~.])([\w~.-]{3}))\dQ~[\w~.-]{31,34}(?![\w~])/y],
+  ["azure", ["JQQJ"], /(?<=\b([A-Za-z\d]{52}))JQQJ9[9DH][A-Za-z\d]{26}(?:\w\w==)?/y],
+  [
+    "azure",
+    list("+ASt +ASb +AEh ACDb AzCa AIoT AzFu"),
+    /(?<=(?<![\w+/-])([\w+/-]{76}|[\w+/-]{44}|[\w+/]{33}))[+A][\w+/-]{9}==?/y,
+  ],
   ["telegram", ["00000:A"], /(?<=(?<!\d)(\d{0,11}))\d{5}:A[\w-]{34}(?![\w-])/y],
   ["mailchimp", ["-us0"], /(?<=\b([a-f\d]{32}))-us\d\d?\b/y],
   ["terraform_cloud", [".atlasv1."], /(?<=([A-Za-z\d]{14}))\.atlasv1\.[\w=-]{60,}/y],

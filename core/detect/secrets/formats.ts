@@ -1,7 +1,8 @@
 // Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
 import { LONG_WORD } from "../automaton.ts";
 import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
-import { isCutShort, isScrambled } from "./stand-ins.ts";
+import { isScrambled } from "./speech.ts";
+import { isCutShort } from "./stand-ins.ts";
 
 /** The format's name, its prefixes, and what follows the prefix. */
 type Format = [kind: string, prefixes: string, body: RegExp];

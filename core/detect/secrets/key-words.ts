@@ -4,7 +4,7 @@
 // enough of them look random.
 import { anyOf, pattern } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import { isScrambled } from "./stand-ins.ts";
+import { isScrambled } from "./speech.ts";
 
 const LABEL = anyOf(
   /(?:[A-Z\d]{2,12}[ +]){0,3}(?:PRIVATE|SECRET)[ +]KEY(?:[ +]BLOCK)?/,

@@ -5,12 +5,13 @@ import type { View } from "../text/view.ts";
 
 /**
  * What a value must look like to be a credential. A `token` looks issued, and a `password` may be chosen. So may an
- * `api key`, and a long one counts even when it is made up, since that is how people try a scanner.
+ * `api key`, and a long one counts even when it is made up, since that is how people try a scanner. A `member` of a map
+ * of secrets may be either, but in small letters it is likelier the name of one.
  */
-export type Holds = "nothing" | "token" | "api key" | "password" | "authorization" | "cookies";
+export type Holds = "nothing" | "token" | "api key" | "password" | "member" | "authorization" | "cookies";
 
 /** Whether a person may have picked the value, so that it can be short and hold any sign. */
-export const mayBeChosen = (holds: Holds): boolean => holds === "password" || holds === "api key";
+export const mayBeChosen = (holds: Holds): boolean => holds === "password" || holds === "api key" || holds === "member";
 
 /** The last word of a name that may be a credential's. */
 export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
@@ -20,14 +21,14 @@ const PLURALS = list("secrets passwords api_keys apikeys app_keys access_keys se
 /** These head no column. The short ones stand apart, since they end many words. */
 export const OTHER_NOUNS = [
   ...PLURALS,
-  ...list("secretstring secretvalue _pw _pat _salt \bpsk secret_id amz-signature privateexponent"),
+  ...list("secretstring securestring secretvalue _pw _pat _salt \bpsk secret_id amz-signature privateexponent"),
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
 const SUFFIXES = list("value base string prod production live dev test staging hex");
 export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /\d{1,2}/)})?`;
-const NAME_SUFFIX = pattern("", SUFFIX, "_?$");
+const NAME_SUFFIX = pattern("", /(?<!^secure_?)/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
 
@@ -45,7 +46,7 @@ const NAMES: [RegExp, Holds][] = [
   [/authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookies"],
   [/api_?key$/, "api key"],
-  [/secret(?:_?key)?$/, "password"],
+  [/secret(?:_?key)?$|^secure_?string$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
     /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,
@@ -89,14 +90,45 @@ const FOR_A_PURPOSE = pattern(
   `(?!${anyOf(...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
+/** A map under such a name holds credentials, whatever they are called: `passwords: { admin: … }`. */
+export const COLLECTIONS: string[] = [...PLURALS, "credentials"];
+const COLLECTION = anyOf(...COLLECTIONS).replaceAll("_", "[_-]?");
+const ENDS_COLLECTION = pattern("i", COLLECTION, "$"), MEMBER = pattern("i", `(${COLLECTION})`, /\.([^]{1,64})$/);
+/** These members describe a credential, or its owner. */
+const DESCRIBES = pattern(
+  "i",
+  /^(?!key$)(?:.*_)?(?:user|file|key)?/,
+  anyOf(
+    ...NO_PURPOSES.slice(1),
+    ...list(
+      `user login email host type kind class ref from at on date time ttl expir\\w+ region algorithm scheme hasher encoding
+      provider label title description pattern length rounds iterations cost salt fingerprint etag aaguid`,
+    ),
+    /(?:pub|public|ssh)_?key/,
+  ),
+  /s?$/,
+);
+
+export const isCollection = (name: string): boolean =>
+  (name.charCodeAt(name.length - 1) | 32) === 115 && ENDS_COLLECTION.test(name.slice(-16));
+
+/** A member of a map is given as `passwords.admin`. */
 export const whatIsHeld = rememberByName((name): Holds => {
+  const [, collection, member] = MEMBER.exec(name) ?? [];
+  const own = byOwnName(member ?? name);
+  if (own !== "nothing" || !member || DESCRIBES.test(snakeCase(member))) return own;
+  return /^p/i.test(collection) ? "password" : "member";
+});
+
+function byOwnName(name: string): Holds {
+  if (/auth0$/i.test(name)) return "nothing";
   const stem = snakeCase(name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds;
   return /^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name) ? "token" : "nothing";
-});
+}
 
 const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`), LEADS_NAME = tableOf(" .-");
 
@@ -124,5 +156,5 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)));
+  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes("."));
 }

@@ -4,7 +4,8 @@ import { anyOf, pattern } from "../rule.ts";
 import { GAP, NEXT_LINE } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
-import { isMadeUp, isScrambled, isStandIn } from "./stand-ins.ts";
+import { isScrambled } from "./speech.ts";
+import { isMadeUp, isStandIn } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
 const SIGNS = anyOf(
@@ -15,8 +16,8 @@ const SIGNS = anyOf(
 ) + "{0,40}";
 /** It is not the next name, nor the start of an address or a call. */
 const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
-/** A UUID, a commit or a trace's id that no quote or operator leads to, and the scheme before a signature. */
-const NO_VALUE = /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>])[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d)/.source;
+/** A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory. */
+const NO_VALUE = /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>])[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-)/.source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
 
@@ -41,13 +42,16 @@ const NEXT_VALUE = pattern(
   VALUE,
 );
 
+/** It has too few kinds of character to be known as drawn by them. */
+const HEXADECIMAL = /^(?=.*[a-f])[\da-f]{24,}$/i;
+
 function randomValue(sticky: RegExp, text: string, position: number): Span | undefined {
   sticky.lastIndex = position;
   const span = sticky.exec(text)?.indices?.findLast(Boolean);
   const value = span ? text.slice(...span) : "";
   // Letters alone are likelier a word, unless they keep changing case.
   return (isToken(value) || /^\w+$/.test(value) && isScrambled(value) && !isStandIn(value)) &&
-      isDrawn(value.slice(0, 64)) && !isMadeUp(value)
+      (isDrawn(value.slice(0, 64)) || HEXADECIMAL.test(value)) && !isMadeUp(value)
     ? span
     : undefined;
 }

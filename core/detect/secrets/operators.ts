@@ -34,6 +34,9 @@ const NAME_AND_VALUE = pattern(
   /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))/,
   /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
 );
+/** Terraform names a secret in a resource's type. This leads from there to one of the resource's arguments. */
+export const IN_RESOURCE: string =
+  /(?:_v1|_version)?" "[\w-]{1,80}" \{(?:(?!\}\s{1,40}\w{1,12} ")[^]){1,600}?\b/.source;
 /** A name that is itself a value has its own in a field beside it, and one that heads a block has it inside. */
 const VALUE_FIELD = pattern(
   "",
@@ -55,6 +58,7 @@ export const OPERATOR: RegExp = pattern(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     / ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})\r?\n[ \t]{0,40}(?=\S{6,256}\s{1,40}(?:"{3}|'{3}|[A-Z]{2,12}\b))/, // on a line of its own
     VALUE_FIELD,
+    IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +

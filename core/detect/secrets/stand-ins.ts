@@ -1,7 +1,7 @@
 // Tells what only stands in for a credential, by how it is built.
 import { anyOf, list, pattern } from "../rule.ts";
-import { isUpper, tableOf } from "../text/ascii.ts";
 import { isDrawn } from "./drawn.ts";
+import { isScrambled } from "./speech.ts";
 
 const MASK = /\*{3}|\.{3}|\.\.$/;
 const BLANK = pattern(
@@ -9,7 +9,7 @@ const BLANK = pattern(
   anyOf(
     /\[REDACTED|\x7f/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
-    /^\/?\^(?:\(\?|\[\w-)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
+    /^\/?\^(?:\(\?|\[\w-)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*)$/, // one variable, and nothing else
   ),
@@ -65,26 +65,6 @@ export function isStandIn(value: string): boolean {
     CIPHERTEXT.test(value);
 }
 
-export const VOWELS = tableOf("aeiouyAEIOUY");
-
-/** How many characters of a text are in words that could be read out: three small letters or more, with a vowel. */
-function spokenLength(text: string): number {
-  let spoken = 0;
-  for (let end = 0; end < text.length; end++) {
-    const start = end;
-    let vowels = 0;
-    for (let code; (code = text.charCodeAt(end)) >= 97 && code <= 122; end++) vowels += VOWELS[code];
-    if (end - start < 3) continue;
-    const capital = isUpper(text.charCodeAt(start - 1)) ? 1 : 0;
-    if (vowels > 0 || capital && VOWELS[text.charCodeAt(start - 1)]) spoken += end - start + capital;
-  }
-  return spoken;
-}
-
-/** Whether less than half of a text could be read out, as with random characters. */
-export const isScrambled = (text: string): boolean =>
-  spokenLength(text) < text.length * 0.55 && /[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]{2}[a-z\d]/.test(text);
-
 const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
 
 /** Whether a text is only runs of three or more characters that count, repeat or follow a keyboard's row. */
@@ -109,7 +89,7 @@ const TEST_WORD =
 /** What goes with those. */
 const COMMON_WORD =
   `my|sk|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
-  |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
+  |api|auth|access|refresh|client|letmein|welcome|hello|world|random`.replace(/\s/g, "");
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
 const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);

@@ -1,19 +1,19 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
-import { isAlphanumeric, isDigit, isLetter, isUpper, tableOf } from "../text/ascii.ts";
+import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { isDrawn } from "./drawn.ts";
-import { isScrambled, isStandIn, VOWELS } from "./stand-ins.ts";
+import { isScrambled, oddPairs } from "./speech.ts";
+import { isStandIn } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 /** Nothing issues tokens of small letters and dots. */
 const DOTTED_NAME = /^[a-z_-]{1,24}(?:\.[a-z_-]{1,24})+$/;
-const RARE_LETTERS = tableOf("jqxzJQXZ");
 
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
 function isWords(value: string): boolean {
   if (!IDENTIFIER.test(value)) return false;
   if (DOTTED_NAME.test(value)) return true;
-  let words = 0, joints = 0, length = 0, longest = 0, spoken = 0, spokenVowels = 0;
+  let words = 0, joints = 0, length = 0, longest = 0, spoken = 0;
   for (let i = 0; i < value.length;) {
     const start = i;
     const first = value.charCodeAt(i++);
@@ -22,22 +22,18 @@ function isWords(value: string): boolean {
       continue;
     }
     const isCapitals = isUpper(first) && isUpper(value.charCodeAt(i));
-    let vowels = VOWELS[first], rare = RARE_LETTERS[first];
     for (; i < value.length; i++) {
       const code = value.charCodeAt(i);
       if (isDigit(first) ? !isDigit(code) : !isLetter(code) || isUpper(code) !== isCapitals) break;
-      vowels += VOWELS[code];
-      rare += RARE_LETTERS[code];
     }
     const size = i - start;
     words++;
     length += size;
     longest = Math.max(longest, isDigit(first) ? size * 4 : size);
-    const isSpoken = size >= 3 && size <= 15 && vowels * 6 >= size && rare < 2 && !(isCapitals && size > 4);
-    if (isSpoken) spoken += size, spokenVowels += vowels;
+    if (size >= 3 && size <= 15 && !isDigit(first) && !(isCapitals && size > 4)) spoken += size;
   }
   if (joints > 0 && words <= joints + 2 && longest < 15 && length < words * 10) return true;
-  return words > 1 && spoken >= length * 0.8 && length >= words * 3.5 && spokenVowels >= spoken * 0.28;
+  return words > 1 && spoken >= length * 0.8 && length >= words * 3.5 && oddPairs(value) * 8 <= length;
 }
 
 const TOKEN = /^[\w.~+/=:|!@#$%^&*-]+$/;
@@ -57,7 +53,7 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
-    /(?:!!|[!*&@:])[A-Za-z_.]+|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
+    /(?:!!|[!*&@:])[A-Za-z_.]+(?:(?<=\..+)\d)?|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
@@ -65,7 +61,7 @@ const CODE = pattern(
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
     /(?:[Uu]int|Int|Float|[Bb]ytes|sha|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|[Oo][Aa]uth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
-    /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*/, // this.a=this.b=c, a.b?c:d
+    /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*|[A-Za-z_$]+=[A-Za-z_$]+\.[a-z]+/, // this.a=this.b=c, a.b?c:d, a=b.c
   ),
   "$",
 );
@@ -93,10 +89,13 @@ export function repeatsName(value: string, name: string): boolean {
 const MAY_REFER = /(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/;
 const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d]{1,12}(?:[-_./][a-z\d]{1,12}){1,8}$/;
 
-/** Whether a value only names a secret: `existingSecret: postgres-15`. Under `secret` alone, a long one is a phrase. */
+/** What such a name says that the secret holds, or is for. */
+const PURPOSE = /secret|cred|token|key|auth|pass|cert|tls|ssl|conf|db|sql|postgres|redis|mongo|s3|reg|app|api|prod|\//;
+
+/** Whether a value only names a secret: `existingSecret: minio-15`. Under `secret` alone it must say what for. */
 export const namesSecret = (value: string, name: string): boolean =>
-  value.length < (/(?:^|\.)secret$/.test(name.slice(-7)) ? LONG : 128) && RESOURCE_NAME.test(value) &&
-  MAY_REFER.test(name.slice(-32));
+  value.length < 128 && RESOURCE_NAME.test(value) && MAY_REFER.test(name.slice(-32)) &&
+  (!/(?:^|\.)secret$/.test(name.slice(-7)) || value.length < LONG && PURPOSE.test(value));
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 

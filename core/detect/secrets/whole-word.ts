@@ -15,7 +15,7 @@ const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])
 const SETTING = pattern(
   "",
   /[;&,|](?:amp;)?/,
-  anyOf(SAYABLE + /[a-z][a-z_.-]{1,40}(?:[A-Z][a-z]{1,20}){0,3}/.source, /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/),
+  anyOf(SAYABLE + /[a-z][a-z_.-]{2,40}(?:[A-Z][a-z]{1,20}){0,3}/.source, /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/),
   /[=:][\w%.:/+=@-]{0,256}/,
 ).source;
 /** One setting that ends the word, or two. */
@@ -52,7 +52,7 @@ function wordAt(view: View, start: number): string {
 }
 
 /** A string in a list, a call or a map. */
-const INNER_STRING = /[[({](["'])[^"']*\1(?:[)\]},:]|$)/;
+const INNER_STRING = /[[({](["'])(?:[^"']*\1(?:[)\]},:]|$)|(?<=^..)[A-Z]*[a-z]*$)/;
 /** A list is open where a name starts. */
 const IN_LIST = /(?<=[([{][^)\]}\n"]{0,200}|[([{,;]\r?\n[ \t]{0,40})/y;
 /** A list goes on, or closes, where a value ends. */

@@ -92,13 +92,11 @@ function readPercent(text: string, start: number): void {
   found(codePoint, end);
 }
 
-const REFERENCE = /&(?:nbsp|#(\d{2,7}|x[\da-f]{2,6}));/iy;
-const mayStartReference = (text: string, sign: number) => text[sign + 1] === "#" || text.startsWith("&nbsp;", sign);
+const REFERENCE = /&(?:(nbsp)|[lr][sd]quo|#(\d{2,7}|x[\da-f]{2,6}));/iy;
+const mayStartReference = (text: string, sign: number): boolean =>
+  text[sign + 1] === "#" || text.startsWith("&nbsp;", sign) || text.startsWith("quo;", sign + 3);
 
-/**
- * Whether a text may hold an escape of HTML or of a terminal, or a carriage return alone. Windows' UTF-16 has one, with
- * a NUL after it, on each line.
- */
+/** Whether a text may hold an escape of HTML or of a terminal, or a carriage return alone. */
 export function mayHoldRareEscape(text: string): boolean {
   if (text.includes("\x1b") || text.includes("^[[") || text.includes("\r") && /\r(?!\n)/.test(text)) return true;
   let sign = text.indexOf("&");
@@ -106,12 +104,12 @@ export function mayHoldRareEscape(text: string): boolean {
   return sign >= 0;
 }
 
-/** Reads what starts with the ampersand at `start`: a numeric character reference, `&nbsp;`, or only itself. */
+/** Reads what starts with the ampersand at `start`: a reference by number, to a space or to a curly quote, or only itself. */
 function readAmpersand(text: string, start: number): void {
   REFERENCE.lastIndex = start;
   const match = mayStartReference(text, start) ? REFERENCE.exec(text) : null;
   if (!match) return found(AMPERSAND, start + 1);
-  const codePoint = match[1] ? Number(`0${match[1]}`) : 32;
+  const codePoint = match[2] ? Number(`0${match[2]}`) : match[1] ? SPACE : QUOTE;
   // Only a real quote or backslash may be taken for JSON's.
   found(codePoint === QUOTE || codePoint === BACKSLASH ? 39 : codePoint, REFERENCE.lastIndex);
 }

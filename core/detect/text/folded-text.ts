@@ -15,9 +15,10 @@ const decoder = new TextDecoder();
 
 const isTag = (codePoint: number) => codePoint >= 0xe0020 && codePoint < 0xe007f;
 
-/** Whether any of four bytes is beyond ASCII, a backslash or a percent sign. */
+/** Whether any of four bytes is beyond ASCII, a NUL, a backslash or a percent sign. */
 function needsFolding(four: number): boolean {
-  return ((four | (four ^ 0x5c5c5c5c) - 0x01010101 | (four ^ 0x25252525) - 0x01010101) & 0x80808080) !== 0;
+  return ((four | four - 0x01010101 | (four ^ 0x5c5c5c5c) - 0x01010101 | (four ^ 0x25252525) - 0x01010101) &
+    0x80808080) !== 0;
 }
 
 /**
@@ -72,7 +73,7 @@ export class FoldedText {
       const { read, written } = encoder.encodeInto(piece, this.bytes.subarray(this.length, this.capacity));
       const hasRareEscape = mayHoldRareEscape(piece);
       const mayBePlain = this.sourceEnd === start && read === written && !hasRareEscape;
-      if (mayBePlain && !piece.includes("\\") && !piece.includes("%")) {
+      if (mayBePlain && !piece.includes("\\") && !piece.includes("%") && !piece.includes("\0")) {
         this.#text = piece.slice(0, read);
         this.length = read;
         this.sourceEnd += read;
@@ -130,7 +131,7 @@ export class FoldedText {
       }
       let byte = 0;
       for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH; read++) {
-        if (byte === PERCENT || hasRareEscape && STARTS_ESCAPE[byte]) break;
+        if (byte === PERCENT || byte === 0 || hasRareEscape && STARTS_ESCAPE[byte]) break;
         bytes[write++] = byte;
       }
       position += read - plainStart;

@@ -115,6 +115,8 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
 
 Deno.test("scan() knows plural and short names, and those that end in a purpose", () => {
   const names = ["API_KEYS", "APP_KEYS", "DB_PW", "GITHUB_PAT", "AUTH_SALT", "TOKEN_GITHUB", "API_KEY_V2", "psk"];
+  names.push("password1", "API_KEY2", "clientSecret12");
+  assertClean([build('auth0: "auth0|{h24}"')]);
   finds("assignment", [
     ...names.map((name) => `${name}=«{a32}»`),
     "API_KEYS=«{a32},{a32}»",
@@ -132,6 +134,9 @@ Deno.test("scan() reads a file of UTF-16 that was taken for UTF-8", () => {
   const wide = (text) => text.replace(/[^«»]/g, "$&\0").replaceAll("\0»", "»\0");
   const { value } = redact(wide(build("A=1\r\nDB_PASSWORD={a16}\r\nB=ghp_{a36}\r\n")));
   assert.equal(value.replaceAll("\0", ""), "A=1\r\nDB_PASSWORD=[REDACTED:secret]\r\nB=[REDACTED:secret]\r\n");
+  for (const text of ["DB_PASSWORD={a16}", "é=1\nDB_PASSWORD={a16}\n"]) {
+    assert.match(redact(wide(build(text))).value.replaceAll("\0", ""), /=\[REDACTED:secret\]$/m);
+  }
   finds("assignment", ["HOME=/root\0DB_PASSWORD=«{a16}»\0USER=root\0"]);
 });
 

@@ -30,6 +30,7 @@ export const SHAPES: Record<string, string> = {
   tavily: "tvly-{a32}",
   aws_access_key: "AKIA{c16} ASIA{c16} ABIA{c16} ACCA{c16} A3T{c17}",
   aws_bedrock: "ABSK{b131}= bedrock-api-key-{b200}",
+  azure: "{a52}JQQJ99BA{a24} a{b75}+ASt{a5}A== a{b32}+ASbA{a5}= {a44}AzFu{a5}Q==",
   google_api_key: "AIza{u35} AQ.Ab8{u47}",
   google_oauth: "GOCSPX-{u28} ya29.{u120} 1//0{u90}",
   microsoft_entra: "{a3}8Q~{a10}~.{a22}",
