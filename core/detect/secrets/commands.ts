@@ -107,14 +107,15 @@ const COMMAND =
 
 /** A command may be written as a list of strings, in code or in YAML. */
 const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;
-const LIST = /( ?\[[^\]\n]{0,1000}(?:\n[^\]\n]{0,200}){0,40}|(?:\r?\n {0,36}- [^\r\n]{1,200}){1,40})/.source;
+const LIST =
+  /( ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]|(?:\r?\n {0,36}- [^\r\n]{1,200}){1,40})/.source;
 const field = (name: string): string => `["']?${name}["']? ?[:=]`;
 /** Its arguments may be a list of their own: after its name or, where fields are sorted, before it. */
 const OWN_LIST = pattern(
   "dy",
   anyOf(
     `["']?(?:\\s{0,80}\\])?,?\\s{0,80}(?:${field("args")}|(?<=["'], ?)(?=\\[))${LIST}`,
-    `(?<=${field("args")}${LIST}\\]?,?\\s{0,80}${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
+    `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
   ),
 );
 

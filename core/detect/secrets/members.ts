@@ -34,7 +34,7 @@ const REST_OF_LINE = /[^\r\n]{0,2000}/y;
 
 function nameAt(sticky: RegExp, text: string, position: number): Span | undefined {
   sticky.lastIndex = position;
-  return sticky.exec(text)?.indices![1];
+  return sticky.exec(text)?.indices?.[1];
 }
 
 /** Where the members' names lie, in the map whose own name ends at `nameEnd`. */
