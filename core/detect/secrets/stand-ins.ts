@@ -11,7 +11,7 @@ const BLANK = pattern(
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?|\[\w-)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
-    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*)$/, // one variable, and nothing else
+    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*|(\W)\1+[A-Z_-]+\1+)$/, // one variable or ##MARK##, and nothing else
   ),
 );
 /** A generator may draw any of these too. */

@@ -116,5 +116,6 @@ Deno.test("a password is not taken for a template, a secret's name or a hash", (
     ...Array(50).fill("check_signature(body, token, '«a{h63}»')"),
   ]);
   assertClean(["UID={user};PWD={db_password};", "UID={0};PWD={1};", "secret: web-tls-2", "existingSecret: dragon-12"]);
+  assertClean(['STOP_TOKEN = "###JOB-QUEUE-EXIT###"', "password=@@DB_PWD@@"]);
   assertClean(["like &ldquo;secret:1&rdquo;, and", build(`<script defer data-cf-beacon='{"token": "{h32}"}'>`)]);
 });
