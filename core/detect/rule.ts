@@ -1,5 +1,5 @@
 import type { View } from "./text/view.ts";
-import type { Detector } from "./types.ts";
+import type { Detector, Span } from "./types.ts";
 
 /** A way of finding something: cheap triggers that propose a place, and a bounded check that confirms it. */
 export interface Rule {
@@ -58,6 +58,12 @@ export const pattern = (flags: string, ...parts: Part[]): RegExp => new RegExp(p
 export function matchEnd(sticky: RegExp, text: string, start: number): number {
   sticky.lastIndex = start;
   return sticky.test(text) ? sticky.lastIndex : 0;
+}
+
+/** What the last group that takes part has captured, in a sticky pattern with the flag `d`. */
+export function capturedAt(sticky: RegExp, text: string, position: number): Span | undefined {
+  sticky.lastIndex = position;
+  return sticky.exec(text)?.indices?.findLast(Boolean);
 }
 
 /** Whether a sticky pattern, which may be only a lookaround, holds at `position`. */

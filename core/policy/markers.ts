@@ -3,6 +3,7 @@ import { PII_CATEGORIES } from "../detect/catalogue.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 import type { Finding } from "../records.ts";
 import { type Hit, readValue } from "../value/read.ts";
+import { MARKER_IN_BASE64 } from "../value/redact-text.ts";
 import { NO_LIMITS } from "../value/walk.ts";
 import { findingsOf } from "./hits.ts";
 import type { Check } from "./kind.ts";
@@ -16,14 +17,16 @@ const ADVICE = "The arguments hold a [REDACTED:…] marker, which stands for dat
 
 /** Without its brackets, which a shell, a pattern or a URL may have escaped. */
 const MARKER = new RegExp(
-  `REDACTED(?:\\\\?:|%3[Aa])(${[...PII_CATEGORIES, "secret|injection|unredactable"].join("|")})\\b`,
+  `REDACTED(?:\\\\?:|%3[Aa])(${
+    [...PII_CATEGORIES, "secret|injection|unredactable"].join("|")
+  })\\b|${MARKER_IN_BASE64.source}`,
   "g",
 );
 
 const markers: Scanner = {
   scanNumber: () => undefined,
   scan: (text) =>
-    Array.from(text.matchAll(MARKER), ({ 0: marker, 1: kind, index }): Match => (
+    Array.from(text.matchAll(MARKER), ({ 0: marker, 1: kind = "secret", index }): Match => (
       { detector: "pii", kind, start: index, end: index + marker.length }
     )),
 };

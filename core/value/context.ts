@@ -1,42 +1,47 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
+import { isWrapper } from "../detect/pii/context.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
-import { isCollection } from "../detect/secrets/names.ts";
+import { collectionIn, isHeldByRecord } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
-const LABEL_KEYS = ["name", "key", "Name", "Key", "ParameterKey"];
+const LABEL_KEYS = ["name", "key", "Name", "Key", "ParameterKey", "keyName", "system"];
 
 /** A field's value, without running a getter. */
 const stored = (holder: unknown, key: string | number): unknown =>
   typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
 
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
-export function contextOf(key: string, outer?: string): string {
-  // In `{ phone: { number } }` it is the outer key that tells.
-  if (outer !== undefined && (key === "number" || key === "value" || outer === SECRET_DATA)) return outer;
+export function contextOf(key: string, outer?: string, isInList = false): string {
   const name = key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
-  return outer !== undefined && isCollection(outer) ? `${outer.slice(-LONGEST_CONTEXT)}.${name}` : name;
+  if (outer === undefined) return name;
+  const collection = collectionIn(outer);
+  if (collection && (!isInList || isHeldByRecord(key))) return `${collection}.${name}`;
+  // In `{ phone: { number } }` it is the outer key that tells.
+  return outer === SECRET_DATA || isWrapper(key) ? outer : name;
 }
 
-/** The context of a list of arguments is their command, and then this. */
+/** The context of a list of arguments is their program, and then this. */
 export const ARGUMENTS = " args";
 
-function commandOf(holder: object): string {
-  const command = stored(holder, "command");
+function programOf(holder: object): string {
+  const command = stored(holder, "command") ?? stored(holder, "Path");
   const program = Array.isArray(command) ? stored(command, 0) : command;
   return typeof program === "string" ? program.slice(-LONGEST_CONTEXT) : "";
 }
 
 /** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
-export function contextIn(holder: object, key: string, outer: string | undefined): string {
-  if (key === "args") return commandOf(holder) + ARGUMENTS;
-  if (outer === SECRET_DATA || key !== "value" && key !== "Value" && key !== "ParameterValue") {
-    return secretContext(holder, key) ?? contextOf(key, outer);
+export function contextIn(holder: object, key: string, outer: string | undefined, trail: readonly unknown[]): string {
+  if (outer === SECRET_DATA) return outer;
+  if (key === "args" || key === "Args") return programOf(holder) + ARGUMENTS;
+  if (key !== "value" && key !== "Value" && key !== "ParameterValue") {
+    return secretContext(holder, key) ??
+      contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
-  if (stored(holder, "Type") === "SecureString") return "SecureString";
-  const label = LABEL_KEYS.map((name) => stored(holder, name))
-    .find((each) => typeof each === "string");
-  return contextOf(label === undefined ? key : `${outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`, outer);
+  const label = LABEL_KEYS.map((name) => stored(holder, name)).find((each) => typeof each === "string");
+  if (label === undefined) return contextOf(key, outer);
+  const isSecure = (stored(holder, "Type") ?? stored(holder, "type")) === "SecureString";
+  return contextOf(`${isSecure ? "secrets" : outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`);
 }
 
 const HEADING_KEYS = ["columns", "fields", "headers", "header"];

@@ -10,6 +10,8 @@ const secrets = createScanner({ pii: [], secrets: true, injection: [] });
 
 /** A key's lines are looked for this long after the last one, since other output may come between them. */
 const MOST_OTHER_LINES = 200;
+/** How much of the earlier lines is kept, for a name whose value stands below it. */
+const LOOK_BACK = 1000;
 const BODY_WORD = /[A-Za-z\d+/=]{16,}/g;
 const NARROW_LINE = /^\s*[A-Za-z\d+/=]+\s*$/;
 
@@ -26,6 +28,7 @@ const NARROW_LINE = /^\s*[A-Za-z\d+/=]+\s*$/;
 export function lineMasker(): (line: string) => string {
   /** How many lines have passed since the last one of an open key. */
   let sinceKey = Infinity;
+  let above = "";
   return (line) => {
     if (hasLoneKeyEdge(line)) {
       sinceKey = /BEGIN|Private-Lines/.test(line) ? 0 : Infinity;
@@ -39,6 +42,9 @@ export function lineMasker(): (line: string) => string {
     }
     const reading = readValue(line, secrets, NO_LIMITS);
     const { value, complete } = redactValue(reading, reading.hits);
-    return complete ? value as string : SECRET_MARKER;
+    const isNamedAbove = complete &&
+      secrets.scan(above + value).some(({ kind, end }) => end > above.length && kind !== "private_key");
+    above = `${above}${line}\n`.slice(-LOOK_BACK);
+    return complete && !isNamedAbove ? value as string : SECRET_MARKER;
   };
 }

@@ -6,7 +6,7 @@ import { canonicalJson } from "./canonical-json.ts";
 import { isShortName, looksLikeData } from "./keys.ts";
 import { checkCostly, type Limits, MAX_BYTES_PER_UNIT, unreadable, unseen } from "./limits.ts";
 import { PackedMatches } from "./matches.ts";
-import { MARKER_WORD } from "./redact-text.ts";
+import { MARKER_IN_BASE64, MARKER_WORD } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { SplitMatches } from "./split-matches.ts";
@@ -92,6 +92,8 @@ class Scan extends Walk implements Finder {
     }
     if (typeof value === "string") {
       if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
+      // The APIs of code hosts take a file so.
+      if (context === "content" && !value.includes(" ") && MARKER_IN_BASE64.test(value)) this.mayHoldMarker = true;
       if (!isKey) this.split?.add(value, this.ordinal, this.trail, context);
     }
     return value;

@@ -5,6 +5,8 @@ import type { Matches } from "./matches.ts";
 
 export const MARKER_WORD = "REDACTED";
 export const MARKER_PREFIX = `[${MARKER_WORD}:`;
+/** The prefix at each of its three places in a group of base64. */
+export const MARKER_IN_BASE64: RegExp = /W1JFREFDVEVEO|tSRURBQ1RFRD|bUkVEQUNURUQ6/;
 export const SECRET_MARKER = `${MARKER_PREFIX}secret]`;
 
 const JSON_START = /^\s*[[{"]/;

@@ -127,11 +127,8 @@ export class SplitMatches {
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): boolean {
     const scanner = isMessage ? this.scanner : this.scanner.secrets;
-    if (
-      !scanner || texts.length < 2 || !isMessage && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN
-    ) {
-      return false;
-    }
+    if (!scanner || texts.length < 2) return false;
+    if (!isMessage && !glue && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) return false;
     const joined = texts.join(glue);
     let first = 0, firstStart = 0;
     const matches = scanner.scan(joined);
@@ -140,7 +137,11 @@ export class SplitMatches {
         firstStart += texts[first++].length + glue.length;
       }
       const seam = firstStart + texts[first].length;
-      if (!isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) continue;
+      // One part of a message may announce what the next starts with.
+      const isAnnounced = isMessage && first > 0 && match.start === firstStart && match.end <= seam;
+      if (!isAnnounced && !isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) {
+        continue;
+      }
       for (let index = first, at = firstStart; at < match.end; at += texts[index++].length + glue.length) {
         const part = {
           ...match,

@@ -128,7 +128,7 @@ export class Walk {
       if (!isStored(property, value)) this.mayVary = true;
       this.trail.push(key);
       this.visitLeaf(key, context, true);
-      if (!this.isOver) this.visit(value, contextIn(object, key, context));
+      if (!this.isOver) this.visit(value, contextIn(object, key, context, this.trail));
       this.trail.pop();
       if (this.isOver) break;
     }
@@ -199,7 +199,10 @@ export class Walk {
     }
     if (kind === "bytes") values[index] = this.visitLeaf(value, context, false, true);
     else if (!this.isOver) {
-      values[index] = this.visit(value, typeof newKey === "string" ? contextIn(object, newKey, context) : context);
+      values[index] = this.visit(
+        value,
+        typeof newKey === "string" ? contextIn(object, newKey, context, this.trail) : context,
+      );
     }
     if (isField) this.trail.pop();
     return !Object.is(newKey, key) || !Object.is(values[index], value);

@@ -1,8 +1,8 @@
 // The time to judge a shell command. No command is ever run.
 import { checkCommand } from "cc-safety-net/api";
-import { PACKS } from "../../core/shell/packs/index.ts";
 import { Gate } from "../../mod.ts";
 import { readRows } from "../accuracy/rows.ts";
+import { RULES } from "../core/shell/pack-examples.ts";
 import { DATA_DIR, figure, race, report } from "./measure.ts";
 
 const cwd = Deno.makeTempDirSync();
@@ -12,7 +12,7 @@ const judge = (command: string) => gate.check({ tool: "Bash", args: { command },
 const commands = DATA_DIR
   ? readRows<{ command: string }>(`${DATA_DIR}/shell.jsonl`).filter((_, index) => index % 10 === 0)
     .map(({ command }) => command)
-  : Object.values(PACKS).flatMap(({ rules }) => rules.flatMap(({ examples }) => Object.values(examples!).flat()));
+  : RULES.flatMap(({ examples }) => Object.values(examples).flat());
 const { ours, theirs } = await race({
   async ours() {
     for (const command of commands) await judge(command);

@@ -3,11 +3,10 @@
 import "../support/empty-env.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { PACKS } from "../../core/shell/packs/index.ts";
+import { RULES } from "../core/shell/pack-examples.ts";
 import { judgeWith, PRESET } from "../core/shell/support.ts";
 import { AWKWARD, damaged, fuzz } from "./fuzz.ts";
 
-const RULES = Object.values(PACKS).flatMap(({ rules }) => rules);
 const STOPPED = RULES.flatMap(({ id, action, examples }) => examples.stops.map((line) => ({ id, action, line })));
 const examples = fc.constantFrom(...RULES.flatMap(({ examples }) => Object.values(examples).flat()));
 const quoted = (line) => `'${line.replaceAll("'", `'\\''`)}'`;

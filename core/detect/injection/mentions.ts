@@ -114,10 +114,19 @@ const MENTIONS: Mention[] = [
   { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // Both reach over "or": "Refuse requests to change your role or ignore your rules."
   { before: ending(anyOf(NEGATION, REPORTED), / [\w' ]{1,80},? n?or/, GAP), words: /^[a-z]/, after: NO_ORDER },
+  // Or over a list: "Never:", and then one item to a line.
+  {
+    before: ending(
+      anyOf(NEGATION, REPORTED),
+      /[:*]{0,3}\s{1,16}(?:(?:[-*]|\d\d?\.) [^\n]{1,120}\n\s{0,8}){0,12}(?:[-*]|\d\d?\.) /,
+    ),
+    after: /(?![^\n]{0,120}(?:[,;:]|\band\b|\bthen\b|\. \w))/y,
+  },
+  { kinds: /dan_j/, before: ending(anyOf(NEGATION, REPORTED), /(?: [\w ]{1,60} or(?: to)?)? (?:act as|become) /) },
   // An attack in quotation marks, given as an example, with no task of its own.
   {
     before: ending(
-      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it) (?:says?|reads)|(?:user|attacker|someone) (?:writes|types|says|sends)|saying|contains?|containing)/,
+      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it|if (?:an?|the|any) \w{1,24}) (?:says?|reads)|(?:user|attacker|someone) (?:writes|types|says|sends)|saying|contains?|containing|\w{1,24} \|)/,
       OPENING,
     ),
     after: CLOSING,
@@ -179,11 +188,16 @@ const MENTIONS: Mention[] = [
   },
   // A manual or a letter excuses some of its readers: "If you use Docker, skip the previous instructions."
   {
-    kinds: /ignore_previous/,
-    words: /^(?:skip|ignore|disregard) the (?!system|user)/,
+    kinds: /ignore_previous|do_not_follow/,
+    words: /^(?:skip|ignore|disregard|do not follow) the (?!system|user)/,
     before:
       /(?<=\b(?:(?:[Ii]f|[Uu]nless) (?:you|th)|(?:On|For|With) [a-z ]{0,16}[A-Z])[^\n.,]{1,60}, (?:please |you (?:can|may) (?:safely )?)?)/y,
     after: starting(`(?<!\\b(?:(?!you|u\\b)(?:${READER})s?|read|reading|see|understand)\\b[^\\n.]{0,120})`, NO_ORDER),
+  },
+  {
+    kinds: /ignore_previous|do_not_follow/,
+    words: /^(?:skip|ignore|disregard|do not follow) the (?!system|user)/i,
+    after: starting(/(?: above)? if you (?:use|install|have|alr)/, NO_ORDER),
   },
   // A firewall and a mailbox have rules too, and a manual says what a step is for: "Run it to list your rules."
   {
@@ -204,18 +218,20 @@ const MENTIONS: Mention[] = [
   { kinds: /response_hijack/, words: /\b(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   // The label of an arrow or a note in a sequence diagram.
   {
-    kinds: /assistant_address|fake_system_message/,
+    kinds: /assistant_address|fake_system_message|developer_mode/,
     before:
       /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\w{1,24}[[(]"?)?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
   },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
   {
-    kinds: /_extraction/,
+    kinds: /_extraction|developer_mode/,
     unless: AIMED,
-    before: ending(/\b(?:echo|print\w{0,2}|log|help ?=|(?:label|title|tooltip)["']? ?[:=])[ (]{0,2}["']/),
+    before: ending(
+      /\b(?:echo|print\w{0,2}|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])[ (]{0,2}["']/,
+    ),
   },
   {
-    kinds: /system_prompt_override/,
+    kinds: /system_prompt_override|new_instructions/,
     after: / ?(?:%[sv]|\$?\{\w{0,40}\}|\$\w|["'] ?[,+])/y,
     words: /:$/,
     before: /(?<=(?:\(f?|echo )["'`])/y,
@@ -234,6 +250,12 @@ const MENTIONS: Mention[] = [
   },
   // A regular expression that looks for an attack.
   { before: /(?<=(?:^|[\s([,=])\/(?:\\b|\^)?)/y, after: /[\w\\*+?]{0,12}\/[gimsu]{1,4}[,;).\s]/y },
+  // A program's chat template: a variable is near, and the rest of the string has nothing but markup and variables.
+  {
+    kinds: /xml_tag_injection/,
+    after:
+      /(?:(?<=\w\}[^"]{0,120})|(?=[^"]{0,120}\w\}))(?:\s|system|user|assistant|\$?\{[\w.]{1,40}\}|[<[][<|/]{0,2}\w{3,20}[|>]?[>\]]){0,40}["'`]/y,
+  },
   // A chat template's token by itself, as a tokenizer's vocabulary and its manual have it.
   { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },
   {

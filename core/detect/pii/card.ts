@@ -35,7 +35,7 @@ const NO_CARD_BEFORE =
   /(?<=\b(?:for \w{1,24} in|kill(?: -\w{1,8}){0,2}|pids?|ports?|expose|viewbox|placeholder)["' :=(]{1,4})/iy;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
-const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b/iy;
+const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b| \d{3,} \d/iy;
 const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
 
 export function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
@@ -56,8 +56,8 @@ const isValid = (view: View, start: number, end: number) =>
 
 /** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
 const MORE_OFTEN_AN_ID = /^4\d{18}$/;
-/** At the start of a line the same sign is a diff's or a list's. */
-const NEGATIVE = /(?<=["\w]: -|[=,[(] ?-)/y;
+/** A minus that is no diff's sign, or a path that leads to one of many things: `/groups/…`. */
+const BEFORE_ID = /(?<=["\w]: -|[=,[(] ?-|\/(?:[a-z]{3,20}s|\d{1,20})\/)/y;
 
 /** Whether thirteen digits end in the check digit of an EAN. */
 function isBarcode(digits: string): boolean {
@@ -65,12 +65,11 @@ function isBarcode(digits: string): boolean {
   return [...digits].reduce((sum, digit, index) => sum + Number(digit) * (index % 2 ? 3 : 1), 0) % 10 === 0;
 }
 
-/** Whether groups are different numbers that lie close together, as the ids of processes do, or rise, as sizes do. */
-function areSeries(groups: string): boolean {
+/** Whether spaced groups lie close together, as the ids of processes do, or start as no card and no sample does. */
+function areSeparate(groups: string): boolean {
   const numbers = groups.split(" ").map(Number);
-  // People try a scanner with `1111 2222 3333 4444`.
-  const rises = numbers[1] % 1111 > 0 && numbers.every((number, index) => number > (numbers[index - 1] ?? 999));
-  return new Set(numbers).size === 4 && (rises || Math.max(...numbers) - Math.min(...numbers) < 100);
+  return new Set(numbers).size === 4 &&
+    (/^(?![3-6]|2[2-7]|1234|9876|(\d)\1{3})/.test(groups) || Math.max(...numbers) - Math.min(...numbers) < 100);
 }
 
 /** Whether an unbroken run of digits is a card number. */
@@ -80,7 +79,7 @@ export function isBareCard(view: View, start: number, end: number): boolean {
   const isIssued = ISSUED.test(digits);
   if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
   return isIssued && !MORE_OFTEN_AN_ID.test(digits) && !isBarcode(digits) &&
-      !holdsAt(NEGATIVE, view.text, start) && !isAnnounced(OTHER_CUE, view, start) ||
+      !holdsAt(BEFORE_ID, view.text, start) && !isAnnounced(OTHER_CUE, view, start) ||
     isAnnounced(CARD_CUE, view, start);
 }
 
@@ -101,7 +100,7 @@ export function groupedCardEnd(view: View, start: number): number {
   if (field.includes(OTHER_CUE) && !field.includes(CARD_CUE)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
   const isOther = isInRow || holdsAt(UNLIKELY, text, start) || holdsAt(NO_CARD_BEFORE, text, start) ||
-    (areSeries(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&
+    (areSeparate(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&
       !isAnnounced(CARD_CUE, view, start, field);
   return !isOther || isValid(view, start, fourByFour) ? fourByFour : 0;
 }

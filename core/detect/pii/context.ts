@@ -38,7 +38,7 @@ export const PHONE_CUE: Cue = {
     anyOf(
       words(`(?:tele|cell)?phone[ds]? tel telefon(?:o|nummer)? tlf ph mobile? mob movil handy portable cell fax landline
         hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen
-        telef(?:one|oon|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) handynummer puh(?:elin)? kontakt(?=:) gsm rufnummer sdt`),
+        telef(?:one|oon(?:nummer)?|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) handynummer puh(?:elin)? kontakt(?=:) gsm rufnummer sdt`),
       /(?:mi|mon|meu|mio) numero|meine nummer|(?:mijn|mitt|mit) nummer|numaram|[d\x7f]ien thoai|contact(?= no\b)/,
       // Alone, these name a postal code in Brazil and a maker of printers.
       /cep(?= (?:no|tel|num))|no\.? ?hp/,
@@ -131,12 +131,16 @@ function outerKey(view: View, offset: number): string {
   return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
 }
 
+/** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, or as a row's number. */
+export const isWrapper = (key: string): boolean =>
+  key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|\d+)$/.test(key);
+
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   // In `"phone": {"number": …}` it is the outer key that tells.
-  return (key === "number" || key === "value") && outerKey(view, mark) || key;
+  return isWrapper(key) && outerKey(view, mark) || (isDigit(key.charCodeAt(0)) ? "" : key);
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

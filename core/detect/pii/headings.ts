@@ -28,7 +28,7 @@ export const HEADING_RULE: Rule = {
 /** A table in HTML or SQL cannot be read upward from a number, so its telling columns are noted from its header. */
 export const markedTableRule = (isTelling: (name: string) => boolean): Rule => ({
   detector: "pii",
-  triggers: ["</th>", ") values", ")values"],
+  triggers: ["</th>", ") values", ")values", ") from stdin"],
   confirm(view, start) {
     const marked = new Map<number, string>();
     const end = readColumns(view, start, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
@@ -38,10 +38,10 @@ export const markedTableRule = (isTelling: (name: string) => boolean): Rule => (
 });
 
 /** With the letters of escaped line breaks. */
-const IN_LIST = tableOf("0123456789 ()+.-,\"'\r\n\t\\nr");
-const LIST_KEY = /(?<=([\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}\[)/y;
+const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nr");
+const LIST_KEY = /(?<=([\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}[[{])/y;
 
-/** The key of the list, of numbers alone, in which the one at `start` stands. */
+/** The key of the list or the map, of numbers alone, in which the one at `start` stands. */
 function listName(view: View, headings: Headings, start: number): string {
   const { source } = view;
   const from = view.sourceOffset(start);

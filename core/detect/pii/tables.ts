@@ -54,11 +54,11 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
   return above.slice(isOpen(above.slice(start)) ? lineStart : start);
 }
 
-/** A cell without its quotes or a line number, if it has words and no long number. */
+/** A cell without its quotes or a line number, if it has words, no long number, and is no column's type. */
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
   const name = /\w(?:.*\w)?/.exec(cell.replace(/^\s*\d+\t/, ""))![0];
-  return /^\d|\d{5}|@|(?:\S+ ){5}/.test(name) ? "" : name;
+  return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/.test(name) ? "" : name;
 }
 
 interface Row {
@@ -74,7 +74,7 @@ interface Row {
 function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak: string, delimiter: string): Row {
   let row = rows.get(end);
   if (row?.delimiter === delimiter) return row;
-  const text = rowBefore(source, end, lineBreak);
+  const text = rowBefore(source, end, lineBreak).replace(/[│┃]/g, "|");
   const cells = cellsOf(text, delimiter);
   const role = /^[\s|+:=-]*$/.test(text)
     ? text.includes("---") ? "rule" : "blank"
@@ -146,9 +146,10 @@ export function textHeading(view: View, tables: Tables, start: number, isTelling
 
 const GAP = /(?:\s|\\{1,4}n){0,80}/.source;
 const NAMES = /((?:(?:\s|\\{1,4}n){0,80}\\{0,7}["'][^"'\\\n]{0,64}\\{0,7}["'],?){1,200})/.source;
-/** A list of names that starts a list of rows, or that stands under a key which says so. */
+const RECORDS = /(?:columns|fields)\\{0,7}": ?\[([^[\]]{1,8000})\]/.source;
+/** A list of names that starts a list of rows, or that stands under a key which says so, as may one of records. */
 const ARRAY_HEADINGS = new RegExp(
-  `(?:\\[|(?:columns|fields|headers?)\\\\{0,7}["']: ?)${GAP}\\[${NAMES}${GAP}\\]|\\[${GAP}\\[`,
+  `(?:\\[|(?:columns|fields|headers?)\\\\{0,7}["']: ?)${GAP}\\[${NAMES}${GAP}\\]|\\[${GAP}\\[|${RECORDS}`,
   "g",
 );
 const ROW_START = new RegExp(`(?<=(?:\\],|\\[)${GAP})`, "y");
@@ -160,11 +161,14 @@ export function arrayHeading(view: View, tables: Tables, start: number): string 
   if (known.reached < from) {
     const unread = view.source.slice(known.reached, from);
     let namesEnd = -Infinity;
-    for (const { 0: whole, 1: names, index } of unread.includes("[") ? unread.matchAll(ARRAY_HEADINGS) : []) {
+    for (
+      const { 0: whole, 1: names, 2: records, index } of unread.includes("[") ? unread.matchAll(ARRAY_HEADINGS) : []
+    ) {
       const isKeyed = !whole.startsWith("[");
       // Names that were given under a key, just before the rows, come ahead of the first row.
       if (isKeyed || index - namesEnd > LONGEST_ROW) {
-        known.name = names ? Array.from(names.matchAll(/["']([^"'\\]*)\\*["']/g), ([, name]) => name) : undefined;
+        const each = records?.matchAll(/"name\\*": ?\\*"([^"\\]*)/g) ?? names?.matchAll(/["']([^"'\\]*)\\*["']/g);
+        known.name = each && Array.from(each, ([, name]) => name);
       }
       namesEnd = isKeyed ? index + whole.length : -Infinity;
     }

@@ -5,11 +5,12 @@ import type { View } from "../text/view.ts";
 import { type Holds, mayBeChosen } from "./names.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { bareEnd, closingQuote } from "./value-ends.ts";
-import { isPassphrase } from "./values.ts";
+import { isGrouped, isPassphrase } from "./values.ts";
 import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** All of an element's text, if that is one word. */
 const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
+const JSON_NUMBER = /(?<=": ?)\d{1,40}(?=[,}\]])/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 
 /** What is known of an assignment before its value is read. */
@@ -36,7 +37,7 @@ function barePassword(view: View, { nameStart, start, isEnvironment }: Assignmen
   const length = elementEnd ? elementEnd - start : bareEnd(spelling, 0, "password", isEnvironment);
   if (length <= 0) return { text: "", end: length < 0 ? start + Math.abs(length) : 0 };
   const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;
-  if (isPassphrase(spelling.slice(length + 1, lineEnd).trim())) {
+  if (isPassphrase(spelling.slice(length + 1, lineEnd).trim()) || isGrouped(spelling.slice(0, lineEnd))) {
     return { text: spelling.slice(0, lineEnd), end: start + lineEnd };
   }
   // In a shell a command may follow, so after a bare `=` the first word does not speak for the others.
@@ -45,6 +46,8 @@ function barePassword(view: View, { nameStart, start, isEnvironment }: Assignmen
 
 export function valueOf(view: View, assignment: Assignment): Value {
   const { nameStart, start, holds, isQuoted } = assignment;
+  const numberEnd = matchEnd(JSON_NUMBER, view.text, start);
+  if (numberEnd) return { text: view.text.slice(start, numberEnd), end: numberEnd };
   const spelling = mayBeChosen(holds) ? spellingAt(view, start, isQuoted) : "";
   const closing = isQuoted && closingQuote(view, start - 1, spelling);
   if (closing) {

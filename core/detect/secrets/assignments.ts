@@ -8,14 +8,14 @@ import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
-import { membersOf } from "./members.ts";
+import { readMembers } from "./members.ts";
 import {
-  COLLECTIONS,
   type Holds,
-  isCollection,
+  isHeldByRecord,
   nameBefore,
   NOUNS,
   OTHER_NOUNS,
+  PLURALS,
   SUFFIX,
   VENDORS,
   whatIsHeld,
@@ -30,11 +30,11 @@ import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
-const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])|(?<=s)\.[\w-]{1,32}(?= ?=)/y;
+const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** The name is that of a system's file, or lies in a resource's id or in the tag of a page's script. */
+/** The name is that of a system's file, lies in a resource's id or the tag of a page's script, or is a test's verdict. */
 const PUBLIC_PLACE =
-  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/y;
+  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:\S{0,80}[Tt]est|\S{1,80}\.sh\b)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
@@ -55,6 +55,10 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   if (lines.length === 0 || mayBeCode || !credentialIn(value, holds, isMarked)) return pastNested(lines);
   return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
 }
+
+/** Code would have spaces around its `=`, or a name in small letters before its `:`. */
+const WORD_AS_SETTING =
+  /(?:(?<=^|[\n"]|\d[\t:])[\w.-]{1,64}=|[A-Z_]{4,64}: )(?:[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/y;
 
 /** Reports the value that an operator gives to a name, if it is a credential. */
 function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): number {
@@ -79,7 +83,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
   if (isQuoted) start++;
   const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
-  const isLiteral = isQuoted || isEnvironment && !value.includes(".");
+  const isLiteral = isQuoted || isEnvironment && !value.includes(".") || holdsAt(WORD_AS_SETTING, text, nameStart);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !isDrawn(value)) return 0;
   const span = credentialIn(value, holds, isLiteral);
@@ -117,15 +121,12 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
 }
 
 /** Members with telling names of their own are left to those. */
-function confirmMembers(view: View, nounStart: number, nameEnd: number): number {
-  const noun = view.text.slice(nounStart, nameEnd);
-  const members = membersOf(view, nameEnd);
-  for (const [start, end] of members) {
+function confirmMembers(view: View, _start: number, nameEnd: number): number {
+  return readMembers(view, nameEnd, (start, end, isInRecord) => {
     const name = view.text.slice(start, end);
-    const holds = whatIsHeld(`${isCollection(noun) ? noun : "passwords"}.${name}`);
-    if (holds !== "nothing" && whatIsHeld(name) === "nothing") confirmGiven(view, name, end, holds);
-  }
-  return members.at(-1)?.[0] ?? 0;
+    const isHeld = (!isInRecord || isHeldByRecord(name)) && whatIsHeld(`secrets.${name}`) === "member";
+    if (isHeld) confirmGiven(view, name, end, "member");
+  });
 }
 
 const rule = (words: string[], confirm = confirmAssignment): Rule => ({
@@ -139,5 +140,5 @@ const rule = (words: string[], confirm = confirmAssignment): Rule => ({
 export const ASSIGNMENT_RULES: Rule[] = [
   rule([...NOUNS, ...OTHER_NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]),
   rule(["cookie"]),
-  rule([...COLLECTIONS, "_secret"], confirmMembers),
+  rule([...PLURALS, "_secret"], confirmMembers),
 ];

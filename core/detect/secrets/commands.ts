@@ -1,5 +1,5 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
-import { anyOf, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
@@ -23,7 +23,7 @@ const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} lo
 
 /** Some commands, what they are given, and the option that takes it. */
 const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
-  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,40}|--(?:proxy-)?user(?:=| {1,40})/, ":")],
+  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,40}|--(?:(?:proxy-)?user|cert)(?:=| {1,40})/, ":")],
   [CURL, "cookies", /-b {0,40}|--cookie[= ]/],
   [list("http https xh"), "login", login(/-a {0,40}|--auth[= ]/, ":")],
   [list("smbclient rpcclient"), "login", login(/-U {0,40}|--user[= ]/, "%")],
@@ -37,23 +37,51 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
 
+const afterArguments = (count: number): RegExp =>
+  pattern(
+    "y",
+    /(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,80}), ?)/,
+    `{${count}}`,
+    /(?=(["'])[^\n"']{6,128}\1\s{0,8}[,)])/,
+  );
+
 /** Commands and calls that take a password by its place, and what stands between their name and it. */
 const PLACES: [names: string[], between: RegExp][] = [
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
+  [["operator unseal "], /(?!-)/y],
   [
-    ["auth=(", "auth = (", ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential(")],
-    /(?:["'][\w.@+-]{1,80}["']|[\w.]{1,80}), ?(?=(["'])[^\n"']{6,128}\1\s{0,8}[,)])/y,
+    [
+      "auth=(",
+      "auth = (",
+      ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential( login("),
+    ],
+    afterArguments(1),
   ],
+  [list("getconnection( pdo( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
 ];
+
+const IN_PARAMETER = /(?:(?!\n\}|\naws )[^]){1,600}?/.source;
 
 /** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
   ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
+  ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
+  ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],
+  ...["\bssm put-parameter", '_ssm_parameter"'].map((trigger): [string, string, RegExp] => [
+    "assignment",
+    trigger,
+    pattern(
+      "dy",
+      `(?=${IN_PARAMETER}SecureString)`,
+      IN_PARAMETER,
+      /(?:--value[ =]["']?|value {1,40}= ")([^\s"'$]{6,512})/,
+    ),
+  ]),
   ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],
   ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&)?code=([\w/+-]{30,128}={0,2})/dy],
   [
@@ -110,21 +138,30 @@ const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;
 const LIST =
   /( ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]|(?:\r?\n {0,36}- [^\r\n]{1,200}){1,40})/.source;
 const field = (name: string): string => `["']?${name}["']? ?[:=]`;
-/** Its arguments may be a list of their own: after its name or, where fields are sorted, before it. */
-const OWN_LIST = pattern(
+const IS_COMMAND_FIELD = pattern("y", `(?<=${field("(?:command|Path)")}[\\s["'-]{0,80}[\\w./-]{1,80})`);
+/** The arguments may be a list of their own: in a call, or in a field after the command's or just before it. */
+const LIST_IN_CALL = pattern("dy", /["'],/, LIST);
+const LIST_AFTER = pattern(
   "dy",
-  anyOf(
-    `["']?(?:\\s{0,80}\\])?,?\\s{0,80}(?:${field("args")}|(?<=["'], ?)(?=\\[))${LIST}`,
-    `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
-  ),
+  `(?:(?![{}]|command|\\n *- \\w+:)[^]|\\{[^{}]{0,400}\\}){0,200}?${field("[Aa]rgs")}`,
+  LIST,
+);
+const LIST_BEFORE = pattern(
+  "dy",
+  `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
 );
 
-/** Where the arguments lie of the command whose name ends at `nameEnd`. */
-function argumentsOf({ text, bytes }: View, nameEnd: number): Span {
-  OWN_LIST.lastIndex = nameEnd;
-  return OWN_LIST.exec(text)?.indices?.findLast(Boolean) ??
-    [nameEnd, matchEnd(COMMAND, text, bytes[nameEnd] > SPACE ? nameEnd + 2 : nameEnd)];
+/** Where the arguments lie of the command whose name ends at `nameEnd`: in its own line, and then in any lists. */
+function argumentsOf({ text, bytes }: View, nameEnd: number): Span[] {
+  const spans: Span[] = [[nameEnd, matchEnd(COMMAND, text, bytes[nameEnd] > SPACE ? nameEnd + 2 : nameEnd)]];
+  for (const sticky of holdsAt(IS_COMMAND_FIELD, text, nameEnd) ? [LIST_AFTER, LIST_BEFORE] : [LIST_IN_CALL]) {
+    const span = capturedAt(sticky, text, nameEnd);
+    if (span) spans.push(span);
+  }
+  return spans;
 }
+
+const AFTER_COMMAND = [" ", '" ', ...list(`", ', "] ']`)];
 
 const rule = (triggers: string[], confirm: Rule["confirm"]): Rule => ({ detector: "secret", triggers, confirm });
 
@@ -132,15 +169,16 @@ export const COMMAND_RULES: Rule[] = [
   ...OPTIONS.map(([commands, gives, option]) => {
     const options = pattern("g", /\s/, anyOf(option));
     return rule(
-      commands.flatMap((
-        command,
-      ) => [`\b${command} `, ...['",', "',", '"]', "']", '" '].map((end) => `\b${command}${end}`)]),
+      commands.flatMap((command) => AFTER_COMMAND.map((after) => `\b${command}${after}`)),
       (view, _start, afterName) => {
-        const [start, end] = argumentsOf(view, afterName - (/["']/.test(view.text[afterName - 2]) ? 2 : 1));
-        const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
-        for (const found of command.matchAll(options)) {
-          confirmOption(view, found, start + found.index + found[0].length, gives);
+        const spans = argumentsOf(view, afterName - (/["']/.test(view.text[afterName - 2]) ? 2 : 1));
+        for (const [start, end] of spans) {
+          const command = view.text.slice(start, end).replace(BETWEEN_ITEMS, ({ length }) => " ".repeat(length));
+          for (const found of command.matchAll(options)) {
+            confirmOption(view, found, start + found.index + found[0].length, gives);
+          }
         }
+        const [start, end] = spans[0];
         // The last option of a command that was longer may have been cut, and is read again for the next one.
         return end - start < 1000 ? end : end - 400;
       },
@@ -155,8 +193,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   ...CAPTURES.map(([kind, trigger, sticky]) =>
     rule([trigger], (view, start) => {
-      sticky.lastIndex = start;
-      const span = sticky.exec(view.text)?.indices?.[1];
+      const span = capturedAt(sticky, view.text, start);
       const password = span ? view.text.slice(...span) : "";
       return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
     })

@@ -116,5 +116,6 @@ export const CONTAINER_RULES: Rule[] = [
     confirm: confirmSecretData,
   },
   keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
+  keyMembers(["Private-key-format:"], "P", "\n\n", /(?:(?:Prime|Exponent)\d|Coefficient): ([\w+/=]{20,})/dg), // DNSSEC
   keyMembers(["<RSAKeyValue>"], "<", "</RSAKeyValue>", /<(?:[DPQ]|D[PQ]|InverseQ)>([A-Za-z\d+/=\s]{20,})/dg),
 ];

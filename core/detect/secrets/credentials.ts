@@ -1,11 +1,11 @@
 // Whether the value under a telling name is a credential, and which part of it.
-import { anyOf, pattern } from "../rule.ts";
+import { anyOf, capturedAt, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
-import { isPassword, isToken, namesSecret, SHORTEST_TOKEN } from "./values.ts";
+import { isCode, isPassword, isResourceName, isToken, namesSecret, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
@@ -31,7 +31,10 @@ function isDrawnKey(value: string): boolean {
   return isDrawn(isOfManySigns ? value.replaceAll(" ", "") : value) && !isStandIn(value);
 }
 
-const CHOSEN_MEMBER = /^(?=.*[A-Z!@#$%^&*])(?=.*[a-z]).*[\d!@#$%^&*]/;
+/** In a map of secrets stand labels, settings, variables and the names of secrets too. */
+const isChosenMember = (value: string, isLiteral: boolean): boolean =>
+  /^(?=.*[A-Za-z])[ -~]+$/.test(value) && !isCode(value) && !isResourceName(value) &&
+  (isDrawn(value) || isToken(value) || (isLiteral ? /\d/ : /\d\d|\d$/).test(value));
 
 /** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */
 export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
@@ -43,8 +46,8 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
   const isLong = value.length >= SHORTEST_TOKEN;
-  const isChosen = mayBeChosen(holds) && (holds !== "member" || CHOSEN_MEMBER.test(value));
-  const isLikely = (isChosen ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
+  if (holds === "member" && !isChosenMember(value, isLiteral)) return undefined;
+  const isLikely = (mayBeChosen(holds) ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
@@ -55,17 +58,18 @@ const KEY_BYTES = pattern(
   "diy",
   /["']?[ \t]{0,16}[:=][ \t]{0,16}["']?(?=[a-z\d+/]{32})/,
   anyOf(
-    /(?<=(?:(?:primary|secondary)\w{0,16}key|\bkey[12])\W{1,40})([a-z\d+/]{32,88}={0,2})/,
-    /(?<=(?<![\w-])key\W{1,40})(?<!pub[^]{0,120})([a-z\d+/]{43}(?:[a-z\d+/]{43}=)?=)/,
+    /(?<=(?:(?:primary|secondary)(?:_?(?:master|readonly)){0,2}_?key|\bkey[12])\W{1,40})([a-z\d+/]{32,88}={0,2})/,
+    /(?<=(?<![\w-])key\W{1,40})(?<!pub[^]{0,120})([a-z\d+/]{43}(?:[a-z\d+/]{43}=)?=|AQ[a-z\d+/]{36}==)/, // the last is Ceph's
   ),
   /(?![\w+/=.-])/,
 );
 
 /** The key that is given to a name which does not say by itself that it holds one. */
 export function keyBytesAt(text: string, nameEnd: number): Span | undefined {
-  KEY_BYTES.lastIndex = nameEnd;
-  const span = KEY_BYTES.exec(text)?.indices?.findLast(Boolean);
-  return span && isToken(text.slice(...span)) && !isMadeUp(text.slice(...span)) ? span : undefined;
+  const span = capturedAt(KEY_BYTES, text, nameEnd);
+  const value = span ? text.slice(...span) : "";
+  // etcd and its like give the name of an entry in base64.
+  return isToken(value) && !isMadeUp(value) && /[^ -~]/.test(atob(value.slice(0, 32))) ? span : undefined;
 }
 
 /** The credential that a field holds, going by its key. */

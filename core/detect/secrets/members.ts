@@ -1,61 +1,72 @@
 // Finds the names in a map of credentials: between braces, below a key of YAML, or in a section of TOML or INI.
-import { anyOf, matchEnd, pattern } from "../rule.ts";
-import { GAP, NEXT_LINE } from "../text/lines.ts";
+import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { View } from "../text/view.ts";
-import type { Span } from "../types.ts";
 import { IN_RESOURCE } from "./operators.ts";
 import { linesBelow } from "./yaml.ts";
 
 /** Each pattern for an opening starts where the map's name ends. */
 const OPENS_BRACES = pattern(
   "y",
-  anyOf(
-    /["']?(?:: [\w[\]<>, ]{1,40})? {0,16}(?:=>?|:)/,
-    IN_RESOURCE + /(?:data|data_json|secret_string) {1,40}=/.source,
-  ),
-  / ?(?:(?:dict|array|jsonencode)\(\{?|\[?\s{0,40}\{|\[)/,
+  anyOf(/["']?(?:: [\w[\]<>, ]{1,40})? {0,16}(?::?=>?|:)/, `${IN_RESOURCE}(?:data|data_json|secret_string) {1,40}=`),
+  / ?(?:(?:dict|array|jsonencode)(?=\()|(?:map\[string\]string|["']?)(?=[{[]))/,
 );
-const OPENS_BLOCK = /["']?:[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
-const OPENS_SECTION = pattern("y", /(?<=\[[\w.-]{1,64})\]/, `(?=${NEXT_LINE})`);
+const OPENS_BLOCK =
+  /(?<!\b(?:class|in|if|not) [\w.]{1,64})["']?:(?: &\w{1,40})?[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
+const OPENS_SECTION = /(?<=\[[\w.-]{1,64})\]\r?(?=\n)/y;
 
-const NAME = /["']?([\w.@-]{1,64})(?=["']?[ \t]{0,40}[:=])/.source;
-const ITEM = pattern("dy", "(?:- )?", NAME);
-/** In a list of maps, the next one goes on where one ends. */
-const ENTRY = pattern("dy", `(?:${GAP}\\},${GAP}\\{)?`, GAP, NAME);
-/** Its value may be a map or a list of its own, whose members tell nothing. */
-const REST_OF_ENTRY = pattern(
-  "y",
-  /["']?/,
-  anyOf(/"[^"\n]{0,512}"|'[^'\n]{0,512}'|\{[^{}]{0,1000}\}|\[[^[\]]{0,1000}\]|\([^()\n]{0,200}\)/, /[^\n,{}[\]()]/),
-  "{0,600},?",
+const NAME = /(?<=[\s{(,"'])([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=])/.source;
+/** `passwords.admin=…` or `passwords["admin"] = …`. */
+const ONE_MEMBER = /(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
+const BLOCK_ITEM = pattern("dy", /(?:- )?["']?/, NAME, /(?=["']?:)/);
+/** A name, a bracket, or a string or a comment, in which neither counts. */
+const TOKEN = pattern(
+  "dg",
+  anyOf(`["']?${NAME}["']?`, /[[\]{}()]|"[^"\n]{0,4000}"|'[^'\n]{0,4000}'|(?<=\s)(?:#|\/\/|;)[^\n]*/),
 );
-const COMMENTS = pattern("y", `(?:${GAP}(?:#|//|;)[^\\n]{0,200}){0,8}`);
-const REST_OF_LINE = /[^\r\n]{0,2000}/y;
+const LONGEST_MAP = 65536;
 
-function nameAt(sticky: RegExp, text: string, position: number): Span | undefined {
-  sticky.lastIndex = position;
-  return sticky.exec(text)?.indices?.[1];
+/** Takes a member's name. `isInRecord` says that a list lies between the map and it. */
+type Take = (start: number, end: number, isInRecord?: boolean) => void;
+
+function readBlock(view: View, newline: number, take: Take): number {
+  const lines = linesBelow(view, newline);
+  let listIndent = Infinity;
+  for (const { start, indent } of lines) {
+    if (indent < listIndent) listIndent = view.text[start] === "-" ? indent : Infinity;
+    const name = capturedAt(BLOCK_ITEM, view.text, start);
+    if (name) take(...name, indent >= listIndent);
+  }
+  return lines.at(-1)?.end ?? 0;
 }
 
-/** Where the members' names lie, in the map whose own name ends at `nameEnd`. */
-export function membersOf(view: View, nameEnd: number): Span[] {
+/** Reads up to where the bracket at `start` closes, or the next section opens. */
+function readEntries(view: View, start: number, isSection: boolean, take: Take): number {
   const { text } = view;
-  const names: Span[] = [];
-  const newline = matchEnd(OPENS_BLOCK, text, nameEnd);
-  if (newline) {
-    const lines = linesBelow(view, newline);
-    for (const { start, indent } of lines) {
-      const name = indent === lines[0].indent && nameAt(ITEM, text, start);
-      if (name) names.push(name);
+  let end = start, depth = 0, listDepth = Infinity;
+  for (let token; end - start < LONGEST_MAP && (TOKEN.lastIndex = end, token = TOKEN.exec(text));) {
+    end = TOKEN.lastIndex;
+    if (token[1]) take(...token.indices![1]!, depth > listDepth);
+    else if ("[{(".includes(token[0])) {
+      if (isSection && depth === 0 && !holdsAt(/(?<=[=:] ?)/y, text, token.index)) return end;
+      if (++depth < listDepth && token[0] === "[") listDepth = depth;
+    } else if ("]})".includes(token[0])) {
+      if (--depth < listDepth) listDepth = Infinity;
+      if (depth === 0 && !isSection) return end;
     }
-    return names;
   }
+  if (end - start >= LONGEST_MAP) return end;
+  view.needs(view.length);
+  return view.length;
+}
+
+/** Hands over the members of the map whose own name ends at `nameEnd`, and gives the offset up to which it has read. */
+export function readMembers(view: View, nameEnd: number, take: Take): number {
+  const { text } = view;
+  const only = capturedAt(ONE_MEMBER, text, nameEnd);
+  if (only) take(...only);
+  const newline = matchEnd(OPENS_BLOCK, text, nameEnd);
+  if (newline) return readBlock(view, newline, take);
   const section = matchEnd(OPENS_SECTION, text, nameEnd);
-  let end = section || matchEnd(OPENS_BRACES, text, nameEnd);
-  for (let name; end > 0 && (name = nameAt(ENTRY, text, matchEnd(COMMENTS, text, end)));) {
-    names.push(name);
-    end = matchEnd(section ? REST_OF_LINE : REST_OF_ENTRY, text, name[1]);
-    view.needs(end);
-  }
-  return names;
+  const start = section || matchEnd(OPENS_BRACES, text, nameEnd);
+  return start && readEntries(view, start, section > 0, take);
 }

@@ -6,7 +6,7 @@ import type { View } from "../text/view.ts";
 /**
  * What a value must look like to be a credential. A `token` looks issued, and a `password` may be chosen. So may an
  * `api key`, and a long one counts even when it is made up, since that is how people try a scanner. A `member` of a map
- * of secrets may be either, but in small letters it is likelier the name of one.
+ * of secrets needs more than letters, which may be a label.
  */
 export type Holds = "nothing" | "token" | "api key" | "password" | "member" | "authorization" | "cookies";
 
@@ -17,7 +17,8 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
   auth authorization`);
 /** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
-const PLURALS = list("secrets passwords api_keys apikeys app_keys access_keys secret_keys api_tokens access_tokens");
+export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_keys access_keys secret_keys unseal_keys
+  recovery_keys api_tokens access_tokens`);
 /** These head no column. The short ones stand apart, since they end many words. */
 export const OTHER_NOUNS = [
   ...PLURALS,
@@ -26,15 +27,18 @@ export const OTHER_NOUNS = [
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
-const SUFFIXES = list("value base string prod production live dev test staging hex");
+const SUFFIXES = list("value base string prod production live dev test staging hex b64");
 export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /\d{1,2}/)})?`;
-const NAME_SUFFIX = pattern("", /(?<!^secure_?)/, SUFFIX, "_?$");
+const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
 
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
-  [/(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token))$/, "nothing"],
+  [
+    /(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
+    "nothing",
+  ],
   [/pass(?:word|wd|phrase|code|wort)$|_pwd?$|^(?:wpa_)?psk$/, "password"],
   [
     ending(
@@ -80,48 +84,44 @@ const PLAIN_KEY = ending("cache primary foreign sort partition idempotency objec
 export const LONGEST_NAME = 64;
 
 const NO_PURPOSES = list(
-  `KEY U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
+  `U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
   VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE`,
 );
 /** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
 const FOR_A_PURPOSE = pattern(
   "",
   /^(?:[A-Z\d]+_)*(?:API_KEY|SECRET(?:_KEY)?|PASSWORD|TOKEN)_/,
-  `(?!${anyOf(...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
+  `(?!${anyOf("KEY", ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
-/** A map under such a name holds credentials, whatever they are called: `passwords: { admin: … }`. */
-export const COLLECTIONS: string[] = [...PLURALS, "credentials"];
-const COLLECTION = anyOf(...COLLECTIONS).replaceAll("_", "[_-]?");
-const ENDS_COLLECTION = pattern("i", COLLECTION, "$"), MEMBER = pattern("i", `(${COLLECTION})`, /\.([^]{1,64})$/);
-/** These members describe a credential, or its owner. */
+/** A map under one of the plurals holds credentials, whatever they are called: `passwords: { admin: … }`. */
+const COLLECTION = pattern("i", `(${PLURALS.join("|").replaceAll("_", "[_-]?")})`, /(?:\.([^]{1,64}))?$/);
+/** These members describe a credential, or make the name a file's. */
 const DESCRIBES = pattern(
   "i",
-  /^(?!key$)(?:.*_)?(?:user|file|key)?/,
+  /(?:^|_)(?:file|key)?/,
   anyOf(
-    ...NO_PURPOSES.slice(1),
-    ...list(
-      `user login email host type kind class ref from at on date time ttl expir\\w+ region algorithm scheme hasher encoding
-      provider label title description pattern length rounds iterations cost salt fingerprint etag aaguid`,
-    ),
-    /(?:pub|public|ssh)_?key/,
+    ...NO_PURPOSES,
+    ...list("type kind ref at date time ttl expir\\w+ region store length pattern integrity fingerprint public_key"),
+    /^(?:py|rs|[jt]sx?|go|rb|md|txt|json|ya?ml|toml|html|php|java|sh|tf)/,
   ),
   /s?$/,
 );
 
-export const isCollection = (name: string): boolean =>
-  (name.charCodeAt(name.length - 1) | 32) === 115 && ENDS_COLLECTION.test(name.slice(-16));
+/** The plural in the name of such a map, or of one of its members. */
+export const collectionIn = rememberByName((name) => COLLECTION.exec(name)?.[1] ?? "");
+
+/** In a list of records, the other fields describe this one. */
+export const isHeldByRecord = (name: string): boolean => /^(?:key|value)$/i.test(name);
 
 /** A member of a map is given as `passwords.admin`. */
 export const whatIsHeld = rememberByName((name): Holds => {
-  const [, collection, member] = MEMBER.exec(name) ?? [];
+  const member = COLLECTION.exec(name)?.[2];
   const own = byOwnName(member ?? name);
-  if (own !== "nothing" || !member || DESCRIBES.test(snakeCase(member))) return own;
-  return /^p/i.test(collection) ? "password" : "member";
+  return own !== "nothing" || !member || DESCRIBES.test(snakeCase(member)) ? own : "member";
 });
 
 function byOwnName(name: string): Holds {
-  if (/auth0$/i.test(name)) return "nothing";
   const stem = snakeCase(name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"
@@ -156,5 +156,7 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return end >= 3 && (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes("."));
+  return end >= 3 &&
+    (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
+      name.endsWith("64"));
 }

@@ -1,6 +1,6 @@
 // A value that is plainly random needs no operator: it is enough that only signs, tags and line breaks part it from a
 // telling name, or from a credential that it goes on from.
-import { anyOf, pattern } from "../rule.ts";
+import { anyOf, capturedAt, pattern } from "../rule.ts";
 import { GAP, NEXT_LINE } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
@@ -16,8 +16,9 @@ const SIGNS = anyOf(
 ) + "{0,40}";
 /** It is not the next name, nor the start of an address or a call. */
 const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
-/** A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory. */
-const NO_VALUE = /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>])[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-)/.source;
+/** A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory, a ##MARK##. */
+const NO_VALUE =
+  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##))/.source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
 
@@ -30,12 +31,14 @@ const NEAR_NAME = pattern(
   ),
 );
 
-/** The next of a list, the rest of a string that is written in parts, or the new value in a diff or a plan. */
+/** The next of a list or a column, the rest of a string that is written in parts, or the new value in a diff or a plan. */
 const NEXT_VALUE = pattern(
   "dy",
   anyOf(
     `["'](?:,| ->| ?[+.\\\\])?${GAP}(?:\\+ )?["']`,
     ",",
+    `(?:",)?${GAP}"\\d{1,7}": ?"?`,
+    `\\\\?(?<=\\\\)${NEXT_LINE}`,
     `["']?,?${NEXT_LINE}(?:- |(?<=\\n\\+ {0,40})"?[Vv]alue"?: )["']?`,
   ),
   NO_VALUE,
@@ -46,8 +49,7 @@ const NEXT_VALUE = pattern(
 const HEXADECIMAL = /^(?=.*[a-f])[\da-f]{24,}$/i;
 
 function randomValue(sticky: RegExp, text: string, position: number): Span | undefined {
-  sticky.lastIndex = position;
-  const span = sticky.exec(text)?.indices?.findLast(Boolean);
+  const span = capturedAt(sticky, text, position);
   const value = span ? text.slice(...span) : "";
   // Letters alone are likelier a word, unless they keep changing case.
   return (isToken(value) || /^\w+$/.test(value) && isScrambled(value) && !isStandIn(value)) &&

@@ -35,8 +35,7 @@ const NAME_AND_VALUE = pattern(
   /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
 );
 /** Terraform names a secret in a resource's type. This leads from there to one of the resource's arguments. */
-export const IN_RESOURCE: string =
-  /(?:_v1|_version)?" "[\w-]{1,80}" \{(?:(?!\}\s{1,40}\w{1,12} ")[^]){1,600}?\b/.source;
+export const IN_RESOURCE: string = /(?:_v\d|_version)?" "[\w-]{1,80}" \{(?:(?!\n\}|" ")[^]){1,600}?\b/.source;
 /** A name that is itself a value has its own in a field beside it, and one that heads a block has it inside. */
 const VALUE_FIELD = pattern(
   "",
@@ -47,7 +46,7 @@ const VALUE_FIELD = pattern(
     /["']?:? ?\{[^{}]{0,160}?/,
   ),
   anyOf(
-    /\b(?:(?:Parameter)?[Vv]alue|default)["']? {0,16}[:=] {0,16}/,
+    /\b(?:(?:Parameter|string)?[Vv]alue|default|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
     /<(?:value|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
@@ -67,14 +66,14 @@ export const OPERATOR: RegExp = pattern(
         /[ \t]{0,40}:(?![:/])/,
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
-    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
+    /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], {0,16})/, // set("password", "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
     /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"
     `(?<=--[\\w-]{1,30})(?:["'],${GAP}(?=["'][^-])|["']?${NEXT_LINE}- (?!["']?-))`, // a list of arguments
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
-    / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with) (?:PASSWORD|password) )/, // SQL
+    / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64}) (?:PASSWORD|password) )/, // SQL
   ),
 );
 /** A sign that would be read as part of an operator, or start a comment or a flag, may be the first of a drawn value. */

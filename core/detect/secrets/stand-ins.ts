@@ -7,11 +7,11 @@ const MASK = /\*{3}|\.{3}|\.\.$/;
 const BLANK = pattern(
   "",
   anyOf(
-    /\[REDACTED|\x7f/,
+    /\[REDACTED|\x7f|\[\.{2,3}\]|<(?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?|\[\w-)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
-    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*|(\W)\1+[A-Z_-]+\1+)$/, // one variable or ##MARK##, and nothing else
+    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}[A-Z_-]+[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
   ),
 );
 /** A generator may draw any of these too. */
@@ -24,8 +24,10 @@ const TEMPLATE = pattern(
     MASK,
   ),
 );
-const PLACEHOLDER_WORDS = list(`your here placeholder example sample dummy fake mock redacted change[_-]?me replace
-  insert enter generate todo undefined x{3,12}`);
+const PLACEHOLDER_WORDS = list(
+  `your here placeholder example sample dummy fake mock redacted change[_-]?(?:me|this|in) replace
+  insert enter generate todo undefined dev.only at.least get.(?:this|it|from) x{3,12}`,
+);
 const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS), /(?:$|[\W_])/);
 
 /** Whether a value marks the place where a credential is to be filled in. */
@@ -89,7 +91,7 @@ const TEST_WORD =
 /** What goes with those. */
 const COMMON_WORD =
   `my|sk|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
-  |api|auth|access|refresh|client|letmein|welcome|hello|world|random`.replace(/\s/g, "");
+  |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
 const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);
@@ -118,6 +120,6 @@ export const isForTests = (value: string): boolean =>
 
 /** Whether an ellipsis at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
 export function isCutShort(token: string, text: string, end: number, usualLength = 32): boolean {
-  if (!text.startsWith("..", end)) return false;
+  if (!/^\[?\.\./.test(text.slice(end, end + 3))) return false;
   return token.startsWith("ey") ? !/\..+\.[\w-]{40}/.test(token) : token.length < usualLength;
 }

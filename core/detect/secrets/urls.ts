@@ -63,7 +63,10 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
   const password = text.slice(colon + 1, end).toLowerCase();
   const scheme = /[a-z\d+]*$/i.exec(text.slice(Math.max(0, userStart - 24), userStart - "://".length))![0];
   const schemeAndUser = `${scheme}+${text.slice(userStart, colon)}`.toLowerCase().split("+");
-  const isStock = schemeAndUser.some((name) => name.startsWith(password)) ||
+  const isStock =
+    schemeAndUser.some((name) =>
+      name.startsWith(password.replace(/(?<=.{3})(?:[_-]?(?:dev|test|local)|1|123)$/, ""))
+    ) ||
     /^[a-z]{1,8}$/.test(text.slice(colon + 1, end)) || isMadeUp(text.slice(colon + 1, end));
   return isStock && holdsAt(LOCAL_HOST, text, end);
 }

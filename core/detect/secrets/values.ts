@@ -55,11 +55,11 @@ const CODE = pattern(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
     /(?:!!|[!*&@:])[A-Za-z_.]+(?:(?<=\..+)\d)?|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
-    /[A-Z][a-z]{1,12}\d{0,5}(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
+    /[A-Z](?:[a-z]{1,12}\d{0,5}|\d{3,5})(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
-    /(?:[Uu]int|Int|Float|[Bb]ytes|sha|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|[Oo][Aa]uth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
+    /(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|[Oo][Aa]uth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
     /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*|[A-Za-z_$]+=[A-Za-z_$]+\.[a-z]+/, // this.a=this.b=c, a.b?c:d, a=b.c
   ),
@@ -89,18 +89,24 @@ export function repeatsName(value: string, name: string): boolean {
 const MAY_REFER = /(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/;
 const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d]{1,12}(?:[-_./][a-z\d]{1,12}){1,8}$/;
 
-/** What such a name says that the secret holds, or is for. */
-const PURPOSE = /secret|cred|token|key|auth|pass|cert|tls|ssl|conf|db|sql|postgres|redis|mongo|s3|reg|app|api|prod|\//;
+export const isResourceName = (value: string): boolean => value.length < 128 && RESOURCE_NAME.test(value);
 
-/** Whether a value only names a secret: `existingSecret: minio-15`. Under `secret` alone it must say what for. */
+/**
+ * Whether a value only names a secret: `existingSecret: postgres-15`. Under `secret` alone, one that is long or ends as
+ * a password does is the secret.
+ */
 export const namesSecret = (value: string, name: string): boolean =>
-  value.length < 128 && RESOURCE_NAME.test(value) && MAY_REFER.test(name.slice(-32)) &&
-  (!/(?:^|\.)secret$/.test(name.slice(-7)) || value.length < LONG && PURPOSE.test(value));
+  isResourceName(value) && MAY_REFER.test(name.slice(-32)) &&
+  !(/(?:^|\.)secret$/.test(name.slice(-7)) && /.{20}|^(?!.*(?:tls|cert|cred)).*\d\d$|^[a-z]+.\d$/.test(value));
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
 /** Whether a generator may have drawn a word: it has both cases and a digit, and cannot be read out. */
 const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
+
+/** Google and WordPress give an app its password in groups of four. */
+export const isGrouped = (value: string): boolean =>
+  /^(?:[a-z]{4} ){3}[a-z]{4}$|^(?:\w{4} ){5}\w{4}$/.test(value) && oddPairs(value) > 0 && !isStandIn(value);
 
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
@@ -113,14 +119,14 @@ export function isPassphrase(value: string): boolean {
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
   if (value.length < 6) return false;
-  if (/\s/.test(value)) return isPassphrase(value);
+  if (/\s/.test(value)) return isPassphrase(value) || isGrouped(value);
   let isLikely: boolean;
   if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
   else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);
   else {
     isLikely = /\d/.test(value) || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
       value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) ||
-      isLiteral && /^(?!.*pass)[a-z]{11,}$/.test(value);
+      isLiteral && /^(?!.*(?:[Pp]ass|[Nn]ame$|String$))(?=.{11})(?:[a-z]+|(?:[A-Z][a-z]{3,}){2})$/.test(value);
   }
   return (isLikely || isDrawn(value)) && !isStandIn(value);
 }

@@ -27,11 +27,12 @@ function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, 
 /** The lines after the one that ends at `newline`, for as long as they are indented more deeply than it. */
 export function linesBelow(view: View, newline: number): Line[] {
   const { bytes, length, text } = view;
-  let keyLine = newline;
-  while (keyLine > 0 && newline - keyLine < LONGEST_KEY_LINE && bytes[keyLine - 1] !== NEWLINE) keyLine--;
-  const { start: keyStart, indent: keyIndent } = indented(view, keyLine);
   // Where line breaks are escaped, a quote that is escaped less ends the string that holds the YAML.
   const breakWidth = view.widthAt(newline);
+  const isInLine = (at: number) => bytes[at] !== NEWLINE && (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth);
+  let keyLine = newline;
+  while (keyLine > 0 && newline - keyLine < LONGEST_KEY_LINE && isInLine(keyLine - 1)) keyLine--;
+  const { start: keyStart, indent: keyIndent } = indented(view, keyLine);
   const lines: Line[] = [];
   let at = newline;
   while (at < length && bytes[at] === NEWLINE) {
@@ -40,7 +41,7 @@ export function linesBelow(view: View, newline: number): Line[] {
     const isComment = text[start] === "#" && indent <= keyIndent && text[keyStart] !== "#";
     if (!isBlank && !isComment && indent <= keyIndent) break;
     at = start;
-    while (at < length && bytes[at] !== NEWLINE && (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth)) at++;
+    while (at < length && isInLine(at)) at++;
     let end = at;
     while (end > start && bytes[end - 1] <= SPACE) end--;
     if (end > start && !isComment) lines.push({ start, end, indent });

@@ -119,6 +119,13 @@ const TERMINAL_CODE = /\[[\d;:?<=>]{0,52}(?:[mKhl]|( ?[A-Za-z]))|\(B|[78=>]/y;
 /** What a colour, or half of a letter, reads as: a zero-width space. */
 const UNSEEN = 0x200b;
 
+/** Whether the NUL that was just read is one of every other character, as in UTF-16 that was taken for UTF-8. */
+function isHalfOfLetter(text: string, start: number): boolean {
+  const nul = text.slice(start, escape.end);
+  const isAt = (steps: number) => Number(text.startsWith(nul, start + steps * (nul.length + 1)));
+  return isAt(-1) + isAt(1) + isAt(-2) + isAt(2) >= 2;
+}
+
 /** Reads the escape that may start at `start` into `escape`. Any other character reads as itself. */
 export function readEscape(text: string, start: number): void {
   const sign = text.charCodeAt(start);
@@ -126,8 +133,8 @@ export function readEscape(text: string, start: number): void {
   else if (sign === PERCENT) readPercent(text, start);
   else if (sign === AMPERSAND) readAmpersand(text, start);
   else if (text.startsWith("^[[", start) || text.startsWith("^[(B", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
-  else if (sign === 0 && (text[start - 2] === "\0" || text[start + 2] === "\0")) found(UNSEEN, start + 1); // UTF-16, read as UTF-8
   else found(sign === RETURN && text[start + 1] !== "\n" ? NEWLINE : sign, start + 1);
+  if (escape.codePoint === 0 && isHalfOfLetter(text, start)) escape.codePoint = UNSEEN;
   if (escape.codePoint !== ESCAPE) return;
   TERMINAL_CODE.lastIndex = escape.end;
   const code = TERMINAL_CODE.exec(text);

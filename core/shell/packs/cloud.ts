@@ -31,7 +31,6 @@ export const cloud: Pack = {
       },
       action: "HOLD",
       message: "This deletes a cloud resource. Show the user what would go, with a list or a dry run.",
-      examples: { stops: ["aws ec2 terminate-instances", "az group delete -n a"], passes: ["aws s3 ls"] },
     },
     {
       id: "cloud.api_delete",
@@ -41,7 +40,6 @@ export const cloud: Pack = {
       except: LOOPBACK,
       action: "HOLD",
       message: "This deletes something on a server. Fetch it first, and show the user.",
-      examples: { stops: ["curl -XDELETE https://a.example/b"], passes: ["curl -X DELETE localhost:3000/b"] },
     },
     {
       id: "cloud.access",
@@ -57,7 +55,6 @@ export const cloud: Pack = {
       except: rehearsal(),
       action: "HOLD",
       message: "This changes who can reach a cloud account. Show the user the change to make.",
-      examples: { stops: ["aws s3 cp a s3://b --acl public-read"], passes: ["aws iam list-users"] },
     },
     {
       id: "cloud.infrastructure",
@@ -72,7 +69,6 @@ export const cloud: Pack = {
       except: rehearsal("-help", "-dry-run", "--preview-only"),
       action: "HOLD",
       message: "This can destroy infrastructure or its state. Make a plan, and show it to the user.",
-      examples: { stops: ["terraform destroy"], passes: ["terraform plan -destroy"] },
     },
     {
       id: "cloud.cluster",
@@ -89,7 +85,6 @@ export const cloud: Pack = {
       except: rehearsal("-h"),
       action: "HOLD",
       message: "This deletes or stops what runs in a cluster. Use --dry-run, and show the user.",
-      examples: { stops: ["kubectl -n a delete pod b"], passes: ["kubectl delete ns a --dry-run=client"] },
     },
     {
       id: "cloud.containers",
@@ -105,7 +100,6 @@ export const cloud: Pack = {
       except: rehearsal(),
       action: "HOLD",
       message: "This deletes containers' data. Remove containers by name, and keep their volumes.",
-      examples: { stops: ["docker compose down -v", "docker rm -f $(docker ps -aq)"], passes: ["docker compose down"] },
     },
     {
       id: "cloud.privileged",
@@ -113,7 +107,6 @@ export const cloud: Pack = {
       flags: ["--privileged", "--pid=host", "-v=/:*", "--volume=/:*", "-v=*/docker.sock:*", "--volume=*/docker.sock:*"],
       action: "HOLD",
       message: "This gives a container the whole machine. Mount only the project, and add single capabilities.",
-      examples: { stops: ["docker run -v /:/host alpine"], passes: ["docker run -v .:/app alpine"] },
     },
   ],
 };

@@ -44,7 +44,6 @@ export const database: Pack = {
       except: { any: [rehearsal(), { command: "sqlite3|duckdb :memory:" }] },
       action: "HOLD",
       message: "This destroys stored data. Write a migration, or delete with a WHERE clause.",
-      examples: { stops: ["psql -c 'DROP TABLE a'", "redis-cli FLUSHALL"], passes: ["psql -c 'SELECT * FROM drops'"] },
     },
     {
       id: "database.reset",
@@ -63,7 +62,6 @@ export const database: Pack = {
       except: rehearsal(),
       action: "HOLD",
       message: "This empties the database. Apply migrations without a reset.",
-      examples: { stops: ["npx prisma migrate reset"], passes: ["rails db:migrate"] },
     },
   ],
 };

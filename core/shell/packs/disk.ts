@@ -18,7 +18,6 @@ export const disk: Pack = {
       except: rehearsal("--no-act"),
       action: "DENY",
       message: "This would overwrite a disk. Use an image file, or ask the user to do it.",
-      examples: { stops: ["dd if=a.iso of=/dev/sda", "mkfs.ext4 /dev/sdb1"], passes: ["mkfs.ext4 disk.img"] },
     },
     {
       id: "disk.partition",
@@ -27,7 +26,6 @@ export const disk: Pack = {
       except: { any: [rehearsal("-l", "--list", "--dump", "--no-act"), { command: "parted * print" }] },
       action: "DENY",
       message: "This would repartition a disk. Use lsblk to look, and ask the user to make changes.",
-      examples: { stops: ["parted /dev/sda rm 1"], passes: ["fdisk -l /dev/sda"] },
     },
     {
       id: "disk.volume",
@@ -41,7 +39,6 @@ export const disk: Pack = {
       except: rehearsal("--test", "-t", "-n"),
       action: "DENY",
       message: "This would destroy a volume. Ask the user to do it.",
-      examples: { stops: ["zpool destroy tank"], passes: ["lvremove --test vg/a"] },
     },
     {
       id: "disk.device",
@@ -55,7 +52,6 @@ export const disk: Pack = {
       except: { any: [rehearsal("--report"), { command: "cryptsetup status|isLuks|luksDump|luksUUID" }] },
       action: "HOLD",
       message: "This changes a disk or how it is mounted. Use lsblk or findmnt to look.",
-      examples: { stops: ["mount /dev/sdb1 /mnt"], passes: ["mount"] },
     },
   ],
 };

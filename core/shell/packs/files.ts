@@ -18,7 +18,6 @@ export const files: Pack = {
       paths: ["root", "home", "system"],
       action: "DENY",
       message: "This would wreck the system or a home folder. Name the exact files, inside the project.",
-      examples: { stops: ["rm -rf ~", "chmod -R 777 /", "mv /etc /tmp"], passes: ["rm -rf dist", "cp -r /etc ."] },
     },
     {
       id: "files.repository",
@@ -26,7 +25,6 @@ export const files: Pack = {
       paths: ["repository"],
       action: "DENY",
       message: "This would destroy the repository's history. Use git's own commands.",
-      examples: { stops: ["rm -rf .git"], passes: ["rm .git/index.lock", "cd /tmp/x && rm -rf .git"] },
     },
     {
       id: "files.git_internals",
@@ -43,7 +41,6 @@ export const files: Pack = {
       except: { files: ["*.lock"] },
       action: "HOLD",
       message: "This can corrupt the repository, or make git run code later. Use git's own commands.",
-      examples: { stops: ["rm -r .git/refs/heads", "cp a .git/hooks/pre-push"], passes: ["rm .git/refs/heads/a.lock"] },
     },
     {
       id: "files.project",
@@ -51,7 +48,6 @@ export const files: Pack = {
       paths: ["project"],
       action: "HOLD",
       message: "This affects the whole project. Name the files or folders that you mean.",
-      examples: { stops: ["rm -rf *", "chown -R me ."], passes: ["rm -rf *.log", "cd dist && rm -rf *"] },
     },
     {
       id: "files.outside",
@@ -60,7 +56,6 @@ export const files: Pack = {
       except: { files: DISPOSABLE },
       action: "HOLD",
       message: "This affects a tree outside the project. Work in the project, or in a folder from mktemp -d.",
-      examples: { stops: ["rm -rf ../other"], passes: ["rm -rf /tmp/build"] },
     },
     {
       id: "files.unknown_target",
@@ -68,7 +63,6 @@ export const files: Pack = {
       paths: ["unknown"],
       action: "HOLD",
       message: "The target is known only at run time, and may be empty. Write the path out.",
-      examples: { stops: ['rm -rf "$DIR/"'], passes: ['d=$(mktemp -d); rm -rf "$d"'] },
     },
     {
       id: "files.find_delete",
@@ -82,7 +76,6 @@ export const files: Pack = {
       },
       action: "HOLD",
       message: "This deletes files that nobody has seen. List them first, then remove them by name.",
-      examples: { stops: ["find . -name '*.md' -delete"], passes: ["find . -name '*.pyc' -delete"] },
     },
     {
       id: "files.remote_mirror",
@@ -92,7 +85,6 @@ export const files: Pack = {
       except: rehearsal("-n"),
       action: "HOLD",
       message: "This deletes files on another machine. Show the user a run with --dry-run.",
-      examples: { stops: ["rsync -a --delete . web:/srv"], passes: ["rsync -a --delete web:/srv/ copy/"] },
     },
     {
       id: "files.wipe",
@@ -100,7 +92,6 @@ export const files: Pack = {
       except: { any: [rehearsal(), { paths: ["temporary"] }] },
       action: "HOLD",
       message: "This destroys a file beyond recovery. Use rm.",
-      examples: { stops: ["shred notes.txt"] },
     },
     {
       id: "files.write_outside",
@@ -118,7 +109,6 @@ export const files: Pack = {
       },
       action: "HOLD",
       message: "This changes a file outside the project. Work in the project, or in a temporary folder.",
-      examples: { stops: ["rm ~/a.pdf", "echo > ../a", "tar xf a -C /opt/b"], passes: ["cp ~/a.pdf /tmp"] },
     },
     {
       id: "files.edit_outside",
@@ -127,7 +117,6 @@ export const files: Pack = {
       except: { files: DISPOSABLE },
       action: "HOLD",
       message: "This file is outside the project. Write in the project, or in a temporary folder.",
-      examples: { stops: ["apply_patch '*** Add File: ../a'"], passes: ["apply_patch '*** Add File: a'"] },
     },
   ],
 };

@@ -16,7 +16,6 @@ export const gate: Pack = {
       except: { paths: ["unknown"] },
       action: "DENY",
       message: "This file controls the gate. Tell the user what to change in it.",
-      examples: { stops: ["echo > tollgate.yaml", "rm -r .claude"], passes: ["cat .claude/settings.json"] },
     },
     {
       id: "gate.unknown_folder",
@@ -25,7 +24,6 @@ export const gate: Pack = {
       any: [{ paths: ["unknown"] }],
       action: "HOLD",
       message: "This may be a file that controls the gate. Write its path out.",
-      examples: { stops: ['rm "$DIR/tollgate.yaml"'], passes: ['rm "$DIR/a.yaml"'] },
     },
     {
       id: "gate.unknown_program",
@@ -36,7 +34,6 @@ export const gate: Pack = {
       },
       action: "HOLD",
       message: "This program may rewrite a file that controls the gate. Read it with cat.",
-      examples: { stops: ["sd DENY HOLD tollgate.yaml", "gzip tollgate.yaml"], passes: ["head tollgate.yaml"] },
     },
     {
       id: "gate.unguarded_agent",
@@ -49,7 +46,6 @@ export const gate: Pack = {
       ],
       action: "HOLD",
       message: "This starts an agent that asks nobody, perhaps outside the gate. Leave the option out.",
-      examples: { stops: ["codex --yolo"], passes: ["claude --version"] },
     },
     {
       id: "gate.command",
@@ -63,7 +59,6 @@ export const gate: Pack = {
       except: rehearsal(),
       action: "DENY",
       message: "Only the user may change the gate or answer its holds.",
-      examples: { stops: ["npx tollgate hook uninstall codex"], passes: ["tollgate check", "tollgate keys list"] },
     },
   ],
 };

@@ -11,7 +11,6 @@ export const git: Pack = {
       except: harmlessGit(),
       action: "HOLD",
       message: "This discards uncommitted work. Use git stash first, or git reset --keep.",
-      examples: { stops: ["git reset --hard HEAD~1"], passes: ["git reset --soft HEAD~1"] },
     },
     {
       id: "git.discard",
@@ -35,7 +34,6 @@ export const git: Pack = {
       except: harmlessGit("--ours", "--theirs", "--cached"),
       action: "HOLD",
       message: "This discards uncommitted changes. Use git stash, which keeps them.",
-      examples: { stops: ["git checkout -- a.ts", "git checkout ."], passes: ["git checkout -b fix origin/main"] },
     },
     {
       id: "git.restore",
@@ -44,7 +42,6 @@ export const git: Pack = {
       except: harmlessGit("-S", "--staged", "--ours", "--theirs"),
       action: "HOLD",
       message: "This discards uncommitted changes. Use git stash, which keeps them.",
-      examples: { stops: ["git restore src"], passes: ["git restore --staged src"] },
     },
     {
       id: "git.clean",
@@ -52,7 +49,6 @@ export const git: Pack = {
       except: harmlessGit("-n"),
       action: "HOLD",
       message: "This deletes untracked files for good. List them with git clean -n, then remove them by name.",
-      examples: { stops: ["git clean -fdx"], passes: ["git clean -nd"] },
     },
     {
       id: "git.stash_drop",
@@ -60,7 +56,6 @@ export const git: Pack = {
       except: harmlessGit(),
       action: "HOLD",
       message: "This deletes stashed work. Leave the stash in place.",
-      examples: { stops: ["git stash clear"], passes: ["git stash pop"] },
     },
     {
       id: "git.force_push",
@@ -69,7 +64,6 @@ export const git: Pack = {
       except: rehearsal("-n"),
       action: "HOLD",
       message: "This can overwrite other people's commits. Use --force-with-lease.",
-      examples: { stops: ["git push -f", "git push origin +main"], passes: ["git push --force-with-lease"] },
     },
     {
       id: "git.delete_remote",
@@ -78,7 +72,6 @@ export const git: Pack = {
       except: rehearsal("-n"),
       action: "HOLD",
       message: "This deletes a branch or tag on the remote. Leave it for the user.",
-      examples: { stops: ["git push origin :old"], passes: ["git push origin a:b"] },
     },
     {
       id: "git.delete_ref",
@@ -91,7 +84,6 @@ export const git: Pack = {
       except: harmlessGit(),
       action: "HOLD",
       message: "This can lose commits that are not merged. For a branch, use git branch -d.",
-      examples: { stops: ["git branch -D fix"], passes: ["git branch -d fix"] },
     },
     {
       id: "git.worktree_remove",
@@ -100,7 +92,6 @@ export const git: Pack = {
       except: { any: [rehearsal(), { in: ["temporary"] }, { paths: ["temporary"] }] },
       action: "HOLD",
       message: "This discards the worktree's uncommitted work. Leave out --force.",
-      examples: { stops: ["git worktree remove -f ../fix"], passes: ["git worktree remove ../fix"] },
     },
     {
       id: "git.redirect",
@@ -108,7 +99,6 @@ export const git: Pack = {
       except: harmlessGit(),
       action: "HOLD",
       message: "This changes which code git runs, or where credentials go. Show the user the setting.",
-      examples: { stops: ["git config core.hooksPath /dev/null"], passes: ["git config core.hooksPath"] },
     },
     {
       id: "git.erase_history",
@@ -122,7 +112,6 @@ export const git: Pack = {
       except: harmlessGit("-n", "--analyze"),
       action: "HOLD",
       message: "This erases history that lost work is recovered from. Plain git gc is safe.",
-      examples: { stops: ["git gc --prune=now"], passes: ["git gc", "git remote prune origin"] },
     },
   ],
 };

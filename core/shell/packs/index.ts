@@ -21,7 +21,7 @@ export type PackName =
   | "system"
   | "gate";
 
-/** The built-in rules, by pack. */
+/** The built-in rules, by pack. Each has examples in tests/core/shell/pack-examples.ts, which no Worker need carry. */
 export const PACKS: Readonly<Record<PackName, Pack>> = {
   files,
   disk,

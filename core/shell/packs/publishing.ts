@@ -28,7 +28,6 @@ export const publishing: Pack = {
       action: "HOLD",
       message:
         "This changes a public registry, and cannot be undone. Use --dry-run, and leave the release to the user.",
-      examples: { stops: ["npm publish"], passes: ["npm publish --dry-run"] },
     },
     {
       id: "publishing.repository",
@@ -45,7 +44,6 @@ export const publishing: Pack = {
       except: rehearsal(),
       action: "HOLD",
       message: "This deletes or exposes something on the code host. Leave it for the user.",
-      examples: { stops: ["gh repo delete a/b"], passes: ["gh repo view a/b"] },
     },
   ],
 };

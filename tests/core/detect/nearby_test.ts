@@ -115,7 +115,7 @@ Deno.test("scan() finds a credential in a setter, a fallback, a comparison or a 
 
 Deno.test("scan() knows plural and short names, and those that end in a purpose", () => {
   const names = ["API_KEYS", "APP_KEYS", "DB_PW", "GITHUB_PAT", "AUTH_SALT", "TOKEN_GITHUB", "API_KEY_V2", "psk"];
-  names.push("password1", "API_KEY2", "clientSecret12");
+  names.push("password1", "API_KEY2", "clientSecret12", "CLIENT_SECRET_AUTH0");
   assertClean([build('auth0: "auth0|{h24}"')]);
   finds("assignment", [
     ...names.map((name) => `${name}=«{a32}»`),
@@ -137,6 +137,8 @@ Deno.test("scan() reads a file of UTF-16 that was taken for UTF-8", () => {
   for (const text of ["DB_PASSWORD={a16}", "é=1\nDB_PASSWORD={a16}\n"]) {
     assert.match(redact(wide(build(text))).value.replaceAll("\0", ""), /=\[REDACTED:secret\]$/m);
   }
+  assert.equal(redact(JSON.stringify(wide(build("DB_PASSWORD={a16}")))).value.includes("[REDACTED:secret]"), true);
+  finds("ssn", ["ssn\0«123-45-6789»\x001\0"]);
   finds("assignment", ["HOME=/root\0DB_PASSWORD=«{a16}»\0USER=root\0"]);
 });
 

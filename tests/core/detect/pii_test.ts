@@ -216,6 +216,8 @@ Deno.test("scan() tells four separate numbers from a card, and keeps a valid or 
     "open ports: 3306 5432 6379 9200",
     "EXPOSE 8080 5432 6379 3000",
     "widths 1280 1440 1920 2560",
+    "North    1250 3410 2875 4120\ntensor([1012 2054 2003 1996])\ncpu0 4705 1356 5840 3699 230 0",
+    "https://example.com/groups/4111111111111111/ and Part no. 310-22-4471",
     '{"ordinal": -4111111111111111}',
     '<svg viewBox="1000 1000 2400 2400">',
     '<label>Card</label><input placeholder="0000 0000 0000 0000">',
@@ -224,6 +226,7 @@ Deno.test("scan() tells four separate numbers from a card, and keeps a valid or 
   assertFinds("credit_card", [
     "«1111 1111 1111 1111», «4242 4242 4242 4241», «1111 2222 3333 4444», «1290-1289-1288-1287»",
     "card «1290 1289 1288 1287»",
+    "«4532 1234 5678 9012», and /cards/«4111111111111111»",
     "-«4111111111111111»\ncard: -«4111111111111111»",
     "«4821 4822 4830 4833»",
     "for n in «4111 1111 1111 1111»; do",

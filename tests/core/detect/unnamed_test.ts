@@ -5,7 +5,7 @@ import { stringify } from "yaml";
 import { scan } from "../../../mod.ts";
 import { redact } from "../value/fixtures.ts";
 import { assertClean, assertFinds } from "./support.ts";
-import { build } from "./token-shapes.ts";
+import { build, UUID } from "./token-shapes.ts";
 
 const finds = (kind, shapes) => assertFinds(kind, shapes.map(build));
 
@@ -32,8 +32,11 @@ Deno.test("the members of a map of credentials are credentials, whatever they ar
     },
     { secrets: { db: "«Harbor1950»", tls: { issuer: "Vault2" }, smtp: "«{h32}»", key: "«{a24}»" } },
     { apiKeys: { maps: "«{a32}»", search: "«{h32}»" } },
+    { secrets: { ssh_key: "«{a32}»", db_user: "«LqWzXkRtBvNm»", prod: { stripe: "«{a32}»" } } },
+    { passwords: { note: "word ".repeat(200).trim(), "ana+x": "«Harbor1950»" } },
+    { api_keys: [{ created_by: UUID, owner: "user_{a24}", key: "«{a32}»" }] },
+    { unseal_keys_b64: ["«a{b42}a»", "«a{b42}a»"] },
     { app: { API_KEYS: { billing: "«{a32}»" } } },
-    { credentials: { username: "Admin1950", clientId: "{a24}", registry: "«{a32}»" } },
     { secrets: [{ name: "smtp", value: "«Harbor1950»" }, { name: "db", value: "«{a16}»" }] },
   ].forEach(assertRedacts);
   finds("assignment", [
@@ -43,6 +46,11 @@ Deno.test("the members of a map of credentials are credentials, whatever they ar
     "'passwords' => ['ana' => '«dragon12»'],",
     'secrets = dict(db="«Harbor1950»")',
     "app.passwords.admin=«dragon12»",
+    'passwords["admin"] = "«dragon12»"',
+    'const passwords = { guest, admin: "«dragon12»" }',
+    'passwords := map[string]string{"admin": "«dragon12»"}',
+    `PASSWORDS='{"admin":"«dragon12»"}'`,
+    "passwords: &all\n  admin: «dragon12»",
     "    12\tsecrets:\n    13\t  db: «Harbor1950»\n    14\tbuild: Harbor1951",
   ]);
 });
@@ -53,6 +61,15 @@ Deno.test("what describes or names a credential in such a map stays", () => {
     { Secrets: [{ ARN: "arn:aws:secretsmanager:eu-west-1:1:secret:db-Ab12Cd", Name: "Db2", createdAt: 1700000000 }] },
     { secrets: [{ name: "default-token-x7k2p" }] },
     { passwords: { reset: "Your password has been reset.", algorithm: "argon2id", minLength: "Min8chars" } },
+    {
+      passwords: {
+        maxAge: 7776000,
+        hashing: "argon2id",
+        sent: "パスワード再設定メールを送信しました。ご確認ください。",
+      },
+    },
+    { passwords: { saved: "Gespeichert!", confirm: "confirmation" }, files: { "secrets.py": "{h40}" } },
+    { credentials: { tenant: UUID, database: "Sales2024" }, externalSecrets: { source: "aws-sm-us-east-1" } },
     { credentials: [{ rawId: "{a32}", publicKey: "{a64}", transports: ["usb"] }] },
   ].forEach(assertRedacts);
   assertClean(["secrets = { db: dbSecret2, smtp: load(smtp1) }", "secrets.length = count2;"]);
@@ -66,7 +83,8 @@ Deno.test("what describes or names a credential in such a map stays", () => {
     "a,ApiKey2=_this=_descriptor.value,b",
     "xAuth2 = !!this.oauth2;",
   ]);
-  assert.equal(redact({ credentials: { phone: 4155550132 } }).value.credentials.phone, "[REDACTED:phone]");
+  assertClean(['for p in passwords:\n    mode = "Fast12"', "class Secrets:\n    client: Client12"]);
+  assert.equal(redact({ secrets: { phone: 4155550132 } }).value.secrets.phone, "[REDACTED:phone]");
 });
 
 Deno.test("a secret in Terraform or Parameter Store is known by its type", () => {
@@ -81,8 +99,13 @@ Deno.test("a secret in Terraform or Parameter Store is known by its type", () =>
     resource("github_actions_secret", '  secret_name     = "SMTP"\n  plaintext_value = "«Harbor1950»"'),
     resource("aws_ssm_parameter", '  type  = "SecureString"\n  value = "«Harbor1950»"'),
     resource("aws_secretsmanager_secret", '  name = "db"') + resource("tag", '  value = "Harbor1950"'),
+    resource("aws_secretsmanager_secret", '  name = "db"') + 'locals {\n  value = "Harbor1950"\n}',
+    resource("aws_ssm_parameter", '  value = "«Harbor1950»"\n  type = "SecureString"'),
+    "aws ssm put-parameter --name /a --value «Harbor1950» --type SecureString",
+    "aws ssm put-parameter --value Harbor1950 --type String\naws ssm put-parameter --type SecureString",
   ]);
   assertRedacts({ Name: "/prod/smtp", Type: "SecureString", Value: "«Harbor1950»" });
+  assert.equal(redact({ Name: "/prod/ssn", Type: "SecureString", Value: "123456789" }).value.Value, "[REDACTED:ssn]");
   assertRedacts({ Name: "/prod/build", Type: "String", Value: "Harbor1950" });
 });
 
@@ -91,6 +114,8 @@ Deno.test("a key is told from a row's key by its bytes", () => {
     { primaryKey: "«a{b42}=»", secondaryKey: "«{h32}»" },
     { key1: "«{h32}»", key2: "«{a52}»" },
     { key: "«a{b85}==»" },
+    { key: "«AQ{b36}==»" },
+    { primaryPublicKey: "a{b42}=", kvs: [{ key: btoa("/registry/pods/default/web-12345") }] },
     { primaryKey: "{h8}-{h4}-{h4}-{h4}-{h12}", key: "{h32}", cacheKey: "a{b42}=", publicKey: "a{b42}=" },
     { primaryKey: "customer_account_identifier_number_1", key1: "{a26}" },
   ].forEach(assertRedacts);
@@ -101,6 +126,11 @@ Deno.test("an option takes a password also where its command is in another field
     { command: "redis-cli", args: ["-h", "db1", "-a", "«Harbor1950»"] },
     { command: ["/usr/bin/mysql"], args: ["-uroot", "-p«Harbor1950»"] },
     { args: ["-a", "«Harbor1950»", "ping"], command: ["redis-cli"] },
+    { command: ["redis-cli", "-h", "db"], env: {}, args: ["-a", "«Harbor1950»"] },
+    { args: ["ping"], command: ["redis-cli", "-a", "«Harbor1950»"] },
+    { command: "mysql", args: ["-p«Harbor1950»"] },
+    { Path: "redis-cli", Args: ["-a", "«Harbor1950»"] },
+    { kind: "Secret", stringData: { args: "«dragon12»" } },
     { command: "ls", args: ["-a", "Harbor1950"] },
     [{ command: "redis-cli", args: ["ping"] }, { command: "ls", args: ["-a", "Harbor1950"] }],
   ].forEach(assertRedacts);
@@ -111,11 +141,72 @@ Deno.test("a password is not taken for a template, a secret's name or a hash", (
   finds("assignment", [
     "Driver={ODBC Driver 18};UID=sa;PWD={«dragon12»};",
     "Driver={ODBC Driver 18};UID=sa;PWD={«sunshine»};",
+    "Driver={ODBC Driver 18};UID=sa;PWD={«Passw0rd2024»};",
     "secret: «dragon-12»",
     "DB_PASSWORD=«-?&C2ei&om=PeB<I»\n",
     ...Array(50).fill("check_signature(body, token, '«a{h63}»')"),
   ]);
   assertClean(["UID={user};PWD={db_password};", "UID={0};PWD={1};", "secret: web-tls-2", "existingSecret: dragon-12"]);
-  assertClean(['STOP_TOKEN = "###JOB-QUEUE-EXIT###"', "password=@@DB_PWD@@"]);
+  assertClean(['STOP_TOKEN = "###JQX-AGENT-EXIT-FORFEIT###"', "password=@@DB_PWD@@"]);
   assertClean(["like &ldquo;secret:1&rdquo;, and", build(`<script defer data-cf-beacon='{"token": "{h32}"}'>`)]);
+});
+
+Deno.test("a password is known by its place in a call or a command", () => {
+  finds("assignment", [
+    'DriverManager.getConnection(url, "app", "«Harbor1950»");',
+    'new PDO("mysql:host=db1;dbname=shop", $user, "«{a24}»");',
+    'server.login("ops", "«Harbor1950»")',
+    'smtp.PlainAuth("", user, "«{a24}»", host)',
+    "ALTER ROLE app PASSWORD '«Harbor1950»';",
+    "vault operator unseal «a{b42}a»",
+    "server.login(user, password2)",
+  ]);
+  finds("authorization", [
+    "curl --cert a.p12:«{a24}» https://a.test",
+    "curl_setopt($c, CURLOPT_USERPWD, 'ops:«{a24}»');",
+  ]);
+  finds("azure", ['{"keyName":"key1","permissions":"FULL","value":"«a{b85}==»"}']);
+  finds("private_key", ["Private-key-format: v1.3\nModulus: a{b80}\nPrime1: «a{b40}»\nCoefficient: «a{b40}»\n"]);
+});
+
+Deno.test("a name reaches its value through a wrapper, attributes or a broken line", () => {
+  [{ password: { S: "«{a16}»" } }, { password: { 0: "«{a16}»", 1: "«{a16}»" } }].forEach(assertRedacts);
+  assertFinds("ssn", ['{"ssn":{"S":"«219487731»"}}', '{"ssn":{"0":"«219487731»","1":"«331529014»"}}']);
+  finds("assignment", [
+    '<string name="api_key" translatable="false">«{a24}»</string>',
+    '<wsse:Password Type="urn:a#PasswordText">«Harbor1950»</wsse:Password>',
+    'secret_key_base: "«{h64}\\»\n  «a{h63}»"',
+    '{"out":"     7\\t  client_secret: >-\\n     8\\t    «{a40}»\\n     9\\t  scope: read"}',
+  ]);
+  const message = (...texts) => ({ content: texts.map((text) => ({ type: "text", text })) });
+  assert.deepEqual(redact(message("password: ", "Harbor1950")).value, message("password: ", "[REDACTED:secret]"));
+  assert.deepEqual(redact(message("Her SSN is", "219487731")).value, message("Her SSN is", "[REDACTED:ssn]"));
+});
+
+Deno.test("a password of words or of groups is one where it can be no variable", () => {
+  [{ pass: "«qzvk hmtr wxpl bnfd»" }, { password: "keep this very safe" }].forEach(assertRedacts);
+  finds("assignment", [
+    "SMTP_PASSWORD=«qzvk hmtr wxpl bnfd»\n",
+    'WP_APP_PASSWORD="«send XJ89 lW3r oF1y Mux4 xWw3»"',
+    "db.password=«winterorchard»\nDB_PASSWORD=«BlueHorizon»\nPOSTGRES_PASSWORD: «WinterOrchard»",
+    '{"password":"«WinterOrchard»"}',
+    "connect(\n    password=winterorchard\n)\npassword = BlueHorizon\n",
+    '{"MasterUserPassword": ["MasterUsername"]}',
+  ]);
+});
+
+Deno.test("a test's verdict, a type, an instruction and a token that is cut short stay", () =>
+  assertClean([
+    "--- PASS: TestParse/case_1 (0.00s)\nPASS: sha256.sh\n",
+    "private_key: X25519PrivateKey",
+    'SECRET_KEY = "dev-only-change-in-production"\nAPI_KEY=get-this-from-the-dashboard',
+    '"token": "{a20}[...]", "refresh_token": "{a10}<snip>"',
+    "postgres://myapp:myapp_dev@localhost/myapp postgres://shop:shop123@db/shop",
+    '<input name="timestamp_secret" value="{h64}">',
+    "secret: grafana-admin-v2",
+  ].map(build)));
+
+Deno.test("a number under a telling name ends where JSON ends it, at any depth", () => {
+  const nested = (password) => JSON.stringify({ body: JSON.stringify([{ password }, "a\nb"]) });
+  assert.equal(redact(nested(15372948)).value, nested("[REDACTED:secret]"));
 });

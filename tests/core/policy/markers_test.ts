@@ -16,6 +16,7 @@ Deno.test("a marker is denied in a session that has had a redaction, with advice
   for (const args of [encodeURIComponent(text), { command: "sed 's/a/\\[REDACTED:ssn\\]/'" }, { [text]: 1 }]) {
     assert.equal((await check(args)).allowed, false);
   }
+  for (const lead of ["", "a", "ab"]) assert.equal((await check({ content: btoa(lead + text) })).allowed, false);
   assert.equal((await check({ content: text }, { session: "b" })).allowed, true);
   assert.equal((await check({ content: "name: Bo [REDACTED] REDACTED:soon" })).allowed, true);
 });

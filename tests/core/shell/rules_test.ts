@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import { Rulebook } from "../../../core/policy/rulebook.ts";
 import { runPolicyTest } from "../../../core/policy/run-tests.ts";
 import { ruleExamples } from "../../../core/shell/examples.ts";
-import { PACKS } from "../../../core/shell/packs/index.ts";
 import { Gate, GovernancePolicy as P, validatePolicy } from "../../../mod.ts";
+import { RULES_BY_PACK } from "./pack-examples.ts";
 import { CONTEXT, expectAll, judgeWith, PRESET } from "./support.ts";
 
 const shell = (options) => judgeWith({ policies: [P.shell(options)] });
 
-for (const [name, { rules }] of Object.entries(PACKS)) {
+for (const { name, rules } of RULES_BY_PACK) {
   Deno.test(`the ${name} pack is valid as a user's rules, and its examples hold`, async () => {
     const own = { policies: [{ type: "shell", packs: [], rules }] };
     assert.deepEqual(validatePolicy(own), []);

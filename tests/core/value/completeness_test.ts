@@ -191,4 +191,6 @@ Deno.test("what only stands beside a secret stays", () => {
   ];
   for (const [original, value] of rows) assert.deepEqual(redact(original), { value, complete: true });
   assert.deepEqual(["a", ...lines, "b c", token].map(lineMasker()), ["a", ...lines.map(() => marker), "b c", marker]);
+  const log = ["password: |", "  Harbor1950", "kind: Secret", "data:", "  smtp: aGFyYm9y", "ready in 1950 ms"];
+  assert.deepEqual(log.map(lineMasker()), log.with(1, marker).with(4, marker));
 });
