@@ -14,7 +14,7 @@ const OPENS_BLOCK =
   /(?<!\b(?:class|in|if|not) [\w.]{1,64})["']?:(?: &\w{1,40})?[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
 const OPENS_SECTION = /(?<=\[[\w.-]{1,64})\]\r?(?=\n)/y;
 
-const NAME = /(?<=[\s{(,"'])([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=])/.source;
+const NAME = /(?<=[\s[{(,]["']?)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
 /** `passwords.admin=…` or `passwords["admin"] = …`. */
 const ONE_MEMBER = /(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
 const BLOCK_ITEM = pattern("dy", /(?:- )?["']?/, NAME, /(?=["']?:)/);
