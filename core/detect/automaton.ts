@@ -142,7 +142,9 @@ export function search(bytes: Uint8Array, start: number, end: number): number {
   const startB = start + lane, startC = startB + lane, startD = startC + lane;
   let a = stateAt(bytes, start), b = START, c = START, d = START;
   for (let i = -MEMORY; i < 0; i++) {
-    b = step(b, bytes[startB + i]) | 1, c = step(c, bytes[startC + i]) | 1, d = step(d, bytes[startD + i]) | 1;
+    b = (next[(b << 5) + symbols[bytes[startB + i]]] || step(b, bytes[startB + i])) | 1;
+    c = (next[(c << 5) + symbols[bytes[startC + i]]] || step(c, bytes[startC + i])) | 1;
+    d = (next[(d << 5) + symbols[bytes[startD + i]]] || step(d, bytes[startD + i])) | 1;
   }
   let countA = 0, countB = lane, countC = lane * 2, countD = lane * 3;
   for (let i = 0; i < lane; i++) {

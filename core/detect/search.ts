@@ -98,9 +98,10 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
     const sightings = stateSightings[(found[i] & 0xffff) >> 1];
     for (let j = 0; j < sightings.length; j++) {
       const { owner, length, lag } = sightings[j];
+      if ((ruleBits[owner] & bits) === 0) continue;
       const end = position - lag;
       const done = progress[owner] > origin ? progress[owner] - origin | 0 : 0;
-      if (end <= done || (ruleBits[owner] & bits) === 0) continue;
+      if (end <= done) continue;
       const reached = rules[owner].confirm(view, end - length, end, done);
       if (reached > done) progress[owner] = origin + Math.min(reached, view.length);
     }

@@ -140,7 +140,7 @@ function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   // In `"phone": {"number": …}` it is the outer key that tells.
-  return isWrapper(key) && outerKey(view, mark) || (isDigit(key.charCodeAt(0)) ? "" : key);
+  return isWrapper(key) && outerKey(view, mark) || (key < "A" ? "" : key);
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

@@ -95,6 +95,9 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
   return end;
 }
 
+/** Python's statement and the verb are far more common than the name, and reading on from them is slow. */
+const PASS_AS_VERB = /(?<=[^:] )pass(?:\r?\n| (?!is |was |for )[a-z]{1,8} )/y;
+
 let names = 0;
 
 /** Goes up whenever a scan meets a telling name. */
@@ -106,6 +109,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = whatIsHeld(name);
+  if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
     const bytes = keyBytesAt(text, nameEnd);
     return bytes ? view.report("secret", "assignment", ...bytes) : 0;

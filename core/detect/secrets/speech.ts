@@ -12,7 +12,7 @@ function spokenLength(text: string): number {
     let vowels = 0;
     for (let code; (code = text.charCodeAt(end)) >= 97 && code <= 122; end++) vowels += VOWELS[code];
     if (end - start < 3) continue;
-    const capital = isUpper(text.charCodeAt(start - 1)) ? 1 : 0;
+    const capital = start > 0 && isUpper(text.charCodeAt(start - 1)) ? 1 : 0;
     if (vowels > 0 || capital && VOWELS[text.charCodeAt(start - 1)]) spoken += end - start + capital;
   }
   return spoken;

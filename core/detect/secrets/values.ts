@@ -21,7 +21,7 @@ function isWords(value: string): boolean {
       joints += first === 45 ? 0 : 1;
       continue;
     }
-    const isCapitals = isUpper(first) && isUpper(value.charCodeAt(i));
+    const isCapitals = isUpper(first) && i < value.length && isUpper(value.charCodeAt(i));
     for (; i < value.length; i++) {
       const code = value.charCodeAt(i);
       if (isDigit(first) ? !isDigit(code) : !isLetter(code) || isUpper(code) !== isCapitals) break;
