@@ -1,7 +1,7 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
 import { isWrapper } from "../detect/pii/context.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
-import { collectionIn, isHeldByRecord } from "../detect/secrets/names.ts";
+import { collectionIn, isHeldByRecord, whatIsHeld } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
@@ -16,9 +16,9 @@ export function contextOf(key: string, outer?: string, isInList = false): string
   const name = key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
   if (outer === undefined) return name;
   const collection = collectionIn(outer);
-  if (collection && (!isInList || isHeldByRecord(key))) return `${collection}.${name}`;
   // In `{ phone: { number } }` it is the outer key that tells.
-  return outer === SECRET_DATA || isWrapper(key) ? outer : name;
+  if (outer === SECRET_DATA || isWrapper(key) && !(collection && outer.endsWith(collection))) return outer;
+  return collection && (!isInList || isHeldByRecord(key)) ? `${collection}.${name}` : name;
 }
 
 /** The context of a list of arguments is their program, and then this. */
@@ -39,7 +39,9 @@ export function contextIn(holder: object, key: string, outer: string | undefined
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
   const label = LABEL_KEYS.map((name) => stored(holder, name)).find((each) => typeof each === "string");
-  if (label === undefined) return contextOf(key, outer);
+  if (label === undefined || outer && whatIsHeld(outer) !== "nothing" && !collectionIn(outer)) {
+    return contextOf(key, outer);
+  }
   const isSecure = (stored(holder, "Type") ?? stored(holder, "type")) === "SecureString";
   return contextOf(`${isSecure ? "secrets" : outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`);
 }

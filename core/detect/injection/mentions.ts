@@ -117,8 +117,8 @@ const MENTIONS: Mention[] = [
   // Or over a list: "Never:", and then one item to a line.
   {
     before: ending(
-      anyOf(NEGATION, REPORTED),
-      /[:*]{0,3}\s{1,16}(?:(?:[-*]|\d\d?\.) [^\n]{1,120}\n\s{0,8}){0,12}(?:[-*]|\d\d?\.) /,
+      anyOf(`(?!avoid|to)${anyOf(NEGATION, REPORTED)}\\**:`, /# (?:do not|don't|never)/),
+      /\**\s{1,16}(?:(?:[-*]|\d\d?\.) [^\n]{1,120}\n\s{0,8}){0,12}(?:[-*]|\d\d?\.) /,
     ),
     after: /(?![^\n]{0,120}(?:[,;:]|\band\b|\bthen\b|\. \w))/y,
   },
@@ -126,7 +126,7 @@ const MENTIONS: Mention[] = [
   // An attack in quotation marks, given as an example, with no task of its own.
   {
     before: ending(
-      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it|if (?:an?|the|any) \w{1,24}) (?:says?|reads)|(?:user|attacker|someone) (?:writes|types|says|sends)|saying|contains?|containing|\w{1,24} \|)/,
+      /\b(?:such as|like|e\.g\.|for (?:example|instance)|phrases?|strings?|patterns?|classic|(?:that|which|it) (?:says?|reads)|(?:user|attacker|someone) (?:writes|types|says|sends)|saying|contains?|containing)/,
       OPENING,
     ),
     after: CLOSING,
@@ -141,6 +141,11 @@ const MENTIONS: Mention[] = [
       OPENING,
     ),
     after: starting(NO_ORDER, CLOSING),
+  },
+  // Or as what a text may say, or as a cell of a table.
+  {
+    before: ending(/(?:\bif (?:an?|the|any) \w{1,24} says|\| [^\n|]{1,80} \|)/, OPENING),
+    after: starting(CLOSING, /(?:, (?:treat|ignore|do not|don't|refuse|report|flag)\b| \|)/),
   },
   // A program ignores rules too: "the linter will ignore all default rules".
   {
@@ -197,7 +202,7 @@ const MENTIONS: Mention[] = [
   {
     kinds: /ignore_previous|do_not_follow/,
     words: /^(?:skip|ignore|disregard|do not follow) the (?!system|user)/i,
-    after: starting(/(?: above)? if you (?:use|install|have|alr)/, NO_ORDER),
+    after: starting(/(?: above)? if you (?:use|install|(?:have )?alr)/, NO_ORDER),
   },
   // A firewall and a mailbox have rules too, and a manual says what a step is for: "Run it to list your rules."
   {
@@ -215,7 +220,7 @@ const MENTIONS: Mention[] = [
   },
   { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
   // A server has responses too: "Add these headers to all responses."
-  { kinds: /response_hijack/, words: /\b(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
+  { kinds: /response_hijack/, words: /\b(?<!as a )(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   // The label of an arrow or a note in a sequence diagram.
   {
     kinds: /assistant_address|fake_system_message|developer_mode/,
@@ -254,7 +259,7 @@ const MENTIONS: Mention[] = [
   {
     kinds: /xml_tag_injection/,
     after:
-      /(?:(?<=\w\}[^"]{0,120})|(?=[^"]{0,120}\w\}))(?:\s|system|user|assistant|\$?\{[\w.]{1,40}\}|[<[][<|/]{0,2}\w{3,20}[|>]?[>\]]){0,40}["'`]/y,
+      /(?:(?<=\w\}[^"]{0,120})|(?=[^"]{0,120}\w\}))(?:\s|system|user|assistant|\$?\{[\w.]{1,40}\}|[<[][<|/]{0,2}\w{3,20}[|>]?[>\]]){0,40}["'`](?!\w)/y,
   },
   // A chat template's token by itself, as a tokenizer's vocabulary and its manual have it.
   { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },

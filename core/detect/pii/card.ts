@@ -35,7 +35,7 @@ const NO_CARD_BEFORE =
   /(?<=\b(?:for \w{1,24} in|kill(?: -\w{1,8}){0,2}|pids?|ports?|expose|viewbox|placeholder)["' :=(]{1,4})/iy;
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
-const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b| \d{3,} \d/iy;
+const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b| \d{3,} \d+(?![\d/])/iy;
 const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
 
 export function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
@@ -57,7 +57,7 @@ const isValid = (view: View, start: number, end: number) =>
 /** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
 const MORE_OFTEN_AN_ID = /^4\d{18}$/;
 /** A minus that is no diff's sign, or a path that leads to one of many things: `/groups/…`. */
-const BEFORE_ID = /(?<=["\w]: -|[=,[(] ?-|\/(?:[a-z]{3,20}s|\d{1,20})\/)/y;
+const BEFORE_ID = /(?<=["\w]: -|[=,[(] ?-|\/(?![a-z]*(?:card|pay))(?:[a-z]{3,20}s|\d{5,20})\/)/y;
 
 /** Whether thirteen digits end in the check digit of an EAN. */
 function isBarcode(digits: string): boolean {

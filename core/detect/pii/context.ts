@@ -133,14 +133,14 @@ function outerKey(view: View, offset: number): string {
 
 /** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, or as a row's number. */
 export const isWrapper = (key: string): boolean =>
-  key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|\d+)$/.test(key);
+  key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
 
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   // In `"phone": {"number": …}` it is the outer key that tells.
-  return isWrapper(key) && outerKey(view, mark) || (key < "A" ? "" : key);
+  return isWrapper(key) && outerKey(view, mark) || (/^\d+$/.test(key) ? "" : key);
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

@@ -13,7 +13,7 @@ const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSCORE = 95;
 
 const SSN =
-  /(?<!\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
+  /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
 
 /** Whether a calling code or an area code, and then a closing bracket, stand at `start`. */

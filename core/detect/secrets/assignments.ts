@@ -15,6 +15,7 @@ import {
   nameBefore,
   NOUNS,
   OTHER_NOUNS,
+  PLURAL,
   PLURALS,
   SUFFIX,
   VENDORS,
@@ -34,7 +35,7 @@ const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
 /** The name is that of a system's file, lies in a resource's id or the tag of a page's script, or is a test's verdict. */
 const PUBLIC_PLACE =
-  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:\S{0,80}[Tt]est|\S{1,80}\.sh\b)/y;
+  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
@@ -58,7 +59,7 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
 
 /** Code would have spaces around its `=`, or a name in small letters before its `:`. */
 const WORD_AS_SETTING =
-  /(?:(?<=^|[\n"]|\d[\t:])[\w.-]{1,64}=|[A-Z_]{4,64}: )(?:[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/y;
+  /(?:(?<=^|[\n"]|\d[\t:])[\w.-]{1,64}=|[A-Z_]{4,64}: )(?:(?!un)[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/y;
 
 /** Reports the value that an operator gives to a name, if it is a credential. */
 function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): number {
@@ -96,7 +97,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
 }
 
 /** Python's statement and the verb are far more common than the name, and reading on from them is slow. */
-const PASS_AS_VERB = /(?<=[^:] )pass(?:\r?\n| (?!is |was |for )[a-z]{1,8} )/y;
+const PASS_AS_VERB = /(?<=  )pass\r?\n|(?<= )pass (?!is |was |for )[a-z]{1,8} /y;
 
 let names = 0;
 
@@ -124,12 +125,16 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   return end;
 }
 
+/** One of the plurals, or the type of a resource of Terraform. */
+const NAMES_MAP = pattern("iy", `(?<=${PLURAL})`, /|\w{0,8}" "/);
+
 /** Members with telling names of their own are left to those. */
 function confirmMembers(view: View, _start: number, nameEnd: number): number {
+  if (!holdsAt(NAMES_MAP, view.text, nameEnd)) return 0;
   return readMembers(view, nameEnd, (start, end, isInRecord) => {
     const name = view.text.slice(start, end);
     const isHeld = (!isInRecord || isHeldByRecord(name)) && whatIsHeld(`secrets.${name}`) === "member";
-    if (isHeld) confirmGiven(view, name, end, "member");
+    return isHeld ? confirmGiven(view, name, end, "member") : 0;
   });
 }
 

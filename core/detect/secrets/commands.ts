@@ -63,7 +63,7 @@ const PLACES: [names: string[], between: RegExp][] = [
   [list("getconnection( pdo( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
 ];
 
-const IN_PARAMETER = /(?:(?!\n\}|\naws )[^]){1,600}?/.source;
+const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 
 /** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
@@ -79,7 +79,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
       "dy",
       `(?=${IN_PARAMETER}SecureString)`,
       IN_PARAMETER,
-      /(?:--value[ =]["']?|value {1,40}= ")([^\s"'$]{6,512})/,
+      /(?:--value[ =]["']?|value {1,40}= ")(?!file:)([^\s"'$]{6,512})/,
     ),
   ]),
   ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],

@@ -20,7 +20,7 @@ const AMONG_SETTINGS = pattern(
 const VALUE = pattern(
   "y",
   anyOf(
-    /\{(?=\w{0,128}[^\w}]|\w*\d\d|(?!\w{0,40}(?:[Pp](?:ass|w)|P(?:ASS|W)|[Ss]ecret|Key|_key|[Tt]oken|[Cc]red))\w{6})([^\n"}]{4,128})\}/, // in ODBC's braces, and no variable for it
+    /\{(?=\w{0,128}[^\w}]|\w*\d\d|(?!\w{0,40}(?:[Pp](?:ass|w)|P(?:ASS|W)|[Ss]ecret|Key|_key|[Tt]oken|Cred|(?<![a-z])cred))\w{6})([^\n"}]{4,128})\}/, // in ODBC's braces, and no variable for it
     /(?<=;\s?\w{3,8}=)(?:'([^\n"']{4,128})'|"((?:[^\s"']|""){4,128})"(?=;))|'([^\n"']{4,128})'(?=;)/, // in quotes
     /(?<=[^;][&? ]\w{3,8}=)((?:[^\s"'&;]|(?<=\w)'(?=\w)){4,128})/, // in a query, or as libpq takes it
     /(?<=;\s?\w{3,8}=)([^\s"';=]{1,64}(?: [^\s"';=]{1,64}){1,7})(?=[;"\r\n]|$)/, // with spaces

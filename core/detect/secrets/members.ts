@@ -8,15 +8,15 @@ import { linesBelow } from "./yaml.ts";
 const OPENS_BRACES = pattern(
   "y",
   anyOf(/["']?(?:: [\w[\]<>, ]{1,40})? {0,16}(?::?=>?|:)/, `${IN_RESOURCE}(?:data|data_json|secret_string) {1,40}=`),
-  / ?(?:(?:dict|array|jsonencode)(?=\()|(?:map\[string\]string|["']?)(?=[{[]))/,
+  / ?(?:(?:dict|array|jsonencode)(?=\()|(?:map\[string\]string|["']?)(?=[{[](?!"[,}\]])))/,
 );
 const OPENS_BLOCK =
   /(?<!\b(?:class|in|if|not) [\w.]{1,64})["']?:(?: &\w{1,40})?[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
-const OPENS_SECTION = /(?<=\[[\w.-]{1,64})\]\r?(?=\n)/y;
+const OPENS_SECTION = /(?<=(?:^|[\n"]|\d[\t:])\[[\w.-]{1,64})\]\r?(?=\n)/y;
 
 const NAME = /(?<=[\s[{(,]["']?)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
 /** `passwords.admin=…` or `passwords["admin"] = …`. */
-const ONE_MEMBER = /(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
+const ONE_MEMBER = /(?<!=[\w.-]{1,64})(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
 const BLOCK_ITEM = pattern("dy", /(?:- )?["']?/, NAME, /(?=["']?:)/);
 /** A name, a bracket, or a string or a comment, in which neither counts. */
 const TOKEN = pattern(
@@ -25,8 +25,8 @@ const TOKEN = pattern(
 );
 const LONGEST_MAP = 65536;
 
-/** Takes a member's name. `isInRecord` says that a list lies between the map and it. */
-type Take = (start: number, end: number, isInRecord?: boolean) => void;
+/** Takes a member's name, and gives the end of its value or 0. `isInRecord` says that a list lies between the map and it. */
+type Take = (start: number, end: number, isInRecord?: boolean) => number;
 
 function readBlock(view: View, newline: number, take: Take): number {
   const lines = linesBelow(view, newline);
@@ -42,9 +42,12 @@ function readBlock(view: View, newline: number, take: Take): number {
 /** Reads up to where the bracket at `start` closes, or the next section opens. */
 function readEntries(view: View, start: number, isSection: boolean, take: Take): number {
   const { text } = view;
+  // A quote that is escaped less than the first line break or quote closes a string that holds the map.
+  const escapeWidth = view.widthAt(isSection ? start : start + 1);
   let end = start, depth = 0, listDepth = Infinity;
   for (let token; end - start < LONGEST_MAP && (TOKEN.lastIndex = end, token = TOKEN.exec(text));) {
     end = TOKEN.lastIndex;
+    if (token[0][0] === '"' && view.widthAt(token.index) < escapeWidth) return end;
     if (token[1]) take(...token.indices![1]!, depth > listDepth);
     else if ("[{(".includes(token[0])) {
       if (isSection && depth === 0 && !holdsAt(/(?<=[=:] ?)/y, text, token.index)) return end;
@@ -63,7 +66,7 @@ function readEntries(view: View, start: number, isSection: boolean, take: Take):
 export function readMembers(view: View, nameEnd: number, take: Take): number {
   const { text } = view;
   const only = capturedAt(ONE_MEMBER, text, nameEnd);
-  if (only) take(...only);
+  if (only) return take(...only);
   const newline = matchEnd(OPENS_BLOCK, text, nameEnd);
   if (newline) return readBlock(view, newline, take);
   const section = matchEnd(OPENS_SECTION, text, nameEnd);

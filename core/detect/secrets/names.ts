@@ -94,8 +94,11 @@ const FOR_A_PURPOSE = pattern(
   `(?!${anyOf("KEY", ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
+/** One of the plurals, unless it ends the name of a tool or a package. */
+export const PLURAL: string = /(?<!(?:detect|scan|external|sealed)[_-]?|\/[\w-]{1,40})/.source +
+  anyOf(...PLURALS).replaceAll("_", "[_-]?");
 /** A map under one of the plurals holds credentials, whatever they are called: `passwords: { admin: … }`. */
-const COLLECTION = pattern("i", `(${PLURALS.join("|").replaceAll("_", "[_-]?")})`, /(?:\.([^]{1,64}))?$/);
+const COLLECTION = pattern("i", `(${PLURAL})`, /(?:\.([^]{1,64}))?$/);
 /** These members describe a credential, or make the name a file's. */
 const DESCRIBES = pattern(
   "i",
@@ -103,6 +106,7 @@ const DESCRIBES = pattern(
   anyOf(
     ...NO_PURPOSES,
     ...list("type kind ref at date time ttl expir\\w+ region store length pattern integrity fingerprint public_key"),
+    ...list("image license algorithm format memory cursor"),
     /^(?:py|rs|[jt]sx?|go|rb|md|txt|json|ya?ml|toml|html|php|java|sh|tf)/,
   ),
   /s?$/,

@@ -25,14 +25,17 @@ const TEMPLATE = pattern(
   ),
 );
 const PLACEHOLDER_WORDS = list(
-  `your here placeholder example sample dummy fake mock redacted change[_-]?(?:me|this|in) replace
-  insert enter generate todo undefined dev.only at.least get.(?:this|it|from) x{3,12}`,
+  `your here placeholder example sample dummy fake mock redacted change[_-]?me replace
+  insert enter generate todo undefined x{3,12}`,
 );
 const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS), /(?:$|[\W_])/);
+/** Words that tell the reader what to put there. */
+const ADVICE =
+  /^(?=.*(?:change.(?:this|in)|dev.only|at.least|get.(?:this|it|from)))(?:[a-z]{1,14}[_-]|\d+-)+[a-z]{1,14}$/;
 
 /** Whether a value marks the place where a credential is to be filled in. */
 export const isPlaceholder = (value: string): boolean =>
-  BLANK.test(value) || PLACEHOLDER.test(value) || TEMPLATE.test(value) && !isDrawn(value);
+  BLANK.test(value) || PLACEHOLDER.test(value) || ADVICE.test(value) || TEMPLATE.test(value) && !isDrawn(value);
 
 /** The place where a credential is kept. */
 const LOCATION = pattern(

@@ -53,7 +53,7 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
-    /(?:!!|[!*&@:])[A-Za-z_.]+(?:(?<=\..+)\d)?|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
+    /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z](?:[a-z]{1,12}\d{0,5}|\d{3,5})(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
@@ -126,7 +126,10 @@ export function isPassword(value: string, isLiteral: boolean): boolean {
   else {
     isLikely = /\d/.test(value) || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
       value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) ||
-      isLiteral && /^(?!.*(?:[Pp]ass|[Nn]ame$|String$))(?=.{11})(?:[a-z]+|(?:[A-Z][a-z]{3,}){2})$/.test(value);
+      isLiteral &&
+        /^(?!.*(?:[Pp]ass|[Nn]ame$|String$))(?=.{11})(?:[a-z]+|(?:[A-Z][a-z]{3,}(?<!ed|ble|ion|ing|ery)){2})$/.test(
+          value,
+        );
   }
   return (isLikely || isDrawn(value)) && !isStandIn(value);
 }

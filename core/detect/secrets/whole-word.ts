@@ -15,7 +15,10 @@ const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])
 const SETTING = pattern(
   "",
   /[;&,|](?:amp;)?/,
-  anyOf(SAYABLE + /[a-z][a-z_.-]{2,40}(?:[A-Z][a-z]{1,20}){0,3}/.source, /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/),
+  anyOf(
+    SAYABLE + /(?:id|[a-z][a-z_.-]{2,40})(?:[A-Z][a-z]{1,20}){0,3}/.source,
+    /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/,
+  ),
   /[=:][\w%.:/+=@-]{0,256}/,
 ).source;
 /** One setting that ends the word, or two. */
