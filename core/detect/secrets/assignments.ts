@@ -97,7 +97,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
 }
 
 /** Python's statement and the verb are far more common than the name, and reading on from them is slow. */
-const PASS_AS_VERB = /(?<=  )pass\r?\n|(?<= )pass (?!is |was |for )[a-z]{1,8} /y;
+const PASS_AS_VERB = /(?<= {2})pass\r?\n|(?<= )pass (?!is |was |for )[a-z]{1,8} /y;
 
 let names = 0;
 

@@ -16,7 +16,8 @@ const OPENS_SECTION = /(?<=(?:^|[\n"]|\d[\t:])\[[\w.-]{1,64})\]\r?(?=\n)/y;
 
 const NAME = /(?<=[\s[{(,]["']?)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
 /** `passwords.admin=…` or `passwords["admin"] = …`. */
-const ONE_MEMBER = /(?<!=[\w.-]{1,64})(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
+const ONE_MEMBER =
+  /(?<!=[\w.-]{1,64})(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;
 const BLOCK_ITEM = pattern("dy", /(?:- )?["']?/, NAME, /(?=["']?:)/);
 /** A name, a bracket, or a string or a comment, in which neither counts. */
 const TOKEN = pattern(

@@ -210,3 +210,38 @@ Deno.test("a number under a telling name ends where JSON ends it, at any depth",
   const nested = (password) => JSON.stringify({ body: JSON.stringify([{ password }, "a\nb"]) });
   assert.equal(redact(nested(15372948)).value, nested("[REDACTED:secret]"));
 });
+
+Deno.test("a map of credentials ends with its string, and a tool that is named for secrets is none", () => {
+  assertClean([
+    "needs: [secrets]\nruns: node20.11",
+    '{"a":"[secrets]\\n","b":"Next2024x"}',
+    '{"a":"secrets = {","b":"Next2024x"}',
+    '{"a":"secrets = {\\n  a: 1","b":"Next2024x"}',
+    "detect-secrets:\n  runner: Python311",
+    '"node_modules/@acme/vault-secrets": {"engine": "Node20x"}',
+    "client_secret.mode: Base64x\nsecrets.algorithm: AES256",
+    "OPENAI_API_KEY: unconfigured\n",
+    '{"password":"RequiredField","secret":"AccessDenied"}',
+    "aws ssm put-parameter --type SecureString --value file://secret.txt",
+  ]);
+  for (
+    const wrapped of [{ secrets: { password: { value: "Summer!Rain" } } }, {
+      password: { system: "a", value: "Harbor1950" },
+    }]
+  ) {
+    assert.match(JSON.stringify(redact(wrapped).value), /"value":"\[REDACTED:secret\]"/);
+  }
+});
+
+Deno.test("a credential that only resembles a verdict, code or advice is found", () => {
+  finds("assignment", [
+    "PASS: «Latest2024!»",
+    "DB_PASSWORD=«@John.Smith1»",
+    "SECRET_KEY=«dev-only-{a32}»",
+    "Driver={x};Uid=sa;Pwd={«Incredible»};",
+    "db pass\n«{a24}»\n",
+    "GET /a?password=«uPdByT3n»&id=5",
+  ]);
+  assertFinds("credit_card", ["/v1/payments/«4111111111111111»", "Card: «4539 1488 0343 6468» 123 12/27"]);
+  assertFinds("ssn", ["SSN on the order: «536-22-8147»", '{"1st_ssn": "«536228147»"}']);
+});

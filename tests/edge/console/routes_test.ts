@@ -13,7 +13,7 @@ Deno.test("built-page.ts is what page/ builds to", { sanitizeResources: false, s
 });
 
 Deno.test("the page is under 22 KB gzipped, since every Worker carries it", () => {
-  assert(gzipSync(PAGE).length < 25_000, String(gzipSync(PAGE).length));
+  assert(gzipSync(PAGE).length < 22 * 1024, String(gzipSync(PAGE).length));
 });
 
 onEachRuntime("The console's page", {}, {
