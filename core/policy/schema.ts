@@ -23,8 +23,6 @@ interface Annotated<Value> {
   default?: unknown;
   /** A valid value to start from, for snippets and quick fixes. */
   example?: unknown;
-  /** More to say about one particular value, on hover. */
-  explain?(value: Value): string;
   /** Rules beyond the shape. It runs even when a part is faulty; that part is then `undefined`. */
   refine?(value: Value, report: Report): void;
 }

@@ -66,7 +66,7 @@ class Scan extends Walk implements Finder {
   /** Whether it passed over something unseen, for a snapshot to mark. */
   hasUnseen = false;
   mayHoldMarker = false;
-  private links: FieldLink[] | undefined;
+  #links: FieldLink[] | undefined;
   /** Takes the strings, to be read together once the walk is over. */
   readonly split: SplitMatches | undefined;
 
@@ -110,12 +110,12 @@ class Scan extends Walk implements Finder {
       if (hits[index].kind === match.kind) hit = hits[index];
       first = hits[index].firstMatch;
     }
-    if (!hit) hits.push(hit = new LeafHit(match, this.lastLink(), this.ordinal, first));
+    if (!hit) hits.push(hit = new LeafHit(match, this.#lastLink(), this.ordinal, first));
     if (match.isUnbounded) hit.isUnbounded = true;
   }
 
-  private lastLink(): FieldLink | undefined {
-    const links = this.links ??= [];
+  #lastLink(): FieldLink | undefined {
+    const links = this.#links ??= [];
     let parent: FieldLink | undefined;
     for (let level = 0; level < this.trail.length; level++) {
       const key = this.trail[level];
@@ -137,11 +137,11 @@ class Scan extends Walk implements Finder {
 /** Puts what getters and `toJSON` methods give in their place, and a marker in that of what an error holds unseen. */
 class Snapshot extends Rewrite {
   /** What reading instances by their fields has cost. Once that is past the limits, none keeps its class. */
-  private fieldTally: Tally | undefined;
+  #fieldTally: Tally | undefined;
 
   constructor(limits: Limits, private readonly scanner: Scanner | undefined, options: WalkOptions) {
     super(new Tally(limits), options);
-    this.fieldTally = new Tally(limits);
+    this.#fieldTally = new Tally(limits);
   }
 
   protected override close(object: object, contents: Contents, isChanged: boolean): unknown {
@@ -150,7 +150,7 @@ class Snapshot extends Rewrite {
   }
 
   protected override replace(object: object, contents: Contents, isChanged: boolean): unknown {
-    const isKept = contents.kind === "json" && !isChanged && this.isOrdinary(object, contents.values[0]);
+    const isKept = contents.kind === "json" && !isChanged && this.#isOrdinary(object, contents.values[0]);
     return isKept ? object : super.replace(object, contents, isChanged);
   }
 
@@ -158,14 +158,14 @@ class Snapshot extends Rewrite {
    * Callers need a decimal or a message to keep its class. That is safe when its class gives the same JSON twice and
    * its fields hide no finding.
    */
-  private isOrdinary(object: object, json: unknown): boolean {
-    if (Object.hasOwn(object, "toJSON") || !this.fieldTally) return false;
+  #isOrdinary(object: object, json: unknown): boolean {
+    if (Object.hasOwn(object, "toJSON") || !this.#fieldTally) return false;
     try {
-      const fields = new Scan(this.fieldTally, this.scanner, { ...this.options, ignoresJson: true });
+      const fields = new Scan(this.#fieldTally, this.scanner, { ...this.options, ignoresJson: true });
       fields.visit(object);
       return !fields.hits && !fields.mayVary && canonicalJson(json) === canonicalJson(object);
     } catch {
-      this.fieldTally = undefined;
+      this.#fieldTally = undefined;
       return false;
     }
   }

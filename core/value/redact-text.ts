@@ -34,25 +34,25 @@ export function redactText(text: string, matches: Matches): string {
 class Output {
   /** How much of the text has been dealt with. */
   done = 0;
-  private result = "";
-  private batch = "";
-  private count = 0;
+  #result = "";
+  #batch = "";
+  #count = 0;
 
   constructor(private readonly text: string) {}
 
   replace(start: number, end: number, marker: string): void {
     const quote = marker[0] === '"' ? "" : quoteFor(this.text, start, end);
-    this.batch += this.text.slice(this.done, start) + (quote ? quote + marker + quote : marker);
+    this.#batch += this.text.slice(this.done, start) + (quote ? quote + marker + quote : marker);
     this.done = end;
-    if (++this.count % 256 > 0) return;
+    if (++this.#count % 256 > 0) return;
     // Reading a string joins its pieces, each of which takes more memory than its text while it is kept apart.
-    this.batch.charCodeAt(0);
-    this.result += this.batch;
-    this.batch = "";
+    this.#batch.charCodeAt(0);
+    this.#result += this.#batch;
+    this.#batch = "";
   }
 
   finish(): string {
-    return this.result + this.batch + this.text.slice(this.done);
+    return this.#result + this.#batch + this.text.slice(this.done);
   }
 }
 
@@ -62,21 +62,21 @@ class Edits {
   start = 0;
   end = 0;
   marker = "";
-  private index = 0;
-  private upcoming: Match | undefined;
+  #index = 0;
+  #upcoming: Match | undefined;
 
   constructor(private readonly matches: Matches) {
-    this.upcoming = matches.at(0);
+    this.#upcoming = matches.at(0);
   }
 
   /** Moves to the next edit, and says whether there is one. */
   advance(): boolean {
-    let named = this.upcoming;
+    let named = this.#upcoming;
     if (named === undefined) return false;
     this.start = named.start;
     this.end = named.end;
     for (;;) {
-      const match = this.upcoming = ++this.index < this.matches.length ? this.matches.at(this.index) : undefined;
+      const match = this.#upcoming = ++this.#index < this.matches.length ? this.matches.at(this.#index) : undefined;
       if (match === undefined || match.start >= this.end) break;
       this.end = Math.max(this.end, match.end);
       if (match.detector === "secret") named = match;

@@ -25,8 +25,8 @@ class Redactor extends Rewrite implements Finder {
   isComplete = true;
   private next = 0;
   /** The kinds to leave in the present leaf, and the other matches of its latest scan. */
-  private spared: Set<string> | undefined;
-  private uncovered: Match[] = [];
+  #spared: Set<string> | undefined;
+  #uncovered: Match[] = [];
 
   /** `hits` is everything that the reading found, and `chosen` those to replace, or nothing for all of them. */
   constructor(
@@ -47,22 +47,22 @@ class Redactor extends Rewrite implements Finder {
 
     const { chosen, hits, next } = this;
     const spared = chosen && hits.slice(first, next).filter((hit) => !chosen.has(hit)).map(({ kind }) => kind);
-    this.spared = spared?.length ? new Set(spared) : undefined;
+    this.#spared = spared?.length ? new Set(spared) : undefined;
     const [start, end] = [first, next].map((index) => hits[index]?.firstMatch ?? this.matches.length);
-    let matches: Matches = this.matches.select(start, end, this.spared);
+    let matches: Matches = this.matches.select(start, end, this.#spared);
     for (let round = 0; round < MAX_ROUNDS; round++) {
       if (matches.length > 0) value = typeof value === "string" ? redactText(value, matches) : markerOf(matches.at(0)!);
       else if (round > 0) return value;
-      this.uncovered = [];
+      this.#uncovered = [];
       scanLeaf(this, value, context, isKey);
-      matches = this.uncovered.filter((match) => !isMarker(value, match));
+      matches = this.#uncovered.filter((match) => !isMarker(value, match));
     }
     if (matches.length > 0) this.isComplete = false;
     return value;
   }
 
   take(match: Match): void {
-    if (!this.spared?.has(match.kind)) this.uncovered.push(match);
+    if (!this.#spared?.has(match.kind)) this.#uncovered.push(match);
   }
 
   protected override replace(object: object, contents: Contents, isChanged: boolean): unknown {

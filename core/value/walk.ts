@@ -55,9 +55,9 @@ export class Walk {
   protected onCycle: Set<object> | undefined;
   /** Leads to the present value. */
   protected readonly trail: (string | number)[] = [];
-  private readonly ancestors: object[] = [];
+  readonly #ancestors: object[] = [];
   /** The latest list of lists, and the names of its columns. */
-  private table: { rows: object; columns: string[] | undefined } | undefined;
+  #table: { rows: object; columns: string[] | undefined } | undefined;
 
   constructor(readonly tally: Tally, readonly options: WalkOptions = {}) {
     this.shown = options.shown;
@@ -80,30 +80,30 @@ export class Walk {
 
   visit(value: unknown, context?: string): unknown {
     this.tally.addValues(1);
-    if (typeof value !== "object" || value === null) return this.visitLeaf(value, context, false);
-    if (this.closesCycle(value)) return this.revisit(value);
+    if (typeof value !== "object" || value === null) return this.#visitLeaf(value, context, false);
+    if (this.#closesCycle(value)) return this.revisit(value);
     const { limits } = this.tally;
-    if (this.ancestors.length >= limits.max_depth) throw tooLarge(limits, "max_depth");
+    if (this.#ancestors.length >= limits.max_depth) throw tooLarge(limits, "max_depth");
     if (Array.isArray(value) && value.length > limits.max_values) throw tooLarge(limits, "max_values");
-    this.ancestors.push(value);
+    this.#ancestors.push(value);
     const result = this.visitObject(value, context);
-    this.ancestors.pop();
+    this.#ancestors.pop();
     return result;
   }
 
-  private visitLeaf(value: unknown, context: string | undefined, isKey: boolean, isCounted = false): unknown {
+  #visitLeaf(value: unknown, context: string | undefined, isKey: boolean, isCounted = false): unknown {
     if (typeof value === "string" && !isCounted) this.tally.addText(value);
     const result = this.leaf(value, context, isKey);
     this.ordinal++;
     return result;
   }
 
-  private closesCycle(object: object): boolean {
+  #closesCycle(object: object): boolean {
     if (this.onCycle?.has(object)) return true;
-    const level = this.ancestors.indexOf(object);
+    const level = this.#ancestors.indexOf(object);
     if (level < 0) return false;
     this.onCycle ??= new Set();
-    for (const ancestor of this.ancestors.slice(level)) this.onCycle.add(ancestor);
+    for (const ancestor of this.#ancestors.slice(level)) this.onCycle.add(ancestor);
     return true;
   }
 
@@ -111,7 +111,7 @@ export class Walk {
   protected visitObject(object: object, context: string | undefined): unknown {
     if (this.approach.marksUnseen) return this.visitContents(object, context);
     if (Array.isArray(object) && isPlainList(object)) {
-      const columns = this.columnsOver(object);
+      const columns = this.#columnsOver(object);
       for (let index = 0; index < object.length && !this.isOver; index++) {
         if (hasGetter(object, index)) this.mayVary = true;
         this.trail.push(index);
@@ -127,7 +127,7 @@ export class Walk {
       const value = object[key];
       if (!isStored(property, value)) this.mayVary = true;
       this.trail.push(key);
-      this.visitLeaf(key, context, true);
+      this.#visitLeaf(key, context, true);
       if (!this.isOver) this.visit(value, contextIn(object, key, context, this.trail));
       this.trail.pop();
       if (this.isOver) break;
@@ -136,15 +136,15 @@ export class Walk {
   }
 
   /** The names of the cells of the present list, if it is a row of a table. */
-  private columnsOver(row: unknown[]): string[] | undefined {
-    const rows = this.ancestors.at(-2);
+  #columnsOver(row: unknown[]): string[] | undefined {
+    const rows = this.#ancestors.at(-2);
     if (!Array.isArray(rows)) return undefined;
-    if (this.table?.rows !== rows) this.table = { rows, columns: columnsOf(rows, this.ancestors.at(-3)) };
-    const { columns } = this.table;
+    if (this.#table?.rows !== rows) this.#table = { rows, columns: columnsOf(rows, this.#ancestors.at(-3)) };
+    const { columns } = this.#table;
     return columns?.length === row.length && (columns[0] !== row[0] || this.trail.at(-1) !== 0) ? columns : undefined;
   }
 
-  private open(object: object): Contents {
+  #open(object: object): Contents {
     try {
       return open(object, this.options.ignoresJson);
     } catch (error) {
@@ -153,7 +153,7 @@ export class Walk {
     }
   }
 
-  private addShown(object: object, contents: Contents): void {
+  #addShown(object: object, contents: Contents): void {
     if (contents.isPrivate) Object.assign(contents, { kind: "record", keys: [] });
     if (contents.kind !== "record" || Object.getPrototypeOf(object) === Object.prototype) return;
     const shown = this.shown?.get(object) ?? shownBy(object, contents, this.approach.getters);
@@ -167,37 +167,37 @@ export class Walk {
   protected visitContents(object: object, context: string | undefined): unknown {
     // Bytes count by their own length, not by that of the text that they decode to.
     if (isBytes(object)) this.tally.addSize(object.byteLength);
-    const contents = this.open(object);
+    const contents = this.#open(object);
     const { values } = contents;
     const firstShown = values.length;
-    if (this.options.seesPrivate) this.addShown(object, contents);
+    if (this.options.seesPrivate) this.#addShown(object, contents);
     if (contents.mayVary) this.mayVary = true;
     // An array's holes cost nothing to make, and a serialiser writes every one.
     if (Array.isArray(object)) this.tally.addValues(Math.max(0, object.length - values.length));
 
     const { approach } = this;
     if (contents.kind === "record" && isError(object)) this.approach = { ...approach, marksUnseen: true };
-    const columns = contents.kind === "list" ? this.columnsOver(values) : undefined;
+    const columns = contents.kind === "list" ? this.#columnsOver(values) : undefined;
     let isChanged = false;
     for (let index = 0; index < values.length && !this.isOver; index++) {
       if (index === firstShown) this.approach = { marksUnseen: true, getters: approach.getters + 1 };
-      if (this.visitEntry(object, contents, index, columns?.[index] || context)) isChanged = true;
+      if (this.#visitEntry(object, contents, index, columns?.[index] || context)) isChanged = true;
     }
     this.approach = approach;
     return this.close(object, contents, isChanged);
   }
 
   /** Visits one key and its value, puts what the walk gives in their place, and says whether either changed. */
-  private visitEntry(object: object, { kind, keys, values }: Contents, index: number, context?: string): boolean {
+  #visitEntry(object: object, { kind, keys, values }: Contents, index: number, context?: string): boolean {
     const key = keys ? keys[index] : index;
     const value = values[index];
     const isField = keys !== undefined || kind === "list" || kind === "set";
     if (isField) this.trail.push(typeof key === "string" || typeof key === "number" ? key : index);
     let newKey = key;
     if (keys && (kind === "map" || typeof key === "string")) {
-      newKey = keys[index] = typeof key === "object" && key ? this.visit(key) : this.visitLeaf(key, context, true);
+      newKey = keys[index] = typeof key === "object" && key ? this.visit(key) : this.#visitLeaf(key, context, true);
     }
-    if (kind === "bytes") values[index] = this.visitLeaf(value, context, false, true);
+    if (kind === "bytes") values[index] = this.#visitLeaf(value, context, false, true);
     else if (!this.isOver) {
       values[index] = this.visit(
         value,

@@ -1,5 +1,6 @@
 import type { Hover } from "vscode-languageserver";
 import { Conformer, isLiteral, KINDS, type Schema, spelling } from "../../core/policy/mod.ts";
+import { explainThreshold, promptInjectionBlock } from "../../core/policy/kinds/prompt-injection-block.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
 import type { ReadFile } from "../../policy-file/files.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
@@ -39,10 +40,10 @@ function describeValue(schema: Schema, value: unknown): string | undefined {
   const choices = schema.type === "string" && schema.choices || {};
   const choice = spelling(value, Object.keys(choices));
   if (choice !== undefined && choices[choice]) return `${code(choice)}: ${prose(choices[choice])}`;
+  if (schema !== promptInjectionBlock.options.properties.confidence_threshold) return undefined;
   const conformer = new Conformer();
-  const conformed = schema.explain && conformer.conform(schema, value, []);
-  // With no error, the value is of the type that `explain` takes.
-  return conformer.errorCount === 0 ? schema.explain?.(conformed as never) : undefined;
+  const threshold = conformer.conform(schema, value, []);
+  return conformer.errorCount === 0 ? explainThreshold(threshold as number) : undefined;
 }
 
 function describe(policy: WrittenPolicy, word: Word): string {

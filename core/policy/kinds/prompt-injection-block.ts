@@ -19,7 +19,8 @@ export interface PromptInjectionBlockPolicy extends Scoped, Waivable {
 
 const patternsOf = (technique: string) => INJECTION_PATTERNS.filter((pattern) => pattern.technique === technique);
 
-function explainThreshold(threshold: number): string {
+/** What an editor shows on hover. */
+export function explainThreshold(threshold: number): string {
   const lines = INJECTION_TECHNIQUES.map((technique) => {
     const names = injectionKinds(threshold, [technique]).map((kind) => `\`${kind.split("/")[1]}\``);
     return `- ${technique}: ${names.join(", ") || "none"}`;
@@ -52,7 +53,6 @@ export const promptInjectionBlock: PolicyKind<PromptInjectionBlockPolicy> = {
         default: DEFAULT_INJECTION_CONFIDENCE_THRESHOLD,
         minimum: 0,
         maximum: 1,
-        explain: explainThreshold,
       },
       except: waiversOption("argument-path", INJECTION_CATEGORIES),
     },
