@@ -77,7 +77,6 @@ function format(workspace: string, [suffix, help, samples]: Family): string {
 
 export const metricsRoute: Route = route("GET /metrics", {
   name: "metrics",
-  summary: "Read the workspace's metrics",
   permissions: ["read"],
   answers: [{ description: "In Prometheus's text format.", type: "string", media_type: "text/plain" }],
   async handle(c) {

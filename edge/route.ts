@@ -20,9 +20,8 @@ export interface Answer {
 }
 
 interface Definition<Params, Query, Body, Headers> {
-  /** OpenAPI's `operationId`. */
+  /** OpenAPI's `operationId`, and its key in openapi/summaries.ts. */
   name: string;
-  summary: string;
   /** Any one of these lets a key in. With none, the route needs no key, and is given no gate. */
   permissions: Permission[];
   params?: Shape<Params>;
@@ -58,7 +57,6 @@ export interface Route extends Definition<object, object, object, object> {
  * ```ts ignore
  * route("DELETE /v1/things/{id}", {
  *   name: "deleteThing",
- *   summary: "Delete a thing",
  *   permissions: ["operate"],
  *   params: { id: NAME },
  *   answers: [{ description: "What is left.", type: "{ things: Thing[] }" }],

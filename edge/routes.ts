@@ -27,7 +27,6 @@ export const ROUTES: Route[] = [
   ...consoleRoutes,
   route("GET /healthz", {
     name: "health",
-    summary: "See whether the service is up, without asking the ledger",
     permissions: [],
     answers: [{ description: "It is up.", type: '{ status: "ok" }' }],
     handle: () => json({ status: "ok" }),

@@ -16,7 +16,6 @@ import { signerOf } from "./signer.ts";
 export const auditRoutes: Route[] = [
   route("GET /v1/audit", {
     name: "audit",
-    summary: "Read a page of the entries that meet some filters",
     permissions: ["read"],
     query: PAGE_FIELDS,
     answers: [{ description: "In the order asked for.", type: "AuditEntry[]" }],
@@ -27,7 +26,6 @@ export const auditRoutes: Route[] = [
   }),
   route("GET /v1/audit/counts", {
     name: "auditCounts",
-    summary: "Count the entries that meet some filters",
     permissions: ["read"],
     query: COUNT_FIELDS,
     answers: [{ description: "The total, and each group.", type: "AuditCounts" }],
@@ -35,7 +33,6 @@ export const auditRoutes: Route[] = [
   }),
   route("POST /v1/audit/prune", {
     name: "prune",
-    summary: "Delete the oldest entries",
     permissions: ["administer"],
     body: PRUNE_FIELDS,
     answers: [{ description: "What was deleted.", type: "Pruning" }],
@@ -49,7 +46,6 @@ export const auditRoutes: Route[] = [
   }),
   route("GET /v1/audit/checkpoint", {
     name: "checkpoint",
-    summary: "Sign the newest entry",
     permissions: ["read"],
     answers: [{ description: "The checkpoint.", type: "Checkpoint" }],
     async handle(c) {
@@ -62,7 +58,6 @@ export const auditRoutes: Route[] = [
   }),
   route("GET /v1/audit/segment", {
     name: "segment",
-    summary: "Read a segment of an export",
     permissions: ["read"],
     query: {
       after: optional(wholeNumber(0), "Start after this sequence number."),

@@ -14,10 +14,9 @@ const CONTENT_SECURITY_POLICY = [
   "trusted-types 'none'",
 ].join("; ");
 
-const pageRoute = (path: `/${string}`, name: string, summary: string): Route =>
+const pageRoute = (path: `/${string}`, name: string): Route =>
   route(`GET ${path}`, {
     name,
-    summary,
     permissions: [],
     answers: [{ description: "The page.", type: "string", media_type: "text/html" }],
     handle: (c) =>
@@ -34,11 +33,10 @@ const pageRoute = (path: `/${string}`, name: string, summary: string): Route =>
 export const consoleRoutes: Route[] = [
   route("GET /", {
     name: "home",
-    summary: "Go to the console",
     permissions: [],
     answers: [{ status: 302, description: "A redirect to `/console`." }],
     handle: (c) => c.redirect("console"),
   }),
-  pageRoute("/console", "console", "Load the console's page, which holds no data"),
-  pageRoute("/console/*", "consoleView", "Load the same page at one view, such as `approvals/ID`"),
+  pageRoute("/console", "console"),
+  pageRoute("/console/*", "consoleView"),
 ];

@@ -1,6 +1,5 @@
 import { judgeEvent } from "../../adapters/hooks/answer.ts";
 import {
-  DIALECTS,
   HOOK_HEADER,
   hookPath,
   type Host,
@@ -54,7 +53,6 @@ function keyedCaller(c: EdgeContext, host: Host, claimed: Caller): Caller {
 export const hookRoutes: Route[] = HOSTS.map((host) =>
   route(`POST ${hookPath(host)}`, {
     name: `${host.replace("-c", "C")}Hook`,
-    summary: `Answer a hook of ${DIALECTS[host].title}`,
     permissions: ["call"],
     query: PLACE,
     foreign_body: "A hook's event.",

@@ -17,7 +17,6 @@ const SAFE_URL: Field<string> = {
 export const loginRoutes: Route[] = [
   route("GET /v1/mcp/{name}", {
     name: "mcpServer",
-    summary: "Read a server's entry in mcp_servers",
     permissions: ["administer"],
     params: { name: NAME },
     answers: [{ description: "As deployed.", type: "{ url: string; token_env?: string; timeout_seconds?: number }" }],
@@ -25,7 +24,6 @@ export const loginRoutes: Route[] = [
   }),
   route("PUT /v1/mcp/{name}/login", {
     name: "mcpLogin",
-    summary: "Store the workspace's OAuth grant for a server",
     permissions: ["administer"],
     params: { name: NAME },
     body: {
@@ -49,7 +47,6 @@ export const loginRoutes: Route[] = [
   }),
   route("DELETE /v1/mcp/{name}/login", {
     name: "mcpLogout",
-    summary: "Forget the workspace's OAuth grant for a server",
     permissions: ["administer"],
     params: { name: NAME },
     answers: [{ description: "Whether there was one.", type: "{ existed: boolean }" }],

@@ -123,16 +123,15 @@ async function front(c: EdgeContext, claimed: Caller & { server: string }): Prom
 }
 
 const OPERATIONS = [
-  ["POST", "mcpSend", "Send MCP messages"],
-  ["GET", "mcpListen", "Open or resume an MCP stream"],
-  ["DELETE", "mcpEnd", "End an MCP session"],
+  ["POST", "mcpSend"],
+  ["GET", "mcpListen"],
+  ["DELETE", "mcpEnd"],
 ] as const;
 
 /** Streamable HTTP, for each server in the policy's `mcp_servers`. */
-export const mcpRoutes: Route[] = OPERATIONS.map(([method, name, summary]) =>
+export const mcpRoutes: Route[] = OPERATIONS.map(([method, name]) =>
   route(`${method} /mcp/{name}`, {
     name,
-    summary,
     permissions: ["call"],
     is_gateway: true,
     params: { name: NAME },

@@ -4,6 +4,7 @@ import { rolesWith } from "../permissions.ts";
 import type { Answer, Route } from "../route.ts";
 import { ROUTES } from "../routes.ts";
 import { WORKSPACE_HEADER, WORKSPACE_PATTERN } from "../workspace.ts";
+import { SUMMARIES } from "./summaries.ts";
 import { typeSchemas } from "./type-schemas.ts";
 
 const PROBLEM = "{ type: string; title: string; status: number; detail: string; field?: string }";
@@ -38,6 +39,7 @@ export function openApi(): object {
 
   const paths: Record<string, Record<string, object>> = {};
   for (const route of ROUTES) {
+    if (!SUMMARIES[route.name]) throw new Error(`summaries.ts does not say what the route ${route.name} does.`);
     const responses: Record<string, { description?: string; content?: object; $ref?: string }> = {};
     for (const { status = 200, description, ...body } of route.answers) {
       const response = responses[status] ??= { description };
@@ -46,7 +48,7 @@ export function openApi(): object {
     if (!route.refuse) responses.default = { $ref: "#/components/responses/Problem" };
     (paths[route.path] ??= {})[route.method.toLowerCase()] = {
       operationId: route.name,
-      summary: route.summary,
+      summary: SUMMARIES[route.name],
       security: rolesWith(route.permissions).map((role) => ({ key: [role] })),
       parameters: parametersOf(route),
       requestBody: bodyOf(route),

@@ -24,7 +24,6 @@ const UPDATE = [{ description: "No call that starts from now on meets an older p
 export const policyRoutes: Route[] = [
   route("GET /v1/policy", {
     name: "policy",
-    summary: "Read the policy in force",
     permissions: ["read"],
     answers: [{ description: "With all that it extends.", type: "PolicyInForce" }],
     handle(c) {
@@ -42,7 +41,6 @@ export const policyRoutes: Route[] = [
   }),
   route("PUT /v1/policy", {
     name: "pushPolicy",
-    summary: "Put a policy in force, ahead of the deployed one",
     permissions: ["deploy"],
     is_cross_origin: true,
     body: {
@@ -57,14 +55,12 @@ export const policyRoutes: Route[] = [
   }),
   route("DELETE /v1/policy", {
     name: "removePolicy",
-    summary: "Remove the pushed policy, so that the deployed one applies",
     permissions: ["deploy"],
     answers: UPDATE,
     handle: async (c) => json(await remove(c)),
   }),
   route("POST /v1/policy/rollback", {
     name: "rollBackPolicy",
-    summary: "Put an earlier version in force",
     permissions: ["deploy"],
     body: { version: optional(wholeNumber(1), "Defaults to the one that was in force before."), dry_run: DRY_RUN },
     answers: UPDATE,
@@ -72,7 +68,6 @@ export const policyRoutes: Route[] = [
   }),
   route("GET /v1/policy/history", {
     name: "policyHistory",
-    summary: "List the changes of policy",
     permissions: ["read"],
     query: { before: optional(wholeNumber(1), "Start below this version.") },
     answers: [{ description: `Newest first, ${HISTORY_PAGE} at most.`, type: "{ changes: PolicyChange[] }" }],
@@ -88,7 +83,6 @@ export const policyRoutes: Route[] = [
   }),
   route("GET /v1/policy/{digest}", {
     name: "policyVersion",
-    summary: "Read the policy that has the digest in a receipt",
     permissions: ["read"],
     params: { digest: NAME },
     answers: [{ description: "The newest document with that digest.", type: "PolicyVersion" }],

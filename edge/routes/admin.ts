@@ -22,21 +22,18 @@ async function setFrozen(c: EdgeContext, agent_name: string, frozen: boolean): P
 export const adminRoutes: Route[] = [
   route("GET /v1/state", {
     name: "state",
-    summary: "Read the mode, totals and freezes",
     permissions: ["read"],
     answers: [{ description: "The workspace at a glance.", type: "ServedState" }],
     handle: async (c) => json(await servedState(c)),
   }),
   route("GET /v1/budgets", {
     name: "budgets",
-    summary: "Read what is left of each budget, and when it renews",
     permissions: ["read"],
     answers: [{ description: "In the policy's order.", type: "{ budgets: BudgetState[] }" }],
     handle: async (c) => json({ budgets: await c.get("gate").budgets() }),
   }),
   route("POST /v1/sessions/clear", {
     name: "clearSession",
-    summary: "Forget a session's taint, vouchers, prerequisites and spend",
     permissions: ["operate"],
     body: { session: NAME },
     answers: [{ description: "Whether anything was known of it.", type: "{ cleared: boolean }" }],
@@ -44,7 +41,6 @@ export const adminRoutes: Route[] = [
   }),
   route("PUT /v1/agents/{name}/frozen", {
     name: "freeze",
-    summary: "Freeze an agent",
     permissions: ["operate"],
     params: { name: NAME },
     answers: FROZEN,
@@ -52,7 +48,6 @@ export const adminRoutes: Route[] = [
   }),
   route("DELETE /v1/agents/{name}/frozen", {
     name: "unfreeze",
-    summary: "Unfreeze an agent",
     permissions: ["operate"],
     params: { name: NAME },
     answers: FROZEN,
@@ -60,7 +55,6 @@ export const adminRoutes: Route[] = [
   }),
   route("POST /v1/freeze", {
     name: "setFrozen",
-    summary: "Freeze or unfreeze an agent, also one named . or .., which no URL can carry",
     permissions: ["operate"],
     body: { agent: NAME, frozen: BOOLEAN },
     answers: FROZEN,
@@ -68,7 +62,6 @@ export const adminRoutes: Route[] = [
   }),
   route("POST /v1/reset", {
     name: "reset",
-    summary: "Clear spend, counts, sessions and freezes, or only spend",
     permissions: ["operate"],
     body: { only: optional(SPEND, "Renews the budgets alone. Without it, only the admin key may ask.") },
     answers: [{ status: 204, description: "Done. The audit chain and the keys stay." }],

@@ -18,14 +18,12 @@ const SECONDS: Field<number> = {
 export const approvalRoutes: Route[] = [
   route("GET /v1/approvals", {
     name: "approvals",
-    summary: "List the held calls",
     permissions: ["approve"],
     answers: [{ description: "Oldest first.", type: "{ approvals: Approval[] }" }],
     handle: async (c) => json({ approvals: await c.get("gate").approvals() }),
   }),
   route("POST /v1/approvals/{id}", {
     name: "answerApproval",
-    summary: "Approve or reject a held call",
     permissions: ["approve"],
     params: { id: NAME },
     body: {
@@ -45,7 +43,6 @@ export const approvalRoutes: Route[] = [
   }),
   route("GET /v1/approvals/{id}", {
     name: "approvalStatus",
-    summary: "See what has become of a hold. An agent key may ask about its own",
     permissions: ["call", "approve"],
     params: { id: NAME },
     query: { wait: optional(SECONDS, `How long to wait while it is pending, cut to ${MAX_WAIT_SECONDS}.`) },
@@ -62,14 +59,12 @@ export const approvalRoutes: Route[] = [
   }),
   route("GET /v1/remembered", {
     name: "remembered",
-    summary: "List the destinations for which people have vouched",
     permissions: ["approve"],
     answers: [{ description: "Oldest first.", type: "{ destinations: Remembered[] }" }],
     handle: async (c) => json({ destinations: await c.get("gate").remembered() }),
   }),
   route("DELETE /v1/remembered/{id}", {
     name: "forget",
-    summary: "Withdraw a remembered destination",
     permissions: ["approve"],
     params: { id: NAME },
     answers: [{ status: 204, description: "Withdrawn." }],

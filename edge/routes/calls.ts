@@ -94,7 +94,6 @@ function decisionOf(copy: Record<string, unknown>): GovernanceDecision {
 export const callRoutes: Route[] = [
   route("POST /v1/check", {
     name: "check",
-    summary: "Decide whether a call may run, and charge it if so",
     permissions: ["call"],
     body: {
       ...CALL,
@@ -109,7 +108,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/complete", {
     name: "complete",
-    summary: "Scan what an open call's tool gave, and close the call",
     permissions: ["call"],
     body: { decision: described(OBJECT, "As `/v1/check` gave it."), ...OUTCOME },
     answers: COMPLETION,
@@ -122,7 +120,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/turn", {
     name: "turn",
-    summary: "Apply the kill switch to a turn, and note the user's words",
     permissions: ["call"],
     body: { ...CALLER, input: described(ANY, "The user's own words."), omitted: OMITTED },
     answers: DECISION,
@@ -133,7 +130,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/reach", {
     name: "reach",
-    summary: "Ask whether a caller may use a server at all, for what is no tool call",
     permissions: ["call"],
     body: CALLER,
     answers: DECISION,
@@ -141,7 +137,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/charge", {
     name: "charge",
-    summary: "Record money that is already spent",
     permissions: ["call"],
     body: {
       ...CALLER,
@@ -156,7 +151,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/taint", {
     name: "taint",
-    summary: "Note that a session has read a tool's output which the gate did not see",
     permissions: ["call"],
     body: { tool: NAME, ...CALLER },
     answers: [{ description: "`allowed` says whether it was noted.", type: "Completion" }],
@@ -164,7 +158,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/screen", {
     name: "screen",
-    summary: "Scan output that closes no call",
     permissions: ["call"],
     body: {
       tool: NAME,
@@ -180,7 +173,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/find-open", {
     name: "findOpen",
-    summary: "Find an open call's decision",
     permissions: ["call"],
     body: { ...CALL, id: NAME },
     answers: [{ description: "The decision, if such a call is open.", type: "{ decision?: GovernanceDecision }" }],
@@ -189,7 +181,6 @@ export const callRoutes: Route[] = [
   }),
   route("POST /v1/runnable-tools", {
     name: "runnableTools",
-    summary: "Leave out the tools that are denied whatever their arguments",
     permissions: ["call"],
     body: {
       tools: listOf(STRING),

@@ -12,7 +12,6 @@ const MAX_LIFE_SECONDS = 100 * 365 * 86_400;
 export const keyRoutes: Route[] = [
   route("POST /v1/keys", {
     name: "createKey",
-    summary: "Create a key for an agent or a person",
     permissions: ["administer"],
     body: {
       role: optional(oneOf("agent", ...PERSON_ROLES), "Defaults to `agent`."),
@@ -41,7 +40,6 @@ export const keyRoutes: Route[] = [
   }),
   route("GET /v1/keys", {
     name: "keys",
-    summary: "List the keys, expired ones included",
     permissions: ["administer"],
     answers: [{ description: "Oldest first.", type: "{ keys: KeyGrant[] }" }],
     async handle(c) {
@@ -51,7 +49,6 @@ export const keyRoutes: Route[] = [
   }),
   route("DELETE /v1/keys/{id}", {
     name: "revokeKey",
-    summary: "Revoke a key",
     permissions: ["administer"],
     params: { id: NAME },
     answers: [{ status: 204, description: "It is in force." }],
@@ -63,7 +60,6 @@ export const keyRoutes: Route[] = [
   }),
   route("GET /v1/whoami", {
     name: "whoami",
-    summary: "Tell a key its own role, name and permissions",
     permissions: ["call", "read"],
     answers: [{ description: "The key that asked.", type: "KeyHolder" }],
     handle(c) {
