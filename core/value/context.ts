@@ -50,7 +50,8 @@ const HEADING_KEYS = ["columns", "fields", "headers", "header"];
 
 function namesIn(list: unknown): string[] | undefined {
   if (!Array.isArray(list) || list.length > MOST_COLUMNS) return undefined;
-  const names = Array.from(list.keys(), (index) => stored(stored(list, index), "name") ?? stored(list, index));
+  const names = Array.from(list.keys(), (index) => stored(list, index))
+    .map((each) => stored(each, "name") ?? stored(each, "VarCharValue") ?? each);
   const isName = (name: unknown): name is string =>
     typeof name === "string" && name.length <= LONGEST_CONTEXT && /^(?!.*\d{5})[^@:=]*$/.test(name);
   return names.every(isName) ? names : undefined;
@@ -58,5 +59,7 @@ function namesIn(list: unknown): string[] | undefined {
 
 /** The names of the columns of `rows`, a list of lists: in a field of `holder` that says so, or as the first row. */
 export function columnsOf(rows: object, holder: object | undefined): string[] | undefined {
-  return HEADING_KEYS.map((key) => namesIn(stored(holder, key))).find(Boolean) ?? namesIn(stored(rows, 0));
+  const schema = stored(holder, "schema") ?? holder, first = stored(rows, 0);
+  return HEADING_KEYS.map((key) => namesIn(stored(schema, key) ?? stored(holder, key))).find(Boolean) ??
+    namesIn(stored(first, "Data") ?? first);
 }

@@ -137,11 +137,13 @@ export class Walk {
 
   /** The names of the cells of the present list, if it is a row of a table. */
   #columnsOver(row: unknown[]): string[] | undefined {
-    const rows = this.#ancestors.at(-2);
+    // BigQuery and Athena put each row in a record of its own.
+    const key = this.trail.at(-1), level = key === "f" || key === "Data" ? -3 : -2;
+    const rows = this.#ancestors.at(level);
     if (!Array.isArray(rows)) return undefined;
-    if (this.#table?.rows !== rows) this.#table = { rows, columns: columnsOf(rows, this.#ancestors.at(-3)) };
+    if (this.#table?.rows !== rows) this.#table = { rows, columns: columnsOf(rows, this.#ancestors.at(level - 1)) };
     const { columns } = this.#table;
-    return columns?.length === row.length && (columns[0] !== row[0] || this.trail.at(-1) !== 0) ? columns : undefined;
+    return columns?.length === row.length && (columns[0] !== row[0] || key !== 0) ? columns : undefined;
   }
 
   #open(object: object): Contents {

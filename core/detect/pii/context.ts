@@ -131,14 +131,19 @@ function outerKey(view: View, offset: number): string {
   return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
 }
 
-/** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, or as a row's number. */
+/** BigQuery and Athena put each cell of a row in a record with one of these keys. */
+const CELL_KEYS = ["v", "VarCharValue"];
+
+/** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, as a row's number or as a cell. */
 export const isWrapper = (key: string): boolean =>
+  CELL_KEYS.includes(key) ||
   key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
 
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
+  if (CELL_KEYS.includes(key)) return "";
   // In `"phone": {"number": …}` it is the outer key that tells.
   return isWrapper(key) && outerKey(view, mark) || (/^\d+$/.test(key) ? "" : key);
 }

@@ -146,13 +146,13 @@ export function textHeading(view: View, tables: Tables, start: number, isTelling
 
 const GAP = /(?:\s|\\{1,4}n){0,80}/.source;
 const NAMES = /((?:(?:\s|\\{1,4}n){0,80}\\{0,7}["'][^"'\\\n]{0,64}\\{0,7}["'],?){1,200})/.source;
-const RECORDS = /(?:columns|fields)\\{0,7}": ?\[([^[\]]{1,8000})\]/.source;
+const RECORDS = /(?:columns|fields|Rows[^\]{]{1,80}\{[^\]{]{1,80}Data)\\{0,7}": ?\[([^[\]]{1,8000})\]/.source;
 /** A list of names that starts a list of rows, or that stands under a key which says so, as may one of records. */
 const ARRAY_HEADINGS = new RegExp(
   `(?:\\[|(?:columns|fields|headers?)\\\\{0,7}["']: ?)${GAP}\\[${NAMES}${GAP}\\]|\\[${GAP}\\[|${RECORDS}`,
   "g",
 );
-const ROW_START = new RegExp(`(?<=(?:\\],|\\[)${GAP})`, "y");
+const ROW_START = new RegExp(`(?<=(?:\\],|\\[|"(?:f|Data)":)${GAP})`, "y");
 
 /** The heading of the column in which the number at `start` stands, if its row is an array; or `""`. */
 export function arrayHeading(view: View, tables: Tables, start: number): string {
@@ -167,7 +167,8 @@ export function arrayHeading(view: View, tables: Tables, start: number): string 
       const isKeyed = !whole.startsWith("[");
       // Names that were given under a key, just before the rows, come ahead of the first row.
       if (isKeyed || index - namesEnd > LONGEST_ROW) {
-        const each = records?.matchAll(/"name\\*": ?\\*"([^"\\]*)/g) ?? names?.matchAll(/["']([^"'\\]*)\\*["']/g);
+        const each = records?.matchAll(/"(?:name|VarCharValue)\\*": ?\\*"([^"\\]*)/g) ??
+          names?.matchAll(/["']([^"'\\]*)\\*["']/g);
         known.name = each && Array.from(each, ([, name]) => name);
       }
       namesEnd = isKeyed ? index + whole.length : -Infinity;

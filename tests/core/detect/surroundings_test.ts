@@ -89,6 +89,10 @@ function tablesOf(name, cell) {
     `${name},q1_2024\n${cell}.0,1\n`,
     `| note | ${name} |\n|---|---|\n| a | ${cell} |`,
     `│ note │ ${name} │\n│ varchar │ int64 │\n├───┼───┤\n│ a │ ${cell} │`,
+    ...[
+      { schema: { fields: [{ name: "note" }, { name }] }, rows: [{ f: [{ v: "a" }, { v: cell }] }] },
+      { Rows: [["note", name], ["a", cell]].map((row) => ({ Data: row.map((VarCharValue) => ({ VarCharValue })) })) },
+    ].flatMap((each) => [each, JSON.stringify(each), JSON.stringify(each, null, 2)]),
     `COPY people (note, ${name}) FROM stdin;\na\t${cell}\n\\.`,
     JSON.stringify({ fields: [{ name: "note" }, { name, type: "int8" }], rows: [["a", cell]] }),
     ...[{ [name]: { S: cell } }, { [name]: { 0: cell } }].flatMap((each) => [each, JSON.stringify(each)]),
