@@ -14,7 +14,7 @@ export const STARTS_SETTING: RegExp = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(
 const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])|ssl|pwd|db)/.source;
 const SETTING = pattern(
   "",
-  /[;&,|](?:amp;)?/,
+  /(?:;|(?<!(?:[\^*!#$@(){}][^\s^*!#$@(){}]{0,40}){3})[&,|])(?:amp;)?/, // a query would have escaped so many signs
   anyOf(
     SAYABLE + /(?:id|[a-z][a-z_.-]{2,40})(?:[A-Z][a-z]{1,20}){0,3}/.source,
     /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/,

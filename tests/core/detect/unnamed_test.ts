@@ -143,6 +143,7 @@ Deno.test("a password is not taken for a template, a secret's name or a hash", (
     "Driver={ODBC Driver 18};UID=sa;PWD={«sunshine»};",
     "Driver={ODBC Driver 18};UID=sa;PWD={«Passw0rd2024»};",
     "secret: «dragon-12»",
+    "DB_PASSWORD=«g@iz9(w(p2oa*l0podhi37l^@*i3f^&jin=g5»\n",
     "DB_PASSWORD=«-?&C2ei&om=PeB<I»\n",
     ...Array(50).fill("check_signature(body, token, '«a{h63}»')"),
   ]);
