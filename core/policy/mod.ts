@@ -12,6 +12,7 @@ export type { PolicySource } from "./extends/lineage.ts";
 export { isFieldPath, keysOf } from "./field-path.ts";
 export { GlobSet, isLiteral } from "./glob.ts";
 export { KINDS } from "./kinds/index.ts";
+export { explainThreshold, promptInjectionBlock } from "./kinds/prompt-injection-block.ts";
 export { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer } from "./mcp-servers.ts";
 export { DEFAULT_EVENTS, type EventName, type Receiver, receiverName } from "./notify.ts";
 export { PRESETS } from "./presets/mod.ts";

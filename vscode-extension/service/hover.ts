@@ -1,6 +1,13 @@
 import type { Hover } from "vscode-languageserver";
-import { Conformer, isLiteral, KINDS, type Schema, spelling } from "../../core/policy/mod.ts";
-import { explainThreshold, promptInjectionBlock } from "../../core/policy/kinds/prompt-injection-block.ts";
+import {
+  Conformer,
+  explainThreshold,
+  isLiteral,
+  KINDS,
+  promptInjectionBlock,
+  type Schema,
+  spelling,
+} from "../../core/policy/mod.ts";
 import type { WrittenPolicy } from "../../policy-file/check.ts";
 import type { ReadFile } from "../../policy-file/files.ts";
 import { schemaAt } from "../../policy-file/schema-at.ts";
