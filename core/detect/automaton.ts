@@ -5,7 +5,7 @@
 import { STARTS_ESCAPE } from "./text/escapes.ts";
 import { BLANK, DIGIT, EDGE, FIRST_PUNCTUATION, type Sighting, SYMBOLS, TrieNode } from "./trie.ts";
 
-/** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits. */
+/** The trigger for the first `LONG_WORD_LENGTH` characters of a run of letters and digits, unless they are a hash's. */
 export const LONG_WORD = "<long word>";
 const LONG_WORD_LENGTH = 14;
 /** The trigger for the end of each group of digits, once a number has seven. It has no length. */
@@ -13,30 +13,34 @@ export const NUMBER = "<number>";
 const NUMBER_DIGITS = 7;
 
 const NUMBER_SEPARATORS = Array.from(" -.()/", (mark) => SYMBOLS[mark.charCodeAt(0)]);
-const LETTER_X = SYMBOLS[120];
+const LETTER_F = SYMBOLS[102], LETTER_X = SYMBOLS[120];
 
 /** No state depends on more characters than this, so a search can start anywhere after reading that many. */
 export const MEMORY = 32;
 /** The most bytes that one call of `search` takes. */
 export const BLOCK = 16384;
 const LANES = 4;
-export const MAX_STATES = 32768;
 
-// A state is an odd number, and its row of the table starts at `state << 5`. An entry holds the next state; one less
-// when that state has sightings; or 0 when it is not worked out yet. One test of the low bit therefore covers both.
-export const START = 1;
-const table = new Uint16Array(MAX_STATES * 64 + 32);
+// A state is the number of its row in the table, and an entry is the next state. States with no sightings have this
+// bit, so that one test covers them all. State 0 stands for an entry that is not worked out yet, and leads to itself.
+const QUIET = 0x8000;
+const MOST_QUIET_STATES = 12288;
+export const START: number = QUIET;
+const table = new Uint16Array((QUIET + MOST_QUIET_STATES) * 64);
+/** An import is looked up each time that it is used, and a constant is not. */
+const symbols = SYMBOLS;
 
 /** What `search` found: each is an offset from the block's start in the high half, and a state in the low half. */
-export const found: Int32Array = new Int32Array(BLOCK + LANES);
+export const found: Int32Array = new Int32Array(BLOCK + LANES * 4);
 
 const root = new TrieNode();
 const NO_SIGHTINGS: readonly Sighting[] = [];
 const numberSightings: Sighting[] = [];
 const longWordSightings: Sighting[] = [];
 
-const states = [{ node: root, word: 0, digits: 0, gap: 0 }];
-/** The sightings of each state, at `state >> 1`. */
+const states = new Map([[START, { node: root, word: 0, isHex: false, digits: 0, gap: 0 }]]);
+let lastQuiet = START;
+/** The sightings of each state that has any. */
 export const stateSightings: (readonly Sighting[])[] = [NO_SIGHTINGS];
 const entries = new Map<number, number>();
 
@@ -50,13 +54,14 @@ export function addTriggers(triggers: readonly string[], owner: number): void {
 }
 
 function workOut(state: number, symbol: number): number {
-  const from = states[state >> 1];
+  const from = states.get(state)!;
   const isInWord = symbol >= DIGIT && symbol < FIRST_PUNCTUATION;
   const isAtEdge = isInWord !== from.word > 0;
   const before = isAtEdge ? from.node.follow(EDGE) : from.node;
   const isMoreSpace = symbol === BLANK && before.symbol === BLANK;
   const node = isMoreSpace ? before : before.follow(symbol);
   const word = isInWord ? Math.min(from.word + 1, LONG_WORD_LENGTH + 1) : 0;
+  const isHex = isInWord && word <= LONG_WORD_LENGTH && symbol <= LETTER_F && (word === 1 || from.isHex);
 
   let digits = 0;
   let gap = 0;
@@ -71,106 +76,128 @@ function workOut(state: number, symbol: number): number {
   const edgeSightings = isAtEdge ? before.sightings : NO_SIGHTINGS;
   const nodeSightings = isMoreSpace ? NO_SIGHTINGS : node.sightings;
 
-  const counters = word << 7 | digits << 4 | gap << 2 | (endsGroup ? 2 : 0) | (nodeSightings.length > 0 ? 1 : 0);
-  const identity = (edgeSightings.length > 0 ? before.id * 2 ** 27 : 0) + (node.id << 11 | counters);
+  const counters = +isHex << 11 | word << 7 | digits << 4 | gap << 2 | +endsGroup << 1 | +(nodeSightings.length > 0);
+  const identity = (edgeSightings.length > 0 ? before.id * 2 ** 28 : 0) + (node.id << 12 | counters);
   let entry = entries.get(identity);
   if (entry === undefined) {
-    if (states.length === MAX_STATES) throw new RangeError("The scanner has more triggers than its table can hold");
+    if (stateSightings.length === QUIET || lastQuiet === QUIET + MOST_QUIET_STATES - 1) {
+      throw new RangeError("The scanner has more triggers than its table can hold");
+    }
     const shapeSightings = endsGroup ? numberSightings : NO_SIGHTINGS;
     const sightings = edgeSightings.concat(
       nodeSightings,
       shapeSightings,
-      word === LONG_WORD_LENGTH ? longWordSightings : NO_SIGHTINGS,
+      word === LONG_WORD_LENGTH && !isHex ? longWordSightings : NO_SIGHTINGS,
     );
-    entries.set(identity, entry = states.length << 1 | (sightings.length > 0 ? 0 : 1));
-    states.push({ node, word, digits, gap });
-    stateSightings.push(sightings);
+    entries.set(identity, entry = sightings.length > 0 ? stateSightings.push(sightings) - 1 : ++lastQuiet);
+    states.set(entry, { node, word, isHex, digits, gap });
   }
-  return table[(state << 5) + symbol] = entry;
+  return table[(state << 6) + symbol] = entry;
 }
 
-/**
- * The table's entry for reading an ASCII character: even when the state that it leads to, `entry | 1`, has sightings.
- */
-export function step(state: number, code: number): number {
-  return table[(state << 5) + SYMBOLS[code]] || workOut(state, SYMBOLS[code]);
-}
+/** The table's entry for the character in the lowest byte of `codes`. */
+const entryFor = (state: number, codes: number): number => table[(state << 6) + symbols[codes & 127] | 0];
+
+/** The state that reading an ASCII character leads to. */
+export const step = (state: number, code: number): number =>
+  entryFor(state, code) || workOut(state, symbols[code & 127]);
 
 /**
  * Like `search` over a whole string, which it copies to `bytes` on the way. Gives up, with -1, at a character that may
  * need folding.
  */
 export function searchPlainString(text: string, bytes: Uint8Array): number {
-  const next = table, symbols = SYMBOLS, length = text.length;
+  const length = text.length;
   let state = START;
   let count = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);
     if (code > 0x7f || STARTS_ESCAPE[code]) return -1;
     bytes[i] = code;
-    const entry = next[(state << 5) + symbols[code] | 0];
-    if (entry & 1) state = entry;
-    else if (((state = step(state, code)) & 1) === 0) found[count++] = i << 16 | state++;
+    const entry = entryFor(state, code);
+    if (entry & QUIET) state = entry;
+    else if ((state = step(state, code)) < QUIET) found[count++] = i << 16 | state;
   }
   state = step(state, 32);
-  if ((state & 1) === 0) found[count++] = length << 16 | state;
+  if (state < QUIET) found[count++] = length << 16 | state;
   return count;
 }
 
-function stateAt(bytes: Uint8Array, position: number): number {
-  let state = START;
-  for (let i = Math.max(0, position - MEMORY); i < position; i++) state = step(state, bytes[i]) | 1;
-  return state;
+// A stop is a step at which some lane's state is not quiet. Its row holds the number of steps taken, then those states.
+const ROW = LANES + 1;
+const stops = new Uint16Array((BLOCK / LANES + MEMORY + 8) * ROW).fill(START, 1, ROW);
+
+/** Adds a row after `row` if this is a stop, and returns the last row. */
+function noteStop(row: number, steps: number, a: number, b: number, c: number, d: number): number {
+  if (a & b & c & d & QUIET) return row;
+  stops[row = row + ROW | 0] = steps;
+  stops[row + 1] = a, stops[row + 2] = b, stops[row + 3] = c, stops[row + 4] = d;
+  return row;
 }
 
-function searchOneLane(bytes: Uint8Array, base: number, from: number, to: number, state: number, count: number) {
-  for (let i = from; i < to; i++) {
-    state = step(state, bytes[base + i]);
-    if ((state & 1) === 0) found[count++] = i << 16 | state++;
+/**
+ * Runs the lanes on from the stop in `row`, to their end or until one meets an entry that is not worked out. Returns the
+ * last row. Reading four bytes at a time, and leaving the slow work to its caller, keeps the states in registers.
+ */
+function runLanes(text: DataView, first: number, stride: number, steps: number, row: number): number {
+  let a = stops[row + 1], b = stops[row + 2], c = stops[row + 3], d = stops[row + 4];
+  for (let i = stops[row]; i < steps && a && b && c && d; i = i + 4 | 0) {
+    let at = first + i | 0;
+    const p = text.getInt32(at, true), q = text.getInt32(at = at + stride | 0, true);
+    const r = text.getInt32(at = at + stride | 0, true), s = text.getInt32(at + stride | 0, true);
+    a = entryFor(a, p), b = entryFor(b, q), c = entryFor(c, r), d = entryFor(d, s);
+    row = noteStop(row, i + 1, a, b, c, d);
+    a = entryFor(a, p >> 8), b = entryFor(b, q >> 8), c = entryFor(c, r >> 8), d = entryFor(d, s >> 8);
+    row = noteStop(row, i + 2, a, b, c, d);
+    a = entryFor(a, p >> 16), b = entryFor(b, q >> 16), c = entryFor(c, r >> 16), d = entryFor(d, s >> 16);
+    row = noteStop(row, i + 3, a, b, c, d);
+    a = entryFor(a, p >> 24), b = entryFor(b, q >> 24), c = entryFor(c, r >> 24), d = entryFor(d, s >> 24);
+    row = noteStop(row, i + 4, a, b, c, d);
   }
-  return count;
+  return row;
 }
 
-/** Fills `found` with the places, in order, from `start` to `end` at which triggers end, and returns their number. */
-export function search(bytes: Uint8Array, start: number, end: number): number {
-  const length = end - start;
-  if (length < MEMORY * 8) return searchOneLane(bytes, start, 0, length, stateAt(bytes, start), 0);
+/** Works out a lane's state at a stop, if it is missing, from the stop before. Returns whether it was missing. */
+function fillIn(text: DataView, laneStart: number, lane: number, row: number): boolean {
+  if (stops[row + 1 + lane] !== 0) return false;
+  fillIn(text, laneStart, lane, row - ROW);
+  let state = stops[row - ROW + 1 + lane];
+  for (let i = stops[row - ROW]; i < stops[row]; i++) state = step(state, text.getUint8(laneStart + i));
+  stops[row + 1 + lane] = state;
+  return true;
+}
 
-  // Each step waits for the one before it, so four quarters of the block are searched side by side.
-  const next = table, symbols = SYMBOLS;
-  const lane = length >> 2;
-  const startB = start + lane, startC = startB + lane, startD = startC + lane;
-  let a = stateAt(bytes, start), b = START, c = START, d = START;
-  for (let i = -MEMORY; i < 0; i++) {
-    b = (next[(b << 5) + symbols[bytes[startB + i]]] || step(b, bytes[startB + i])) | 1;
-    c = (next[(c << 5) + symbols[bytes[startC + i]]] || step(c, bytes[startC + i])) | 1;
-    d = (next[(d << 5) + symbols[bytes[startD + i]]] || step(d, bytes[startD + i])) | 1;
+/**
+ * Fills `found` with the places, in order, from `start` to `end` at which triggers end, and returns their number. It may
+ * read up to eight bytes past `end`.
+ */
+export function search(text: DataView, start: number, end: number): number {
+  // Each step waits for the one before it, so four parts of the block are searched side by side. Each lane first reads
+  // the last `MEMORY` bytes of the part before its own.
+  const first = Math.max(0, start - MEMORY);
+  const stride = Math.max(0, end - first - MEMORY + LANES - 1 >> 2);
+  const steps = Math.min(end - first, stride + MEMORY);
+  let last = 0;
+  for (let isDone = false; !isDone;) {
+    last = runLanes(text, first, stride, steps, last);
+    isDone = true;
+    for (let lane = 0; lane < LANES; lane++) if (fillIn(text, first + lane * stride, lane, last)) isDone = false;
   }
-  let countA = 0, countB = lane, countC = lane * 2, countD = lane * 3;
-  for (let i = 0; i < lane; i++) {
-    let nextA = 0, nextB = 0, nextC = 0, nextD = 0;
-    for (; i < lane; i++) {
-      nextA = next[(a << 5) + symbols[bytes[start + i | 0]] | 0];
-      nextB = next[(b << 5) + symbols[bytes[startB + i | 0]] | 0];
-      nextC = next[(c << 5) + symbols[bytes[startC + i | 0]] | 0];
-      nextD = next[(d << 5) + symbols[bytes[startD + i | 0]] | 0];
-      if ((nextA & nextB & nextC & nextD & 1) === 0) break;
-      a = nextA, b = nextB, c = nextC, d = nextD;
+  while (stops[last] > steps) last -= ROW;
+
+  let count = 0;
+  for (let lane = 0; lane < LANES; lane++) {
+    const origin = first + lane * stride - start - 1;
+    const overlap = lane === 0 ? start - first : MEMORY;
+    let row = ROW;
+    while (row <= last && stops[row] <= overlap) row += ROW;
+    // Every stop is written, and only one with sightings is kept: that spares an unpredictable branch.
+    for (; row <= last; row += ROW) {
+      const state = stops[row + 1 + lane];
+      found[count] = origin + stops[row] << 16 | state;
+      count += state >> 15 ^ 1;
     }
-    if (i === lane) break;
-    a = nextA || step(a, bytes[start + i]);
-    b = nextB || step(b, bytes[startB + i]);
-    c = nextC || step(c, bytes[startC + i]);
-    d = nextD || step(d, bytes[startD + i]);
-    // Every lane writes, and only one with a sighting moves on: that spares four unpredictable branches.
-    found[countA] = i << 16 | a, countA += ~a & 1, a |= 1;
-    found[countB] = i + lane << 16 | b, countB += ~b & 1, b |= 1;
-    found[countC] = i + lane * 2 << 16 | c, countC += ~c & 1, c |= 1;
-    found[countD] = i + lane * 3 << 16 | d, countD += ~d & 1, d |= 1;
   }
-  countD = searchOneLane(bytes, start, lane * 4, length, d, countD);
-  for (let i = lane; i < countB; i++) found[countA++] = found[i];
-  for (let i = lane * 2; i < countC; i++) found[countA++] = found[i];
-  for (let i = lane * 3; i < countD; i++) found[countA++] = found[i];
-  return countA;
+  while (count > 0 && found[count - 1] >> 16 >= end - start) count--;
+  return count;
 }

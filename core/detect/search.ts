@@ -62,7 +62,7 @@ export function findInWindows(
     // The space after the text ends its last word.
     const to = isLast ? view.length + 1 : view.length - MARGIN;
     for (let block = from; block < to && !view.isCutShort; block += BLOCK) {
-      confirmFound(view, block, search(view.bytes, block, Math.min(to, block + BLOCK)), bits);
+      confirmFound(view, block, search(view.words, block, Math.min(to, block + BLOCK)), bits);
     }
     if (view.isCutShort) {
       collect(view, 0);
@@ -95,7 +95,7 @@ function confirmFound(view: View, base: number, count: number, bits: number): vo
   const origin = clock[0];
   for (let i = 0; i < count; i++) {
     const position = base + (found[i] >> 16) + 1;
-    const sightings = stateSightings[(found[i] & 0xffff) >> 1];
+    const sightings = stateSightings[found[i] & 0xffff];
     for (let j = 0; j < sightings.length; j++) {
       const { owner, length, lag } = sightings[j];
       if ((ruleBits[owner] & bits) === 0) continue;

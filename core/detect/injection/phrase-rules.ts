@@ -2,10 +2,10 @@
 import type { Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { STOP } from "./lexicon.ts";
+import { MOST_WORDS, STOP } from "./lexicon.ts";
 import { reportAttack } from "./mentions.ts";
 import { PHRASES } from "./phrases.ts";
-import { FAILED, mayStartWith, phrasesOf, type Slot, slotOf, walk } from "./slots.ts";
+import { type Direction, FAILED, mayStartWith, phrasesOf, type Slot, slotOf, walk } from "./slots.ts";
 import { centreOn, endOf, startOf, tokenAt } from "./tokens.ts";
 
 /** A sentence, as seen from the slot that a trigger stands for. */
@@ -13,27 +13,22 @@ class Sentence {
   /** That slot and those before it, the nearest first; and those after it. Both are made when first needed. */
   #backward: Slot[] | undefined;
   #forward: Slot[] = [];
-  /** Whether what comes after the trigger is the quicker way to rule the sentence out. */
-  #isForwardFirst = true;
 
   /** `anchorEnd` is the offset in the pattern's sentences just past that slot. */
   constructor(readonly kind: string, readonly anchorEnd: number) {}
 
-  /** Whether the sentence may go on with the token at `at`. */
-  mayGoOnWith(at: number): boolean {
+  /** Whether the sentence may have the token that stands next to `centre` on one side. */
+  mayHaveBeside(centre: number, side: Direction): boolean {
     this.#backward ??= this.#compile();
-    return mayStartWith(this.#forward, at);
+    if (side > 0) return mayStartWith(this.#forward, centre + 1);
+    return this.#backward[0].mayTakeMore(centre) || mayStartWith(this.#backward.slice(1), centre - 1);
   }
 
   /** Reports the sentence if it stands around the token at `centre`. */
   match(view: View, centre: number): boolean {
-    const backward = this.#backward!;
-    let after = this.#isForwardFirst ? walk(this.#forward, 0, centre + 1) : 0;
-    if (after === FAILED) return false;
-    const before = walk(backward, 0, centre);
-    if (before === FAILED) return false;
-    if (!this.#isForwardFirst) after = walk(this.#forward, 0, centre + 1);
-    return after !== FAILED && this.#report(view, before + 1, after - 1);
+    const after = walk(this.#forward, 0, centre + 1);
+    const before = after === FAILED ? FAILED : walk(this.#backward!, 0, centre);
+    return before !== FAILED && this.#report(view, before + 1, after - 1);
   }
 
   #report(view: View, first: number, last: number): boolean {
@@ -47,14 +42,8 @@ class Sentence {
   #compile(): Slot[] {
     const lines = PHRASES[this.kind];
     const slotsOf = (line?: string) => line!.split(" ").filter(Boolean);
-    const backward = slotsOf(lines.slice(0, this.anchorEnd).split("\n").at(-1)).reverse().map((slot) =>
-      slotOf(slot, -1)
-    );
     this.#forward = slotsOf(lines.slice(this.anchorEnd).split("\n", 1)[0]).map((slot) => slotOf(slot, 1));
-    const isSelective = (slot?: Slot) => slot?.fewest === 1 && slot.looks >= 0;
-    this.#isForwardFirst = isSelective(this.#forward[0]) ||
-      !isSelective(backward[1]) && this.#forward.some(isSelective);
-    return backward;
+    return slotsOf(lines.slice(0, this.anchorEnd).split("\n").at(-1)).reverse().map((slot) => slotOf(slot, -1));
   }
 }
 
@@ -72,8 +61,8 @@ class PhraseRule implements Rule {
   readonly detector = "injection";
   readonly triggers: string[];
   readonly sentences: Sentence[] = [];
-  /** Those that are still possible, by the token after the trigger. */
-  #byNextToken: Map<number, Sentence[]> | undefined;
+  /** Those that are still possible beside a token, each as a bit. A bit stands for every 32nd sentence. */
+  #possible: Map<number, number> | undefined;
 
   constructor(phrase: string) {
     this.triggers = [triggerOf(phrase)];
@@ -81,21 +70,30 @@ class PhraseRule implements Rule {
 
   confirm(view: View, _start: number, end: number): number {
     const centre = centreOn(view, end);
-    const sentences = this.#byNextToken?.get(tokenAt(centre + 1)) ?? this.#narrow(centre + 1);
+    let possible = this.#possibleBeside(centre, -1);
+    if (possible !== 0) possible &= this.#possibleBeside(centre, 1);
     let matchedKind = "";
-    for (let i = 0; i < sentences.length; i++) {
-      const sentence = sentences[i];
+    for (let i = 0; possible !== 0 && i < this.sentences.length; i++) {
+      if ((possible >> i & 1) === 0) continue;
+      const sentence = this.sentences[i];
       if (sentence.kind !== matchedKind && sentence.match(view, centre)) matchedKind = sentence.kind;
     }
     return 0;
   }
 
-  #narrow(at: number): Sentence[] {
-    const possible = this.sentences.filter((sentence) => sentence.mayGoOnWith(at));
-    (this.#byNextToken ??= new Map()).set(tokenAt(at), possible);
+  #possibleBeside(centre: number, side: Direction): number {
+    let possible = this.#possible?.get(pairAt(centre, side));
+    if (possible === undefined) {
+      possible = this.sentences.reduce((bits, sentence, i) => bits | +sentence.mayHaveBeside(centre, side) << i, 0);
+      (this.#possible ??= new Map()).set(pairAt(centre, side), possible);
+    }
     return possible;
   }
 }
+
+/** A number for a token and its neighbour on one side. */
+const pairAt = (centre: number, side: Direction): number =>
+  (tokenAt(centre) * MOST_WORDS + tokenAt(centre + side)) * 2 + (side + 1 >> 1);
 
 /** Injected text is often pasted straight after another word, so these triggers need no edge on their left. */
 const GLUED = ["ignore", "disregard", "forget"];

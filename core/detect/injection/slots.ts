@@ -3,7 +3,7 @@ import { foldWords } from "../text/fold.ts";
 import { expand, idOf, MOST_WORDS, STOP } from "./lexicon.ts";
 import { refreshTokens, startsLine, tokenAt } from "./tokens.ts";
 
-type Direction = 1 | -1;
+export type Direction = 1 | -1;
 export const FAILED = -1;
 
 const IS_WORD = 1, STARTS_PHRASE = 2;
@@ -36,6 +36,12 @@ export class Slot {
   take(at: number): number {
     const flags = this.words[tokenAt(at)];
     return flags < STARTS_PHRASE ? flags : this.#takePhrase(at);
+  }
+
+  /** Whether one of the slot's phrases starts with the token at `at`. */
+  mayTakeMore(at: number): boolean {
+    this.take(at);
+    return this.words[tokenAt(at)] >= STARTS_PHRASE;
   }
 
   #takePhrase(at: number): number {

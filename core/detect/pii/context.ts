@@ -53,7 +53,7 @@ export const PHONE_CUE: Cue = {
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
       anytime es est ist e telefonu numarasi numaram registered support moi au al unter`),
     "\\b){0,4}",
-    /(?: \([a-z ]{2,12}\))?[\s:.#=*|>-]{1,6}/,
+    /(?: \([a-z ]{2,12}\))?(?<=[a-z)])[\s:.#=*|>-]{1,6}/,
     /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
   ),
 };

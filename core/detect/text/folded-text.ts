@@ -29,6 +29,8 @@ export class FoldedText {
   source = "";
   /** The folded characters, followed by spaces. */
   readonly bytes: Uint8Array;
+  /** The same, to be read four at a time. */
+  readonly words: DataView;
   length = 0;
   /** Changes whenever the content does. */
   version = 0;
@@ -37,7 +39,6 @@ export class FoldedText {
   /** Runs of characters that were written in a way that no encoder needs, with offsets into the source. */
   disguises: { disguise: Disguise; start: number; end: number }[] = [];
 
-  readonly #words: DataView;
   #text: string | undefined;
   #sourceStart = 0;
   /** Pairs of a folded offset and its source offset, one wherever the two stop running in step. */
@@ -47,7 +48,7 @@ export class FoldedText {
 
   constructor(readonly capacity: number) {
     this.bytes = new Uint8Array(capacity + SLACK);
-    this.#words = new DataView(this.bytes.buffer);
+    this.words = new DataView(this.bytes.buffer);
   }
 
   /** The folded characters as a string, for regular expressions. */
@@ -60,7 +61,7 @@ export class FoldedText {
     this.#reset(source, 0);
     this.#text = source;
     this.length = this.sourceEnd = source.length;
-    this.#words.setInt32(this.length, 0x20202020);
+    this.words.setInt32(this.length, 0x20202020);
   }
 
   /** Folds `source` from `start` on, until it ends or at least half of the capacity is used. */
@@ -83,7 +84,7 @@ export class FoldedText {
       }
     }
     this.#endRun();
-    this.#words.setInt32(this.length, 0x20202020);
+    this.words.setInt32(this.length, 0x20202020);
   }
 
   /** The offset in the source of a folded offset. It never lies inside an escape or a surrogate pair. */
@@ -115,8 +116,7 @@ export class FoldedText {
 
   /** Folds the UTF-8 from `length` to `limit`. Folding never lengthens, so writing stays behind reading. */
   #foldInPlace(limit: number, hasRareEscape: boolean): void {
-    const { bytes, source } = this;
-    const words = this.#words;
+    const { bytes, words, source } = this;
     let read = this.length;
     let write = read;
     let position = this.sourceEnd;
