@@ -21,14 +21,15 @@ export const MEMORY = 32;
 export const BLOCK = 16384;
 const LANES = 4;
 
-// A state is the number of its row in the table, and an entry is the next state. States with no sightings have this
+// The table has a part for each symbol, which holds the next state for each state. States with no sightings have this
 // bit, so that one test covers them all. State 0 stands for an entry that is not worked out yet, and leads to itself.
 const QUIET = 0x8000;
-const MOST_QUIET_STATES = 12288;
+/** Every state is below this. It is no round number, so that the parts do not compete for the same lines of a cache. */
+const STATES = QUIET + 12448;
 export const START: number = QUIET;
-const table = new Uint16Array((QUIET + MOST_QUIET_STATES) * 64);
-/** An import is looked up each time that it is used, and a constant is not. */
-const symbols = SYMBOLS;
+const table = new Uint16Array(STATES * 64);
+/** Where the part for each character starts. */
+const parts = Int32Array.from(SYMBOLS, (symbol) => symbol * STATES);
 
 /** What `search` found: each is an offset from the block's start in the high half, and a state in the low half. */
 export const found: Int32Array = new Int32Array(BLOCK + LANES * 4);
@@ -80,7 +81,7 @@ function workOut(state: number, symbol: number): number {
   const identity = (edgeSightings.length > 0 ? before.id * 2 ** 28 : 0) + (node.id << 12 | counters);
   let entry = entries.get(identity);
   if (entry === undefined) {
-    if (stateSightings.length === QUIET || lastQuiet === QUIET + MOST_QUIET_STATES - 1) {
+    if (stateSightings.length === QUIET || lastQuiet === STATES - 1) {
       throw new RangeError("The scanner has more triggers than its table can hold");
     }
     const shapeSightings = endsGroup ? numberSightings : NO_SIGHTINGS;
@@ -92,15 +93,14 @@ function workOut(state: number, symbol: number): number {
     entries.set(identity, entry = sightings.length > 0 ? stateSightings.push(sightings) - 1 : ++lastQuiet);
     states.set(entry, { node, word, isHex, digits, gap });
   }
-  return table[(state << 6) + symbol] = entry;
+  return table[symbol * STATES + state] = entry;
 }
 
 /** The table's entry for the character in the lowest byte of `codes`. */
-const entryFor = (state: number, codes: number): number => table[(state << 6) + symbols[codes & 127] | 0];
+const entryFor = (state: number, codes: number): number => table[parts[codes & 255] + state | 0];
 
-/** The state that reading an ASCII character leads to. */
-export const step = (state: number, code: number): number =>
-  entryFor(state, code) || workOut(state, symbols[code & 127]);
+/** The state that reading a byte leads to. */
+export const step = (state: number, code: number): number => entryFor(state, code) || workOut(state, SYMBOLS[code]);
 
 /**
  * Like `search` over a whole string, which it copies to `bytes` on the way. Gives up, with -1, at a character that may
