@@ -84,9 +84,9 @@ export function rememberByName<Value>(compute: (name: string) => Value): (name: 
   return (name) => {
     let value = known.get(name);
     if (value === undefined) {
-      if (known.size === 512) known.clear();
-      // A slice would keep the whole text that it came from in memory.
-      known.set([...name].join(""), value = compute(name));
+      if (known.size === 4096) known.clear();
+      // The name is copied, since a slice would keep the whole text that it came from in memory.
+      known.set(` ${name}`.slice(1), value = compute(name));
     }
     return value;
   };

@@ -91,7 +91,10 @@ export const OTHER_CUE: Cue = {
 
 const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
 const NO_CUES: Cue[] = [];
-const cuesOfName = rememberByName((name) => CUES.filter(({ key }) => key.test(snakeCase(name))));
+const cuesOfName = rememberByName((name) => {
+  const words = snakeCase(name);
+  return CUES.filter(({ key }) => key.test(words));
+});
 
 export const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;
 
