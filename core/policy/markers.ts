@@ -8,7 +8,7 @@ import { NO_LIMITS } from "../value/walk.ts";
 import { findingsOf } from "./hits.ts";
 import type { Check } from "./kind.ts";
 
-/** The name by which a waiver refers to markers of every kind. */
+/** The name by which a waiver refers to markers of every kind, and the kind of one in base64, which is not decoded. */
 export const REDACTED_VALUE = "redacted_value";
 
 const RISK = 60;
@@ -26,7 +26,7 @@ const MARKER = new RegExp(
 const markers: Scanner = {
   scanNumber: () => undefined,
   scan: (text) =>
-    Array.from(text.matchAll(MARKER), ({ 0: marker, 1: kind = "secret", index }): Match => (
+    Array.from(text.matchAll(MARKER), ({ 0: marker, 1: kind = REDACTED_VALUE, index }): Match => (
       { detector: "pii", kind, start: index, end: index + marker.length }
     )),
 };

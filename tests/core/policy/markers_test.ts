@@ -36,6 +36,16 @@ Deno.test("a waiver lets a marker by, for its tool, fields and categories", asyn
   }
 });
 
+Deno.test("a marker in base64 is not recorded, or waived, as a kind that it may not be", async () => {
+  const write = async (category) => {
+    const { text, check } = await afterRedaction({ except: [{ tool: "write_file", categories: [category] }] });
+    return await check({ content: btoa(text) });
+  };
+  const { allowed, findings } = await write("secret");
+  assert.deepEqual([allowed, findings.map(({ kind }) => kind)], [false, ["redacted_value"]]);
+  assert.equal((await write("redacted_value")).allowed, true);
+});
+
 Deno.test("a marker is denied wherever it is written, whichever calls the entry scans", async () => {
   for (const scope of [{ when: 'tool == "read_file"' }, { agents: ["unknown"] }]) {
     const { text, check } = await afterRedaction(scope);
