@@ -92,8 +92,8 @@ export const OTHER_CUE: Cue = {
 const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
 const NO_CUES: Cue[] = [];
 const cuesOfName = rememberByName((name) => {
-  const words = snakeCase(name);
-  return CUES.filter(({ key }) => key.test(words));
+  const inSnakeCase = snakeCase(name);
+  return CUES.filter(({ key }) => key.test(inSnakeCase));
 });
 
 export const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;

@@ -1,7 +1,7 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE, tableOf } from "../text/ascii.ts";
-import { NEXT_LINE } from "../text/lines.ts";
+import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
@@ -58,8 +58,11 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
 }
 
 /** Code would have spaces around its `=`, or a name in small letters before its `:`. */
-const WORD_AS_SETTING =
-  /(?:(?<=^|[\n"]|\d[\t:])[\w.-]{1,64}=|[A-Z_]{4,64}: )(?:(?!un)[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/y;
+const WORD_AS_SETTING = pattern(
+  "y",
+  `(?:(?<=${LINE_START})[\\w.-]{1,64}=|[A-Z_]{4,64}: )`,
+  /(?:(?!un)[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/,
+);
 
 /** Reports the value that an operator gives to a name, if it is a credential. */
 function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): number {

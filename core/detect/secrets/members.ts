@@ -1,5 +1,6 @@
 // Finds the names in a map of credentials: between braces, below a key of YAML, or in a section of TOML or INI.
 import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
+import { LINE_START } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { IN_RESOURCE } from "./operators.ts";
 import { linesBelow } from "./yaml.ts";
@@ -12,7 +13,7 @@ const OPENS_BRACES = pattern(
 );
 const OPENS_BLOCK =
   /(?<!\b(?:class|in|if|not) [\w.]{1,64})["']?:(?: &\w{1,40})?[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
-const OPENS_SECTION = /(?<=(?:^|[\n"]|\d[\t:])\[[\w.-]{1,64})\]\r?(?=\n)/y;
+const OPENS_SECTION = pattern("y", `(?<=${LINE_START}\\[[\\w.-]{1,64})`, /\]\r?(?=\n)/);
 
 const NAME = /(?<=[\s[{(,]["']?)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
 /** `passwords.admin=…` or `passwords["admin"] = …`. */

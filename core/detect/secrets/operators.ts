@@ -1,6 +1,6 @@
 // The ways in which a text gives a value to a name. Each pattern starts where the name ends, and ends at the value.
 import { anyOf, pattern } from "../rule.ts";
-import { GAP, NEXT_LINE } from "../text/lines.ts";
+import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import { VENDORS } from "./names.ts";
 
 /** What may stand between a name and its `=`. */
@@ -30,7 +30,8 @@ const HTML_LABEL = pattern(
 /** The gap in a row of a name and a value. That could be a type or a heading too, so it must mix letters and digits. */
 const NAME_AND_VALUE = pattern(
   "",
-  /(?<=(?:^|[\n"]|\d[\t:])[| ]{0,8}[\w.-]{1,60})(?: {1,40}\| | {2,40}|\t)/,
+  `(?<=${LINE_START}[| ]{0,8}[\\w.-]{1,60})`,
+  /(?: {1,40}\| | {2,40}|\t)/,
   /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))/,
   /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
 );

@@ -1,6 +1,7 @@
 // Reads a value without quotes whose commas and brackets are its own, so that only what stands around it can end it.
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
+import { LINE_START } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import type { Holds } from "./names.ts";
@@ -9,7 +10,7 @@ import { isStandIn } from "./stand-ins.ts";
 import { isCode } from "./values.ts";
 
 /** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
-export const STARTS_SETTING: RegExp = /(?<=(?:^|[\n"]|\d[\t:])[+>-]?[ \t]{0,40}(?:- |export )?|<)/y;
+export const STARTS_SETTING: RegExp = pattern("y", `(?<=${LINE_START}[+>-]?[ \\t]{0,40}(?:- |export )?|<)`);
 
 const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])|ssl|pwd|db)/.source;
 const SETTING = pattern(
