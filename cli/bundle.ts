@@ -22,6 +22,19 @@ const denoPackages: Plugin = {
   },
 };
 
+/** The CEL library only parses for us, but registers its own functions and operators as it loads. */
+const celWithoutBuiltIns: Plugin = {
+  name: "cel-without-built-ins",
+  setup(bundler): void {
+    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]evaluator\.js$/ }, async ({ path }) => ({
+      contents: (await Deno.readTextFile(path))
+        // It cannot turn on the syntax `a.?b` without a type of this name.
+        .replace("registerFunctions(globalRegistry)", 'globalRegistry.registerType("OptionalNamespace", class {})')
+        .replace("registerOverloads(globalRegistry)", ""),
+    }));
+  },
+};
+
 let bundlesUnderWay = 0;
 
 /** One ES module that holds `entry` and all that it imports, by paths such as `./edge/cloudflare.ts`. */
@@ -39,7 +52,7 @@ export async function bundle(entry: string): Promise<string> {
       external: ["node:*", "cloudflare:*"],
       // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
       tsconfigRaw: {},
-      plugins: [denoPackages],
+      plugins: [denoPackages, celWithoutBuiltIns],
       logLevel: "silent",
     });
     return outputFiles[0].text;

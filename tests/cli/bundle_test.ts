@@ -1,0 +1,39 @@
+// @ts-nocheck: tests are untyped
+import "../support/needs-permissions.ts";
+import assert from "node:assert/strict";
+import { bundle } from "../../cli/bundle.ts";
+import { parse } from "../../core/policy/expression/syntax.ts";
+
+/** What the compiler reads of a tree. */
+const plain = (node) =>
+  Array.isArray(node)
+    ? node.map(plain)
+    : node?.op
+    ? [node.op, node.start, node.pos, node.end, plain(node.args)]
+    : String(node);
+
+function outcome(read, source) {
+  try {
+    return plain(read(source));
+  } catch ({ message, range }) {
+    return { message, range };
+  }
+}
+
+Deno.test("bundle() leaves out the CEL library's built-ins, and parses as the sources do", async () => {
+  const code = await bundle('export { parse } from "./core/policy/expression/syntax.ts";');
+  assert.doesNotMatch(code, /division by zero|getDayOfYear/);
+  const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  for (
+    const source of [
+      "args.?a[?0].or(optional.none()).orValue(1u) > -2.5 ? b'x' : null",
+      "has(args.a) && args.list.all(x, x in [1, 2]) || !{'a': 1}.exists_one(k, k.matches(r'\\d'))",
+      "cel.bind(n, size(tool), args.list.map(x, x > n, x % 2).filter(x, x != 0))",
+      "timestamp('2027-01-01T00:00:00Z') + duration('1h') < now",
+      "has(1)",
+      "args.list.all(1, true)",
+      "a and b",
+      "'open",
+    ]
+  ) assert.deepEqual(outcome(bundled.parse, source), outcome(parse, source), source);
+});
