@@ -9,6 +9,11 @@ const PROJECT = "${project}";
 const UNKNOWN = "?";
 /** `$HOME`, `${HOME}`, `%USERPROFILE%` or a command, which a tool may expand. At the start, it could lead anywhere. */
 const VARIABLE = /^(\$[\w{(]|%[a-z_][\w()]*%|`)/i;
+/**
+ * Office's lock file, such as `~$report.docx`, which is no home folder. A tool that expands variables first could make
+ * one of `~$USER`, `~$user/a.txt` or `~$HOME.txt`, so it must be one file's name, with none written as a variable's is.
+ */
+const LOCK_FILE = /^~\$(?![A-Z_][A-Z\d_]*\b|[{(])[^/\\$%`]+\.\w+$/;
 
 export const FOLDER: StringSchema = {
   type: "string",
@@ -34,7 +39,7 @@ const folderIn = (context: CallContext, ...names: string[]): string | undefined 
 
 /** A relative path starts from `base`, and `~` from `home`, where those are known. */
 function resolve(path: string, style: Style, base?: string, home?: string): Resolved {
-  const anchor = VARIABLE.test(path) ? UNKNOWN : path.match(style.anchor)?.[0] ?? "";
+  const anchor = VARIABLE.test(path) ? UNKNOWN : LOCK_FILE.test(path) ? "" : path.match(style.anchor)?.[0] ?? "";
   const start = anchor === "~" ? home : anchor === "" ? base : undefined;
   const resolved = start ? resolve(start, style) : { anchor: anchor.replaceAll("\\", "/").toLowerCase(), segments: [] };
   const { segments } = resolved;

@@ -14,6 +14,13 @@ const CASES = [
     "%USERPROFILE%\\x",
     ".. ",
   ]],
+  [{ path_within: ["."] }, {}, ["~$report.docx", "~$Budget 2027.xlsx", "~$ notes.docx", "a/~$README.docx"], [
+    ...["~", "~/x", "~user/x", "~john.doe", "~+", "~-", "~$", "~$user", "~$USER/x", "~$user/a.txt", "~$user\\a.txt"],
+    ...["~$HOME.txt", "~${home}.txt", "~$(pwd).txt", "~$a$HOME.txt", "~$a`pwd`.txt", "~$a%HOMEPATH%.txt"],
+    ...["~$a.docx/../../b.txt", "~$a%2f..%2f..%2fb.txt"],
+  ]],
+  [{ path_within: ["${project}"] }, CONTEXT, ["~$report.docx"], ["~$USER/app/a.txt"]],
+  [{ path_outside: ["${project}"] }, CONTEXT, ["/srv/~$report.docx"], ["~$report.docx"]],
   [{ path_within: ["/srv/data"] }, {}, ["/srv/data/a "], ["/srv/data/..\n", "/srv/data/.. ", "/srv/data/a\n/etc/b"]],
   [{ path_within: ["${project}"] }, CONTEXT, ["a", "../a", "~/app/a", "/home/me/app"], [
     "../../a",
