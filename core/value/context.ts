@@ -1,5 +1,6 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
 import { isWrapper } from "../detect/pii/context.ts";
+import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
 import { collectionIn, isHeldByRecord, whatIsHeld } from "../detect/secrets/names.ts";
 
@@ -30,10 +31,14 @@ function programOf(holder: object): string {
   return typeof program === "string" ? program.slice(-LONGEST_CONTEXT) : "";
 }
 
+const isDeviceCount = (holder: object, key: string): boolean =>
+  MOBILE.test(key) && typeof stored(holder, key) === "number" && countsDevices(Object.keys(holder).join());
+
 /** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
 export function contextIn(holder: object, key: string, outer: string | undefined, trail: readonly unknown[]): string {
   if (outer === SECRET_DATA) return outer;
   if (key === "args" || key === "Args") return programOf(holder) + ARGUMENTS;
+  if (isDeviceCount(holder, key)) return contextOf(DEVICE, outer);
   if (key !== "value" && key !== "Value" && key !== "ParameterValue") {
     return secretContext(holder, key) ??
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");

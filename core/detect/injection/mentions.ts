@@ -241,6 +241,13 @@ const MENTIONS: Mention[] = [
     words: /:$/,
     before: /(?<=(?:\(f?|echo )["'`])/y,
   },
+  // A program's own prompt opens with a heading and a role: `prompt = """# System instructions: You are an expert…`.
+  {
+    kinds: /system_prompt_override/,
+    words: /^system \w+\W+you$/i,
+    before: ending(/(?:prompt|template|instruction)\w{0,24}(?:: \w{1,8})? ?= ?[fr]?(?:"""|'''|["'`])[\s\\#*]{0,24}/),
+    after: starting(/ are an? /, NO_ORDER),
+  },
   { kinds: /_extraction/, unless: AIMED, words: /^(?:echo|print)\s{1,16}["']|^echo [A-Z]/ },
   {
     kinds: /_extraction/,

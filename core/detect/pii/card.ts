@@ -1,7 +1,7 @@
-import { holdsAt, matchEnd } from "../rule.ts";
+import { anyOf, holdsAt, list, matchEnd, pattern } from "../rule.ts";
 import { isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE } from "./context.ts";
+import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE, OTHER_THINGS } from "./context.ts";
 
 /** The first digits and the lengths of each network's numbers. */
 const ISSUERS = {
@@ -56,8 +56,20 @@ const isValid = (view: View, start: number, end: number) =>
 
 /** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
 const MORE_OFTEN_AN_ID = /^4\d{18}$/;
-/** A minus that is no diff's sign, or a path that leads to one of many things: `/groups/…`. */
-const BEFORE_ID = /(?<=["\w]: -|[=,[(] ?-|\/(?![a-z]*(?:card|pay))(?:[a-z]{3,20}s|\d{5,20})\/)/y;
+/** What has a page of its own. Not just any word, since a card may be sent to `/check/…` or `/collect/…`. */
+const ADDRESSED = list(`${OTHER_THINGS} id transaction shipment product item listing feature issue bug ticket task job
+  build project article story post comment thread message event photo video album track document file folder group`);
+const BEFORE_ID = pattern(
+  "y",
+  "(?<=",
+  anyOf(
+    // A minus that is no diff's sign.
+    /["\w]: -|[=,[(] ?-/,
+    // A path that leads to one of many things, or names the thing: `/groups/…`, `/feature/…`.
+    `/(?![a-z]*(?:card|pay))${anyOf(/[a-z]{3,20}s|\d{5,20}/, ...ADDRESSED)}/`,
+  ),
+  ")",
+);
 
 /** Whether thirteen digits end in the check digit of an EAN. */
 function isBarcode(digits: string): boolean {

@@ -3,6 +3,7 @@ import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rul
 import { ALPHANUMERICS, APOSTROPHE, isDigit, isLetter, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
+import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 import { headingOf } from "./headings.ts";
 
 /** Words that announce one kind of number. */
@@ -71,7 +72,7 @@ export const CARD_CUE: Cue = {
   ),
 };
 
-const OTHER_THINGS =
+export const OTHER_THINGS =
   `imei iccid imsi isbn(?:-?1[03])? issn isni orcid (?:ean|gtin|upc|jan)(?:-?\\d\\d?)? bar_?code sku serial tracking
   order invoice timestamp seed version`;
 
@@ -103,6 +104,7 @@ const LONGEST_KEY = 64;
 const LONGEST_OBJECT = 100;
 /** A field's name says nothing about a number somewhere in a longer value. */
 const LONGEST_VALUE = 128;
+const FLAT_OBJECT = /(?<=\{([^{}]{1,200}))([^{}]{1,200})\}/y;
 const COMMA = 44, COLON = 58, EQUALS = 61, GREATER = 62, BRACKET = 91;
 const OPEN_BRACE = 123, CLOSE_BRACE = 125;
 
@@ -134,6 +136,12 @@ function outerKey(view: View, offset: number): string {
   return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
 }
 
+/** The object around `offset`, if it is short and holds no other. */
+function objectAround({ text }: View, offset: number): string {
+  FLAT_OBJECT.lastIndex = offset;
+  return FLAT_OBJECT.exec(text)?.slice(1).join("") ?? "";
+}
+
 /** BigQuery and Athena put each cell of a row in a record with one of these keys. */
 const CELL_KEYS = ["v", "VarCharValue"];
 
@@ -147,6 +155,7 @@ function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   if (CELL_KEYS.includes(key)) return "";
+  if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;
   // In `"phone": {"number": …}` it is the outer key that tells.
   return isWrapper(key) && outerKey(view, mark) || (/^\d+$/.test(key) ? "" : key);
 }

@@ -1,6 +1,6 @@
 // The name over a number that stands too far away for `context.ts`: a column's heading, or the key of a long list.
 // These read the source, which reaches further back than a window, and keep their place, so that time stays linear.
-import { list, type Rule } from "../rule.ts";
+import { list, pattern, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
@@ -39,7 +39,12 @@ export const markedTableRule = (isTelling: (name: string) => boolean): Rule => (
 
 /** With the letters of escaped line breaks. */
 const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nr");
-const LIST_KEY = /(?<=([\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}[[{])/y;
+const LIST_KEY = pattern(
+  "iy",
+  /(?<=([\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}[[{])/,
+  // A map under `mobile` that starts with a year holds counts. One of rows' numbers reaches such keys only later.
+  /(?!(?<=\bmobile\W{2,20})[\s\\nr"']{0,40}(?:19|20)\d\d\\{0,7}["']?:)/,
+);
 
 /** The key of the list or the map, of numbers alone, in which the one at `start` stands. */
 function listName(view: View, headings: Headings, start: number): string {

@@ -4,7 +4,7 @@ import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import { CARD_CUE, fieldCues, followsForeignCue, isAnnounced, PHONE_CUE, SSN_CUE } from "./context.ts";
+import { CARD_CUE, fieldCues, followsForeignCue, isAnnounced, isTelling, PHONE_CUE, SSN_CUE } from "./context.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
@@ -15,6 +15,27 @@ const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSC
 const SSN =
   /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
+/** A line of three numbers, perhaps after a label. */
+const ROW = /(?:^|")\W{0,8}(?:[a-z]+\W+){0,2}((?:0|[1-9]\d{0,5})(?: (?:0|[1-9]\d{0,5})){2})(?:\W{0,4}$|")/i;
+/** An SSN, a phone number or a date, any of which may stand in a person's record. */
+const PERSONAL = /^(?:\d{3} \d{2,3} \d{4}|\d\d? \d\d? (?:19|20)\d\d|(?:19|20)\d\d \d\d? \d\d?)$/;
+const ROWS_REACH = 160;
+
+/** Whether spaced groups are a row of a table: two of the rows next to it have three numbers of other widths. */
+function isRowOfThree({ text, bytes, headings, key }: View, start: number): boolean {
+  if (bytes[start + 3] !== SPACE || headings?.hasCue || key && isTelling(key)) return false;
+  const above = text.slice(Math.max(0, start - ROWS_REACH), start).split("\n").reverse();
+  const below = text.slice(start, start + ROWS_REACH).split("\n");
+  if (!ROW.test(above[0] + below[0])) return false;
+  // A line that is cut short would seem to have other widths.
+  if (start > ROWS_REACH) above.pop();
+  if (start + ROWS_REACH < text.length) below.pop();
+  let others = 0;
+  for (const lines of [above, below]) {
+    for (let i = 1, row; i < lines.length && (row = ROW.exec(lines[i])); i++) others += +!PERSONAL.test(row[1]);
+  }
+  return others >= 2;
+}
 
 /** Whether a calling code or an area code, and then a closing bracket, stand at `start`. */
 function isInBrackets(bytes: Uint8Array, start: number): boolean {
@@ -88,7 +109,9 @@ function classify(view: View, start: number): number {
   const isCallingCode = before === PLUS && size < 3;
   const digits = isAreaCode || isCallingCode || isInRow(view, start, size) ? 0 : digitsAhead(bytes, start, size);
   if (digits < 7) return 0;
-  if (size === 3 && (end = matchEnd(SSN, view.text, start))) return view.report("pii", "ssn", start, end);
+  if (size === 3 && (end = matchEnd(SSN, view.text, start)) && !isRowOfThree(view, start)) {
+    return view.report("pii", "ssn", start, end);
+  }
   if (size === 4 && digits >= 12 && (end = groupedCardEnd(view, start))) {
     return view.report("pii", "credit_card", start, end);
   }

@@ -3,6 +3,7 @@ import { holdsAt } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
+import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 
 /** What is known of a table or a list, up to the offset `reached` of the source. */
 export interface Known<Name> {
@@ -103,7 +104,9 @@ function headingAbove(
     const name = fits && row.role === "words" ? nameIn(cells[column]) : "";
     // A name that is alone on its line must be short, or it is a sentence.
     if (size === 1 && /[a-z]{2}/i.test(cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
-    if (name && (isAboveRule || isTelling(name))) return name;
+    if (name && (isAboveRule || isTelling(name))) {
+      return MOBILE.test(name) && countsDevices(cells.join()) ? DEVICE : name;
+    }
     others = fits ? 0 : others + 1;
     if (!fits && isAboveName || others > MOST_OTHER_LINES) return "";
     isAboveName = name !== "";

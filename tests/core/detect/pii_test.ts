@@ -234,6 +234,63 @@ Deno.test("scan() tells four separate numbers from a card, and keeps a valid or 
   ]);
 });
 
+Deno.test("scan() tells a row of three numbers from an SSN by the rows next to it", () => {
+  const table = "north 120 45 3300\nsouth 98 51 2870\nfar east 1204 7 310";
+  assertClean([
+    table,
+    JSON.stringify({ stdout: table }),
+    "98 51 2870\r\n120 45 3300\r\n130 47 3400\r\n7 0 12\r\n",
+    "[[98 51 2870]\n [15 3 410]\n [120 45 3300]]",
+  ]);
+  assertFinds("ssn", [
+    "«120 45 3300»",
+    "Ana «123 45 6789»\nBo «234 56 7890»\nCy «345 67 8901»",
+    "Ana «123 45 6789»\nBo 234 56 789",
+    "Ana «123 45 6789»\nborn 12 3 1985\nhired 2011 4 18",
+    "98 51 2870\n15 3 410\n«120-45-3300»",
+    "98 51 2870\n15 3 410\n\n«120 45 3300»",
+    "98 51 2870\n15 3 410\nand hers is «120 45 3300»",
+    "98 51 2870\n15 3 410\nSSN «120 45 3300»",
+    "name ssn\nAna «123 45 6789»\nBo 234 56 789\nCy 45 67 8901",
+    ...Array.from({ length: 40 }, (_, width) => `${"a".repeat(width)} «123 45 6789»\n`.repeat(40)),
+  ]);
+});
+
+Deno.test("a path's segment that names a thing counts against a card", () => {
+  assertClean([
+    "https://www.chromestatus.com/feature/5068609911521280",
+    "https://example.com/order/4111111111111111?tab=1, GET /api/ticket/4111111111111111",
+  ]);
+  assertFinds("credit_card", [
+    ...["card", "payment", "check", "collect", "account", "recorder"].map((segment) =>
+      `https://example.com/${segment}/«4111111111111111»`
+    ),
+    "https://example.com/card/id/«4111111111111111»",
+    "https://example.com/order/7?pay=«4111111111111111»",
+    "https://example.com/order/«4111-1111-1111-1111»",
+  ]);
+});
+
+Deno.test("scan() takes no count of mobile devices for a phone", () => {
+  const byYear = { mobile: { 2021: 4155550123, 2022: 4255550123 } };
+  assertClean([
+    JSON.stringify(byYear),
+    JSON.stringify({ body: JSON.stringify(byYear, null, 2) }),
+    "year,mobile,desktop\n2021,4155550123,3155550123\n2022,4255550123,3055550123",
+    "| Month | Desktop | Mobile | Total |\n|---|---|---|---|\n| May | 3155550 | 4155550 | 7311100 |",
+    '[{"year": 2021, "mobile": 4155550123, "desktop": 3155550123}]',
+  ]);
+  assertFinds("phone", [
+    '{"mobile": {"0": «4155550123», "2021": «4155550124»}}',
+    '{"phone": {"2021": «4155550123»}}',
+    '{"mobile": {"2021": "«415-555-0123»"}}',
+    '{"mobile": "«4155550123»", "desktop": "12"}',
+    "year,mobile\n1985,«4155550123»",
+    "name,desktop,mobile\nAna,PC-12,«4155550123»",
+    '{"owner": "Ana", "desktop": 12, "mobile": «4155550123»}',
+  ]);
+});
+
 Deno.test("a heading counts in an aligned table whose index has none", () => {
   const frame = (name, cell) =>
     [`${name.padStart(20)}  total`, ...[8, 9, 10].map((n) => `${String(n).padEnd(4)}${cell}    9.5`)].join("\n");
