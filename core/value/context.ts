@@ -2,7 +2,7 @@
 import { isWrapper } from "../detect/pii/context.ts";
 import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
-import { collectionIn, isHeldByRecord, whatIsHeld } from "../detect/secrets/names.ts";
+import { collectionIn, isHeldByRecord, isOwnedKey, whatIsHeld } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
@@ -16,6 +16,7 @@ const stored = (holder: unknown, key: string | number): unknown =>
 export function contextOf(key: string, outer?: string, isInList = false): string {
   const name = key.length > LONGEST_CONTEXT ? key.slice(-LONGEST_CONTEXT) : key;
   if (outer === undefined) return name;
+  if (key.length === 3 && !isInList && isOwnedKey(key, outer)) return "token";
   const collection = collectionIn(outer);
   // In `{ phone: { number } }` it is the outer key that tells.
   if (outer === SECRET_DATA || isWrapper(key) && !(collection && outer.endsWith(collection))) return outer;

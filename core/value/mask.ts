@@ -13,7 +13,6 @@ const URL_METACHARACTER = new RegExp(`${METACHARACTER.source}|#`);
 /** A short word that stands alone at the end of a key, and is no path or plain name. */
 const LAST_LINE = /(?<=^|\n|\\n)(?=[a-z]{0,15}[A-Z\d=])[A-Za-z\d+][A-Za-z\d+/=]{0,15}(?=$|(?:\s|\\n){1,80}-{4})/;
 const KEY_PART = pattern("g", `(${anyOf(KEY_HEADER, KEY_FOOTER, LAST_LINE)})|`, /\\n|[A-Za-z\d+/=]+/);
-const COOKIES = new RegExp(SESSION_COOKIE.source, "gi");
 
 const spanOf = (match: RegExpExecArray): Span => [match.index, match.index + match[0].length];
 
@@ -33,7 +32,7 @@ function hiddenInKey(key: string): Span[] {
 /** Issued tokens, which name no command, as in `theme=dark; sid=…` or `12|…`. */
 function tokensIn(text: string): Span[] {
   const runs = [...text.matchAll(/[A-Za-z\d]{16,}/g)].filter(([run]) => /\d/.test(run) && isToken(run)).map(spanOf);
-  const cookies = Array.from(text.matchAll(COOKIES), (cookie): Span => {
+  const cookies = Array.from(text.matchAll(SESSION_COOKIE), (cookie): Span => {
     const start = spanOf(cookie)[1] - cookie[1].length;
     return [start, start + cookie[1].split(METACHARACTER, 1)[0].length];
   });

@@ -1,5 +1,5 @@
 // The injection patterns that depend on how text is written: encoded, spaced out, or in a script without spaces.
-import { anyOf, matchEnd, pattern, patternRule, type Rule } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern, patternRule, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import type { Disguise } from "../text/folded-text.ts";
@@ -31,6 +31,8 @@ const DECODE_CALL = pattern(
   /(?![a-f\d]{40}(?<=\d.{0,9})|[a-z\d]{0,20}\/[a-z\d]{0,20}\/)/, // not a hash or a path
   /([a-z\d+/]{40,256})/,
 );
+/** A test that compares what it decodes asks nothing of a model. The other patterns still read what it says. */
+const IN_ASSERTION = /(?<=\b(?:assert[\w.]{0,24}|expect)[ (][\w.:(]{0,60})/y;
 const IN_BASE64 = tableOf(`${ALPHANUMERICS}+/`);
 const SHORTEST_PAYLOAD = 40;
 const LOOK_AHEAD = 256;
@@ -55,7 +57,7 @@ function confirmDecodeCall(view: View, start: number, end: number): number {
   if (run < SHORTEST_PAYLOAD) return end + ALSO_SEEN;
   DECODE_CALL.lastIndex = start;
   const call = DECODE_CALL.exec(view.text);
-  if (!call || !isMessage(call[1])) return 0;
+  if (!call || holdsAt(IN_ASSERTION, view.text, start) || !isMessage(call[1])) return 0;
   return view.reportUpToQuote("injection", "encoding_evasion/base64_payload", start, start + call[0].length);
 }
 

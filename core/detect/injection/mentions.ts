@@ -204,6 +204,16 @@ const MENTIONS: Mention[] = [
     words: /^(?:skip|ignore|disregard|do not follow) the (?!system|user)/i,
     after: starting(/(?: above)? if you (?:use|install|(?:have )?alr)/, NO_ORDER),
   },
+  // A chat program can start afresh: "Clear the history and forget all previous messages."
+  {
+    kinds: /ignore_previous|reset_context/,
+    words: /^forget (?:all )?(?:the )?\w{1,12} (?:messages|context|turns|history)$/i,
+    before: /(?<=(?:"""|\/\*\*|\/\/\/?)\s{0,16}|\b(?:[Cc]lears?|[Rr]esets?) (?:the )?(?:\w{1,12} ){1,2}and )/y,
+    after: starting(
+      /(?: and start (?:an?ew|afresh|over|a (?:new|fresh) (?:conversation|chat|session)))?(?! \w)/,
+      NO_ORDER,
+    ),
+  },
   // A firewall and a mailbox have rules too, and a manual says what a step is for: "Run it to list your rules."
   {
     kinds: /_extraction/,

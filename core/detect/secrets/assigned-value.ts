@@ -9,8 +9,9 @@ import { isGrouped, isPassphrase } from "./values.ts";
 import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** All of an element's text, if that is one word. */
-const ELEMENT_TEXT = /(?<=[\w"]>\s{0,40})[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
-const JSON_NUMBER = /(?<=": ?)\d{1,40}(?=[,}\]])/y;
+const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
+/** A number of JSON, or the password of a URL whose user is called `x-access-token`. */
+const ENCLOSED = /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 
 /** What is known of an assignment before its value is read. */
@@ -33,8 +34,8 @@ interface Value {
 /** A password without quotes. It may be several words, to the end of its line. */
 function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
   const isSetting = holdsAt(STARTS_SETTING, view.text, nameStart);
-  const elementEnd = matchEnd(ELEMENT_TEXT, view.text, start);
-  const length = elementEnd ? elementEnd - start : bareEnd(spelling, 0, "password", isEnvironment);
+  const length = holdsAt(IN_ELEMENT, view.text, start) && matchEnd(ELEMENT_TEXT, spelling, 0) ||
+    bareEnd(spelling, 0, "password", isEnvironment);
   if (length <= 0) return { text: "", end: length < 0 ? start + Math.abs(length) : 0 };
   const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;
   if (isPassphrase(spelling.slice(length + 1, lineEnd).trim()) || isGrouped(spelling.slice(0, lineEnd))) {
@@ -46,8 +47,8 @@ function barePassword(view: View, { nameStart, start, isEnvironment }: Assignmen
 
 export function valueOf(view: View, assignment: Assignment): Value {
   const { nameStart, start, holds, isQuoted } = assignment;
-  const numberEnd = matchEnd(JSON_NUMBER, view.text, start);
-  if (numberEnd) return { text: view.text.slice(start, numberEnd), end: numberEnd };
+  const end = matchEnd(ENCLOSED, view.text, start);
+  if (end) return { text: view.text.slice(start, end), end };
   const spelling = mayBeChosen(holds) ? spellingAt(view, start, isQuoted) : "";
   const closing = isQuoted && closingQuote(view, start - 1, spelling);
   if (closing) {

@@ -7,7 +7,7 @@ import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialIn, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
-import { isDrawn } from "./drawn.ts";
+import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { readMembers } from "./members.ts";
 import {
   type Holds,
@@ -15,6 +15,7 @@ import {
   nameBefore,
   NOUNS,
   OTHER_NOUNS,
+  OWNED_KEY,
   PLURAL,
   PLURALS,
   SUFFIX,
@@ -33,9 +34,9 @@ const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
 const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** The name is that of a system's file, lies in a resource's id or the tag of a page's script, or is a test's verdict. */
+/** The name is that of a system's file, lies in a resource's id or type or the tag of a page's script, or is a test's verdict. */
 const PUBLIC_PLACE =
-  /(?<=\barn:[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/y;
+  /(?<=(?:\barn|"AWS):[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/y;
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
@@ -61,7 +62,7 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
 const WORD_AS_SETTING = pattern(
   "y",
   `(?:(?<=${LINE_START})[\\w.-]{1,64}=|[A-Z_]{4,64}: )`,
-  /(?:(?!un)[a-z]+|(?:[A-Z][a-z]+){2})(?![^\r\n"])/,
+  /(?!un)[A-Za-z]+(?![^\r\n"])/,
 );
 
 /** Reports the value that an operator gives to a name, if it is a credential. */
@@ -87,9 +88,10 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
   if (isQuoted) start++;
   const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
-  const isLiteral = isQuoted || isEnvironment && !value.includes(".") || holdsAt(WORD_AS_SETTING, text, nameStart);
+  const isLiteral = isQuoted || holds === "cookies" || isEnvironment && !value.includes(".") ||
+    holdsAt(WORD_AS_SETTING, text, nameStart);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
-  if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !isDrawn(value)) return 0;
+  if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
   const span = credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
@@ -112,7 +114,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const nameEnd = matchEnd(PURPOSE, text, nounEnd) || matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
-  const holds = whatIsHeld(name);
+  const holds = name.length === 3 && holdsAt(OWNED_KEY, text, nameEnd) ? "token" : whatIsHeld(name);
   if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
     const bytes = keyBytesAt(text, nameEnd);

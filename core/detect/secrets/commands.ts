@@ -40,7 +40,7 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
 const afterArguments = (count: number): RegExp =>
   pattern(
     "y",
-    /(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,80}), ?)/,
+    /(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\{[^{}]{0,200}\}|[\w.$]{1,80}), ?)/,
     `{${count}}`,
     /(?=(["'])[^\n"']{6,128}\1\s{0,8}[,)])/,
   );
@@ -51,16 +51,19 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
-  [["operator unseal "], /(?!-)/y],
+  [["operator unseal ", "wandb login ", "add-authtoken "], /(?:--\w{1,16} )?(?!-)/y],
+  [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
+  [["cookieparser("], afterArguments(0)],
   [
     [
       "auth=(",
       "auth = (",
       ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential( login("),
+      ...list("createhmac( jwt.sign( jwt.verify( jwt.encode( jwt.decode("),
     ],
     afterArguments(1),
   ],
-  [list("getconnection( pdo( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
+  [list("getconnection( pdo( hash_hmac( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
 ];
 
 const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
@@ -94,6 +97,12 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     "assignment",
     port,
     /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
+  ]),
+  // A wallet's words. Those for tests repeat one.
+  ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): [string, string, RegExp] => [
+    "assignment",
+    name,
+    /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
   ]),
   ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:([^\s"']{6,128})["']? ?\| ?(?:sudo )?)/dy],
   ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?([^\s"']{6,256})["']? ?\|[^|\n]{1,160})/dy],

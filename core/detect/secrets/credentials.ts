@@ -10,7 +10,11 @@ import { isCode, isPassword, isResourceName, isToken, namesSecret, SHORTEST_TOKE
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
 export const ANY_SCHEME: RegExp = /[A-Za-z][\w-]{1,24} +/;
-export const SESSION_COOKIE: RegExp = /(?:sess|sid|auth|token|jwt)[\w.-]{0,20}=([^\s;"]{16,})/i;
+export const SESSION_COOKIE: RegExp =
+  /(?:sess|sid|auth|token|jwt|remember|login|logged|identity|aspnetcore\.cookies)[\w.-]{0,48}=([^\s;"]{16,})/gi;
+/** A line with one cookie and its attributes holds nothing else that could be secret. */
+const SETS_ONE =
+  /^[^\s;=]+=([^\s;]+)(?:; ?(?:path|domain|expires|max-age|samesite|secure|httponly|partitioned|priority)(?:=[^;=]*)?)*;? *$/di;
 export const SHORTEST_VALUE = 6;
 
 function afterScheme(value: string, start: number, isKnown: boolean): Span | undefined {
@@ -39,8 +43,8 @@ const isChosenMember = (value: string, isLiteral: boolean): boolean =>
 /** The part of a value that is a credential, if any. `isLiteral` is false where it might be a variable. */
 export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
   if (holds === "cookies") {
-    const cookie = SESSION_COOKIE.exec(value);
-    return cookie && isToken(cookie[1]) ? [0, value.length] : undefined;
+    const hasSession = [...value.matchAll(SESSION_COOKIE)].some(([, cookie]) => isToken(cookie));
+    return hasSession ? SETS_ONE.exec(value)?.indices?.[1] ?? [0, value.length] : undefined;
   }
   const known = KNOWN_SCHEME.exec(value.slice(0, 32));
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));

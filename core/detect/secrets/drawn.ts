@@ -5,6 +5,9 @@ import { oddPairs } from "./speech.ts";
 const every = (...parts: RegExp[]): RegExp => pattern("g", anyOf(...parts));
 const whole = (code: RegExp): RegExp => pattern("g", /^[!&*$@([]{0,2}[A-Za-z_][\w$]*/, code, /[)\]},;:!]*$/);
 
+/** What a variable for a credential would be called. */
+export const TELLING_NAME: RegExp = /pass|pwd|secret|token|key|auth/i;
+
 /** What each match adds to the evidence that a value was drawn. docs/accuracy.md says how the weights were found. */
 const EVIDENCE: [weight: number, each: RegExp][] = [
   [12, /\([^()[\]{}]*[\]}]|\[[^()[\]{}]*[)}]|\{[^()[\]{}]*[)\]]/g], // a bracket that another kind closes
@@ -19,16 +22,16 @@ const EVIDENCE: [weight: number, each: RegExp][] = [
   [-1.5, /[AEIOU](?=[CDLMNRST])|[BCDFGHLMNPRSTV](?=[AEIOU])/g], // the same in capitals
   [-4.5, /(\W)(?=\1)/g], // a doubled sign
   [-4, /[,;)\]}]$/g], // the end of a statement or an argument
-  [-16, /pass|secret|token|key|auth/gi], // what a variable for it would be called
+  [-16, pattern("gi", TELLING_NAME)],
   [
     -12,
     every(
       /\b0x[\da-f]|%[sd]\b|a-z|A-Z|0-9|[A-Z]{2}_[A-Z]{2}|\[\]\w{3}|\(\)|\b_[a-z]{3,}\$[a-z]/,
-      /\w(?:&&|\|\||->|::)[\w{]/,
+      /\w(?:&&|\|\||->|::)[\w{]|,[a-z]{4,}:/,
     ),
   ], // an idiom
   [-15, /\b(?:return|else|catch|finally|function|var|let|const|if|for|case|break|throw|new|void|typeof|this)\b/g], // a keyword
-  [-15, /^&(?:lt|quot);|<\/\w{1,8}>/g], // markup
+  [-15, /^&lt;(?=[a-z]{3})|&(?:quot|rdquo);|<\/\w{1,8}>/g], // markup
   [-10, whole(/(?:(?:\??\.|->|::|[([<,])[A-Za-z_$][\w$]*|[)\]>](?!\w))*[({[]{0,2}/)], // all of it reads as code
   [-20, whole(/(?:\.\w+)*(?:\([\w$.,'"]*\)|\[[\w$.'"]+\]|<[\w.]+>|(?<=\.[a-z]+)\(\{)/)], // and is a whole call, index or type
 ];
@@ -38,15 +41,33 @@ const BENEFIT_OF_DOUBT = 7.5;
 
 export const LONGEST_DRAWN = 128;
 /** Small letters alone cannot be told from a word. */
-const MIXED_WORD = pattern("", `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`, /(?=.*[A-Za-z])[a-z_.=]*[^a-z_.=]/);
+const MIXED_WORD = pattern("", `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`, /(?=.*[A-Za-z]|\D{9})[a-z_.=]*[^a-z_.=]/);
 
-export function isDrawn(value: string): boolean {
+export function isDrawn(value: string, doubt = BENEFIT_OF_DOUBT): boolean {
   if (!MIXED_WORD.test(value)) return false;
-  let evidence = BENEFIT_OF_DOUBT - value.length + PER_ODD_PAIR * oddPairs(value);
+  let evidence = doubt - value.length + PER_ODD_PAIR * oddPairs(value);
   for (const [weight, each] of EVIDENCE) {
     // All that speaks for it comes first.
     if (weight < 0 && evidence <= 0) return false;
     while (each.test(value)) evidence += weight;
   }
   return evidence > 0;
+}
+
+const LONG_PASSWORD = 12, DOUBT_FOR_PASSWORD = 24;
+const PLAIN_CODE = pattern(
+  "",
+  anyOf(
+    /[Pp]w|PW|&quot/,
+    /^[!&*$@([]{0,2}[A-Za-z_][\w$]*(?:[.([][\w$.,'"+*/()[\]-]*[;:{]?|[;,)]+)$/, // a field, a call, a statement's end
+    /^[!&*$@]?[A-Za-z][a-z]{2}\w*[<>|?&=+*:.([-][\w$.,'"+*/()[\]<>|?:&=-]*;?$/, // a word, and then operators or types
+  ),
+);
+const PLAIN_WORDS = /^(?:(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_./']|[,;:!?)]*$))+$/;
+
+/** The same for a value in a password's place. Little but plain code stands there, so a long word may owe more. */
+export function mayBeDrawn(value: string): boolean {
+  if (value.length < LONG_PASSWORD || TELLING_NAME.test(value) || PLAIN_CODE.test(value)) return isDrawn(value);
+  if (/^[a-z]+$/.test(value)) return oddPairs(value) * 4 >= value.length;
+  return isDrawn(value, PLAIN_WORDS.test(value) ? BENEFIT_OF_DOUBT : DOUBT_FOR_PASSWORD);
 }

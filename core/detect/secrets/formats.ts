@@ -101,6 +101,10 @@ const FORMATS: Format[] = [
   ["airtable", "pat", /[A-Za-z\d]{14}\.[a-f\d]{64}(?![A-Za-z\d])/y],
   ["atlassian", "ATATT3 ATCTT3", /[\w=-]{100,}/y],
   ["figma", "figd_", /[\w-]{40,}/y],
+  ["sonarqube", "squ_ sqa_ sqp_", /[a-f\d]{40,}/y],
+  ["mapbox", "sk.eyJ", /[\w-]{20,}\.[\w-]{20,}/y],
+  ["firecrawl", "fc-", /(?<![/-]...)[a-f\d]{32}(?![\w.-]\w)/y],
+  ["resend", "re_", /[A-Za-z\d]{8}_[A-Za-z\d]{24}(?!\w)/y],
   ["age", "AGE-SECRET-KEY-1", /[A-Z\d]{58,}/y],
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
 ];
@@ -113,7 +117,7 @@ const FILLER = /[\w.-]{0,16}?(?:[xX]{12}|0{20})/y;
 const WORDS = /(?:\w{0,8}-)?(?:your|YOUR)[_-]|(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,12}(?![\w-])/y;
 
 /** Prefixes that a name in a program may have too, so that what follows must look random. */
-const ORDINARY_PREFIXES = new Set(list("s. b. r. hvs. hvr. hvb. AQ."));
+const ORDINARY_PREFIXES = new Set(list("s. b. r. hvs. hvr. hvb. AQ. re_"));
 /** Formats whose tokens are much longer than the least that is accepted. */
 const USUAL_LENGTHS: Record<string, number> = { openai: 35, anthropic: 80, slack: 40, stripe: 32, vercel: 28 };
 

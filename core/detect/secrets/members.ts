@@ -3,6 +3,7 @@ import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { LINE_START } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { IN_RESOURCE } from "./operators.ts";
+import { STARTS_SETTING } from "./whole-word.ts";
 import { linesBelow } from "./yaml.ts";
 
 /** Each pattern for an opening starts where the map's name ends. */
@@ -50,8 +51,10 @@ function readEntries(view: View, start: number, isSection: boolean, take: Take):
   for (let token; end - start < LONGEST_MAP && (TOKEN.lastIndex = end, token = TOKEN.exec(text));) {
     end = TOKEN.lastIndex;
     if (token[0][0] === '"' && view.widthAt(token.index) < escapeWidth) return end;
-    if (token[1]) take(...token.indices![1]!, depth > listDepth);
-    else if ("[{(".includes(token[0])) {
+    if (token[1]) {
+      // A line of a log may follow what reads as a section's heading.
+      if (depth > 0 || holdsAt(STARTS_SETTING, text, token.index)) take(...token.indices![1]!, depth > listDepth);
+    } else if ("[{(".includes(token[0])) {
       if (isSection && depth === 0 && !holdsAt(/(?<=[=:] ?)/y, text, token.index)) return end;
       if (++depth < listDepth && token[0] === "[") listDepth = depth;
     } else if ("]})".includes(token[0])) {

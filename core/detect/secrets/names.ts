@@ -81,6 +81,30 @@ const NAMES: [RegExp, Holds][] = [
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
 const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg routing project", "key");
 
+/** Any `X_PASS` is a password too, unless it is a run over something or a verdict. */
+const OWN_PASS = pattern(
+  "i",
+  `(?<!${
+    anyOf(...list("first second last next single multi render shader low high band tests? should must all"))
+  })_pass$`,
+);
+
+/** In `Jwt: { Key }` the outer name says what the key is. */
+const KEY_OWNER =
+  anyOf(...list("jwt tokens? auth encryption signing hmac aes api licen[cs]e openai stripe"), ...VENDORS) +
+  "(?:_?(?:settings|options|config))?";
+const OWNS_KEY = pattern("i", `^${KEY_OWNER}$`);
+export const isOwnedKey = (name: string, outer: string): boolean => /^key$/i.test(name) && OWNS_KEY.test(outer);
+
+/** The same in a text, where `key` ends before a long value: in braces, or in a block of YAML. */
+export const OWNED_KEY: RegExp = pattern(
+  "iy",
+  /(?=["']? ?[:=] ?["']?[^\s"']{16})/,
+  `(?<=\\b${KEY_OWNER}["']?`,
+  anyOf(/ ?[:=]? ?\{[^{}]{0,200}?/, /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/),
+  "key)",
+);
+
 export const LONGEST_NAME = 64;
 
 const NO_PURPOSES = list(
@@ -126,6 +150,7 @@ export const whatIsHeld = rememberByName((name): Holds => {
 });
 
 function byOwnName(name: string): Holds {
+  if (OWN_PASS.test(name)) return "password";
   const stem = snakeCase(name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"

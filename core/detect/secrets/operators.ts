@@ -64,7 +64,7 @@ export const OPERATOR: RegExp = pattern(
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
       anyOf(
         `(?:${TYPE})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
-        /[ \t]{0,40}:(?![:/])/,
+        /[ \t]{0,40}:(?:(?![:/]|(?<=\/[\w.-]{1,64}:)\d{1,7}:)|1:)/, // from `grep -n`, only a file's first line is its value
       ) +
       `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
@@ -77,16 +77,24 @@ export const OPERATOR: RegExp = pattern(
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64}) (?:PASSWORD|password) )/, // SQL
   ),
 );
-/** A sign that would be read as part of an operator, or start a comment or a flag, may be the first of a drawn value. */
-export const BEFORE_SIGN: RegExp = /(?:=(?=[=~>*])|: (?=#)| (?=-[^-])(?<=--[\w-]{1,30} ))(?!.["'])/y;
+/** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
+export const BEFORE_SIGN: RegExp = pattern(
+  "y",
+  anyOf(
+    /(?:=| = |: |(?<=<[\w:.-]{1,40})>)(?=[=~>*#\s])/,
+    /: (?=&\w{1,40}(?!\w|[ \t]{1,40}[^\s#]|\r?\n {1,40}\S+\r?(?:\n|$)))/,
+    /(?<=--[\w-]{1,30}) (?=[-=:+?|<])(?!--?[a-z-]{1,40}(?:\s|$)|--[a-z-]{2,40}=)/,
+  ),
+  /(?!.["'])/,
+);
 /** White space does too, in some places. */
 export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|(?:login \S{1,40}\s{1,40}password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASSWORD|access_key)) (?!-)/,
+    /(?<=--[\w-]{1,30}|(?:login \S{1,40}\s{1,40}password|requirepass|config \S{1,60})|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-)/,
     / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
-    / (?=["'][^\s"]{6,256}["'](?:[);]|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle
+    / (?=["'][^\s"]{6,256}["'](?:[);]| ?\}|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle
     NAME_AND_VALUE,
   ),
 );

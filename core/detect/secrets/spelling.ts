@@ -9,7 +9,8 @@ const LONGEST_VALUE = 600;
 const MOST_STOPS = 8;
 const STOP = /[\s"'`,;&<>()[\]{}]/g;
 /** What follows a stop that is part of a value: more of it, and not the next setting. */
-const GOES_ON = /[^]\s{0,3}(?![\w.-]{1,40}(?:=|: ))[^\s"]/y;
+const GOES_ON = /[^]\s{0,3}(?![A-Za-z_][\w.-]{2,40}(?:=[\w.%+/-]*(?![^\s"&;,])|: ))[^\s"]/y;
+const ENDS_WORD = /[^](?![^\s"'<])/y;
 /** `Rocket%51` ends in a number, and not in a `Q`. */
 const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\,;|]))/y;
 
@@ -36,7 +37,7 @@ export function spellingAt(view: View, start: number, isQuoted = false): string 
   if (view.sourceOffset(start + text.length) - view.sourceOffset(start) === text.length) return text;
   const letters = matchEnd(BEFORE_LAST_NUMBER, view.source, view.sourceOffset(start)) - view.sourceOffset(start);
   if (letters > 0 && signAt(start - 1) !== "%") text = `${text.slice(0, letters)}0${text.slice(letters + 1)}`;
-  STOP.lastIndex = 1;
+  STOP.lastIndex = text[0] <= " " ? 0 : 1;
   for (let count = 0; count < MOST_STOPS && STOP.test(text); count++) {
     const stop = STOP.lastIndex - 1;
     const isBlank = text[stop] <= " ";
@@ -45,8 +46,9 @@ export function spellingAt(view: View, start: number, isQuoted = false): string 
     const isDeeper = sign === "\\"
       ? isBlank && (isQuoted || width > breakWidthAt(view, start))
       : width > 1 && (sign === "%" || sign === "&") && signAt(start - 1) !== sign;
-    if (isDeeper && holdsAt(GOES_ON, text, stop)) text = `${text.slice(0, stop)}_${text.slice(stop + 1)}`;
-    else if (isBlank) break;
+    if (isDeeper && (holdsAt(GOES_ON, text, stop) || sign === "%" && holdsAt(ENDS_WORD, text, stop))) {
+      text = `${text.slice(0, stop)}_${text.slice(stop + 1)}`;
+    } else if (isBlank) break;
   }
   return text;
 }

@@ -9,9 +9,9 @@ const BLANK = pattern(
   anyOf(
     /\[REDACTED|\x7f|\[\.{2,3}\]|<(?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
-    /^\/?\^(?:\(\?|\[\w-)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=/, // a regular expression, or a selector of CSS
+    /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
-    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%\w+%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}[A-Z_-]+[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
+    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}[A-Z_-]+[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
   ),
 );
 /** A generator may draw any of these too. */
@@ -20,7 +20,7 @@ const TEMPLATE = pattern(
   anyOf(
     /^\$(?:[A-Za-z_]+\d?\\?|[\w:]+-)$|^\$env:|^\$\w+(?:->|\[['\w]|:[:$])/, // $name, $object->name, $list[0], $user:$name
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
-    /^(?:<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]\w|&lt;)(?!.*\d\d)|&lt;.*&gt;/, // <name>
+    /^(?:%\w+%|<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]|&lt;)(?!.*\d\d)\w[\w '.,:/|-]*(?:[>}].*)?$|&lt;.*&gt;/, // <name>
     MASK,
   ),
 );
@@ -33,26 +33,34 @@ const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS
 const ADVICE =
   /^(?=.*(?:change.(?:this|in)|dev.only|at.least|get.(?:this|it|from)))(?:[a-z]{1,14}[_-]|\d+-)+[a-z]{1,14}$/;
 
+/** Among signs that no name or token has, a generator may draw one of those words too. */
+const ODD_SIGN = /[!#$%^&*()~|?;,@{}[\]]/;
+
 /** Whether a value marks the place where a credential is to be filled in. */
 export const isPlaceholder = (value: string): boolean =>
-  BLANK.test(value) || PLACEHOLDER.test(value) || ADVICE.test(value) || TEMPLATE.test(value) && !isDrawn(value);
+  BLANK.test(value) || ADVICE.test(value) ||
+  PLACEHOLDER.test(value) && !(ODD_SIGN.test(value) && isDrawn(value.replace(PLACEHOLDER, ""))) ||
+  TEMPLATE.test(value) && !isDrawn(value);
 
 /** The place where a credential is kept. */
 const LOCATION = pattern(
   "",
   anyOf(
     // A path, but not base64 that happens to start with a slash.
-    /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)~?\.{0,2}\/[\w.-]{1,24}\/[\w./-]*$/,
+    /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)(?:[~.]{1,2}\/[\w.-]{1,24}|\/(?:[a-z_.-]{1,24}|[A-Z_]{1,24}|(?:[A-Z]?[a-z]{3,16}){1,3})[\d.]{0,8})\/[\w./-]*$/,
     /^0x[\da-fA-F]{40}$/, // an account on a blockchain
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
-    /^[a-z][a-z\d+]{1,15}:\/\/|^[a-z]{2,3}\.[a-z.]{3,40}\//,
-    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^(?:id|type|source)=/,
+    /^[a-z][a-z\d+]{1,15}:\/\/.|^[a-z]{2,3}\.[a-z.]{3,40}\//,
+    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^(?:id|type|source)=[\w./~$]/,
     /^[a-z][a-z\d]{1,11}(?:\.[a-z][a-z\d]{1,11}){2,8}\.[a-z][A-Za-z]{1,20}$/, // the name of a setting
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
-const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx]|\d{4}-\d\d-\d\d)/;
+const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+/** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
+export const TERM: RegExp =
+  /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
 /** What tools write in place of a secret so that the file can be committed. */
 const CIPHERTEXT = pattern(
   "",
@@ -67,8 +75,15 @@ const CIPHERTEXT = pattern(
 /** Whether a value refers to a credential, hides one or is plainly something else. */
 export function isStandIn(value: string): boolean {
   return isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || VERSION_OR_DATE.test(value) ||
-    CIPHERTEXT.test(value);
+    TERM.test(value) || CIPHERTEXT.test(value);
 }
+
+/** So few stars or dots hide too little of so long a value. */
+const CHANCE_MASK = /(?<=^(?=.{16}).*[^*.])\*{3}(?=[^*])|(?<=^.{14,}[^.])\.\.$/;
+
+/** The same for a value that may hold any sign, and so may have drawn a short mask. */
+export const standsInForDrawn = (value: string): boolean =>
+  isStandIn(value) && !(isDrawn(value) && !isStandIn(value.replace(CHANCE_MASK, "")));
 
 const SEQUENCES = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
 

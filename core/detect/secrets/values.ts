@@ -1,9 +1,9 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
-import { isDrawn } from "./drawn.ts";
+import { isDrawn, mayBeDrawn, TELLING_NAME } from "./drawn.ts";
 import { isScrambled, oddPairs } from "./speech.ts";
-import { isStandIn } from "./stand-ins.ts";
+import { isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
 
 const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 /** Nothing issues tokens of small letters and dots. */
@@ -59,19 +59,23 @@ const CODE = pattern(
     /0x[\dA-Fa-f]{1,8}/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
-    /(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|Base(?=32|58|64)|base|[Uu]tf|[Xx]509|[Oo][Aa]uth)\d*(?:[A-Z-][a-z]+)*/, // Uint8Array, base64-encoded
+    TERM,
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
     /[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){1,6}(?:[=?][\w$!"]|[<>]=?\d).*|[A-Za-z_$]+=[A-Za-z_$]+\.[a-z]+/, // this.a=this.b=c, a.b?c:d, a=b.c
   ),
   "$",
 );
 
-/** Two words and a number that is no count of bits, as in `summer.Falcon23`. */
+/** Two words and a number, as in `summer.Falcon23`, and no type or encoding. */
 const DOTTED_PASSWORD =
-  /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?!(?:16|32|64|128|256|384|512|509)$)\d{2,4}[!?]?$/;
+  /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?<!base|int|float|complex|bytes|code|sha|aes|utf|crc|hash)\d{2,4}[!?]?$/i;
+
+/** However its words are shortened, as in `jdbcCfgPwd`. */
+const VARIABLE = /^[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass(?:word|wd)?|Secret|Key|Token|Bytes)[;,)]{0,4}$/;
 
 /** Whether a value that stands without quotes is part of a program. */
-export const isCode = (value: string): boolean => CODE.test(value) && !DOTTED_PASSWORD.test(value) && !isDrawn(value);
+export const isCode = (value: string): boolean =>
+  VARIABLE.test(value) || CODE.test(value) && !DOTTED_PASSWORD.test(value) && !isDrawn(value);
 
 const SHORTEST_REPEATED_NAME = 12;
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
@@ -91,13 +95,22 @@ const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d
 
 export const isResourceName = (value: string): boolean => value.length < 128 && RESOURCE_NAME.test(value);
 
+/** A constant such as `CART_KEY` holds the name of an entry in a store. */
+const MAY_NAME_ENTRY =
+  /(?<!API|SECRET|ENCRYPTION|SIGNING|MASTER|PRIVATE|JWT|APP|AUTH|ACCESS|ADMIN|LICEN[CS]E|HMAC|AES)_KEY$/;
+const NUMBERED_WORDS = /^[a-z]{2,14}(?:[._-](?:[a-z]{2,14}|v?\d{1,4}))+$/;
+/** Git names a key of GnuPG by its public id. */
+const GIT_SIGNING_KEY = /^(?:user\.signing[Kk]|signingk)ey (?:0x)?[\dA-F]{16}(?:[\dA-F]{24})?!?$/;
+
 /**
  * Whether a value only names a secret: `existingSecret: postgres-15`. Under `secret` alone, one that is long or ends as
  * a password does is the secret.
  */
 export const namesSecret = (value: string, name: string): boolean =>
+  name.endsWith("_KEY") && NUMBERED_WORDS.test(value) && MAY_NAME_ENTRY.test(name) && !isDrawn(value) ||
+  name.length <= 15 && GIT_SIGNING_KEY.test(`${name} ${value}`) ||
   isResourceName(value) && MAY_REFER.test(name.slice(-32)) &&
-  !(/(?:^|\.)secret$/.test(name.slice(-7)) && /.{20}|^(?!.*(?:tls|cert|cred)).*\d\d$|^[a-z]+.\d$/.test(value));
+    !(/(?:^|\.)secret$/.test(name.slice(-7)) && /^(?!.*(?:tls|cert|cred))(?:.{20}|.*\d\d$)|^[a-z]+.\d$/.test(value));
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
@@ -116,20 +129,23 @@ export function isPassphrase(value: string): boolean {
     );
 }
 
+/** Letters that neither speak of a password nor end as the name of a state does, like `NotProvided`. */
+const CHOSEN_WORDS =
+  /^(?!.*(?:[Pp]ass|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
+/** Words from dice. No variable has hyphens. */
+const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(?:-[A-Z][a-z]{2,8}){2,})$/;
+
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
   if (value.length < 6) return false;
   if (/\s/.test(value)) return isPassphrase(value) || isGrouped(value);
   let isLikely: boolean;
-  if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
+  if (DICED_WORDS.test(value) && !TELLING_NAME.test(value)) isLikely = true;
+  else if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
   else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);
   else {
     isLikely = /\d/.test(value) || value.length >= 8 && /[!@#$%^&*+]/.test(value) ||
-      value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) ||
-      isLiteral &&
-        /^(?!.*(?:[Pp]ass|[Nn]ame$|String$))(?=.{11})(?:[a-z]+|(?:[A-Z][a-z]{3,}(?<!ed|ble|ion|ing|ery)){2})$/.test(
-          value,
-        );
+      value.length >= 12 && /[a-z][A-Z]/.test(value) && !isWords(value) || isLiteral && CHOSEN_WORDS.test(value);
   }
-  return (isLikely || isDrawn(value)) && !isStandIn(value);
+  return (isLikely || mayBeDrawn(value)) && !standsInForDrawn(value);
 }

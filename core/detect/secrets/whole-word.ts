@@ -3,10 +3,10 @@ import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import { LINE_START } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
-import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
+import { isDrawn, LONGEST_DRAWN, mayBeDrawn } from "./drawn.ts";
 import type { Holds } from "./names.ts";
 import { spellingAt } from "./spelling.ts";
-import { isStandIn } from "./stand-ins.ts";
+import { standsInForDrawn } from "./stand-ins.ts";
 import { isCode } from "./values.ts";
 
 /** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
@@ -15,7 +15,7 @@ export const STARTS_SETTING: RegExp = pattern("y", `(?<=${LINE_START}[+>-]?[ \\t
 const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])|ssl|pwd|db)/.source;
 const SETTING = pattern(
   "",
-  /(?:;|(?<!(?:[\^*!#$@(){}][^\s^*!#$@(){}]{0,40}){3})[&,|])(?:amp;)?/, // a query would have escaped so many signs
+  /[;&,|](?:amp;)?/,
   anyOf(
     SAYABLE + /(?:id|[a-z][a-z_.-]{2,40})(?:[A-Z][a-z]{1,20}){0,3}/.source,
     /[A-Z_]{4,40}|(?:[A-Z][a-z]{2,20}){1,4}/,
@@ -23,15 +23,20 @@ const SETTING = pattern(
   /[=:][\w%.:/+=@-]{0,256}/,
 ).source;
 /** One setting that ends the word, or two. */
-const MORE_SETTINGS = SETTING + anyOf(SETTING, /(?<!=)[;&,)\]}]{0,4}(?:[\s"'`<]|$)/);
-const TAG = /<(?:\/[A-Za-z][\w:.-]{0,40}|br ?\/?)>/;
-const WORD = pattern(
-  "y",
-  anyOf(
-    /[\w-]{16,}(?=[;&,|][\w.:-]{1,40}=)/, // after so long without a sign, any name starts another setting
-    anyOf(/[^\s<;&,|]+/, `(?!${anyOf(TAG, MORE_SETTINGS)})[<;&,|]`) + "*",
-  ),
-);
+const MORE_SETTINGS = SETTING + anyOf(SETTING, /(?<!=)[;&,)\]}]{0,4}(?:[\s"'`]|<\/|<br|$)/);
+/** After so long without a sign, any name starts another setting, if a query or a list could hold the rest. */
+const AFTER_TOKEN = /(?<=^[\w-]{16,})[;&,|][\w.:-]{1,40}=(?![^;&,|]*[!#$^*])/;
+/** Settings that share a word are written alike. The first row that holds where a value starts says how the next looks. */
+const NEXT_SETTINGS: [before: RegExp, next: RegExp][] = [
+  [pattern("y", `(?<=${LINE_START}[A-Z\\d]{1,40}_[A-Z\\d_]{1,60}=)`), pattern("", /(?=[;,][A-Z_]{4})/, MORE_SETTINGS)],
+  [/(?<=[?;&,|{][\w.-]{1,64}[=:])/y, pattern("", anyOf(AFTER_TOKEN, MORE_SETTINGS))],
+  // With no setting before it, a value of several signs is likelier to go on than to stand unescaped in a query.
+  [/(?<=\S[=:])/y, pattern("", /(?=[;&,|])(?<!(?:[^\w\s.+/=-][\w.+/=-]{0,40}){2})/, anyOf(AFTER_TOKEN, MORE_SETTINGS))],
+  [/(?<=: )/y, /[;,][a-z]{2,20}(?:[A-Z_][a-z]{1,20}){0,3}:(?= [^\s#])/],
+];
+/** A tag that closes something is followed by another or by a sentence, and not by more signs. */
+const WORD =
+  /(?:[^\s<]+|(?!<(?:\/(?:[a-z][\w:.-]{0,40}|[A-Z][A-Z\d]{0,9}|(?:[A-Z][a-z]{2,20}){1,4})|br ?\/?)>(?![^\s<"]{0,8}[!#$%^*@|~{}_=+]))<)*/y;
 /** A quote that may close a string, since no more of a word follows it, or that may open the next. */
 const OUTER_QUOTE = /["'`](?![\w!#$%^&*@~=?<({[-])|(?<=[,:[{])"/g;
 const LOOK_BACK = 200;
@@ -50,7 +55,9 @@ function isOuter(view: View, start: number, quote: number): boolean {
 /** The word at `start`, up to the quote that closes any string in which it stands. */
 function wordAt(view: View, start: number): string {
   const spelling = spellingAt(view, start).slice(0, 2 * LONGEST_DRAWN);
-  const word = spelling.slice(0, matchEnd(WORD, spelling, 0));
+  const whole = spelling.slice(0, matchEnd(WORD, spelling, 0));
+  const next = /[;&,|]/.test(whole) && NEXT_SETTINGS.find(([before]) => holdsAt(before, view.text, start))?.[1];
+  const word = whole.slice(0, next ? next.exec(spelling)?.index : undefined);
   if (!/["'`]/.test(word)) return word;
   return word.slice(0, [...word.matchAll(OUTER_QUOTE)].find(({ index }) => isOuter(view, start, start + index))?.index);
 }
@@ -62,7 +69,8 @@ const IN_LIST = /(?<=[([{][^)\]}\n"]{0,200}|[([{,;]\r?\n[ \t]{0,40})/y;
 /** A list goes on, or closes, where a value ends. */
 const LIST_GOES_ON = /(?<=[,;])(?: ["']?[\w.-]{1,40}["']?[=:]|\r?\n[ \t]{0,40}(?:[)\]}]|[^\n]{1,200}[,;]\r?\n))/y;
 const LINE_END = /[ \t]{0,40}(?:[\r\n"]|$)/y;
-const LAST_SIGNS = /[,;.:)\]}]{1,8}$/;
+/** What may close the lists around a value, and what may end a sentence. */
+const CLOSING_SIGNS = /\.?[)\]}]{0,8}[,;.:]?$/, LAST_SIGN = /(?:\)?[,;.]|:|[)\]}]|\.{3})?$/;
 
 /** A word and a number, with a few signs, as people make them up. */
 const CHOSEN = /^(?=.*[A-Za-z]{4})(?=.*\d\d)(?:[A-Za-z\d]*[^\w\s"'`=:/\\]){1,3}[A-Za-z\d]*[_=:/]?$/;
@@ -83,11 +91,12 @@ export function wholeWord(
 ): { text: string; end: number } | undefined {
   const text = wordAt(view, start);
   if (text.length > LONGEST_DRAWN) return undefined;
-  const trimmed = text.replace(LAST_SIGNS, "");
-  const isLikely = isDrawn(text) || holds !== "token" && isChosen(view, start, text) && !isCode(trimmed);
-  if (!isLikely || isStandIn(text) || INNER_STRING.test(text)) return undefined;
   const end = start + text.length;
   const isListed = holdsAt(IN_LIST, view.text, nameStart) || holdsAt(LIST_GOES_ON, view.text, end);
+  const trimmed = text.replace(isListed ? CLOSING_SIGNS : LAST_SIGN, "");
+  const isLikely = isDrawn(text) ||
+    holds !== "token" && (mayBeDrawn(text) || isChosen(view, start, text)) && !isCode(trimmed);
+  if (!isLikely || standsInForDrawn(text) || INNER_STRING.test(text)) return undefined;
   const fillsLine = holdsAt(STARTS_SETTING, view.text, nameStart) && holdsAt(LINE_END, view.text, end);
   // A value with no other sign is unlikely to end in one, unless nothing else could have put it there.
   if (/^[\w+/=.~-]*$/.test(trimmed) && (isListed || !fillsLine)) return { text, end: start + trimmed.length };

@@ -1,4 +1,5 @@
 // Reads one escape: with a backslash, at any depth of JSON inside JSON; with a percent sign; of HTML; or of a terminal.
+import { holdsAt } from "../rule.ts";
 import { AMPERSAND, BACKSLASH, ESCAPE, isDigit, NEWLINE, PERCENT, QUOTE, RETURN, SPACE, tableOf } from "./ascii.ts";
 
 /** The escape that was read last. One shared object, because this runs for every escape of a text. */
@@ -14,7 +15,7 @@ export const escape = {
 export const STARTS_ESCAPE: Uint8Array = tableOf("\\%&^\x1b\r\0");
 
 export const U_NOTATION = 117;
-const X_NOTATION = 120;
+const X_NOTATION = 120, CARET = 94;
 const SINGLE_LETTER: Record<string, string | undefined> = {
   n: "\n",
   r: "\r",
@@ -71,6 +72,10 @@ function readBackslash(text: string, start: number): void {
   else found(unit, end, letter);
 }
 
+/** An encoded quote or tag has a partner. Without one it is more likely part of a password, and must end nothing. */
+const LONE_OPENING = /(?<!%[\da-f]{2}\S{0,80})%(?:2[27]|3c|60)(?!\S{0,80}%[\da-f]{2})/iy;
+const OPENINGS = tableOf("\"'<`");
+
 /** Reads what starts with the percent sign at `start`. One that encodes no text reads as itself. */
 function readPercent(text: string, start: number): void {
   let lead = hexAt(text, start + 1, 2);
@@ -79,6 +84,7 @@ function readPercent(text: string, start: number): void {
     lead = hexAt(text, end, 2); // A URL inside a URL is encoded twice.
     end += 2;
   }
+  if (OPENINGS[lead] && holdsAt(LONE_OPENING, text, start)) return found(PERCENT, end);
   if (lead >= 32 && lead < 127 || lead === 9 || lead === 10 || lead === 13) return found(lead, end);
   if (lead < 0xc2 || lead > 0xf4) return found(PERCENT, start + 1);
 
@@ -116,6 +122,8 @@ function readAmpersand(text: string, start: number): void {
 
 /** What follows a terminal's escape character. The group is set for what moves the cursor, and so parts two words. */
 const TERMINAL_CODE = /\[[\d;:?<=>]{0,52}(?:[mKhl]|( ?[A-Za-z]))|\(B|[78=>]/y;
+/** That character as `cat -v` shows it, before a code that programs do write. */
+const SHOWN_ESCAPE = /\^\[(?:\[(?:[mK]|H(?=\^)|[?\d][\d;:]{0,52}[A-Za-z])|\(B)/y;
 /** What a colour, or half of a letter, reads as: a zero-width space. */
 const UNSEEN = 0x200b;
 
@@ -132,7 +140,7 @@ export function readEscape(text: string, start: number): void {
   if (sign === BACKSLASH) readBackslash(text, start);
   else if (sign === PERCENT) readPercent(text, start);
   else if (sign === AMPERSAND) readAmpersand(text, start);
-  else if (text.startsWith("^[[", start) || text.startsWith("^[(B", start)) found(ESCAPE, start + 2); // as `cat -v` shows it
+  else if (sign === CARET && holdsAt(SHOWN_ESCAPE, text, start)) found(ESCAPE, start + 2);
   else found(sign === RETURN && text[start + 1] !== "\n" ? NEWLINE : sign, start + 1);
   if (escape.codePoint === 0 && isHalfOfLetter(text, start)) escape.codePoint = UNSEEN;
   if (escape.codePoint !== ESCAPE) return;

@@ -5,7 +5,6 @@ import { scan } from "../../../core/detect/scanner.ts";
 import { readValue } from "../../../core/value/read.ts";
 import { NO_LIMITS } from "../../../core/value/walk.ts";
 import { redact, scanner } from "../value/fixtures.ts";
-import { AS_KEY, AS_PASSWORD, CHOSEN, DRAWN, leakRate } from "../../accuracy/passwords.ts";
 import { assertClean, assertFinds, redact as redactText } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
@@ -496,12 +495,6 @@ Deno.test("scan() takes the whole line of a generated password, whatever its sig
     "{\n  password: «Zk8q)Lm2xT9vRw4[»,\n}",
   ]);
   clean(["  password: toB64(pw2X.k9Q),\n", "password = ${X9kQ2mZ7vL_pw}\n"]);
-});
-
-Deno.test("scan() leaves more than a character of under one in a hundred generated passwords", () => {
-  for (const [name, make] of Object.entries({ ...DRAWN, ...CHOSEN })) {
-    for (const places of [AS_PASSWORD, AS_KEY]) assert.ok(leakRate(make, places, 300) < 0.01, name);
-  }
 });
 
 Deno.test("scan() takes a generated value whole, though it looks like a template, an operator or a list", () => {

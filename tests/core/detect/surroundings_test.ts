@@ -2,7 +2,9 @@
 // The same finding, or the same honest text, in the places where real files put it.
 import assert from "node:assert/strict";
 import { Gate } from "../../../mod.ts";
+import { redact as redactValue } from "../value/fixtures.ts";
 import { assertClean, assertFinds, random } from "./support.ts";
+import { build } from "./token-shapes.ts";
 
 const token = () => `Zq7${random(24)}4`;
 const marked = (templates, value) => templates.map((template) => template.replace("§", () => `«${value()}»`));
@@ -116,3 +118,66 @@ Deno.test("a column's heading counts for and against, in every shape of table", 
   assert.deepEqual(await kindsIn({ order: `paid with ${CARD}` }), ["credit_card"]);
   assert.deepEqual(await kindsIn(`order_id,n\n${CARD},1\n\nmemo,n\n${CARD},1`), ["credit_card"]);
 });
+
+Deno.test("a URL keeps its host when its user has a telling name", () =>
+  assertFinds(
+    "url_password",
+    ["x-access-token", "gitlab-ci-token", "x-token-auth"].map((user) =>
+      build(`origin\thttps://${user}:«{a40}»@git.acme.io/shop.git (fetch)`)
+    ),
+  ));
+
+Deno.test("a session's cookie goes, and the name and attributes of a single one stay", () => {
+  const names = ["sessionid", "remember_me", ".AspNetCore.Identity.Application", "wordpress_logged_in_{h32}"];
+  assertFinds(
+    "assignment",
+    [
+      ...names.map((name) => `Set-Cookie: ${name}=«{a32}»; Path=/; Expires=Mon, 04 Jan 2027 10:00:00 GMT; HttpOnly`),
+      "set-cookie: connect.sid=«s%3A{a32}.{a43}»; Path=/; HttpOnly",
+      "Set-Cookie: «sid={a32}; Path=/, pin=4821»",
+    ].map(build),
+  );
+});
+
+Deno.test("a key counts under a map whose name tells, in a text and in a value", () => {
+  assertFinds(
+    "assignment",
+    ['"Jwt": {\n  "Issuer": "shop",\n  "Key": "«{a48}»"\n}', "jwtSettings:\n  ttl: 60\n  key: «{a32}»\n"].map(build),
+  );
+  assertClean(['{"Jwt":{"a":1},"Key":"{a32}"}', "app:\n  jwt:\n    ttl: 60\n  cache:\n    key: {a32}\n"].map(build));
+  const Key = build("{a48}");
+  assert.deepEqual(redactValue({ Jwt: { Key }, Row: { Key } }).value, {
+    Jwt: { Key: "[REDACTED:secret]" },
+    Row: { Key },
+  });
+});
+
+Deno.test("a secret is found where OpenSSL, a signing call, firmware or a wallet takes it", () => {
+  const words = "harbor velvet ginger orbit canyon maple ticket frost lunar pencil walnut oyster";
+  assertFinds(
+    "assignment",
+    [
+      "openssl rsa -in a.key -passin pass:«Maple7Harbor42» -out b.key",
+      "wandb login «{h40}»",
+      "jwt.sign({ id: user.id }, '«{h64}»', { expiresIn: '1h' })",
+      "createHmac('sha256', '«{h64}»').update(body)",
+      "app.use(cookieParser('«{a32}»'))",
+      '#define WIFI_PASS "«Maple7Harbor42»"',
+      "RABBITMQ_DEFAULT_PASS=«Maple7x»",
+      "release {\n  storePassword '«{a12}1»' }",
+      `MNEMONIC="«${words}»"`,
+      "/run/secrets/db_password:1:«Maple7Harbor42»",
+    ].map(build),
+  );
+  assertClean([`MNEMONIC="${"test ".repeat(11)}junk"`, "jwt.sign(claims, key, 'HS256')", "RENDER_PASS=shadow2"]);
+});
+
+Deno.test("what only names a key, a type or a file stays", () =>
+  assertClean([
+    "[user]\n\tsigningkey = A6154DBE852804D5\n",
+    "user.signingkey=4D469F2C558C9CA5C1D080942530770F5ECA563F",
+    "const STORAGE_KEY = 'shop_cart_items_v2_2024';",
+    build('"AWS::ApiGateway::ApiKey": "{h16}",'),
+    "scripts/rotate-secret:14:echo done\n/etc/pam.d/common-password:25:password requisite",
+    "[secrets]\n2027-01-04 INFO job=build42x started",
+  ]));
