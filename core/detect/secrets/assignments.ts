@@ -1,5 +1,5 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
-import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE, tableOf } from "../text/ascii.ts";
 import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -26,7 +26,8 @@ import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
-import { isCode, namesSecret, repeatsName } from "./values.ts";
+import { namesSecret, repeatsName } from "./references.ts";
+import { isCode } from "./values.ts";
 import { wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -34,9 +35,17 @@ const OPENS_STRING = tableOf("\"'`");
 const EQUALS = 61;
 const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
-/** The name is that of a system's file, lies in a resource's id or type or the tag of a page's script, or is a test's verdict. */
-const PUBLIC_PLACE =
-  /(?<=(?:\barn|"AWS):[\w:-]{1,80}|\/etc\/(?=passwd)|-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)|(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/y;
+/** Where a name starts that gives nothing away. */
+const PUBLIC_PLACE = pattern(
+  "y",
+  anyOf(
+    /(?<=(?:\barn|"AWS):[\w:-]{1,80}|\/etc\/(?=passwd))/, // a resource's id or type, or a system's file
+    /(?<=-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/, // the tag of a page's script
+    /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
+    /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
+    /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next
+  ),
+);
 
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);

@@ -96,7 +96,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
     "assignment",
     port,
-    /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
+    /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
   ]),
   // A wallet's words. Those for tests repeat one.
   ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): [string, string, RegExp] => [

@@ -4,8 +4,9 @@ import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
+import { isResourceName, namesSecret } from "./references.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
-import { isCode, isPassword, isResourceName, isToken, namesSecret, SHORTEST_TOKEN } from "./values.ts";
+import { isCode, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */

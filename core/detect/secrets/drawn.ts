@@ -41,7 +41,11 @@ const BENEFIT_OF_DOUBT = 7.5;
 
 export const LONGEST_DRAWN = 128;
 /** Small letters alone cannot be told from a word. */
-const MIXED_WORD = pattern("", `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`, /(?=.*[A-Za-z]|\D{9})[a-z_.=]*[^a-z_.=]/);
+const MIXED_WORD = pattern(
+  "",
+  `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`,
+  /(?=.*[A-Za-z]|(?!.*(.)\1\1)\D{9})[a-z_.=]*[^a-z_.=]/,
+);
 
 export function isDrawn(value: string, doubt = BENEFIT_OF_DOUBT): boolean {
   if (!MIXED_WORD.test(value)) return false;

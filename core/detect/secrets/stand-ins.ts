@@ -10,8 +10,9 @@ const BLANK = pattern(
     /\[REDACTED|\x7f|\[\.{2,3}\]|<(?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
+    /EXAMPLE(?!KEY)|[\w-]{8}example$/, // marked as a manual's, though people try a scanner with AWS's own
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
-    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}[A-Z_-]+[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
+    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
   ),
 );
 /** A generator may draw any of these too. */
@@ -60,7 +61,7 @@ const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
 const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
-  /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
+  /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
 /** What tools write in place of a secret so that the file can be committed. */
 const CIPHERTEXT = pattern(
   "",
@@ -118,7 +119,7 @@ const LONGEST_MADE_UP = 80;
 
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
-  if (value.length > LONGEST_MADE_UP || !/^(?:#|test\w{0,3}[@#])?[\w.-]+!?$/i.test(value)) return false;
+  if (value.length > LONGEST_MADE_UP || !/^(?:#|test\w{0,3}[@#])?[\w.+-]+!?$/i.test(value)) return false;
   if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
     return true;
   }

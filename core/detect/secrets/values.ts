@@ -5,12 +5,12 @@ import { isDrawn, mayBeDrawn, TELLING_NAME } from "./drawn.ts";
 import { isScrambled, oddPairs } from "./speech.ts";
 import { isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
 
-const IDENTIFIER = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
+export const IDENTIFIER: RegExp = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 /** Nothing issues tokens of small letters and dots. */
 const DOTTED_NAME = /^[a-z_-]{1,24}(?:\.[a-z_-]{1,24})+$/;
 
 /** Whether a value is several words joined up, like `userPasswordHash`, `self.api_key` or `read-only-token`. */
-function isWords(value: string): boolean {
+export function isWords(value: string): boolean {
   if (!IDENTIFIER.test(value)) return false;
   if (DOTTED_NAME.test(value)) return true;
   let words = 0, joints = 0, length = 0, longest = 0, spoken = 0;
@@ -56,7 +56,7 @@ const CODE = pattern(
     /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
     /[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z](?:[a-z]{1,12}\d{0,5}|\d{3,5})(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
-    /0x[\dA-Fa-f]{1,8}/, // a flag's bits
+    /0x[\dA-Fa-f]{1,8}U?L?/, // a flag's bits
     /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
     TERM,
@@ -71,46 +71,12 @@ const DOTTED_PASSWORD =
   /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?<!base|int|float|complex|bytes|code|sha|aes|utf|crc|hash)\d{2,4}[!?]?$/i;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
-const VARIABLE = /^[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass(?:word|wd)?|Secret|Key|Token|Bytes)[;,)]{0,4}$/;
+const VARIABLE =
+  /^(?:[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
   VARIABLE.test(value) || CODE.test(value) && !DOTTED_PASSWORD.test(value) && !isDrawn(value);
-
-const SHORTEST_REPEATED_NAME = 12;
-const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
-
-/** Whether a value only spells out a long name, as constants do: `BAD_USER_PASSWORD = "badUserPassword"`. */
-export function repeatsName(value: string, name: string): boolean {
-  if (name.length < SHORTEST_REPEATED_NAME || !IDENTIFIER.test(value)) return false;
-  const letters = lettersOf(name.slice(name.lastIndexOf(".") + 1));
-  const spelled = lettersOf(value);
-  return letters.length >= SHORTEST_REPEATED_NAME && spelled.endsWith(letters) &&
-    (spelled === letters || isWords(value));
-}
-
-/** Kubernetes and the clouds refer to a secret by such a name. In capitals, or a client's, it is the secret. */
-const MAY_REFER = /(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/;
-const RESOURCE_NAME = /^(?=.*[g-z])(?=(?:.*[\W_])?[a-z]{3,}\d?(?:[\W_]|$))[a-z\d]{1,12}(?:[-_./][a-z\d]{1,12}){1,8}$/;
-
-export const isResourceName = (value: string): boolean => value.length < 128 && RESOURCE_NAME.test(value);
-
-/** A constant such as `CART_KEY` holds the name of an entry in a store. */
-const MAY_NAME_ENTRY =
-  /(?<!API|SECRET|ENCRYPTION|SIGNING|MASTER|PRIVATE|JWT|APP|AUTH|ACCESS|ADMIN|LICEN[CS]E|HMAC|AES)_KEY$/;
-const NUMBERED_WORDS = /^[a-z]{2,14}(?:[._-](?:[a-z]{2,14}|v?\d{1,4}))+$/;
-/** Git names a key of GnuPG by its public id. */
-const GIT_SIGNING_KEY = /^(?:user\.signing[Kk]|signingk)ey (?:0x)?[\dA-F]{16}(?:[\dA-F]{24})?!?$/;
-
-/**
- * Whether a value only names a secret: `existingSecret: postgres-15`. Under `secret` alone, one that is long or ends as
- * a password does is the secret.
- */
-export const namesSecret = (value: string, name: string): boolean =>
-  name.endsWith("_KEY") && NUMBERED_WORDS.test(value) && MAY_NAME_ENTRY.test(name) && !isDrawn(value) ||
-  name.length <= 15 && GIT_SIGNING_KEY.test(`${name} ${value}`) ||
-  isResourceName(value) && MAY_REFER.test(name.slice(-32)) &&
-    !(/(?:^|\.)secret$/.test(name.slice(-7)) && /^(?!.*(?:tls|cert|cred))(?:.{20}|.*\d\d$)|^[a-z]+.\d$/.test(value));
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 

@@ -179,5 +179,12 @@ Deno.test("what only names a key, a type or a file stays", () =>
     "const STORAGE_KEY = 'shop_cart_items_v2_2024';",
     build('"AWS::ApiGateway::ApiKey": "{h16}",'),
     "scripts/rotate-secret:14:echo done\n/etc/pam.d/common-password:25:password requisite",
+    "implementation 'com.google.auth:google-auth-library-oauth2-http:1.3.0'",
+    "root:*:0:0:root:/root:/bin/bash\ndaemon:*:20228:0:99999:7:::",
+    "username= password= scmVersion= tag=",
+    "#define CKO_SECRET_KEY 0x00000004UL",
+    " * @BAG_SECRET: PKCS-12 bag with secrets",
+    "    passwd: HTTPPasswordMgr\n",
+    build('"VerificationToken": "{b36}EXAMPLE"'),
     "[secrets]\n2027-01-04 INFO job=build42x started",
   ]));
