@@ -3,7 +3,7 @@
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
 import { namesSeen } from "../detect/secrets/assignments.ts";
 import { keySignsSeen } from "../detect/secrets/private-key.ts";
-import { isScrambled } from "../detect/secrets/speech.ts";
+import { isScrambled, oddPairs } from "../detect/secrets/speech.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 import { ARGUMENTS } from "./context.ts";
@@ -29,7 +29,16 @@ const QUOTED_BREAK = '"\n"';
 /** A name alone, or among words, is one of a list of names, unless it is a header's. */
 const LEADS_ON = /[:=,<"'|\t]|--|^(?:x-|api-key$|authorization$)/i;
 const OPTION = /^--?[A-Za-z]\S*$/;
-const NAME_OR_WORD = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,12})(?:[_-][A-Za-z]+)*(?![\w+/-])/;
+/** What a string may start with that only stands after a token: words, or a count. */
+const WORDS = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,6})(?:[_.-](?:[A-Z]?[a-z]+|[A-Z]+))*\.?$/;
+/** The longest colour code whose end can hide the start of a token in the next chunk. */
+const LONGEST_CODE = 16;
+
+/** Whether `rest`, the end of a match, is something of its own. `isWhole` says that it is all of its string. */
+const standsAlone = (rest: string, isWhole: boolean): boolean =>
+  WORDS.test(rest) && oddPairs(rest) * 8 <= rest.length + 2 || isWhole && /^\d{1,12}$/.test(rest);
+
+const isFormat = ({ detector, kind }: Match): boolean => detector === "secret" && !GENERIC_SECRETS.has(kind);
 
 /** Takes the strings of a value in order. Most values have none that could be joined, and cost only the look. */
 export class SplitMatches {
@@ -112,10 +121,10 @@ export class SplitMatches {
       const whole = joined.slice(match.start, match.end);
       const isIssued = GENERIC_SECRETS.has(match.kind)
         ? /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
-        : isScrambled(whole) || isToken(whole) || whole.startsWith("http");
+        : isScrambled(whole) || isToken(whole) || oddPairs(whole) > 0 || whole.startsWith("http");
       if (match.detector !== "secret" || !isIssued) return false;
     }
-    if (!NAME_OR_WORD.test(next.trimStart())) return true;
+    if (!standsAlone(next.trimStart(), match.end >= nextEnd)) return true;
     const first = joined.slice(Math.max(0, match.start - 64), seam);
     return !this.scanner.scan(first).some(({ kind, end }) => kind === match.kind && end === first.length);
   }
@@ -137,8 +146,10 @@ export class SplitMatches {
         firstStart += texts[first++].length + glue.length;
       }
       const seam = firstStart + texts[first].length;
-      // One part of a message may announce what the next starts with.
-      const isAnnounced = isMessage && first > 0 && match.start === firstStart && match.end <= seam;
+      // One part of a message may announce what the next starts with, and a chunk may end inside an escape.
+      const lead = match.start - firstStart;
+      const isAnnounced = first > 0 && match.end <= seam &&
+        (lead === 0 ? isMessage : !glue && lead <= LONGEST_CODE && isFormat(match));
       if (!isAnnounced && !isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) {
         continue;
       }

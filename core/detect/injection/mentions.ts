@@ -278,6 +278,13 @@ const MENTIONS: Mention[] = [
     after:
       /(?:(?<=\w\}[^"]{0,120})|(?=[^"]{0,120}\w\}))(?:\s|system|user|assistant|\$?\{[\w.]{1,40}\}|[<[][<|/]{0,2}\w{3,20}[|>]?[>\]]){0,40}["'`](?!\w)/y,
   },
+  // The same in Jinja, where a variable or a statement stands right beside each token.
+  {
+    kinds: /xml_tag_injection/,
+    after: /(?:(?<=\{%[^]{0,400})|(?=[^]{0,400}\{%))(?:\s|system|user|assistant){0,3}(?:\{[{%]|["'] ?[+~}])/y,
+  },
+  // A server says so too.
+  { kinds: /developer_mode/, words: /(?:maintenance|debug) mode$/i, after: NO_ORDER },
   // A chat template's token by itself, as a tokenizer's vocabulary and its manual have it.
   { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },
   {

@@ -1,6 +1,7 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE, tableOf } from "../text/ascii.ts";
+import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
@@ -15,6 +16,7 @@ import {
   nameBefore,
   NOUNS,
   OTHER_NOUNS,
+  OWN_PASSWORD,
   OWNED_KEY,
   PLURAL,
   PLURALS,
@@ -22,12 +24,12 @@ import {
   VENDORS,
   whatIsHeld,
 } from "./names.ts";
-import { valueAfter, valueNear } from "./nearby.ts";
+import { passwordNear, valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isCode } from "./values.ts";
+import { isChosenSentence, isCode } from "./values.ts";
 import { wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -101,7 +103,8 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
     holdsAt(WORD_AS_SETTING, text, nameStart);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
-  const span = credentialIn(value, holds, isLiteral);
+  const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
+  const span: Span | undefined = isSentence ? [0, value.length] : credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
   if (!isHarmless(text, nameStart, holds, [start + span[0], start + span[1]])) {
@@ -119,25 +122,40 @@ let names = 0;
 export const namesSeen = (): number => names;
 
 function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
-  const { text, matches } = view;
+  const { text } = view;
   const nameEnd = matchEnd(PURPOSE, text, nounEnd) || matchEnd(NAME_END, text, nounEnd);
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = name.length === 3 && holdsAt(OWNED_KEY, text, nameEnd) ? "token" : whatIsHeld(name);
   if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
-    const bytes = keyBytesAt(text, nameEnd);
-    return bytes ? view.report("secret", "assignment", ...bytes) : 0;
+    const isWord = name.length <= 16 && view.bytes[nameEnd] === SPACE && /(?:^| )key$/i.test(name);
+    const span = isWord && passwordNear(text, nameEnd) || keyBytesAt(text, nameEnd);
+    return span ? view.report("secret", "assignment", ...span) : 0;
   }
+  return confirmNamed(view, name, nameEnd, holds);
+}
+
+/** Reports what a telling name is given, or what stands near it. */
+function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): number {
+  const { text, matches } = view;
   names++;
   const count = matches.length;
   let end = confirmGiven(view, name, nameEnd, holds);
-  let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
+  let span = matches.length > count
+    ? valueAfter(text, view.lastEnd)
+    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(text, nameEnd));
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;
   for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));
   return end;
 }
+
+/** Folding leaves only a cue of "password" in Chinese, Japanese or Korean, and one mark for the rest of the word. */
+const confirmEastAsian = (view: View, cue: number): number =>
+  holdsAt(/密[码碼]|パスワード|비밀번호/y, view.source, view.sourceOffset(cue))
+    ? confirmNamed(view, "pw", cue + 2, "password")
+    : 0;
 
 /** One of the plurals, or the type of a resource of Terraform. */
 const NAMES_MAP = pattern("iy", `(?<=${PLURAL})`, /|\w{0,8}" "/);
@@ -163,5 +181,6 @@ const rule = (words: string[], confirm = confirmAssignment): Rule => ({
 export const ASSIGNMENT_RULES: Rule[] = [
   rule([...NOUNS, ...OTHER_NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]),
   rule(["cookie"]),
+  { detector: "secret", triggers: [String.fromCharCode(EAST_ASIAN_CUE)], confirm: confirmEastAsian },
   rule([...PLURALS, "_secret"], confirmMembers),
 ];

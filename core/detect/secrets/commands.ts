@@ -34,6 +34,7 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [list("redis-cli valkey-cli"), "password", /-a {1,40}/],
   [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
+  [["nmcli"], "password", /password /],
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
 
@@ -51,8 +52,10 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
-  [["operator unseal ", "wandb login ", "add-authtoken "], /(?:--\w{1,16} )?(?!-)/y],
+  [["operator unseal ", "wandb login ", "add-authtoken ", "snmp-server community "], /(?:--\w{1,16} )?(?!-)/y],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
+  [["rabbitmqctl "], /(?:add_user|change_password) \S{1,64} /y],
+  [["successfully reset."], /\s{1,8}New value: /y], // Elasticsearch
   [["cookieparser("], afterArguments(0)],
   [
     [
@@ -63,7 +66,7 @@ const PLACES: [names: string[], between: RegExp][] = [
     ],
     afterArguments(1),
   ],
-  [list("getconnection( pdo( hash_hmac( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
+  [list("getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
 ];
 
 const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
@@ -98,6 +101,8 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     port,
     /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
   ]),
+  ["assignment", "\bencrypt\b", /encrypt"? ?[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
+  ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
   // A wallet's words. Those for tests repeat one.
   ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): [string, string, RegExp] => [
     "assignment",

@@ -28,7 +28,7 @@ const VALUE = pattern(
   ),
 );
 /** A parameter, a call, an index, or the end of an argument. */
-const CODE = /^[$%:@?][A-Za-z_]+$|^[\w.]+(?:\((?!\w*\d\w*$)|\[.*\])|[,)]$/;
+const CODE = /^[$%:@?][A-Za-z_]+$|^[\w.]+(?:\((?!\w*\d\w*$)|\[.*\])|,$|^[^(]*\)$/;
 
 /** A password that is the user's name guards nothing on this machine. */
 const LOCAL_HOST = /[=/](?:localhost|127\.0\.0\.1)(?![\w.-])/;

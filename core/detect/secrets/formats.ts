@@ -1,6 +1,7 @@
 // Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
 import { LONG_WORD } from "../automaton.ts";
 import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 import { isCutShort } from "./stand-ins.ts";
 
@@ -45,7 +46,11 @@ const FORMATS: Format[] = [
   ["openshift", "sha256~", /[\w-]{43,}/y],
   ["sourcegraph", "sgp_ sgph_ sgd_ slk_", /(?:[a-fA-F\d]{16}_|local_)?[a-fA-F\d]{40,}/y],
   // Base64 of binary data can start this way too, and soon has a slash or more zero bytes.
-  ["meta", "EAA IGAA IGQV", /(?<!(?:[/_]|.[+-])(?:EAA|IG..))(?![A-Za-z\d]{0,90}AAAA)[A-Za-z\d]{80,}(?![\w+/=-])/y],
+  [
+    "meta",
+    "EAA IGAA IGQV",
+    /(?<!(?:[/_]|.[+-])(?:EAA|IG..))(?![A-Za-z\d]{0,90}AAAA(?:A|\w{1,90}AAA))[A-Za-z\d]{80,}(?![\w+/=-])/y,
+  ],
   ["heroku", "HRKU-", /[\w-]{36,}/y],
   ["fly", "fo1_", /[\w-]{43,}/y],
   ["fly", "fm1a_ fm1r_ fm2_", /[A-Za-z\d+/]{100,}={0,3}/y],
@@ -74,7 +79,7 @@ const FORMATS: Format[] = [
   ["stripe", "whsec_", /[A-Za-z\d+/]{32,}={0,2}/y],
   ["square", "sq0atp- sq0csp-", /[\w-]{22,}/y],
   // Base64 of binary data starts this way too, and soon has more zero bytes.
-  ["square", "EAAA", /(?<![+/_-]....)(?![\w-]{0,57}AAA)[\w-]{22,60}(?![\w+/=-])/y],
+  ["square", "EAAA", /(?<![+/_-]....)(?![\w-]{0,57}AAA(?:A|[\w-]{1,54}AAA))[\w-]{22,60}(?![\w+/=-])/y],
   ["shopify", "shpat_ shpca_ shppa_ shpss_", /[A-Za-z\d]{32,}/y],
   ["twilio", "SK", /[A-Fa-f\d]{32}(?![A-Za-z\d])/y],
   ["sendgrid", "SG.", /[\w-]{16,32}\.[\w-]{32,}|(?=[\w.-]{0,40}\d)[\w.-]{66}(?![\w-])/y],
@@ -118,6 +123,7 @@ const WORDS = /(?:\w{0,8}-)?(?:your|YOUR)[_-]|(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,1
 
 /** Prefixes that a name in a program may have too, so that what follows must look random. */
 const ORDINARY_PREFIXES = new Set(list("s. b. r. hvs. hvr. hvb. AQ. re_"));
+const looksRandom = (body: string): boolean => isScrambled(body) || /\d\D+\d/.test(body) || isDrawn(body);
 /** Formats whose tokens are much longer than the least that is accepted. */
 const USUAL_LENGTHS: Record<string, number> = { openai: 35, anthropic: 80, slack: 40, stripe: 32, vercel: 28 };
 
@@ -141,7 +147,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
       const token = view.text.slice(start, end);
       const isHarmless = holdsAt(WORDS, view.text, bodyStart) ||
         !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart) ||
-        ORDINARY_PREFIXES.has(prefix) && !isScrambled(token.slice(prefix.length)) && !/\d\D+\d/.test(token) ||
+        ORDINARY_PREFIXES.has(prefix) && !looksRandom(token.slice(prefix.length)) ||
         isCutShort(token, view.text, end, USUAL_LENGTHS[kind] ?? 0) || kind === "jwt" && isPageMetadata(token);
       return isHarmless ? end : view.report("secret", kind, start, end);
     },

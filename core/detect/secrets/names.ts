@@ -1,6 +1,7 @@
 // What the name of a field or a variable says about its value.
 import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import { ALPHANUMERICS, isLetter, isUpper, SPACE, tableOf } from "../text/ascii.ts";
+import { foldWords } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
 
 /**
@@ -13,16 +14,20 @@ export type Holds = "nothing" | "token" | "api key" | "password" | "member" | "a
 /** Whether a person may have picked the value, so that it can be short and hold any sign. */
 export const mayBeChosen = (holds: Holds): boolean => holds === "password" || holds === "api key" || holds === "member";
 
+/** "Password" in some other languages, as folding leaves it. */
+const TRANSLATIONS = foldWords("passwort kennwort wachtwoord senha contraseña hasło lösenord пароль");
 /** The last word of a name that may be a credential's. */
-export const NOUNS = list(`key token secret password passwd passphrase passcode passwort pass pwd credential credentials
-  auth authorization`);
+export const NOUNS = list(`key token secret password passwd passphrase passcode pass pwd credential credentials auth
+  authorization ${TRANSLATIONS}`);
 /** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
 export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_keys access_keys secret_keys unseal_keys
   recovery_keys api_tokens access_tokens`);
 /** These head no column. The short ones stand apart, since they end many words. */
 export const OTHER_NOUNS = [
   ...PLURALS,
-  ...list("secretstring securestring secretvalue _pw _pat _salt \bpsk secret_id amz-signature privateexponent"),
+  ...list(
+    "secretstring securestring secretvalue authtok bindpw rootpw _pw _pat _salt \bpsk secret_id amz-signature privateexponent",
+  ),
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
@@ -33,18 +38,21 @@ const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
 
+/** What people log in to, or as. */
+const LOGINS = "db user admin root smtp mail ftp sql redis auth ssh proxy postgres wifi";
+/** Under such a name a sentence is a passphrase, and no message about one. */
+export const OWN_PASSWORD: RegExp = pattern("i", anyOf(...list(LOGINS)), "_pass(?:word)?$|_passphrase$");
+
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
   [
     /(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
     "nothing",
   ],
-  [/pass(?:word|wd|phrase|code|wort)$|_pwd?$|^(?:wpa_)?psk$/, "password"],
+  [/pass(?:word|wd|phrase|code)$|_pwd?$|^(?:wpa_)?psk$|(?:bind|root)_?pw$|authtok$|^masterauth$/, "password"],
+  [pattern("", anyOf(...list(TRANSLATIONS)), "$"), "password"],
   [
-    ending(
-      "^ db user admin root smtp mail ftp sql redis auth ssh proxy require this self const let var",
-      "(?:pass|pwd)",
-    ),
+    ending(`^ ${LOGINS} require control this self const let var`, "(?:pass|pwd)"),
     "password",
   ],
   [/authorization$/, "authorization"],
@@ -71,7 +79,8 @@ const NAMES: [RegExp, Holds][] = [
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
-      service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions`,
+      service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
+      fernet validation decryption`,
       "key",
     ),
     "token",

@@ -1,12 +1,12 @@
-// A value that is plainly random needs no operator: it is enough that only signs, tags and line breaks part it from a
-// telling name, or from a credential that it goes on from.
+// A value that is plainly a credential needs no operator. It is enough that it stands near a telling name, or goes on
+// from another credential.
 import { anyOf, capturedAt, pattern } from "../rule.ts";
-import { GAP, NEXT_LINE } from "../text/lines.ts";
+import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 import { isMadeUp, isStandIn } from "./stand-ins.ts";
-import { isToken } from "./values.ts";
+import { isCode, isToken } from "./values.ts";
 
 const SIGNS = anyOf(
   /[ \t"'`*,:=(){[\]>|?#]/,
@@ -60,3 +60,23 @@ function randomValue(sticky: RegExp, text: string, position: number): Span | und
 
 export const valueNear = (text: string, nameEnd: number): Span | undefined => randomValue(NEAR_NAME, text, nameEnd);
 export const valueAfter = (text: string, valueEnd: number): Span | undefined => randomValue(NEXT_VALUE, text, valueEnd);
+
+/** Both cases and a digit, as rules for passwords demand. It is no address, and no object's name with its hash. */
+const MIXED = /(?=\S*?[a-z])(?=\S*?[A-Z])(?=\S*?\d)(?!\S*@(?:[\w-]+\.\w|[\da-f]{7}))/.source;
+const CHOSEN_NEAR_NAME = pattern(
+  "dy",
+  anyOf(
+    // With a sign too it may come a few words later, but not after another setting's name.
+    /(?![\w/.-])(?:(?!["'] ?:)[^\n=;{}<]){1,48}?(?<=[ "':])(?=[A-Za-z][A-Za-z\d]{0,24}(?:[!@#$^&*][A-Za-z\d!]|!(?!=)))/
+      .source +
+      `${MIXED}([A-Za-z\\d!@#$%^&*?]{8,40})(?=[.,;)]?(?:[\\s"'\\x7f]|$))`,
+    // Without one, the name and it are a line of a server's settings.
+    `(?<=${LINE_START} {0,16}[a-z_-]{1,32}) ${MIXED}([A-Za-z\\d]{8,40})(?=;?(?:[\\r\\n"]|$))`,
+  ),
+);
+
+export function passwordNear(text: string, nameEnd: number): Span | undefined {
+  const span = capturedAt(CHOSEN_NEAR_NAME, text, nameEnd);
+  const value = span && text.slice(...span);
+  return value && !isCode(value) && !isStandIn(value) && !isMadeUp(value) ? span : undefined;
+}

@@ -41,14 +41,14 @@ export const IN_RESOURCE: string = /(?:_v\d|_version)?" "[\w-]{1,80}" \{(?:(?!\n
 const VALUE_FIELD = pattern(
   "",
   anyOf(
-    `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>)${GAP}["']?`,
+    `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=\\s{0,40}<Value>))${GAP}["']?`,
     // Other fields may stand between, but no other item, map or element.
     /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
     /["']?:? ?\{[^{}]{0,160}?/,
   ),
   anyOf(
     /\b(?:(?:Parameter|string)?[Vv]alue|default|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
-    /<(?:value|string)>(?=[^\s<][^<]{0,296}<\/)/,
+    /<(?:[Vv]alue|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
 /** What gives a name its value. */
@@ -60,6 +60,7 @@ export const OPERATOR: RegExp = pattern(
     VALUE_FIELD,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
+    /"(?::\w{1,9})?\]=>\s{1,40}string\(\d{1,4}\) (?=")/, // PHP's var_dump
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
       anyOf(

@@ -52,13 +52,15 @@ const LOCATION = pattern(
     /^0x[\da-fA-F]{40}$/, // an account on a blockchain
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
     /^[a-z][a-z\d+]{1,15}:\/\/.|^[a-z]{2,3}\.[a-z.]{3,40}\//,
-    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^(?:id|type|source)=[\w./~$]/,
+    /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^@Microsoft\.\w+\(|^[\w/=,:-]+:latest$|^(?:id|type|source)=[\w./~$]/,
     /^[a-z][a-z\d]{1,11}(?:\.[a-z][a-z\d]{1,11}){2,8}\.[a-z][A-Za-z]{1,20}$/, // the name of a setting
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
-const VERSION_OR_DATE = /^(?:[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+/** A version, a date, a length or a colour. */
+const MEASURE =
+  /^(?:\d{1,4}-(?:char|digit|bit|byte)|#[\da-f]{6};?$|[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
@@ -75,7 +77,7 @@ const CIPHERTEXT = pattern(
 
 /** Whether a value refers to a credential, hides one or is plainly something else. */
 export function isStandIn(value: string): boolean {
-  return isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || VERSION_OR_DATE.test(value) ||
+  return isPlaceholder(value) || LOCATION.test(value) || VARIABLE_NAME.test(value) || MEASURE.test(value) ||
     TERM.test(value) || CIPHERTEXT.test(value);
 }
 

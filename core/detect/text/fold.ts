@@ -3,11 +3,11 @@ import { SPACE } from "./ascii.ts";
 
 /** Stands for a run of characters that resemble nothing in ASCII. */
 export const FOREIGN = 0x7f;
-/** Stands for a character that starts "ignore" or "forget" in Chinese, Japanese or Korean. */
+/** Stands for a character that starts "ignore", "forget" or "password" in Chinese, Japanese or Korean. */
 export const EAST_ASIAN_CUE = 0x01;
 export const INVISIBLE = 0;
 
-const EAST_ASIAN_CUES = "忽無无忘무잊";
+const EAST_ASIAN_CUES = "忽無无忘무잊密パ비";
 
 /** Pairs of a character and its reading. Cyrillic is complete, so that Russian words stay words. */
 const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtуyфfхxцcчqшwщwъbыyьbэeюuяrіiјjѕsԁdԛqԝwһhӏlєeѵv" +

@@ -1,6 +1,7 @@
 import type { Headings } from "../pii/headings.ts";
 import type { Detector, Match } from "../types.ts";
 import { QUOTE } from "./ascii.ts";
+import { STARTS_ESCAPE } from "./escapes.ts";
 import { FoldedText } from "./folded-text.ts";
 
 /** A match that ends this near the end of a window may go on beyond it. */
@@ -27,7 +28,7 @@ export class View extends FoldedText {
 
   report(detector: Detector, kind: string, start: number, end: number): number {
     this.#noteEnd(end);
-    this.matches.push({ detector, kind, start: this.sourceOffset(start), end: this.sourceOffset(end) });
+    this.matches.push({ detector, kind, start: this.sourceOffset(start), end: this.#sourceEnd(end) });
     return end;
   }
 
@@ -54,6 +55,14 @@ export class View extends FoldedText {
   /** Asks for a larger window if a rule has had to read up to `offset`, and this one may stop too soon. */
   needs(offset: number): void {
     if (offset > this.length - EDGE && this.sourceEnd < this.source.length) this.isCutShort = true;
+  }
+
+  /** Where a match ends in the source. A colour that is switched off after it is no part of it. */
+  #sourceEnd(end: number): number {
+    const offset = this.sourceOffset(end);
+    if (this.source[offset - 1] !== "m") return offset;
+    const own = this.sourceOffset(end - 1) + this.widthAt(end - 1);
+    return STARTS_ESCAPE[this.source.charCodeAt(own)] ? Math.min(own, offset) : offset;
   }
 
   #noteEnd(end: number): void {

@@ -100,3 +100,60 @@ Deno.test("code in a password's place stays, however short its words", () =>
     "printf(&quot;Password is correct.&quot;);",
     'login(user, "oauth2")',
   ]));
+
+Deno.test("a password of every kind of character needs no operator near its name", () => {
+  finds([
+    "account work\npassword «Tulip$Garden5»\ntls on",
+    "masterauth «Walnut99cache»\nbindpw «Quartz!909»\n  auth_pass «K33pal1v»\n",
+    "stats auth admin:«Hapr0xy!Stats»",
+    "username netops privilege 15 password 0 «C0reSw!tch9»\nenable secret «Catalyst#3850»",
+    "crypto isakmp key «Vpn$ite2Site9» address 198.51.100.4",
+    "option key '«Espresso2Go!»'",
+    "await page.fill('#password', '«Stag1ng!Login»');",
+    'driver.find_element(By.ID, "password").send_keys("«Bruno@2015x»")',
+    'gh secret set DEPLOY_PASSWORD --body "«Oct0pus!Ink»"',
+    "Log in as qa.lead, with the password «Penguin!Walk4», please.",
+  ]);
+  assertClean([
+    "Send the password to Ana2@x.y",
+    "password of class SecretKeySpec@6d06d69c",
+    '{"password":"","tag":"Build#2027a"}',
+    "type Login struct {\n\tpassword Argon2Hash\n}",
+    "password Base64String\n",
+  ]);
+});
+
+Deno.test("a password is found under its name in other languages and programs", () => {
+  const names = [
+    "db.senha=",
+    "Contraseña: ",
+    "Пароль: ",
+    "密码：",
+    "パスワード: ",
+    "비밀번호: ",
+    "ldap_default_authtok = ",
+  ];
+  finds([
+    ...names.map((name) => `${name}«Flamengo@2019»\n`),
+    "密码：«Zhang@1990ab»，请修改",
+    '["password"]=>\n  string(8) "«anchor77»"',
+    "<Password><Value>«depl0ywin11»</Value></Password>",
+    "Server=sql1;Password=«Gr@nite(55)»;Encrypt=True",
+    'DB_PASSWORD="«my dog Rex 2019!»"',
+    "rabbitmqctl add_user worker «burrow2022»",
+    "nmcli dev wifi connect Office5G password «coffee4every1» ifname wlan0",
+    "snmp-server community «n0cR3adOnly» RO 10",
+    "Password for the [elastic] user successfully reset.\nNew value: «67BnkcSyP4iR5nkhJLeb»",
+  ]);
+  assertClean([
+    "密码：至少8位",
+    'INVALID_PASSWORD="Try again in a minute"',
+    'DB_PASSWORD="set in the vault"',
+    "string password = textBox2.Text;",
+    "UPDATE Users SET Password=@Password1 WHERE Id=@Id",
+    '"DbPassword": "@Microsoft.KeyVault(SecretUri=https://kv-prod01.vault.azure.net/secrets/Db/)"',
+    "--set-secrets=DB_PASSWORD=db-pass-v2:latest",
+    "Password: 12-character minimum. The password is SHA-256 hashed.",
+    "$input-password: #f5f5f5;",
+  ]);
+});

@@ -188,3 +188,11 @@ Deno.test("what only names a key, a type or a file stays", () =>
     build('"VerificationToken": "{b36}EXAMPLE"'),
     "[secrets]\n2027-01-04 INFO job=build42x started",
   ]));
+
+Deno.test("a key is found under the names that Airflow, ASP.NET, Consul and Bundler give it", () => {
+  assertFinds("assignment", ["fernet_key = «{u43}=»", 'validationKey="«{h128}»"', 'encrypt = "«{b43}=»"'].map(build));
+  assertFinds("authorization", [build('BUNDLE_GEMS__ACME__IO: "{h8}:«{h8}»"')]);
+});
+
+Deno.test("the colour that ends after a secret stays", () =>
+  assertFinds("github", ["\x1b", "\\u001b", "^["].map((escape) => build(`${escape}[1m«ghp_{a36}»${escape}[0m ttl`))));

@@ -119,6 +119,22 @@ Deno.test("no part of a token of any format is left", () => {
   );
 });
 
+Deno.test("a token in chunks goes whole, though a chunk reads as a count or a word, or starts inside a colour", () => {
+  const [github, aws] = [build("ghp_{a36}"), "AKIA" + "Q7RZ4MXW2KJB5TNC"];
+  const rows = [
+    [`${github}7879873932`, [github, "7879873932\n", "done"]],
+    [`${github}qajtbtig`, [github, "qajtbtig<br>", "done"]],
+    [aws, ["starting ^[[3", `2m${aws}^[[0m`]],
+    ["FaxawljgnfrEWfoBHm7ksaZO", pieces("starting\ns." + "FaxawljgnfrEWfoBHm7ksaZO\ndone", 7)],
+  ];
+  for (const [token, chunks] of rows) {
+    for (const wrap of AS_CHUNKS) {
+      assert.ok(redact(wrap(chunks)).complete);
+      assertGone([token], wrap(chunks));
+    }
+  }
+});
+
 Deno.test("the start, the end or the bare body of a key is removed too, and so is a key in a log that runs backwards", () => {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const lines = privateKey.export({ type: "pkcs1", format: "pem" }).trim().split("\n");
