@@ -109,10 +109,13 @@ export function hasStrayLine({ text }: View, words: Word[]): boolean {
     const candidates = side.length < ENOUGH_IN_LINES ? [] : [...side.matchAll(/[A-Za-z\d+/=]{32,}/g)];
     if (candidates.length === 0) return false;
     const lines = words.filter(({ role }) => role === "line");
-    const widths = lines.length > 2 ? lines.slice(1, -1).map(({ text }) => text.length) : USUAL_WIDTHS;
+    // Sorting may put the short last line among the few that were read.
+    const widths = [...USUAL_WIDTHS, ...lines.slice(1, -1).map(({ text }) => text.length)];
     const leads = ["", ...[words[0], ...lines].map((word) => leadOf(text, word.start))];
-    return candidates.some(({ 0: word, index }) =>
-      widths.includes(word.length) && isKeyLine(word, false) && leads.includes(leadOf(side, index))
-    );
+    return candidates.some(({ 0: word, index }) => {
+      const opensString = side[index - 1] === '"' && side[index + word.length] === "\n";
+      return widths.includes(word.length) && isKeyLine(word, false) &&
+        (opensString || leads.includes(leadOf(side, index)));
+    });
   });
 }

@@ -86,10 +86,11 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
 const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{1,60}))\s{0,8}$/y;
 
 /** Whether a key with no header ends just before this one, which a reversed sort has then moved from its place. */
-function followsHeadlessKey({ matches, source, text, lastEnd }: View, header: Word): boolean {
-  const key = matches.at(-1);
-  return key?.kind === "private_key" && source[key.start] !== "-" && lastEnd > 0 && header.start - lastEnd < 8 &&
-    /^[\s"]*$/.test(text.slice(lastEnd, header.start));
+function followsHeadlessKey(view: View, header: Word, done: number): boolean {
+  if (done === 0 || header.start - done >= 8 || !/^[\s"]*$/.test(view.text.slice(done, header.start))) return false;
+  // Other rules may have found something in the key's lines since.
+  const key = view.matches.slice(-16).findLast(({ kind }) => kind === "private_key");
+  return key?.end === view.sourceOffset(done) && view.source[key.start] !== "-";
 }
 
 /** The last word before `start` on its line, or in its item of a list. Ids and times vary, and are no words. */
@@ -141,7 +142,7 @@ function confirmEdge(view: View, trigger: number, done: number): number {
     return holdsKey(words) || isBare || isSorted ? reportKey(view, key) : edge.end;
   }
   if (!isHeader) return edge.end;
-  if (followsHeadlessKey(view, edge)) return reportKey(view, [edge], true);
+  if (followsHeadlessKey(view, edge, done)) return reportKey(view, [edge], true);
   if (holdsKey(words)) {
     const { body, isUnbounded } = cutOff(view, edge, words);
     return reportKey(view, [edge, ...body], isUnbounded);

@@ -178,6 +178,20 @@ Deno.test("a key that is sorted, folded, set in columns or stripped of its armou
   }
 });
 
+Deno.test("a sorted key is withheld, wherever its short line falls and whatever else its lines seem to hold", () => {
+  const line = (start, width = 64) => start + random(width - start.length);
+  const sorted = (...body) =>
+    armoured("EC PRIVATE KEY", body, [`DEK-Info: AES-128-CBC,${random(32, "0123456789ABCDEF")}`]).lines.toSorted();
+  const texts = [
+    sorted(line("z"), line("C"), line("B", 32), line("A")).reverse().slice(0, -1).join("\n"),
+    sorted(line("z", 40), line("C"), line("B"), line(`A${random(34)}+${btoa("reads as some text")}`)).reverse().join(
+      "\n",
+    ),
+    JSON.stringify({ stdout: sorted(line("+"), line("Y", 56)).join("\n") }),
+  ];
+  assert.deepEqual(texts.map((text) => redact(text).complete), [false, false, false]);
+});
+
 Deno.test("a key whose extent is unsure withholds the result", async () => {
   const gate = new Gate({ policies: [{ type: "output_scan", secret_action: "REDACT" }] });
   const { lines } = KEYS[0](600);
