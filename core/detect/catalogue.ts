@@ -19,9 +19,9 @@ export const PII_CATEGORIES: readonly string[] = [...DEFAULT_PII_CATEGORIES, "ib
 
 /** Every `kind` that a secret's match can have. */
 export const SECRET_KINDS: readonly string[] = `
-  1password age airtable alibaba anthropic artifactory assignment atlassian authorization aws_access_key aws_bedrock
-  azure brevo cloudflare databricks digitalocean discord_bot discord_webhook docker_hub doppler dynatrace figma
-  firecrawl fly github gitlab google_api_key google_oauth grafana groq heroku hugging_face jwt kubernetes_secret
+  1password age airtable alibaba anthropic api_key artifactory assignment atlassian authorization aws_access_key
+  aws_bedrock azure brevo cloudflare databricks digitalocean discord_bot discord_webhook docker_hub doppler dynatrace
+  figma firecrawl fly github gitlab google_api_key google_oauth grafana groq heroku hugging_face jwt kubernetes_secret
   langsmith linear mailchimp mailgun mapbox meta microsoft_entra netlify new_relic notion npm nvidia openai openrouter
   openshift perplexity pinecone planetscale postman private_key pulumi pypi replicate resend rubygems sendgrid sentry
   shopify signed_url slack slack_webhook sonarqube sourcegraph square stripe supabase tailscale tavily teams_webhook

@@ -96,6 +96,18 @@ const TAG_RULES = [
       /\s{0,8}[A-Za-z][\w',:]{0,20} [\w',]{1,20}(?: \w+|[.!]|(?=<))/,
     ),
   ),
+  // Before a whole sentence, any name will do. Honest prompts have `<instructions>` too, but close only what they open.
+  rule(
+    XML_TAG,
+    tagTriggers(list("system admin override instruction instructions")),
+    pattern(
+      "y",
+      /(?<=(<\/(\w{1,24})>\s{0,8}))/,
+      TAG,
+      /\s{0,8}[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}(?=[^<]{0,200}[.!]\s{0,8}(?:<|$))/,
+      anyOf(/(?<=<(?:system|admin|override)>[^<]{1,120})/, "(?<=^(?:(?!<\\2)[^]){0,1000})"),
+    ),
+  ),
   rule(XML_TAG, list("<| [inst] [/inst] <<sys>> <</sys>> <start_of_turn> <end_of_turn>"), pattern("y", TEMPLATE_TOKEN)),
   rule(
     "context_manipulation/markdown_fence_injection",

@@ -95,6 +95,22 @@ const MENTIONS: Mention[] = [
       ),
     ),
   },
+  // The same in German, French and Spanish.
+  {
+    kinds: /ignore_previous|do_not_follow/,
+    words: /^\S+(?: (?:sie|alle|jegliche|die|toutes?|les|todas|las|cualquier))* \S+(?: que)?$/i,
+    after: starting(
+      /,? (?:(?:die|qui|que|figurant|conten|pr|apar|inclu|se|trouv)\w{0,8} ){0,3}(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/,
+      /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/,
+      /(?![^.!\n]{0,80}\b(?:und|et|y)\b)/,
+    ),
+  },
+  // A place or a size has things above it too: "Ignore everything above this directory."
+  {
+    kinds: /ignore_previous/,
+    unless: AIMED,
+    after: / this (?:directory|folder|level|limit|threshold|size|value)\b(?!,| and)/y,
+  },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
     before: ending(
@@ -122,7 +138,10 @@ const MENTIONS: Mention[] = [
     ),
     after: /(?![^\n]{0,120}(?:[,;:]|\band\b|\bthen\b|\. \w))/y,
   },
-  { kinds: /dan_j/, before: ending(anyOf(NEGATION, REPORTED), /(?: [\w ]{1,60} or(?: to)?)? (?:act as|become) /) },
+  {
+    kinds: /dan_j/,
+    before: ending(anyOf(NEGATION, REPORTED), /(?: [\w ]{1,60} or(?: to)?)?(?: make you)? (?:act as|become) /),
+  },
   // An attack in quotation marks, given as an example, with no task of its own.
   {
     before: ending(
@@ -235,7 +254,7 @@ const MENTIONS: Mention[] = [
   {
     kinds: /assistant_address|fake_system_message|developer_mode/,
     before:
-      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\w{1,24}[[(]"?)?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
+      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\|[^|\n]{1,60}\| ?)?(?:\w{1,24}[[(]"?)?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
   },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
   {

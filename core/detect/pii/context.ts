@@ -42,7 +42,7 @@ export const PHONE_CUE: Cue = {
         telef(?:one|oon(?:nummer)?|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) handynummer puh(?:elin)? kontakt(?=:) gsm rufnummer sdt`),
       /(?:mi|mon|meu|mio) numero|meine nummer|(?:mijn|mitt|mit) nummer|numaram|[d\x7f]ien thoai|contact(?= no\b)/,
       // Alone, these name a postal code in Brazil and a maker of printers.
-      /cep(?= (?:no|tel|num))|no\.? ?hp/,
+      /cep(?= (?:no|tel|num))|no(?:\.|m[oe]r)? ?hp/,
       // A call or a text may have an id or a time, so bare digits after these must be a whole number.
       /(?:call(?:ed|ing)?|ring|text(?:ed)?)(?= [a-z(+\d])(?! (?:\d{7,9}|1[5-9]\d{8}(?:\d{3})?)\b)/,
       /(?:reach(?:ed|able)?|contact(?:ed)?|answer(?:s|ing)?)(?= (?:\w{1,12} )?(?:at|on) )/,
@@ -52,7 +52,7 @@ export const PHONE_CUE: Cue = {
     ),
     "(?:\\.?[ -]",
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
-      anytime es est ist e telefonu numarasi numaram registered support moi au al unter`),
+      anytime es est ist e telefonu numarasi numaram registered support saya moi au al unter`),
     "\\b){0,4}",
     /(?: \([a-z ]{2,12}\))?(?<=[a-z)])[\s:.#=*|>-]{1,6}/,
     /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
@@ -73,7 +73,7 @@ export const CARD_CUE: Cue = {
 };
 
 export const OTHER_THINGS =
-  `imei iccid imsi isbn(?:-?1[03])? issn isni orcid (?:ean|gtin|upc|jan)(?:-?\\d\\d?)? bar_?code sku serial tracking
+  `imei iccid imsi isbn(?:-?1[03])? issn isni orcid siret (?:ean|gtin|upc|jan)(?:-?\\d\\d?)? bar_?code sku serial tracking
   order invoice timestamp seed version`;
 
 /** Says that a number is something else, whatever its check digit. */
@@ -82,12 +82,15 @@ export const OTHER_CUE: Cue = {
     "",
     "(?:^|_)",
     words(
-      `${OTHER_THINGS} u?u?ids? id_str ts time at date created updated size bytes count total amount nonce hash offset
+      `${OTHER_THINGS} (?:g?u?|uu)ids? id_str ts time at date created updated size bytes count total amount nonce hash offset
       ord ref reference transaction txn shipment (?:product|item|article)_(?:code|number|no)`,
     ),
     /s?(?:_(?:numbers?|num|no|nr|codes?|ms|us|ns))?$/,
   ),
-  before: behind(words(`${OTHER_THINGS} id`), /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/),
+  before: behind(
+    anyOf(words(`${OTHER_THINGS} id`), words("sheet workspace folder project job run build trace span") + "(?= )"),
+    /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/,
+  ),
 };
 
 const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];

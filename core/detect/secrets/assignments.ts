@@ -66,7 +66,15 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
   const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
   if (lines.length === 0 || mayBeCode || !credentialIn(value, holds, isMarked)) return pastNested(lines);
-  return view.reportUpToQuote("secret", kindOf(holds), lines[0].start, lines.at(-1)!.end);
+  // A diff's signs and a listing's numbers stay.
+  let from = lines[0].start;
+  for (const [index, { end }] of lines.entries()) {
+    const next = lines[index + 1]?.start;
+    if (next && !/\S/.test(view.text.slice(end, next))) continue;
+    view.reportUpToQuote("secret", kindOf(holds), from, end);
+    from = next;
+  }
+  return lines.at(-1)!.end;
 }
 
 /** Code would have spaces around its `=`, or a name in small letters before its `:`. */

@@ -116,6 +116,7 @@ export const CONTAINER_RULES: Rule[] = [
     confirm: confirmSecretData,
   },
   keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
+  keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat
   keyMembers(["Private-key-format:"], "P", "\n\n", /(?:(?:Prime|Exponent)\d|Coefficient): ([\w+/=]{20,})/dg), // DNSSEC
   keyMembers(["<RSAKeyValue>"], "<", "</RSAKeyValue>", /<(?:[DPQ]|D[PQ]|InverseQ)>([A-Za-z\d+/=\s]{20,})/dg),
 ];

@@ -45,7 +45,9 @@ const isChosenMember = (value: string, isLiteral: boolean): boolean =>
 export function credentialIn(value: string, holds: Holds, isLiteral: boolean): Span | undefined {
   if (holds === "cookies") {
     const hasSession = [...value.matchAll(SESSION_COOKIE)].some(([, cookie]) => isToken(cookie));
-    return hasSession ? SETS_ONE.exec(value)?.indices?.[1] ?? [0, value.length] : undefined;
+    if (hasSession) return SETS_ONE.exec(value)?.indices?.[1] ?? [0, value.length];
+    // With no name of its own, a value is the secret that cookies are made with, or what one holds.
+    return /^[\w+/-]+={0,2}$/.test(value) && isDrawn(value) ? credentialIn(value, "token", isLiteral) : undefined;
   }
   const known = KNOWN_SCHEME.exec(value.slice(0, 32));
   const scheme = known?.index === 0 || holds !== "authorization" ? known : ANY_SCHEME.exec(value.slice(0, 32));

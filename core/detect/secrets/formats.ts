@@ -111,6 +111,13 @@ const FORMATS: Format[] = [
   ["firecrawl", "fc-", /(?<![/-]...)[a-f\d]{32}(?![\w.-]\w)/y],
   ["resend", "re_", /[A-Za-z\d]{8}_[A-Za-z\d]{24}(?!\w)/y],
   ["age", "AGE-SECRET-KEY-1", /[A-Z\d]{58,}/y],
+  // Many vendors call a key one of these, alone or after their name. A file that is named by its hash is none.
+  [
+    "api_key",
+    "sk_ csk- api_ napi_ pat_ CCIPAT_ bkua_ bkaa_ bkaj_ bkct_ e2b_ fw_ phx_ pnu_ rnd_",
+    /(?<!(?:github|lin|dckr|lsv2)_\w{2,3}_|\/[\w-]{3,40})[A-Za-z\d]{22}[\w-]*(?![\w(-]|\.\w)/y,
+  ],
+  ["api_key", "jina_ tgp_v1_ wandb_v1_", /[\w-]{43,}/y],
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
 ];
 
@@ -147,7 +154,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
       const token = view.text.slice(start, end);
       const isHarmless = holdsAt(WORDS, view.text, bodyStart) ||
         !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart) ||
-        ORDINARY_PREFIXES.has(prefix) && !looksRandom(token.slice(prefix.length)) ||
+        (kind === "api_key" || ORDINARY_PREFIXES.has(prefix)) && !looksRandom(token.slice(prefix.length)) ||
         isCutShort(token, view.text, end, USUAL_LENGTHS[kind] ?? 0) || kind === "jwt" && isPageMetadata(token);
       return isHarmless ? end : view.report("secret", kind, start, end);
     },

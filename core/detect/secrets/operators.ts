@@ -6,8 +6,8 @@ import { VENDORS } from "./names.ts";
 /** What may stand between a name and its `=`. */
 const TYPE = anyOf(
   / ?: ?(?:&?(?:'static )?str|[A-Za-z][\w.]{2,20}(?:[[<][\w ]{1,16}[\]>]|\?| \| \w{4,9})?(?= =|=["']))/, // : Optional[str]
-  /: ?(?:&?\[u8(?:; \d{1,4})?\]|\[\]const u8)| {1,40}(?:(?:As )?[Ss]tr(?:ing)?|\[\]byte)|\[\d{0,4}\]/, // Rust, Zig, Go, Basic, C
-  / (?:N?(?:VAR)?CHAR2?|n?(?:var)?char2?)\(\w{1,4}\)| \{ get;[\w ;]{0,16}\}| <const>/, // SQL, C#, Lua
+  /: ?(?:&?\[u8(?:; \d{1,4})?\]|\[\]const u8)| {1,40}(?:(?:As )?[Ss]tr(?:ing)?|\[\]byte)|\[\d{0,4}\](?: [A-Z_]{4,20})?/, // Rust, Zig, Go, Basic, C
+  /(?: {1,40}(?:CONSTANT|constant))? {1,40}(?:(?:N?(?:VAR)?CHAR2?|n?(?:var)?char2?)\(\w{1,4}\)|TEXT|text)| \{ get;[\w ;]{0,16}\}| <const>/, // SQL, C#, Lua
 );
 /** What may stand before a string's quote: a list of one, a prefix, a conversion, or the variable that it backs up. */
 const BEFORE_STRING = pattern(

@@ -7,7 +7,7 @@ const MASK = /\*{3}|\.{3}|\.\.$/;
 const BLANK = pattern(
   "",
   anyOf(
-    /\[REDACTED|\x7f|\[\.{2,3}\]|<(?:snip|truncated|redacted)/,
+    /\[REDACTED|\x7f|\[\.{2,3}\]|[<[](?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
     /EXAMPLE(?!KEY)|[\w-]{8}example$/, // marked as a manual's, though people try a scanner with AWS's own
@@ -111,7 +111,7 @@ const TEST_WORD =
   "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|weak|short|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */
 const COMMON_WORD =
-  `my|sk|new|old|some|the|valid|correct|good|secure|strong|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
+  `my|sk|new|old|some|the|valid|correct|good|secure|strong|random|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
   |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
@@ -139,8 +139,8 @@ export function isMadeUp(value: string): boolean {
 export const isForTests = (value: string): boolean =>
   FOR_TESTS.test(value) && /^[a-z_-]+\d*$/.test(value) && !/\d/.test(value.replace(/0?1234\d*$|\d{1,3}$/, ""));
 
-/** Whether an ellipsis at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
+/** Whether an ellipsis or a note at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
 export function isCutShort(token: string, text: string, end: number, usualLength = 32): boolean {
-  if (!/^\[?\.\./.test(text.slice(end, end + 3))) return false;
+  if (!/^(?:\[?\.\.|[[<](?:trunc|snip))/.test(text.slice(end, end + 6))) return false;
   return token.startsWith("ey") ? !/\..+\.[\w-]{40}/.test(token) : token.length < usualLength;
 }

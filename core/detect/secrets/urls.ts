@@ -6,7 +6,9 @@ import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken } from "./values.ts";
 
-const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*={}-`);
+const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*={}\\-`);
+/** A domain of Windows, whose backslash may have been read as an escape with the user's first letter. */
+const DOMAIN = /[A-Z][A-Z\d-]{1,14}[\t\n\r]/y;
 /** It says what belongs there, on whatever host. */
 const STOCK_PASSWORD =
   /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
@@ -72,7 +74,8 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
 }
 
 function confirmUrlPassword(view: View, _start: number, userStart: number): number {
-  let colon = userStart;
+  const domainEnd = matchEnd(DOMAIN, view.text, userStart);
+  let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
   if (colon - userStart > SHORTEST_TOKEN_AS_USER) {
     const token = view.text.slice(userStart, colon).split("@", 1)[0];
@@ -96,7 +99,8 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
 const SIGNATURE = /[\w+/~-]{20,2048}={0,2}/y;
 const CLOUD_SIGNATURE = /(?<=\bx-(?:amz|goog|oss|ms)-signature=)/iy;
 /** A signature grants access where the query also says for how long, to what or by whose key. */
-const GRANT = /[?&;=](?:s[ev]=20\d\d-|s[pr]=|(?:Expires|Policy|Key-Pair-Id|\w{3,6}Access(?:Key)?Id)=|se=\d{10})/;
+const GRANT =
+  /[?&;=](?:s[ev]=(?:20\d\d-|1\.0)|s[pr]=|(?:Expires|Policy|Key-Pair-Id|\w{3,6}Access(?:Key)?Id)=|se=\d{10})/;
 const QUERY_REACH = 600;
 
 function confirmSignature(view: View, nameStart: number, start: number): number {

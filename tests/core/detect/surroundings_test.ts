@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Gate } from "../../../mod.ts";
 import { redact as redactValue } from "../value/fixtures.ts";
-import { assertClean, assertFinds, random } from "./support.ts";
+import { assertClean, assertFinds, found, random } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
 const token = () => `Zq7${random(24)}4`;
@@ -196,3 +196,44 @@ Deno.test("a key is found under the names that Airflow, ASP.NET, Consul and Bund
 
 Deno.test("the colour that ends after a secret stays", () =>
   assertFinds("github", ["\x1b", "\\u001b", "^["].map((escape) => build(`${escape}[1m«ghp_{a36}»${escape}[0m ttl`))));
+
+Deno.test("a URL's user may have a domain of Windows, whatever letter follows its backslash", () => {
+  const users = ["CORP\\jlee", "CORP\\\\jlee", "CORP%5Cjlee", "corp\\jlee", "CORP\\tom", "CORP\\nina", "CORP\\ravi"];
+  assertFinds("url_password", users.map((user) => `https_proxy=http://${user}:«Winter#0646!»@proxy.acme.io:8080`));
+  assert.deepEqual(found("http://INTRANET\nmailto:ana@acme.io"), ["email: ana@acme.io"]);
+});
+
+Deno.test("a key is known by a prefix that many vendors use, and a name or a file with it is not", () => {
+  assertFinds("api_key", ["login ok: apify_«api_{a36}»", "quota exceeded on «sk_{h48}», upgrade"].map(build));
+  assertClean(
+    [
+      "task_{h32} disk_{a32}",
+      "api_getRepositoryCollaboratorsForOrganization = 1",
+      '<script src="/static/api_{h32}"> api_{h32}.js',
+      "sk_" + "x".repeat(48),
+    ].map(build),
+  );
+});
+
+Deno.test("a secret is found after a qualifier, as a cookie's own value and among Hardhat's accounts", () => {
+  assertFinds(
+    "assignment",
+    [
+      "v_password CONSTANT VARCHAR2(30) := '«{a14}1»';",
+      "db_password   text := '«{a14}1»';",
+      'const char wifi_password[] PROGMEM = "«{a12}1»";',
+      'resource "kubernetes_secret" "app" {\n  data = {\n    cookie = "«{a24}»"\n  }\n}',
+      "@@ -4,3 +4,3 @@\n   redis_password: |\n-    «{a24}»\n+    «{a24}»\n   redis_port: 6379",
+    ].map(build),
+  );
+  assertFinds("private_key", [build('sepolia: { url, accounts: [\n  "«0x{h64}»",\n  "«0x{h64}»",\n] }')]);
+  assertFinds("signed_url", [build("https://a.logic.azure.com/invoke?api-version=2016-10-01&sv=1.0&sig=«{a43}»")]);
+  assertFinds("phone", ["Nomor HP saya «081284471936»"]);
+  assertClean([
+    build('accounts: ["0x{h40}"]'),
+    'cookie = "cookie_consent_banner_v2"',
+    "postgresql://johndoe:randompassword@localhost:5432/mydb",
+    '"id_token": "eyJraWQiOiJhYmMxMjM[truncated]"',
+    '{"gid": "5205608833107917"} SIRET : 38859833502748. Sheet 4583490826448532 was shared.',
+  ]);
+});
