@@ -35,6 +35,18 @@ const celWithoutBuiltIns: Plugin = {
   },
 };
 
+/** Only editors show what a policy's options mean. Presets are documents, and an expression's errors quote its help. */
+const schemasWithoutHelp: Plugin = {
+  name: "schemas-without-help",
+  setup(bundler): void {
+    const filter = /core[/\\](?:policy[/\\](?:kinds[/\\]|arguments[/\\])?[\w-]+|shell[/\\]schema)\.ts$/;
+    bundler.onLoad({ filter }, async ({ path }) => ({
+      contents: (await Deno.readTextFile(path)).replace(/\bdescription:\s+"(?:[^"\\]|\\.)*"/g, 'description: ""'),
+      loader: "ts",
+    }));
+  },
+};
+
 let bundlesUnderWay = 0;
 
 /** One ES module that holds `entry` and all that it imports, by paths such as `./edge/cloudflare.ts`. */
@@ -52,7 +64,7 @@ export async function bundle(entry: string): Promise<string> {
       external: ["node:*", "cloudflare:*"],
       // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
       tsconfigRaw: {},
-      plugins: [denoPackages, celWithoutBuiltIns],
+      plugins: [denoPackages, celWithoutBuiltIns, schemasWithoutHelp],
       logLevel: "silent",
     });
     return outputFiles[0].text;

@@ -3,6 +3,7 @@ import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { bundle } from "../../cli/bundle.ts";
 import { parse } from "../../core/policy/expression/syntax.ts";
+import { validatePolicy } from "../../mod.ts";
 
 /** What the compiler reads of a tree. */
 const plain = (node) =>
@@ -36,4 +37,17 @@ Deno.test("bundle() leaves out the CEL library's built-ins, and parses as the so
       "'open",
     ]
   ) assert.deepEqual(outcome(bundled.parse, source), outcome(parse, source), source);
+});
+
+Deno.test("bundle() leaves out the help for editors, and checks a policy as the sources do", async () => {
+  const code = await bundle('export { validatePolicy } from "./mod.ts";');
+  assert.doesNotMatch(code, /The kind of policy/);
+  const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const policy = {
+    extends: ["tollgate:starter", "tollgate:coding-agent"],
+    mode: "enforced",
+    policies: [{ type: "rate_limt" }, { type: "budget", max_cots: 1 }, { type: "tool_blocklist", when: "size(1)" }],
+  };
+  assert.ok(validatePolicy(policy).length >= 4);
+  assert.deepEqual(bundled.validatePolicy(policy), validatePolicy(policy));
 });
