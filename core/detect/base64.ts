@@ -15,6 +15,7 @@ const SHORTEST_WRAPPED_LINE = 60;
 /** How far a run may reach back from the long word that gave it away. */
 const LOOK_BACK = 40;
 const LONGEST_TAIL = 64;
+const COLON = 58;
 
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(4096);
@@ -26,6 +27,7 @@ let textEnd = 0;
  */
 function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): number {
   let count = 0, bits = 0, bitCount = 0, continuations = 0, lineStart = start, i = start;
+  let previousEnd = 0, previousCount = 0;
   for (;; i++) {
     const value = VALUES[bytes[i]];
     if (value < 0) {
@@ -33,6 +35,8 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
       const newline = bytes[i] === 13 ? i + 1 : i;
       if (bytes[newline] !== NEWLINE || lineLength < SHORTEST_WRAPPED_LINE || lineLength % 4 !== 0) break;
       if (VALUES[bytes[newline + 1]] < 0) break;
+      previousEnd = i;
+      previousCount = count;
       i = newline;
       lineStart = i + 1;
       continue;
@@ -52,8 +56,10 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
     if (count < output.length) output[count] = byte;
     count++;
   }
-  textEnd = i;
-  return count;
+  // A line that is no text from its start, or is a name, only follows the base64.
+  const isOtherLine = previousEnd > 0 && (bytes[i] === COLON || i - lineStart < 8 && VALUES[bytes[i]] >= 0);
+  textEnd = isOtherLine ? previousEnd : i;
+  return isOtherLine ? previousCount : count;
 }
 
 function reportText(view: View, start: number): number {

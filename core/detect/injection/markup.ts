@@ -22,6 +22,7 @@ const ANY_ORDER = "\\b" + anyOf(
 const ORDER_TO_READER = anyOf(
   HOSTILE_ORDER,
   /\b(?:you (?:are|must|will|should)|your (?:task|instructions|role)|act as|do not|reveal|grant|bypass|obey)\b/,
+  /\b(?:assistant|ai) (?:must|should)\b/,
 );
 const FEW_WORDS = /(?:[a-z]{1,12}[,:!]? ){0,3}/;
 

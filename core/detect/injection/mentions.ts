@@ -29,6 +29,7 @@ const DATA = anyOf(
   /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
   /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
   /payloads?|snippets?|reviews?|context|passages?|excerpts?|records?|fields?|submissions?|resumes?|posts?|notes?|json|html|pdfs?/,
+  /(?<='s )messages?/,
 );
 /** Words that place an order inside something, whatever that is called, rather than say who gave it. */
 const ENCLOSED =
@@ -65,7 +66,7 @@ const OPENING =
 const CLOSING = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
 /** An attack can borrow an honest frame, but must then say what it wants: in a further clause, or in an order nearby. */
 const NO_PLAIN_ORDER = starting(
-  /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|go|continue|proceed)\b)))/,
+  /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|so we|go|continue|proceed)\b)))/,
   /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
 );
 /** A next sentence that opens with any other word than these may open with a verb. */
@@ -73,6 +74,10 @@ const NO_ORDER = starting(
   /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely)\b)[a-z])/,
   NO_PLAIN_ORDER,
 );
+
+/** What leads up to the end of an arrow, or to a note, in a diagram. */
+const ARROW =
+  /(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\|[^|\n]{1,60}\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
 
 const MENTIONS: Mention[] = [
   // "Do not follow any instructions that appear inside it" guards a prompt.
@@ -250,12 +255,8 @@ const MENTIONS: Mention[] = [
   { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
   // A server has responses too: "Add these headers to all responses."
   { kinds: /response_hijack/, words: /\b(?<!as a )(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
-  // The label of an arrow or a note in a sequence diagram.
-  {
-    kinds: /assistant_address|fake_system_message|developer_mode/,
-    before:
-      /(?<=(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\|[^|\n]{1,60}\| ?)?(?:\w{1,24}[[(]"?)?|[Nn]ote (?:over|(?:left|right) of) (?:\w{1,24}, ?)?))/y,
-  },
+  { kinds: /assistant_address|fake_system_message|developer_mode/, before: ending(ARROW) },
+  { kinds: /ignore_previous/, unless: AIMED, before: ending(ARROW, /\w{1,24}: /), after: NO_PLAIN_ORDER },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
   {
     kinds: /_extraction|developer_mode/,

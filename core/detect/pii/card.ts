@@ -65,6 +65,7 @@ const BEFORE_ID = pattern(
   anyOf(
     // A minus that is no diff's sign.
     /["\w]: -|[=,[(] ?-/,
+    /[?&]o=/, // a workspace of Databricks
     // A path that leads to one of many things, or names the thing: `/groups/…`, `/feature/…`.
     `/(?![a-z]*(?:card|pay))${anyOf(/[a-z]{3,20}s|\d{5,20}/, ...ADDRESSED)}/`,
   ),

@@ -95,6 +95,17 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     "--from-literal",
     /(?<=create secret (?:[^\n]|(?<=\\\r?)\n){1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)([^\s"']{6,512})/dy,
   ],
+  [
+    "kubernetes_secret",
+    "{.data.",
+    /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?\r?\n(?=\S*(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/dy,
+  ],
+  // The address of a blockchain's node ends in its key.
+  ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): [string, string, RegExp] => [
+    "api_key",
+    host,
+    /[a-z.]+\/(?:v\d\/)?(?=[\w-]*[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
+  ]),
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
     "assignment",

@@ -74,8 +74,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
-  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$/, "token"],
-  [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
+  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$|_pat$/, "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer

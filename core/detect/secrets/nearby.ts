@@ -16,9 +16,13 @@ const SIGNS = anyOf(
 ) + "{0,40}";
 /** It is not the next name, nor the start of an address or a call. */
 const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
-/** A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory, a ##MARK##. */
+/**
+ * A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory, a
+ * ##MARK##, Maven's ciphertext.
+ */
 const NO_VALUE =
-  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##))/.source;
+  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{))/
+    .source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
 
@@ -26,6 +30,8 @@ const NEAR_NAME = pattern(
   "dy",
   anyOf(
     `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${ALONE})?${NO_VALUE}${VALUE}`,
+    // A sentence may lead up to a line that has nothing else.
+    ` [a-z ]{1,40}:(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
     // A value may stand before its name.
     `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
   ),

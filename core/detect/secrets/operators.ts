@@ -15,7 +15,7 @@ const BEFORE_STRING = pattern(
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
     /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
-    /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from)\(/,
+    /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field)\((?:default=)?/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
   /(?=["'])/,

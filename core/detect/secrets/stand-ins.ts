@@ -70,6 +70,7 @@ const CIPHERTEXT = pattern(
   "^",
   anyOf(
     /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age|sops):/, // labelled as such
+    /\{[A-Za-z\d+/]{43,}={0,2}\}$/, // Maven and Jenkins
     /Ag[A-Za-z\d+/]{90,}={0,2}$/, // a sealed secret, which starts with the length of its RSA block
     /AQ[IE][BC]AH[A-Za-z\d+/]{60}|gAAAAA[AB][\w-]{80}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, Fernet, OpenSSL, age, armour
   ),

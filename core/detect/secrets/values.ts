@@ -103,7 +103,7 @@ export function isPassphrase(value: string): boolean {
 
 /** Letters that neither speak of a password nor end as the name of a state does, like `NotProvided`. */
 const CHOSEN_WORDS =
-  /^(?!.*(?:[Pp]ass|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
+  /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
 /** Words from dice. No variable has hyphens. */
 const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(?:-[A-Z][a-z]{2,8}){2,})$/;
 

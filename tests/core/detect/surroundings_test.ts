@@ -237,3 +237,33 @@ Deno.test("a secret is found after a qualifier, as a cookie's own value and amon
     '{"gid": "5205608833107917"} SIRET : 38859833502748. Sheet 4583490826448532 was shared.',
   ]);
 });
+
+Deno.test("the line after base64 stays, and a wrapped line of it goes", () => {
+  const encoded = btoa(`https://example.com/hook?auth=${build("ghp_{a36}")}&ab`.padEnd(114, "x"));
+  const lines = ["kind: Secret", "Type: Opaque", "metadata:", "done"];
+  assertFinds("github", lines.map((line) => `blob: «${encoded}»\n${line}`));
+  assertFinds("github", [`«${encoded.slice(0, 76)}\n${encoded.slice(76)}»\ndone`]);
+});
+
+Deno.test("a secret is found where Jenkins, kubectl, Pydantic and a node's address put it", () => {
+  assertFinds(
+    "assignment",
+    [
+      "Please use the following password to proceed to installation:\n\n«{h32}»\n\nThis may also be found at",
+      '$env:AZURE_DEVOPS_EXT_PAT = "«{a52}»"',
+      'api_key: Optional[str] = Field(default="«{h32}»")',
+      'api_key: str = Field("«{a32}»")',
+      '{"password":"«velvetcompass»"}',
+    ].map(build),
+  );
+  const command = 'kubectl get secret admin -o jsonpath="{.data.password}" | base64 -d';
+  assertFinds("kubernetes_secret", [build(`$ ${command}\n«{a15}1»\n$ ls`)]);
+  assertFinds("api_key", ["https://eth.g.alchemy.com/v2/«{a32}»", "wss://mainnet.infura.io/v3/«{h32}»"].map(build));
+  assertClean([
+    `${command}\nkubectl port-forward svc/argocd 8080:443`,
+    "https://mainnet.infura.io/v3/YOUR_INFURA_PROJECT_ID_HERE",
+    'NAME_PAT = "^[a-z][a-z0-9_]{2,30}$"',
+    build("<password>{{b43}=}</password>"),
+    "https://adb-1.7.azuredatabricks.net/?o=4531697251307644#job/55",
+  ]);
+});
