@@ -1,7 +1,7 @@
 // Finds base64 that decodes to text, so that the text is scanned too.
 import { LONG_WORD } from "./automaton.ts";
 import type { Rule } from "./rule.ts";
-import { ALPHANUMERICS, isAlphanumeric, NEWLINE } from "./text/ascii.ts";
+import { ALPHANUMERICS, isAlphanumeric, isLetter, NEWLINE, SPACE } from "./text/ascii.ts";
 import type { View } from "./text/view.ts";
 
 const VALUES = new Int8Array(128).fill(-1);
@@ -15,11 +15,20 @@ const SHORTEST_WRAPPED_LINE = 60;
 /** How far a run may reach back from the long word that gave it away. */
 const LOOK_BACK = 40;
 const LONGEST_TAIL = 64;
-const COLON = 58;
+const DOT = 46, COLON = 58, EQUALS = 61;
 
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(4096);
 let textEnd = 0;
+
+/** Whether a line that decoded up to `end` only follows the base64: as a name, in a sentence, as no text, or unpadded. */
+function isWord(bytes: Uint8Array, start: number, end: number): boolean {
+  const next = bytes[end], length = end - start;
+  if (next === COLON || next === EQUALS && VALUES[bytes[end + 1]] >= 0) return true;
+  if (length >= 16) return false;
+  return VALUES[next] >= 0 || (next === SPACE || next === DOT) && isLetter(bytes[end + 1]) ||
+    length < 8 && length % 4 !== 0 && next !== EQUALS;
+}
 
 /**
  * Decodes from `start` for as long as the result is UTF-8 text, keeping what fits in `output`. Returns the number of
@@ -56,8 +65,7 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
     if (count < output.length) output[count] = byte;
     count++;
   }
-  // A line that is no text from its start, or is a name, only follows the base64.
-  const isOtherLine = previousEnd > 0 && (bytes[i] === COLON || i - lineStart < 8 && VALUES[bytes[i]] >= 0);
+  const isOtherLine = previousEnd > 0 && isWord(bytes, lineStart, i);
   textEnd = isOtherLine ? previousEnd : i;
   return isOtherLine ? previousCount : count;
 }
@@ -70,7 +78,7 @@ function reportText(view: View, start: number): number {
   let end = textEnd;
   // Text may end in a few stray bytes. A long binary tail is no part of it.
   while (end - textEnd < LONGEST_TAIL && VALUES[bytes[end]] >= 0) end++;
-  for (let padding = 0; padding < 2 && bytes[end] === 61; padding++) end++;
+  for (let padding = 0; padding < 2 && bytes[end] === EQUALS; padding++) end++;
   view.reportDecoded(decoder.decode(output.subarray(0, count)), start, end);
   return textEnd;
 }

@@ -7,7 +7,8 @@ import { nameBefore, NOUNS, whatIsHeld } from "./names.ts";
 import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
-const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"])/y;
+/** A row that has a long number for a cell is no heading. */
+const AFTER_HEADING = /(?<!\t\d{5,12}\t\w{1,40})["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"])/y;
 const NO_VALUE = pattern(
   "",
   anyOf(

@@ -186,6 +186,7 @@ Deno.test("what only names a key, a type or a file stays", () =>
     " * @BAG_SECRET: PKCS-12 bag with secrets",
     "    passwd: HTTPPasswordMgr\n",
     build('"VerificationToken": "{b36}EXAMPLE"'),
+    "yppasswdd\t100009\typpasswd\nrexd\t\t100017\trex\nalis\t\t100018\n",
     "[secrets]\n2027-01-04 INFO job=build42x started",
   ]));
 
@@ -240,7 +241,17 @@ Deno.test("a secret is found after a qualifier, as a cookie's own value and amon
 
 Deno.test("the line after base64 stays, and a wrapped line of it goes", () => {
   const encoded = btoa(`https://example.com/hook?auth=${build("ghp_{a36}")}&ab`.padEnd(114, "x"));
-  const lines = ["kind: Secret", "Type: Opaque", "metadata:", "done"];
+  const lines = [
+    "kind: Secret",
+    "Type: Opaque",
+    "metadata:",
+    "done",
+    "def main():",
+    "Fixes since then",
+    "THIS CODE IS",
+    "DAEMON=/usr/bin/x",
+    "MERCHANTABILITY OR",
+  ];
   assertFinds("github", lines.map((line) => `blob: «${encoded}»\n${line}`));
   assertFinds("github", [`«${encoded.slice(0, 76)}\n${encoded.slice(76)}»\ndone`]);
 });
@@ -256,6 +267,7 @@ Deno.test("a secret is found where Jenkins, kubectl, Pydantic and a node's addre
       '{"password":"«velvetcompass»"}',
     ].map(build),
   );
+  assertFinds("assignment", [build("<password>«{a12}1»</password>\n<clientId>{a32}</clientId>")]);
   const command = 'kubectl get secret admin -o jsonpath="{.data.password}" | base64 -d';
   assertFinds("kubernetes_secret", [build(`$ ${command}\n«{a15}1»\n$ ls`)]);
   assertFinds("api_key", ["https://eth.g.alchemy.com/v2/«{a32}»", "wss://mainnet.infura.io/v3/«{h32}»"].map(build));
