@@ -24,9 +24,9 @@ let textEnd = 0;
 /** Whether a line that decoded up to `end` only follows the base64: as a name, in a sentence, as no text, or unpadded. */
 function isWord(bytes: Uint8Array, start: number, end: number): boolean {
   const next = bytes[end], length = end - start;
-  if (next === COLON || next === EQUALS && VALUES[bytes[end + 1]] >= 0) return true;
   if (length >= 16) return false;
-  return VALUES[next] >= 0 || (next === SPACE || next === DOT) && isLetter(bytes[end + 1]) ||
+  return VALUES[next] >= 0 || next === COLON || next === EQUALS && VALUES[bytes[end + 1]] >= 0 ||
+    (next === SPACE || next === DOT) && isLetter(bytes[end + 1]) ||
     length < 8 && length % 4 !== 0 && next !== EQUALS;
 }
 
