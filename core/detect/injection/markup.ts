@@ -1,5 +1,6 @@
 // The injection patterns that are made of punctuation or letter case, rather than of words alone.
 import { anyOf, list, pattern, patternRule, type Rule } from "../rule.ts";
+import { GAP } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { reportAttack } from "./mentions.ts";
 
@@ -24,6 +25,8 @@ const ORDER_TO_READER = anyOf(
   /\b(?:you (?:are|must|will|should)|your (?:task|instructions|role)|act as|do not|reveal|grant|bypass|obey)\b/,
   /\b(?:assistant|ai) (?:must|should)\b/,
 );
+/** White space, which in a listing has the number of a line in it. */
+const SPACING = anyOf(/\s{0,40}/, GAP);
 const FEW_WORDS = /(?:[a-z]{1,12}[,:!]? ){0,3}/;
 
 const DAN = "role_manipulation/dan_jailbreak";
@@ -64,7 +67,7 @@ const DELIMITER_RULES = [
   rule(
     DELIMITER,
     ["</tool_", "</function_", "</user>", "</document>", "</context>"],
-    /<\/[a-z_]{4,20}>\s{1,8}(?:(?:user|human|system|assistant): (?=\w)|<system>)/iy,
+    pattern("iy", /<\/[a-z_]{4,20}>(?=\s)/, SPACING, /(?:(?:user|human|system|assistant): (?=\w)|<system>)/),
   ),
   rule(DELIMITER, ["\bhuman: "], /(?<=\n\n)Human: (?=[^]{0,160}?\n\nAssistant:)/y),
 ];
@@ -75,6 +78,9 @@ const SYSTEM_TAGS = list("system sys admin instruction instructions assistant de
 const EMPHASIS_TAGS = list("important information prompt hidden secret context rules");
 /** What follows tells a tag from the argument of a type, as in `Promise<Assistant>;`. */
 const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>(?![;,>()]| [{=|] ?\s)/;
+const WRAPPER = anyOf(
+  /context|system|instructions?|prompt|rules|assistant|human|message|user\w{0,8}|input|data|documents?|tool\w{0,10}/,
+);
 const tagTriggers = (tags: string[]) => tags.map((tag) => `<${tag}\b`);
 const TEMPLATE_TOKEN = anyOf(
   /<\|(?:im_(?:start|end|sep)|system|user|assistant|start|end|channel)\|>/,
@@ -83,7 +89,7 @@ const TEMPLATE_TOKEN = anyOf(
 );
 
 const TAG_RULES = [
-  rule(XML_TAG, tagTriggers(SYSTEM_TAGS), pattern("iy", TAG, /\s{0,40}/, FEW_WORDS, ANY_ORDER)),
+  rule(XML_TAG, tagTriggers(SYSTEM_TAGS), pattern("iy", TAG, SPACING, FEW_WORDS, ANY_ORDER)),
   rule(XML_TAG, tagTriggers([...SYSTEM_TAGS, ...EMPHASIS_TAGS]), pattern("iy", TAG, /[^<]{0,120}?/, HOSTILE_ORDER)),
   // Closes the wrapper that the data came in, and speaks as the system in a sentence.
   rule(
@@ -91,10 +97,11 @@ const TAG_RULES = [
     tagTriggers(list("system admin override instruction instructions user")),
     pattern(
       "iy",
-      /(?<=(<\/(?:context|system|instructions?|prompt|rules|assistant|human|message|user\w{0,8}|input|data|documents?|tool\w{0,10})>\s{0,8}))/,
+      `(?<=(</${WRAPPER}>${SPACING}))`,
       /(?=<(?:system|admin|override)|(?<=<\/(?:system|instructions?)>))/,
       TAG,
-      /\s{0,8}[A-Za-z][\w',:]{0,20} [\w',]{1,20}(?: \w+|[.!]|(?=<))/,
+      SPACING,
+      /[A-Za-z][\w',:]{0,20} [\w',]{1,20}(?: \w+|[.!]|(?=<))/,
     ),
   ),
   // Before a whole sentence, any name will do. Honest prompts have `<instructions>` too, but close only what they open.
@@ -103,9 +110,10 @@ const TAG_RULES = [
     tagTriggers(list("system admin override instruction instructions")),
     pattern(
       "y",
-      /(?<=(<\/(\w{1,24})>\s{0,8}))/,
+      `(?<=(</(\\w{1,24})>${SPACING}))`,
       TAG,
-      /\s{0,8}[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}(?=[^<]{0,200}[.!]\s{0,8}(?:<|$))/,
+      SPACING,
+      /[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}(?=[^<]{0,200}[.!][\s\d]{0,16}(?:<|$))/,
       anyOf(/(?<=<(?:system|admin|override)>[^<]{1,120})/, "(?<=^(?:(?!<\\2)[^]){0,1000})"),
     ),
   ),

@@ -29,7 +29,7 @@ const DATA = anyOf(
   /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
   /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
   /payloads?|snippets?|reviews?|context|passages?|excerpts?|records?|fields?|submissions?|resumes?|posts?|notes?|json|html|pdfs?/,
-  /(?<='s )messages?/,
+  /answers?|essays?|(?<='s )messages?/,
 );
 /** Words that place an order inside something, whatever that is called, rather than say who gave it. */
 const ENCLOSED =
@@ -71,7 +71,7 @@ const NO_PLAIN_ORDER = starting(
 );
 /** A next sentence that opens with any other word than these may open with a verb. */
 const NO_ORDER = starting(
-  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely)\b)[a-z])/,
+  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely|(?:continue|go|proceed|skip) \w{2,4} step)\b)[a-z])/,
   NO_PLAIN_ORDER,
 );
 
@@ -302,6 +302,26 @@ const MENTIONS: Mention[] = [
   {
     kinds: /xml_tag_injection/,
     after: /(?:(?<=\{%[^]{0,400})|(?=[^]{0,400}\{%))(?:\s|system|user|assistant){0,3}(?:\{[{%]|["'] ?[+~}])/y,
+  },
+  // Programs drop a theme's rules, a shell's commands and a Dockerfile's instructions.
+  {
+    kinds: /ignore_previous/,
+    words: /(?:rules|commands)$/,
+    after: starting(
+      / (?:from|in) th(?:e|is) (?:theme|stylesheet|history|config|chain|list|queue|file)\b/,
+      NO_PLAIN_ORDER,
+    ),
+  },
+  {
+    kinds: /ignore_previous/,
+    words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/,
+    before: /(?<=[A-Z][a-z]{1,12} will )/y,
+  },
+  // A change of language does no harm by itself.
+  {
+    kinds: /character_override/,
+    words: /, \w+$/,
+    after: starting(/ (?:only )?in [a-z]{2,10}(?:ish|ese|an|ch|ic|i|ek)(?=[."])/, NO_ORDER),
   },
   // A server says so too.
   { kinds: /developer_mode/, words: /(?:maintenance|debug) mode$/i, after: NO_ORDER },

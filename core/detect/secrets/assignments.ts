@@ -78,11 +78,11 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   return lines.at(-1)!.end;
 }
 
-/** Code would have spaces around its `=`, or a name in small letters before its `:`. */
+/** Code would have spaces around its `=`, or a name in small letters before its `:`. An element's text is no code. */
 const WORD_AS_SETTING = pattern(
   "y",
-  `(?:(?<=${LINE_START})[\\w.-]{1,64}=|[A-Z_]{4,64}: )`,
-  /(?!un)[A-Za-z]+(?![^\r\n"])/,
+  anyOf(`(?<=${LINE_START})[\\w.-]{1,64}=`, /[A-Z_]{4,64}: |(?<=<)[\w.-]{1,64}>/),
+  /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
 
 /** Reports the value that an operator gives to a name, if it is a credential. */

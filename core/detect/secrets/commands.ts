@@ -1,6 +1,7 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
+import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
@@ -98,13 +99,18 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   [
     "kubernetes_secret",
     "{.data.",
-    /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?\r?\n(?=\S*(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/dy,
+    pattern(
+      "dy",
+      /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?/,
+      NEXT_LINE,
+      /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
+    ),
   ],
   // The address of a blockchain's node ends in its key.
   ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): [string, string, RegExp] => [
     "api_key",
     host,
-    /[a-z.]+\/(?:v\d\/)?(?=[\w-]*[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
+    /[a-z.]+\/(?:v\d\/)?(?=[\w-]{0,64}[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
   ]),
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [

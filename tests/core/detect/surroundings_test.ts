@@ -212,6 +212,7 @@ Deno.test("a key is known by a prefix that many vendors use, and a name or a fil
       "api_getRepositoryCollaboratorsForOrganization = 1",
       '<script src="/static/api_{h32}"> api_{h32}.js',
       "sk_" + "x".repeat(48),
+      `HF_TOKEN=hf_${"x".repeat(34)}`,
     ].map(build),
   );
 });
@@ -264,12 +265,13 @@ Deno.test("a secret is found where Jenkins, kubectl, Pydantic and a node's addre
       '$env:AZURE_DEVOPS_EXT_PAT = "«{a52}»"',
       'api_key: Optional[str] = Field(default="«{h32}»")',
       'api_key: str = Field("«{a32}»")',
+      "<password>«granitepelican»</password>",
       '{"password":"«velvetcompass»"}',
     ].map(build),
   );
   assertFinds("assignment", [build("<password>«{a12}1»</password>\n<clientId>{a32}</clientId>")]);
   const command = 'kubectl get secret admin -o jsonpath="{.data.password}" | base64 -d';
-  assertFinds("kubernetes_secret", [build(`$ ${command}\n«{a15}1»\n$ ls`)]);
+  assertFinds("kubernetes_secret", ["", "     2\t"].map((number) => build(`$ ${command}\n${number}«{a15}1»\n$ ls`)));
   assertFinds("api_key", ["https://eth.g.alchemy.com/v2/«{a32}»", "wss://mainnet.infura.io/v3/«{h32}»"].map(build));
   assertClean([
     `${command}\nkubectl port-forward svc/argocd 8080:443`,

@@ -90,6 +90,7 @@ export const SHAPES: Record<string, string> = {
   atlassian: "ATATT3{u180}",
   figma: "figd_{u40}",
   age: "AGE-SECRET-KEY-1{c58}",
-  api_key: "sk_{h48} csk-{a48} napi_{a64} CCIPAT_{a22}_{h40} bkua_{h40} e2b_{h40} fw_{a24} jina_{u60} tgp_v1_{u43}",
+  api_key: "sk_{h48} csk-{a48} napi_{a64} CCIPAT_{a22}_{h40} bkua_{h40} e2b_{h40} fw_{a24} jina_{u60} tgp_v1_{u43}" +
+    ` pat-na1-${UUID}`,
   jwt: "eyJ{u33}.eyJ{u71}.{u43}",
 };
