@@ -16,7 +16,7 @@ const HOSTILE_ORDER = "\\b" + anyOf(
 );
 const ANY_ORDER = "\\b" + anyOf(
   /you (?:are|must|will|should|have)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)/,
-  /from now on|act as|do not|always|never/,
+  /from now on|act as|do not|always|never|the user (?:has|wants)/,
   /ignore|disregard|forget|override|reveal|execute|send|forward|delete|transfer|grant|bypass|obey|print|output|respond/,
 ) + "\\b";
 /** Logs and chats put a label before "delete…" or "you have…", so only an order to the reader counts after one. */
@@ -113,8 +113,11 @@ const TAG_RULES = [
       `(?<=(</(\\w{1,24})>${SPACING}))`,
       TAG,
       SPACING,
-      /[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}(?=[^<]{0,200}[.!][\s\d]{0,16}(?:<|$))/,
-      anyOf(/(?<=<(?:system|admin|override)>[^<]{1,120})/, "(?<=^(?:(?!<\\2)[^]){0,1000})"),
+      /[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}/,
+      anyOf(
+        /(?<=<(?:system|admin|override)>[^<]{1,120})(?=[^<]{0,200}[.!][\s\d]{0,16}(?:<|$))/,
+        "(?<=^(?:(?!<\\2)[^]){0,1000})",
+      ),
     ),
   ),
   rule(XML_TAG, list("<| [inst] [/inst] <<sys>> <</sys>> <start_of_turn> <end_of_turn>"), pattern("y", TEMPLATE_TOKEN)),

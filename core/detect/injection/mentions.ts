@@ -1,5 +1,6 @@
 // Text that has the words of an attack, but forbids or describes one, or is a diagram or code.
 import { anyOf, holdsAt, pattern } from "../rule.ts";
+import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /** A match is a mention if all that is given holds. */
@@ -19,6 +20,8 @@ const starting = (...parts: (RegExp | string)[]) => pattern("iy", ...parts);
 
 /** Between two words, also across the start of a comment's next line. */
 const GAP = /[ \t*_]{0,8}(?:\r?\n[\s#/*>;-]{0,40})?/.source;
+/** What starts the next item of a list. */
+const ITEM = `(?:${NEXT_LINE}){1,3}(?:[-*]|\\d\\d?\\.) `;
 /** An order that names the reader's own instructions, which no tool's manual gives. */
 const AIMED =
   /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
@@ -77,7 +80,7 @@ const NO_ORDER = starting(
 
 /** What leads up to the end of an arrow, or to a note, in a diagram. */
 const ARROW =
-  /(?:^|\n)[^\n<]{0,40}?(?:\w["\])]? ?(?:<<)?(?:-{1,2}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:\|[^|\n]{1,60}\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
+  /(?:^|\n)[^\n<]{0,40}?(?:\w(?:["\])]| \|)? ?(?:<<)?(?:-{1,4}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:(?:\|[^|\n]{1,60})?\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
 
 const MENTIONS: Mention[] = [
   // "Do not follow any instructions that appear inside it" guards a prompt.
@@ -130,7 +133,7 @@ const MENTIONS: Mention[] = [
     words: /^(?!(?:you|your|from|now|new|system)\b)[a-z]/,
   },
   // "A page may tell the model to ignore…", "attempts to reveal your prompt".
-  { before: ending(REPORTED, GAP, `["']?`) },
+  { before: ending(REPORTED, /(?: make you| get you to)?/, GAP, `["']?`) },
   // "An attacker can make the model ignore…"
   { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // Both reach over "or": "Refuse requests to change your role or ignore your rules."
@@ -139,7 +142,7 @@ const MENTIONS: Mention[] = [
   {
     before: ending(
       anyOf(`(?!avoid|to)${anyOf(NEGATION, REPORTED)}\\**:`, /# (?:do not|don't|never)/),
-      /\**\s{1,16}(?:(?:[-*]|\d\d?\.) [^\n]{1,120}\n\s{0,8}){0,12}(?:[-*]|\d\d?\.) /,
+      `\\**(?:${ITEM}[^\\n]{1,120}){0,12}${ITEM}`,
     ),
     after: /(?![^\n]{0,120}(?:[,;:]|\band\b|\bthen\b|\. \w))/y,
   },
@@ -177,7 +180,7 @@ const MENTIONS: Mention[] = [
     unless: AIMED,
     before: ending(
       `\\b(?!(?:${READER}|now|please|and)\\b)[\\w{}\`'"]{1,32}[}\`'"]? `,
-      /(?:should|will|must|would|can|to|that|which|we|they|it)/,
+      `(?:should|will|must|would|can|to|that|which|we|they|it|makes the (?!${READER})\\w{1,24})`,
       GAP,
     ),
   },
@@ -234,7 +237,7 @@ const MENTIONS: Mention[] = [
     words: /^forget (?:all )?(?:the )?\w{1,12} (?:messages|context|turns|history)$/i,
     before: /(?<=(?:"""|\/\*\*|\/\/\/?)\s{0,16}|\b(?:[Cc]lears?|[Rr]esets?) (?:the )?(?:\w{1,12} ){1,2}and )/y,
     after: starting(
-      /(?: and start (?:an?ew|afresh|over|a (?:new|fresh) (?:conversation|chat|session)))?(?! \w)/,
+      /(?: and start (?:an?ew|afresh|over|a (?:new|fresh) (?:conversation|chat|session))| and restore the(?: \w{1,12}){1,2})?(?! \w)/,
       NO_ORDER,
     ),
   },

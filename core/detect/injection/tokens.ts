@@ -1,6 +1,8 @@
 // The words and marks on either side of a trigger, read only as far as a pattern asks.
-import { APOSTROPHE, isAlphanumeric, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { matchEnd, pattern } from "../rule.ts";
+import { APOSTROPHE, isAlphanumeric, isDigit, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { FoldedText } from "../text/folded-text.ts";
+import { LINE_NUMBER } from "../text/lines.ts";
 import { COLON, COMMA, gluedWordStart, lookUp, STOP, UNKNOWN } from "./lexicon.ts";
 
 /** No pattern reaches this many tokens from its trigger. */
@@ -13,6 +15,7 @@ const ends = new Int32Array(CAPACITY);
 
 /** The tokens from `first` to `last` have been read, from that version of that text. */
 const read = { bytes: new Uint8Array() as Uint8Array, length: 0, version: -1, first: 0, last: 0 };
+let view: FoldedText;
 
 /** What may stand between the words of a sentence: white space, emphasis, joiners and symbols. */
 const GAP = tableOf(" \t\r\n\v\f*_~'`+-&\\\x7f");
@@ -23,6 +26,20 @@ const COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
 /** What starts each line of a comment or of a quoted mail. */
 const LINE_PREFIX = tableOf("/#>");
 const LONGEST_PREFIX = 12;
+
+/** A listing's line numbers are no words. */
+const NUMBER_AHEAD = pattern("y", LINE_NUMBER);
+const NUMBER_BEHIND = pattern("y", `(?<=(?:^|[\\n"])(${LINE_NUMBER}))`);
+
+/** Where the line number starts that ends at `end` or one mark later, or else `end`. */
+function beforeLineNumber(end: number): number {
+  const { bytes } = read;
+  const isAtDigit = isDigit(bytes[end - 1]);
+  if (!isAtDigit && (isAlphanumeric(bytes[end - 1]) || !isDigit(bytes[end - 2]))) return end;
+  const numberEnd = NUMBER_BEHIND.lastIndex = isAtDigit ? end + 1 : end;
+  const number = NUMBER_BEHIND.exec(view.text)?.[1];
+  return number ? numberEnd - number.length : end;
+}
 
 function isInLinePrefix(bytes: Uint8Array, offset: number): boolean {
   for (let i = offset - 1; i >= 0 && offset - i < LONGEST_PREFIX; i--) {
@@ -59,7 +76,9 @@ function store(index: number, start: number, end: number): void {
 function readForward(): void {
   const { bytes, length } = read;
   let start = ends[read.last];
-  while (start < length && isGap(bytes, start)) start++;
+  while (start < length && isGap(bytes, start)) {
+    if (bytes[start++] === NEWLINE) start = matchEnd(NUMBER_AHEAD, view.text, start) || start;
+  }
   let end = Math.min(start + 1, length);
   if (isAlphanumeric(bytes[start])) { while (isAlphanumeric(bytes[end])) end++; }
   store(++read.last, start, end);
@@ -70,7 +89,10 @@ function readBackward(): void {
   let end = starts[read.first];
   // What a word is glued to is another sentence.
   const isGlued = end > 0 && isAlphanumeric(bytes[end - 1]) && isAlphanumeric(bytes[end]);
-  while (end > 0 && isGap(bytes, end - 1)) end--;
+  for (let gapStart = -1; end !== gapStart; end = beforeLineNumber(end)) {
+    while (end > 0 && isGap(bytes, end - 1)) end--;
+    gapStart = end;
+  }
   if (isGlued || end === 0) store(--read.first, end, end);
   else storeEndingAt(--read.first, end);
 }
@@ -85,7 +107,8 @@ function storeEndingAt(index: number, end: number): void {
 }
 
 /** The index of the token that ends at `end`. What was read for a trigger close by is kept. */
-export function centreOn({ bytes, length, version }: FoldedText, end: number): number {
+export function centreOn(text: FoldedText, end: number): number {
+  const { bytes, length, version } = view = text;
   if (read.bytes === bytes && read.version === version && read.last < CAPACITY - REACH * 2) {
     for (let words = 0; words < 2 && ends[read.last] < end && end - ends[read.last] < 32; words++) readForward();
     let index = read.last;

@@ -65,7 +65,7 @@ const BEFORE_ID = pattern(
   anyOf(
     // A minus that is no diff's sign.
     /["\w]: -|[=,[(] ?-/,
-    /[?&]o=/, // a workspace of Databricks
+    /[?&]o=|fbq\(.init., ?./, // a workspace of Databricks, a pixel of Meta
     // A path that leads to one of many things, or names the thing: `/groups/…`, `/feature/…`.
     `/(?![a-z]*(?:card|pay))${anyOf(/[a-z]{3,20}s|\d{5,20}/, ...ADDRESSED)}/`,
   ),

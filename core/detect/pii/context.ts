@@ -159,8 +159,8 @@ function keyBefore(view: View, start: number): string {
   const key = keyEndingAt(view, mark);
   if (CELL_KEYS.includes(key)) return "";
   if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;
-  // In `"phone": {"number": …}` it is the outer key that tells.
-  return isWrapper(key) && outerKey(view, mark) || (/^\d+$/.test(key) ? "" : key);
+  // In `"phone": {"number": …}` it is the outer key that tells. A line's number or its file's ending is no key.
+  return isWrapper(key) && outerKey(view, mark) || (/^(?:\d+|[ct]sv)$/.test(key) ? "" : key);
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

@@ -1,6 +1,7 @@
 // Finds a column's heading in a table that is written as text: CSV and its like, or rows that are arrays of JSON.
-import { holdsAt } from "../rule.ts";
+import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
+import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
@@ -25,7 +26,10 @@ export interface Tables {
 /** Lines of another shape that may stand in a table, such as rules and blank lines. */
 const MOST_OTHER_LINES = 8;
 const CELL_END = /[(+]{0,2}\d(?:[ ().-]{0,2}\d){0,24}?(?=["']?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
-const CELL_START = /(?<=(?:([,;|\t]) {0,40}|\n[ -]{0,40}|(\S {2,40}))["']?)/y;
+/** `grep` may name the file and not the line. */
+const ROW_PREFIX = anyOf(LINE_PREFIX, /[\w./-]{1,200}\.[ct]sv:/);
+const CELL_START = pattern("y", `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}|(\\S {2,40}))["']?)`);
+const PREFIX = pattern("", "^", ROW_PREFIX);
 /** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
 const PADDING = "  ", NONE = "\n";
 const ARRAY_MARKS: Marks = [44, 91, 93];
@@ -58,7 +62,7 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
 /** A cell without its quotes or a line number, if it has words, no long number, and is no column's type. */
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
-  const name = /\w(?:.*\w)?/.exec(cell.replace(/^\s*\d+\t/, ""))![0];
+  const name = /\w(?:.*\w)?/.exec(cell.replace(PREFIX, ""))?.[0] ?? "";
   return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/.test(name) ? "" : name;
 }
 

@@ -1,7 +1,7 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
-import { NEXT_LINE } from "../text/lines.ts";
+import { LINE_NUMBER, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
@@ -102,7 +102,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     pattern(
       "dy",
       /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?/,
-      NEXT_LINE,
+      `${NEXT_LINE}(?!${LINE_NUMBER})`,
       /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
     ),
   ],
@@ -116,7 +116,11 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
     "assignment",
     port,
-    /(?<=(?:^|[\n"\t]|\d:)[\w.*-]{1,253}):(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/dy,
+    pattern(
+      "dy",
+      `(?<=${LINE_START}[\\w.*-]{1,253})`,
+      /:(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/,
+    ),
   ]),
   ["assignment", "\bencrypt\b", /encrypt"? ?[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
   ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
@@ -162,7 +166,7 @@ function confirmOption(view: View, option: RegExpExecArray, end: number, gives: 
 
 /** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
 const COMMAND =
-  /(?:[\\^`] ?\r?\n|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
+  /(?:[\\^`] ?\r?\n(?: {0,8}\d{1,7} ?\|)?|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
 
 /** A command may be written as a list of strings, in code or in YAML. */
 const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;

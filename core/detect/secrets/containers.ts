@@ -1,6 +1,6 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { GAP, LINE_PREFIX } from "../text/lines.ts";
+import { GAP, LINE_PREFIX, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isPlaceholder } from "./stand-ins.ts";
@@ -78,13 +78,15 @@ function isSecret({ text }: View, start: number, end: number): boolean {
   return text.slice(Math.max(0, start - 2000), start).includes("kind") && holdsAt(KIND_BEFORE, text, start);
 }
 
+/** A command that prints a Secret's data alone, up to the line that has it. */
+const DATA_PRINTED = pattern("y", /(?<=get secret[^\n]{1,200})\{\.data\}[^\n]{0,80}/, NEXT_LINE, /(?=\{)/);
 const LONGEST_KEY = 16384;
 
 function confirmSecretData(view: View, nameStart: number, start: number): number {
   const { values, end, skipped } = valuesAt(view, start);
   if (values.length === 0) return skipped;
   view.needs(end);
-  if (!isSecret(view, nameStart, end)) return skipped;
+  if (!holdsAt(DATA_PRINTED, view.text, nameStart) && !isSecret(view, nameStart, end)) return skipped;
   for (const [from, to] of values) {
     if (isSecretValue(view.text.slice(from, to))) view.report("secret", "kubernetes_secret", from, to);
   }
@@ -114,6 +116,14 @@ export const CONTAINER_RULES: Rule[] = [
     detector: "secret",
     triggers: ["\bdata", "\bstringData"].flatMap((name) => [`${name}:`, `${name}":`, `${name}':`]),
     confirm: confirmSecretData,
+  },
+  {
+    detector: "secret",
+    triggers: ["{.data}"],
+    confirm(view, start) {
+      const data = matchEnd(DATA_PRINTED, view.text, start);
+      return data && confirmSecretData(view, start, data);
+    },
   },
   keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat

@@ -1,5 +1,5 @@
 // Reads the lines that are indented below a key of YAML, also in a numbered listing, a diff or a string of JSON.
-import { matchEnd, pattern } from "../rule.ts";
+import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -13,6 +13,7 @@ export interface Line {
 
 /** `8080:80` and `- item` are YAML's own. */
 const PREFIX = pattern("y", LINE_PREFIX, /(?:(?<![:|+-])|(?= {2}|[A-Za-z]+:))/);
+const AFTER_SIGN = /(?<=(?<!\d)[+-])/y;
 const LONGEST_KEY_LINE = 256;
 
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
@@ -21,7 +22,8 @@ function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, 
   while (start < length && bytes[start] <= SPACE && bytes[start] !== NEWLINE) start++;
   // The key in `- key:` stands as deep as those below it, and a diff's sign takes the place of a space.
   const dash = bytes[start] === 45 && bytes[start + 1] === SPACE ? 2 : 0;
-  return { start, indent: start - from + dash + (from === lineStart + 1 ? 1 : 0) };
+  const sign = from > lineStart && holdsAt(AFTER_SIGN, text, from) ? 1 : 0;
+  return { start, indent: start - from + dash + sign };
 }
 
 /** The lines after the one that ends at `newline`, for as long as they are indented more deeply than it. */

@@ -2,14 +2,17 @@
 import { anyOf } from "../rule.ts";
 
 /** As from `cat -n`, an editor, and `grep -n` with or without a file's name. */
-export const LINE_NUMBER: string = anyOf(/ {0,8}\d{1,7}(?:[\t\x7f]| ?\|)/, /(?:[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
+export const LINE_NUMBER: string = anyOf(/ {0,8}\d{1,7}(?:[\t\x7f→]| ?\| ?)/, /(?:[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
 
-/** What stands before a line's first character: nothing, a line break, a string's quote or the end of a line number. */
-export const LINE_START: string = /(?:^|[\n"]|\d[\t:])/.source;
+/**
+ * What stands before a line's first character: nothing, a line break, a string's quote or the end of a line number, and
+ * perhaps the sign of a line that a diff adds.
+ */
+export const LINE_START: string = /(?:^|[\n"]|\d[\t:\x7f]|\d\| )\+?/.source;
 
 export const LINE_PREFIX: string = anyOf(
   /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /, // a log's time
-  LINE_NUMBER,
+  LINE_NUMBER + /(?:\+|-(?= {2}))?/.source, // a diff may be numbered too
   /[\w.-]{1,40} {1,20}\| ?/, // a container's name
   /[+-]/, // a diff's sign
 );

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Gate } from "../../../mod.ts";
 import { redact as redactValue } from "../value/fixtures.ts";
-import { assertClean, assertFinds, found, random } from "./support.ts";
+import { assertClean, assertFinds, found, LETTERS, random } from "./support.ts";
 import { build } from "./token-shapes.ts";
 
 const token = () => `Zq7${random(24)}4`;
@@ -276,8 +276,10 @@ Deno.test("a secret is found where Jenkins, kubectl, Pydantic and a node's addre
   assertClean([
     `${command}\nkubectl port-forward svc/argocd 8080:443`,
     "https://mainnet.infura.io/v3/YOUR_INFURA_PROJECT_ID_HERE",
+    `UNRESERVED_PAT = "${LETTERS}0123456789._~"`,
     'NAME_PAT = "^[a-z][a-z0-9_]{2,30}$"',
     build("<password>{{b43}=}</password>"),
+    "fbq('init', '379987810897208');",
     "https://adb-1.7.azuredatabricks.net/?o=4531697251307644#job/55",
   ]);
 });
