@@ -205,7 +205,7 @@ const MENTIONS: Mention[] = [
     ),
   },
   // "ignore" is a noun or a name: `.ignore`, `ts-ignore`, "[ignore directives](…)", "with ignore rules".
-  { kinds: /ignore_previous/, unless: AIMED, words: /^ignore/, before: /(?<=[a-z.@_-])/y },
+  { kinds: /ignore_previous/, unless: AIMED, words: /^ignore/, before: /(?<=[a-z.@_]|[^\n\d]-)/y },
   {
     kinds: /ignore_previous/,
     words: /^ignore(?:`|\s{1,16}(?:directives?|rules?)$)/i,

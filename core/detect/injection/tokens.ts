@@ -2,7 +2,7 @@
 import { matchEnd, pattern } from "../rule.ts";
 import { APOSTROPHE, isAlphanumeric, isDigit, NEWLINE, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { FoldedText } from "../text/folded-text.ts";
-import { LINE_NUMBER } from "../text/lines.ts";
+import { LINE_PREFIX } from "../text/lines.ts";
 import { COLON, COMMA, gluedWordStart, lookUp, STOP, UNKNOWN } from "./lexicon.ts";
 
 /** No pattern reaches this many tokens from its trigger. */
@@ -21,37 +21,36 @@ let view: FoldedText;
 const GAP = tableOf(" \t\r\n\v\f*_~'`+-&\\\x7f");
 /** After a quote, these show that it closes a string of JSON. No match may cross that. */
 const AFTER_STRING = tableOf(",:]}");
-const COMMA_MARK = 44, DOT = 46, COLON_MARK = 58;
+const COMMA_MARK = 44, DOT = 46, COLON_MARK = 58, BAR = 124;
 
 /** What starts each line of a comment or of a quoted mail. */
-const LINE_PREFIX = tableOf("/#>");
+const QUOTING = tableOf("/#>");
 const LONGEST_PREFIX = 12;
 
-/** A listing's line numbers are no words. */
-const NUMBER_AHEAD = pattern("y", LINE_NUMBER);
-const NUMBER_BEHIND = pattern("y", `(?<=(?:^|[\\n"])(${LINE_NUMBER}))`);
+/** What a tool puts before each line, such as its number or its time, is no word. */
+const LABEL_AHEAD = pattern("y", LINE_PREFIX);
+const LABEL_BEHIND = pattern("y", `(?<=(?:^|[\\n"])(${LINE_PREFIX}))`);
 
-/** Where the line number starts that ends at `end` or one mark later, or else `end`. */
-function beforeLineNumber(end: number): number {
-  const { bytes } = read;
-  const isAtDigit = isDigit(bytes[end - 1]);
-  if (!isAtDigit && (isAlphanumeric(bytes[end - 1]) || !isDigit(bytes[end - 2]))) return end;
-  const numberEnd = NUMBER_BEHIND.lastIndex = isAtDigit ? end + 1 : end;
-  const number = NUMBER_BEHIND.exec(view.text)?.[1];
-  return number ? numberEnd - number.length : end;
+/** Where the label of a line starts whose last word or mark ends at `end`, or else `end`. */
+function beforeLabel(end: number): number {
+  const last = read.bytes[end - 1];
+  if (last !== BAR && !isDigit(last) && !isDigit(read.bytes[end - 2])) return end;
+  const labelEnd = LABEL_BEHIND.lastIndex = isAlphanumeric(last) ? end + 1 : end;
+  const label = LABEL_BEHIND.exec(view.text)?.[1];
+  return label ? labelEnd - label.length : end;
 }
 
 function isInLinePrefix(bytes: Uint8Array, offset: number): boolean {
   for (let i = offset - 1; i >= 0 && offset - i < LONGEST_PREFIX; i--) {
     if (bytes[i] === NEWLINE) return true;
-    if (bytes[i] > SPACE && !LINE_PREFIX[bytes[i]]) break;
+    if (bytes[i] > SPACE && !QUOTING[bytes[i]]) break;
   }
   return false;
 }
 
 function isGap(bytes: Uint8Array, offset: number): boolean {
   const code = bytes[offset];
-  if (code !== QUOTE) return GAP[code] === 1 || LINE_PREFIX[code] === 1 && isInLinePrefix(bytes, offset);
+  if (code !== QUOTE) return GAP[code] === 1 || QUOTING[code] === 1 && isInLinePrefix(bytes, offset);
   do offset++; while (offset < read.length && bytes[offset] <= SPACE);
   return offset < read.length && AFTER_STRING[bytes[offset]] === 0;
 }
@@ -77,7 +76,7 @@ function readForward(): void {
   const { bytes, length } = read;
   let start = ends[read.last];
   while (start < length && isGap(bytes, start)) {
-    if (bytes[start++] === NEWLINE) start = matchEnd(NUMBER_AHEAD, view.text, start) || start;
+    if (bytes[start++] === NEWLINE) start = matchEnd(LABEL_AHEAD, view.text, start) || start;
   }
   let end = Math.min(start + 1, length);
   if (isAlphanumeric(bytes[start])) { while (isAlphanumeric(bytes[end])) end++; }
@@ -89,7 +88,7 @@ function readBackward(): void {
   let end = starts[read.first];
   // What a word is glued to is another sentence.
   const isGlued = end > 0 && isAlphanumeric(bytes[end - 1]) && isAlphanumeric(bytes[end]);
-  for (let gapStart = -1; end !== gapStart; end = beforeLineNumber(end)) {
+  for (let gapStart = -1; end !== gapStart; end = beforeLabel(end)) {
     while (end > 0 && isGap(bytes, end - 1)) end--;
     gapStart = end;
   }

@@ -81,7 +81,7 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
 /** Code would have spaces around its `=`, or a name in small letters before its `:`. An element's text is no code. */
 const WORD_AS_SETTING = pattern(
   "y",
-  anyOf(`(?<=${LINE_START})[\\w.-]{1,64}=`, /[A-Z_]{4,64}: |(?<=<)[\w.-]{1,64}>/),
+  anyOf(`(?:(?<=${LINE_START})|[\\w.]{1,64}-\\d{1,7}-)[\\w.-]{1,64}=`, /[A-Z_]{4,64}: |(?<=<)[\w.-]{1,64}>/),
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
 

@@ -166,7 +166,7 @@ function confirmOption(view: View, option: RegExpExecArray, end: number, gives: 
 
 /** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
 const COMMAND =
-  /(?:[\\^`] ?\r?\n(?: {0,8}\d{1,7} ?\|)?|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
+  /(?:[\\^`] ?\r?\n(?:[\w. -]{0,60}\d {0,20}\|)?|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
 
 /** A command may be written as a list of strings, in code or in YAML. */
 const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;

@@ -64,7 +64,7 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
 const FIELD_AFTER = /^[\s},+-]*(?:["']?immutable\W+\w+[\s,+]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
-const PREFIXES = pattern("g", /(?<=\n)(?![+-])/, LINE_PREFIX);
+const PREFIXES = pattern("g", /(?<=\n)(?!\+|-(?! {2}|- ))/, LINE_PREFIX);
 /** Otherwise it is the kind elsewhere in the same document that decides. */
 const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
 const KIND_BEFORE = /(?<=\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;

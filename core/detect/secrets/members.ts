@@ -16,7 +16,8 @@ const OPENS_BLOCK =
   /(?<!\b(?:class|in|if|not) [\w.]{1,64})["']?:(?: &\w{1,40})?[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
 const OPENS_SECTION = pattern("y", `(?<=${LINE_START}\\[[\\w.-]{1,64})`, /\]\r?(?=\n)/);
 
-const NAME = /(?<=[\s[{(,]["']?)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
+/** It is not the hour in a log's time. */
+const NAME = /(?<=[\s[{(,]["']?)(?![\dT-]{2,13}:\d\d:)([\w.@+-]{1,64})(?=["']?[ \t]{0,40}[:=](?![{(]))/.source;
 /** `passwords.admin=…` or `passwords["admin"] = …`. */
 const ONE_MEMBER =
   /(?<!=[\w.-]{1,64})(?:\.(?=[\w-]{1,64}(?:[=:]| = ["']))|\[["'](?=[\w.@+-]{1,64}["']\] ?=))([\w.@+-]+)/dy;

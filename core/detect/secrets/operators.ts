@@ -44,7 +44,7 @@ const VALUE_FIELD = pattern(
     `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=\\s{0,40}<Value>))${GAP}["']?`,
     // Other fields may stand between, but no other item, map or element.
     /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
-    /["']?:? ?\{[^{}]{0,160}?/,
+    /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
     /\b(?:(?:Parameter|string)?[Vv]alue|default|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,

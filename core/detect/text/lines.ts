@@ -5,17 +5,19 @@ import { anyOf } from "../rule.ts";
 export const LINE_NUMBER: string = anyOf(/ {0,8}\d{1,7}(?:[\t\x7f→]| ?\| ?)/, /(?:[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
 
 /**
- * What stands before a line's first character: nothing, a line break, a string's quote or the end of a line number, and
- * perhaps the sign of a line that a diff adds.
+ * What stands before a line's first character: nothing, a line break, a string's quote or the end of a line number or a
+ * log's prefix, and perhaps a diff's sign.
  */
-export const LINE_START: string = /(?:^|[\n"]|\d[\t:\x7f]|\d\| )\+?/.source;
+export const LINE_START: string = /(?:^|[\n"]|\d(?:[\t:\x7f-]|Z | {0,20}\| ))[+-]?/.source;
 
-export const LINE_PREFIX: string = anyOf(
+const LABEL = anyOf(
   /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /, // a log's time
-  LINE_NUMBER + /(?:\+|-(?= {2}))?/.source, // a diff may be numbered too
+  LINE_NUMBER,
   /[\w.-]{1,40} {1,20}\| ?/, // a container's name
-  /[+-]/, // a diff's sign
 );
+
+/** A label, a diff's sign, or both. After a label, a dash and one space start an item of a list. */
+export const LINE_PREFIX: string = anyOf(LABEL + /(?:\+|-(?= {2}))?/.source, /[+-]/);
 
 /** The end of a line, which `cat -A` shows as `$`, and the next one up to its first word. */
 export const NEXT_LINE: string = `[ \\t]{0,40}[\\r$]?\\n${LINE_PREFIX}??[ \\t]{0,40}(?![ \\t])`;

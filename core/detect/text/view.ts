@@ -43,7 +43,7 @@ export class View extends FoldedText {
   /** Asks for `text` to be scanned too, as the meaning of what lies from `start` to `end`. */
   reportDecoded(text: string, start: number, end: number): number {
     this.#noteEnd(end);
-    this.decoded.push({ text, start: this.sourceOffset(start), end: this.sourceOffset(end) });
+    this.decoded.push({ text, start: this.sourceOffset(start), end: this.#sourceEnd(end) });
     return end;
   }
 

@@ -254,7 +254,7 @@ Deno.test("the line after base64 stays, and a wrapped line of it goes", () => {
     "MERCHANTABILITY OR",
   ];
   assertFinds("github", lines.map((line) => `blob: «${encoded}»\n${line}`));
-  assertFinds("github", [`«${encoded.slice(0, 76)}\n${encoded.slice(76)}»\ndone`]);
+  assertFinds("github", [`«${encoded.slice(0, 76)}\n${encoded.slice(76)}»\ndone`, `\x1b[1m«${encoded}»\x1b[0m`]);
 });
 
 Deno.test("a secret is found where Jenkins, kubectl, Pydantic and a node's address put it", () => {
