@@ -29,7 +29,18 @@ const LONGEST_PREFIX = 12;
 
 /** What a tool puts before each line, such as its number or its time, is no word. */
 const LABEL_AHEAD = pattern("y", LINE_PREFIX);
+const LONGEST_LABEL = 208;
 const LABEL_BEHIND = pattern("y", `(?<=(?:^|[\\n"])(${LINE_PREFIX}))`);
+
+/** Where the label ends of the line at `start`, or else `start`. Its first word has a digit, or stands before a bar. */
+function afterLabel(start: number): number {
+  const { bytes, length } = read;
+  let i = start;
+  while (i < length && bytes[i] === SPACE) i++;
+  while (bytes[i] > SPACE && !isDigit(bytes[i]) && i - start < LONGEST_LABEL) i++;
+  while (i < length && bytes[i] === SPACE) i++;
+  return (isDigit(bytes[i]) || bytes[i] === BAR) && matchEnd(LABEL_AHEAD, view.text, start) || start;
+}
 
 /** Where the label of a line starts whose last word or mark ends at `end`, or else `end`. */
 function beforeLabel(end: number): number {
@@ -76,7 +87,7 @@ function readForward(): void {
   const { bytes, length } = read;
   let start = ends[read.last];
   while (start < length && isGap(bytes, start)) {
-    if (bytes[start++] === NEWLINE) start = matchEnd(LABEL_AHEAD, view.text, start) || start;
+    if (bytes[start++] === NEWLINE) start = afterLabel(start);
   }
   let end = Math.min(start + 1, length);
   if (isAlphanumeric(bytes[start])) { while (isAlphanumeric(bytes[end])) end++; }

@@ -153,14 +153,19 @@ export const isWrapper = (key: string): boolean =>
   CELL_KEYS.includes(key) ||
   key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
 
+/** A line's number, or the ending of its file's name. */
+const NO_KEY = /^(?:\d+|[ct]sv)$/;
+const isPlainKey = rememberByName((key) => !isWrapper(key) && !MOBILE.test(key) && !NO_KEY.test(key));
+
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
+  if (isPlainKey(key)) return key;
   if (CELL_KEYS.includes(key)) return "";
   if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;
-  // In `"phone": {"number": …}` it is the outer key that tells. A line's number or its file's ending is no key.
-  return isWrapper(key) && outerKey(view, mark) || (/^(?:\d+|[ct]sv)$/.test(key) ? "" : key);
+  // In `"phone": {"number": …}` it is the outer key that tells.
+  return isWrapper(key) && outerKey(view, mark) || (NO_KEY.test(key) ? "" : key);
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

@@ -4,13 +4,22 @@ import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import { CARD_CUE, fieldCues, followsForeignCue, isAnnounced, isTelling, PHONE_CUE, SSN_CUE } from "./context.ts";
+import {
+  CARD_CUE,
+  fieldCues,
+  followsForeignCue,
+  isAnnounced,
+  isTelling,
+  OTHER_CUE,
+  PHONE_CUE,
+  SSN_CUE,
+} from "./context.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
 const LOOK_BACK = 28;
 const HEX = tableOf("0123456789abcdefABCDEF");
-const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, UNDERSCORE = 95;
+const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, EQUALS = 61, UNDERSCORE = 95;
 
 const SSN =
   /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
@@ -142,6 +151,8 @@ function startsRun(view: View, start: number): boolean {
 
 function classifyByCue(view: View, start: number, digits: number): number {
   const field = fieldCues(view, start, view.headings?.hasCue === true);
+  // Lock files are full of `size = 4700209`.
+  if (field[0] === OTHER_CUE && view.at(start - 2) === EQUALS) return 0;
   const ssnEnd = digits >= 9 && isAnnounced(SSN_CUE, view, start, field) ? matchEnd(LOOSE_SSN, view.text, start) : 0;
   if (ssnEnd) return view.report("pii", "ssn", start, ssnEnd);
   const phoneEnd = namedPhoneEnd(

@@ -1,6 +1,6 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -34,6 +34,7 @@ import { wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
+const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
 const EQUALS = 61;
 const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
@@ -132,14 +133,16 @@ export const namesSeen = (): number => names;
 
 function confirmAssignment(view: View, nounStart: number, nounEnd: number): number {
   const { text } = view;
-  const nameEnd = matchEnd(PURPOSE, text, nounEnd) || matchEnd(NAME_END, text, nounEnd);
+  const nameEnd = MAY_GO_ON[view.bytes[nounEnd]]
+    ? matchEnd(PURPOSE, text, nounEnd) || matchEnd(NAME_END, text, nounEnd)
+    : nounEnd;
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = name.length === 3 && holdsAt(OWNED_KEY, text, nameEnd) ? "token" : whatIsHeld(name);
   if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
     const isWord = name.length <= 16 && view.bytes[nameEnd] === SPACE && /(?:^| )key$/i.test(name);
-    const span = isWord && passwordNear(text, nameEnd) || keyBytesAt(text, nameEnd);
+    const span = isWord && passwordNear(view, nameEnd) || keyBytesAt(text, nameEnd);
     return span ? view.report("secret", "assignment", ...span) : 0;
   }
   return confirmNamed(view, name, nameEnd, holds);
@@ -153,7 +156,7 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): 
   let end = confirmGiven(view, name, nameEnd, holds);
   let span = matches.length > count
     ? valueAfter(text, view.lastEnd)
-    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(text, nameEnd));
+    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(view, nameEnd));
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;
   for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));

@@ -1,5 +1,6 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
 import { anyOf, holdsAt, pattern, type Rule } from "../rule.ts";
+import { tableOf } from "../text/ascii.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn, kindOf } from "./credentials.ts";
@@ -7,6 +8,7 @@ import { nameBefore, NOUNS, whatIsHeld } from "./names.ts";
 import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
+const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
 const AFTER_HEADING = pattern(
   "y",
   /(?=["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"]))/,
@@ -44,7 +46,8 @@ export const COLUMN_RULE: Rule = {
   detector: "secret",
   triggers: NOUNS.map((noun) => `${noun}\b`),
   confirm(view, start, end) {
-    const mayBeHeading = holdsAt(AFTER_HEADING, view.text, end) && isTelling(nameBefore(view, start, end));
+    const mayBeHeading = ENDS_CELL[view.bytes[end]] && holdsAt(AFTER_HEADING, view.text, end) &&
+      isTelling(nameBefore(view, start, end));
     return mayBeHeading ? readColumns(view, end, isTelling, (...cell) => confirmCell(view, ...cell)) : 0;
   },
 };

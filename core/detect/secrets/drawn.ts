@@ -44,6 +44,7 @@ export const LONGEST_DRAWN = 128;
 const MIXED_WORD = pattern(
   "",
   `^(?=[!-~]{8,${LONGEST_DRAWN}}$)`,
+  /(?![$#]{1,3}[A-Z]{3,20}(?:[_-][A-Z]{3,20}){2,9}#{0,3}$)/, // a variable or a mark, whose capitals are slow to weigh
   /(?=.*[A-Za-z]|(?!.*(.)\1\1)\D{9})[a-z_.=]*[^a-z_.=]/,
 );
 

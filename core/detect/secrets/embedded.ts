@@ -1,5 +1,4 @@
 // Secrets that are known by a marker inside them, or by what encloses them.
-import { LONG_WORD } from "../automaton.ts";
 import { list, matchEnd, patternRule, type Rule } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { isCutShort, isMadeUp } from "./stand-ins.ts";
@@ -15,8 +14,6 @@ const MARKED_FORMATS: [kind: string, triggers: string[], pattern: RegExp][] = [
     /(?<=(?<![\w+/-])([\w+/-]{76}|[\w+/-]{44}|[\w+/]{33}))[+A][\w+/-]{9}==?/y,
   ],
   ["telegram", ["00000:A"], /(?<=(?<!\d)(\d{0,11}))\d{5}:A[\w-]{34}(?![\w-])/y],
-  // A bot's id in base64, a time and a signature.
-  ["discord_bot", [LONG_WORD], /(?<![\w.-])(?:[MNO][TDjz][A-Za-z\d]{2}){6}[A-Za-z\d]{0,4}\.[\w-]{6}\.[\w-]{27,}/y],
   ["mailchimp", ["-us0"], /(?<=\b([a-f\d]{32}))-us\d\d?\b/y],
   ["terraform_cloud", [".atlasv1."], /(?<=([A-Za-z\d]{14}))\.atlasv1\.[\w=-]{60,}/y],
   ["mailgun", ["\bkey-"], /(?<![\w-])key-[a-f\d]{32}\b(?:(?<=mailgun[^]{0,120})|(?=[^]{0,80}?mailgun))/iy],

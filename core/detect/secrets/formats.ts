@@ -104,6 +104,8 @@ const FORMATS: Format[] = [
   ["notion", "ntn_", /\d{11}[A-Za-z\d]{35,}/y],
   ["notion", "secret_", /[A-Za-z\d]{43}(?![A-Za-z\d])/y],
   ["airtable", "pat", /[A-Za-z\d]{14}\.[a-f\d]{64}(?![A-Za-z\d])/y],
+  // A bot's id in base64, a time and a signature.
+  ["discord_bot", "M N O", /(?<![\w.-].)[TDjz]\w\w(?:[MNO][TDjz]\w\w){5}\w{0,4}\.[\w-]{6}\.[\w-]{27,}/y],
   ["atlassian", "ATATT3 ATCTT3", /[\w=-]{100,}/y],
   ["figma", "figd_", /[\w-]{40,}/y],
   ["sonarqube", "squ_ sqa_ sqp_", /[a-f\d]{40,}/y],
@@ -122,8 +124,8 @@ const FORMATS: Format[] = [
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
 ];
 
-/** It starts too many ordinary words to be a trigger itself. */
-const COMMON_PREFIX = "pat";
+/** These start too many ordinary words to be triggers themselves. Each has its own first letter. */
+const COMMON_PREFIXES = list("pat M N O");
 /** `xxxxxxxx` or `00000000`, as in a manual. */
 const FILLER = /[\w.-]{0,16}?(?:[xX]{12}|0{20})/y;
 /** `your-token-here`, or a name that only starts like a token. */
@@ -146,7 +148,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   const firstCode = prefix.charCodeAt(0);
   return {
     detector: "secret",
-    triggers: [prefix === COMMON_PREFIX ? LONG_WORD : `\b${prefix}`],
+    triggers: [`\b${prefix}`],
     confirm(view, start) {
       if (view.bytes[start] !== firstCode || !view.text.startsWith(prefix, start)) return 0;
       const bodyStart = start + prefix.length;
@@ -175,8 +177,19 @@ function afterColourRule(rules: Rule[]): Rule {
 }
 
 export function formatRules(): Rule[] {
-  const rules = FORMATS.flatMap(([kind, prefixes, body]) =>
-    list(prefixes).map((prefix) => formatRule(kind, prefix, body))
-  );
+  const rules: Rule[] = [];
+  const byFirstLetter = new Array<Rule | undefined>(128).fill(undefined);
+  for (const [kind, prefixes, body] of FORMATS) {
+    for (const prefix of list(prefixes)) {
+      const rule = formatRule(kind, prefix, body);
+      if (COMMON_PREFIXES.includes(prefix)) byFirstLetter[prefix.charCodeAt(0)] = rule;
+      else rules.push(rule);
+    }
+  }
+  rules.push({
+    detector: "secret",
+    triggers: [LONG_WORD],
+    confirm: (view, start, end, done) => byFirstLetter[view.bytes[start]]?.confirm(view, start, end, done) ?? 0,
+  });
   return [...rules, afterColourRule(rules)];
 }

@@ -1,7 +1,9 @@
 // A value that is plainly a credential needs no operator. It is enough that it stands near a telling name, or goes on
 // from another credential.
 import { anyOf, capturedAt, pattern } from "../rule.ts";
+import { isDigit, NEWLINE } from "../text/ascii.ts";
 import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
@@ -81,7 +83,16 @@ const CHOSEN_NEAR_NAME = pattern(
   ),
 );
 
-export function passwordNear(text: string, nameEnd: number): Span | undefined {
+/** Whether a digit comes soon enough on the line to be in such a password. Most names have none, which spares a search. */
+function isDigitNear({ bytes, length }: View, nameEnd: number): boolean {
+  const end = Math.min(length, nameEnd + 96);
+  for (let i = nameEnd; i < end && bytes[i] !== NEWLINE; i++) if (isDigit(bytes[i])) return true;
+  return false;
+}
+
+export function passwordNear(view: View, nameEnd: number): Span | undefined {
+  if (!isDigitNear(view, nameEnd)) return undefined;
+  const { text } = view;
   const span = capturedAt(CHOSEN_NEAR_NAME, text, nameEnd);
   const value = span && text.slice(...span);
   return value && !isCode(value) && !isStandIn(value) && !isMadeUp(value) ? span : undefined;

@@ -1,6 +1,6 @@
 // Credentials in URLs: a password before the host, and the signature that makes a link work for whoever has it.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, isUpper, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
@@ -74,7 +74,7 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
 }
 
 function confirmUrlPassword(view: View, _start: number, userStart: number): number {
-  const domainEnd = matchEnd(DOMAIN, view.text, userStart);
+  const domainEnd = isUpper(view.bytes[userStart]) && matchEnd(DOMAIN, view.text, userStart);
   let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
   if (colon - userStart > SHORTEST_TOKEN_AS_USER) {

@@ -73,7 +73,7 @@ function readBackslash(text: string, start: number): void {
 }
 
 /** An encoded quote or tag has a partner. Without one it is more likely part of a password, and must end nothing. */
-const LONE_OPENING = /(?<!%[\da-f]{2}\S{0,80})%(?:2[27]|3c|60)(?!\S{0,80}%[\da-f]{2})/iy;
+const LONE_OPENING = /%(?:2[27]|3c|60)(?!\S{0,80}?%[\da-f]{2})(?<!%[\da-f]{2}\S{3,83}?)/iy;
 const OPENINGS = tableOf("\"'<`");
 
 /** Reads what starts with the percent sign at `start`. One that encodes no text reads as itself. */
