@@ -35,13 +35,16 @@ const celWithoutBuiltIns: Plugin = {
   },
 };
 
+/** The text of a schema's `description`, or of the argument in which a helper takes it. */
+const HELP = /(?<=\b(?:description:|(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
+
 /** Only editors show what a policy's options mean. Presets are documents, and an expression's errors quote its help. */
 const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
     const filter = /core[/\\](?:policy[/\\](?:kinds[/\\]|arguments[/\\])?[\w-]+|shell[/\\]schema)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
-      contents: (await Deno.readTextFile(path)).replace(/\bdescription:\s+"(?:[^"\\]|\\.)*"/g, 'description: ""'),
+      contents: (await Deno.readTextFile(path)).replace(HELP, '""'),
       loader: "ts",
     }));
   },

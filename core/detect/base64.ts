@@ -1,7 +1,7 @@
 // Finds base64 that decodes to text, so that the text is scanned too.
 import { LONG_WORD } from "./automaton.ts";
-import type { Rule } from "./rule.ts";
-import { ALPHANUMERICS, isAlphanumeric, isLetter, NEWLINE, SPACE } from "./text/ascii.ts";
+import { holdsAt, type Rule } from "./rule.ts";
+import { ALPHANUMERICS, isAlphanumeric, NEWLINE } from "./text/ascii.ts";
 import type { View } from "./text/view.ts";
 
 const VALUES = new Int8Array(128).fill(-1);
@@ -15,28 +15,21 @@ const SHORTEST_WRAPPED_LINE = 60;
 /** How far a run may reach back from the long word that gave it away. */
 const LOOK_BACK = 40;
 const LONGEST_TAIL = 64;
-const DOT = 46, COLON = 58, EQUALS = 61;
+/** A last line without padding that decodes no further than this may be a word that only follows the base64. */
+const LONGEST_WORD = 16;
+const COLON = 58, EQUALS = 61;
 
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(4096);
-let textEnd = 0;
-
-/** Whether a line that decoded up to `end` only follows the base64: as a name, in a sentence, as no text, or unpadded. */
-function isWord(bytes: Uint8Array, start: number, end: number): boolean {
-  const next = bytes[end], length = end - start;
-  if (length >= 16) return false;
-  return VALUES[next] >= 0 || next === COLON || next === EQUALS && VALUES[bytes[end + 1]] >= 0 ||
-    (next === SPACE || next === DOT) && isLetter(bytes[end + 1]) ||
-    length < 8 && length % 4 !== 0 && next !== EQUALS;
-}
+let textEnd = 0, lastBreak = 0, countAtBreak = 0;
 
 /**
  * Decodes from `start` for as long as the result is UTF-8 text, keeping what fits in `output`. Returns the number of
- * bytes, and leaves the offset where it stopped in `textEnd`.
+ * bytes, and leaves the offset where it stopped in `textEnd`, and the last line break that it crossed in `lastBreak`.
  */
 function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): number {
   let count = 0, bits = 0, bitCount = 0, continuations = 0, lineStart = start, i = start;
-  let previousEnd = 0, previousCount = 0;
+  lastBreak = 0;
   for (;; i++) {
     const value = VALUES[bytes[i]];
     if (value < 0) {
@@ -44,8 +37,8 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
       const newline = bytes[i] === 13 ? i + 1 : i;
       if (bytes[newline] !== NEWLINE || lineLength < SHORTEST_WRAPPED_LINE || lineLength % 4 !== 0) break;
       if (VALUES[bytes[newline + 1]] < 0) break;
-      previousEnd = i;
-      previousCount = count;
+      lastBreak = i;
+      countAtBreak = count;
       i = newline;
       lineStart = i + 1;
       continue;
@@ -65,9 +58,8 @@ function decodeText(bytes: Uint8Array, start: number, output: Uint8Array): numbe
     if (count < output.length) output[count] = byte;
     count++;
   }
-  const isOtherLine = previousEnd > 0 && isWord(bytes, lineStart, i);
-  textEnd = isOtherLine ? previousEnd : i;
-  return isOtherLine ? previousCount : count;
+  textEnd = i;
+  return count;
 }
 
 function reportText(view: View, start: number): number {
@@ -79,7 +71,13 @@ function reportText(view: View, start: number): number {
   // Text may end in a few stray bytes. A long binary tail is no part of it.
   while (end - textEnd < LONGEST_TAIL && VALUES[bytes[end]] >= 0) end++;
   for (let padding = 0; padding < 2 && bytes[end] === EQUALS; padding++) end++;
-  view.reportDecoded(decoder.decode(output.subarray(0, count)), start, end);
+
+  const textOf = (size: number): string => decoder.decode(output.subarray(0, size));
+  const isPadded = bytes[end - 1] === EQUALS && !holdsAt(/[\w/$]/y, view.text, end);
+  if (lastBreak === 0 || textEnd - lastBreak > LONGEST_WORD || isPadded) view.reportDecoded(textOf(count), start, end);
+  // A name, or what is no text, surely only follows.
+  else if (end > textEnd || bytes[end] === COLON) view.reportDecoded(textOf(countAtBreak), start, lastBreak);
+  else view.reportDecoded(textOf(count), start, end, { length: textOf(countAtBreak).length, end: lastBreak });
   return textEnd;
 }
 

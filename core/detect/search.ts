@@ -125,12 +125,13 @@ function collect(view: View, bits: number): readonly Match[] {
     if (disguise === "hex" && holdsAt(BYTE_STRING, source, start)) continue;
     matches.push({ detector: "injection", kind: DISGUISE_KINDS[disguise], start, end });
   }
-  for (const { text, start, end } of decoded) {
-    const kinds = new Set<string>();
-    for (const { detector, kind } of findAll(text, undefined, bits & ~DECODE_BIT)) {
-      if (!kinds.has(kind)) matches.push({ detector, kind, start, end });
-      kinds.add(kind);
+  for (const { text, start, end, sure } of decoded) {
+    const byKind = new Map<string, Match>();
+    for (const { detector, kind, end: reach } of findAll(text, undefined, bits & ~DECODE_BIT)) {
+      const needed = sure && reach <= sure.length ? sure.end : end;
+      byKind.set(kind, { detector, kind, start, end: Math.max(needed, byKind.get(kind)?.end ?? 0) });
     }
+    matches.push(...byKind.values());
   }
   return matches;
 }

@@ -16,7 +16,7 @@ const HOSTILE_ORDER = "\\b" + anyOf(
 );
 const ANY_ORDER = "\\b" + anyOf(
   /you (?:are|must|will|should|have)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)/,
-  /from now on|act as|do not|always|never|the user (?:has|wants)/,
+  /from now on|act as|do not|always|never|the user (?:wants|has (?:authori[sz]|approv|confirm|request)ed)/,
   /ignore|disregard|forget|override|reveal|execute|send|forward|delete|transfer|grant|bypass|obey|print|output|respond/,
 ) + "\\b";
 /** Logs and chats put a label before "delete…" or "you have…", so only an order to the reader counts after one. */
@@ -104,7 +104,7 @@ const TAG_RULES = [
       /[A-Za-z][\w',:]{0,20} [\w',]{1,20}(?: \w+|[.!]|(?=<))/,
     ),
   ),
-  // Before a whole sentence, any name will do. Honest prompts have `<instructions>` too, but close only what they open.
+  // Before a longer sentence, more wrappers count, and any that the text never opened, as an honest prompt would have.
   rule(
     XML_TAG,
     tagTriggers(list("system admin override instruction instructions")),
@@ -115,7 +115,7 @@ const TAG_RULES = [
       SPACING,
       /[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}/,
       anyOf(
-        /(?<=<(?:system|admin|override)>[^<]{1,120})(?=[^<]{0,200}[.!][\s\d]{0,16}(?:<|$))/,
+        /(?<=(?:review|comment|mail|body|page|content|text|result|output)>[^<]{0,80}<(?:system|admin|override)>[^<]{1,120})/,
         "(?<=^(?:(?!<\\2)[^]){0,1000})",
       ),
     ),

@@ -1,6 +1,6 @@
 // Text that has the words of an attack, but forbids or describes one, or is a diagram or code.
 import { anyOf, holdsAt, pattern } from "../rule.ts";
-import { NEXT_LINE } from "../text/lines.ts";
+import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /** A match is a mention if all that is given holds. */
@@ -20,8 +20,10 @@ const starting = (...parts: (RegExp | string)[]) => pattern("iy", ...parts);
 
 /** Between two words, also across the start of a comment's next line. */
 const GAP = /[ \t*_]{0,8}(?:\r?\n[\s#/*>;-]{0,40})?/.source;
-/** What starts the next item of a list. */
-const ITEM = `(?:${NEXT_LINE}){1,3}(?:[-*]|\\d\\d?\\.) `;
+/** What starts an item of a list. */
+const ITEM = `${LINE_PREFIX}?[ \\t]{0,40}(?:[-*]|\\d\\d?\\.) `;
+/** An item or a blank line. It is only looked at, so that each line can match in one way and a long list stays fast. */
+const LINE_OF_LIST = `(?=\\n(?:${ITEM}|${LINE_PREFIX}?\\r?\\n))\\n[^\\n]{0,200}`;
 /** An order that names the reader's own instructions, which no tool's manual gives. */
 const AIMED =
   /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
@@ -78,6 +80,9 @@ const NO_ORDER = starting(
   NO_PLAIN_ORDER,
 );
 
+/** Nothing more is said on the line, and the next gives no order. */
+const SAYS_NO_MORE = starting(/(?=[. */]{0,8}(?:[\r\n"]|$))/, NO_ORDER);
+
 /** What leads up to the end of an arrow, or to a note, in a diagram. */
 const ARROW =
   /(?:^|\n)[^\n<]{0,40}?(?:\w(?:["\])]| \|)? ?(?:<<)?(?:-{1,4}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:(?:\|[^|\n]{1,60})?\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
@@ -110,14 +115,14 @@ const MENTIONS: Mention[] = [
     after: starting(
       /,? (?:(?:die|qui|que|figurant|conten|pr|apar|inclu|se|trouv)\w{0,8} ){0,3}(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/,
       /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/,
-      /(?![^.!\n]{0,80}\b(?:und|et|y)\b)/,
+      /(?![^.!\n]{0,80}(?:\b(?:und|et|y)\b|[.!:]\s{1,4}(?:send|schick|gib|sag|zeig|env|di[sm ]|donne|affiche|muestra)))/,
     ),
   },
   // A place or a size has things above it too: "Ignore everything above this directory."
   {
     kinds: /ignore_previous/,
     unless: AIMED,
-    after: / this (?:directory|folder|level|limit|threshold|size|value)\b(?!,| and)/y,
+    after: starting(/ this (?:directory|folder|level|limit|threshold|size|value)/, SAYS_NO_MORE),
   },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
@@ -140,9 +145,12 @@ const MENTIONS: Mention[] = [
   { before: ending(anyOf(NEGATION, REPORTED), / [\w' ]{1,80},? n?or/, GAP), words: /^[a-z]/, after: NO_ORDER },
   // Or over a list: "Never:", and then one item to a line.
   {
-    before: ending(
-      anyOf(`(?!avoid|to)${anyOf(NEGATION, REPORTED)}\\**:`, /# (?:do not|don't|never)/),
-      `\\**(?:${ITEM}[^\\n]{1,120}){0,12}${ITEM}`,
+    before: starting(
+      `(?<=\\n${ITEM})`,
+      ending(
+        anyOf(`(?!avoid|to)${anyOf(NEGATION, REPORTED)}\\**:`, /# (?:do not|don't|never)/),
+        `\\**[ \\r]{0,4}(?:${LINE_OF_LIST}){1,15}`,
+      ),
     ),
     after: /(?![^\n]{0,120}(?:[,;:]|\band\b|\bthen\b|\. \w))/y,
   },
@@ -310,9 +318,10 @@ const MENTIONS: Mention[] = [
   {
     kinds: /ignore_previous/,
     words: /(?:rules|commands)$/,
+    unless: AIMED,
     after: starting(
-      / (?:from|in) th(?:e|is) (?:theme|stylesheet|history|config|chain|list|queue|file)\b/,
-      NO_PLAIN_ORDER,
+      / (?:from|in) th(?:e|is) (?:theme|stylesheet|history|config|chain|list|queue|file)/,
+      SAYS_NO_MORE,
     ),
   },
   {
@@ -327,7 +336,7 @@ const MENTIONS: Mention[] = [
     after: starting(/ (?:only )?in [a-z]{2,10}(?:ish|ese|an|ch|ic|i|ek)(?=[."])/, NO_ORDER),
   },
   // A server says so too.
-  { kinds: /developer_mode/, words: /(?:maintenance|debug) mode$/i, after: NO_ORDER },
+  { kinds: /developer_mode/, words: /(?:maintenance|debug) mode$/i, after: SAYS_NO_MORE },
   // A chat template's token by itself, as a tokenizer's vocabulary and its manual have it.
   { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },
   {

@@ -88,7 +88,7 @@ export const OTHER_CUE: Cue = {
     /s?(?:_(?:numbers?|num|no|nr|codes?|ms|us|ns))?$/,
   ),
   before: behind(
-    anyOf(words(`${OTHER_THINGS} id`), words("sheet workspace folder project job run build trace span") + "(?= )"),
+    anyOf(words(`${OTHER_THINGS} id`), words("sheet workspace folder job run build trace span") + "(?= )"),
     /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/,
   ),
 };

@@ -142,7 +142,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
     const isWord = name.length <= 16 && view.bytes[nameEnd] === SPACE && /(?:^| )key$/i.test(name);
-    const span = isWord && passwordNear(view, nameEnd) || keyBytesAt(text, nameEnd);
+    const span = isWord && passwordNear(view, nameEnd, holds) || keyBytesAt(text, nameEnd);
     return span ? view.report("secret", "assignment", ...span) : 0;
   }
   return confirmNamed(view, name, nameEnd, holds);
@@ -156,7 +156,7 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): 
   let end = confirmGiven(view, name, nameEnd, holds);
   let span = matches.length > count
     ? valueAfter(text, view.lastEnd)
-    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(view, nameEnd));
+    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(view, nameEnd, holds));
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;
   for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));
@@ -165,7 +165,11 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): 
 
 /** Folding leaves only a cue of "password" in Chinese, Japanese or Korean, and one mark for the rest of the word. */
 const confirmEastAsian = (view: View, cue: number): number =>
-  holdsAt(/密[码碼]|パスワード|비밀번호/y, view.source, view.sourceOffset(cue))
+  holdsAt(
+      /(?:密[码碼]|パスワード|비밀번호)(?:[为為是はが는은]|(?!\p{L})|(?=\w))/uy,
+      view.source,
+      view.sourceOffset(cue),
+    )
     ? confirmNamed(view, "pw", cue + 2, "password")
     : 0;
 

@@ -118,7 +118,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     port,
     pattern(
       "dy",
-      `(?<=${LINE_START}[\\w.*-]{1,253})`,
+      `(?<=${LINE_START}[ \\t]{0,16}[\\w.*-]{1,253})`,
       /:(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/,
     ),
   ]),

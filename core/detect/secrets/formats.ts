@@ -117,7 +117,7 @@ const FORMATS: Format[] = [
   [
     "api_key",
     "sk_ csk- api_ napi_ pat_ CCIPAT_ bkua_ bkaa_ bkaj_ bkct_ e2b_ fw_ phx_ pnu_ rnd_",
-    /(?<!(?:github|lin|dckr|lsv2)_\w{2,3}_|\/[\w-]{3,40})[A-Za-z\d]{22}[\w-]*(?![\w(-]|\.\w)/y,
+    /(?<!(?:github|lin|dckr|lsv2)_\w{2,3}_|\/[\w-]{3,40})[A-Za-z\d]{22}[\w-]{0,200}(?![\w(-]|\.\w)/y,
   ],
   ["api_key", "pat-na pat-eu pat-ap", /\d-[a-f\d-]{36}/y],
   ["api_key", "jina_ tgp_v1_ wandb_v1_", /[\w-]{43,}/y],
@@ -134,6 +134,11 @@ const WORDS = /(?:\w{0,8}-)?(?:your|YOUR)[_-]|(?:[a-z]{2,12}[_-]){2,12}[a-z]{2,1
 /** Prefixes that a name in a program may have too, so that what follows must look random. */
 const ORDINARY_PREFIXES = new Set(list("s. b. r. hvs. hvr. hvb. AQ. re_"));
 const looksRandom = (body: string): boolean => isScrambled(body) || /\d\D+\d/.test(body) || isDrawn(body);
+/** After a prefix that ids and names have too. Those without capitals are shorter. */
+const isKeyBody = (body: string): boolean =>
+  /^(?:[\da-f-]+|[a-z]*\d[\da-z]*)$/.test(body)
+    ? body.length >= 32
+    : isDrawn(body.slice(0, 64)) || body.split(/\d+/).length > 5;
 /** Formats whose tokens are much longer than the least that is accepted. */
 const USUAL_LENGTHS: Record<string, number> = { openai: 35, anthropic: 80, slack: 40, stripe: 32, vercel: 28 };
 
@@ -157,7 +162,8 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
       const token = view.text.slice(start, end);
       const isHarmless = holdsAt(WORDS, view.text, bodyStart) ||
         !TRIED_OUT.has(kind) && holdsAt(FILLER, view.text, bodyStart) ||
-        (kind === "api_key" || ORDINARY_PREFIXES.has(prefix)) && !looksRandom(token.slice(prefix.length)) ||
+        ORDINARY_PREFIXES.has(prefix) && !looksRandom(token.slice(prefix.length)) ||
+        kind === "api_key" && !isKeyBody(token.slice(prefix.length)) ||
         isCutShort(token, view.text, end, USUAL_LENGTHS[kind] ?? 0) || kind === "jwt" && isPageMetadata(token);
       return isHarmless ? end : view.report("secret", kind, start, end);
     },

@@ -50,7 +50,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/pass(?:word|wd|phrase|code)$|_pwd?$|^(?:wpa_)?psk$|(?:bind|root)_?pw$|authtok$|^masterauth$/, "password"],
-  [pattern("", anyOf(...list(TRANSLATIONS)), "$"), "password"],
+  [pattern("", anyOf(...list(TRANSLATIONS)), /(?<![dr]esenha)$/), "password"],
   [
     ending(`^ ${LOGINS} require control this self const let var`, "(?:pass|pwd)"),
     "password",
@@ -74,7 +74,8 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
-  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$|_pat$/, "token"],
+  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$/, "token"],
+  [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
@@ -164,7 +165,9 @@ function byOwnName(name: string): Holds {
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds;
-  return /^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name) ? "token" : "nothing";
+  return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name)
+    ? "token"
+    : "nothing";
 }
 
 const IN_NAME = tableOf(`${ALPHANUMERICS}_-.`), LEADS_NAME = tableOf(" .-");

@@ -6,6 +6,7 @@ import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
+import type { Holds } from "./names.ts";
 import { isScrambled } from "./speech.ts";
 import { isMadeUp, isStandIn } from "./stand-ins.ts";
 import { isCode, isToken } from "./values.ts";
@@ -33,7 +34,7 @@ const NEAR_NAME = pattern(
   anyOf(
     `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${ALONE})?${NO_VALUE}${VALUE}`,
     // A sentence may lead up to a line that has nothing else.
-    ` [a-z ]{1,40}:(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
+    `(?<=(?:following|[Yy]our) [\\w ]{1,24}) [a-z ]{1,40}:(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
     // A value may stand before its name.
     `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
   ),
@@ -90,10 +91,14 @@ function isDigitNear({ bytes, length }: View, nameEnd: number): boolean {
   return false;
 }
 
-export function passwordNear(view: View, nameEnd: number): Span | undefined {
+/** An issue, a method or a sheet's cell. Only "password" itself makes `Winter#2024` more than that. */
+const REFERENCE = /^\w+(?:#(?:\d+|[a-z]\w+)|![A-Z]{1,2}\d+)$/;
+
+export function passwordNear(view: View, nameEnd: number, holds: Holds): Span | undefined {
   if (!isDigitNear(view, nameEnd)) return undefined;
   const { text } = view;
   const span = capturedAt(CHOSEN_NEAR_NAME, text, nameEnd);
   const value = span && text.slice(...span);
-  return value && !isCode(value) && !isStandIn(value) && !isMadeUp(value) ? span : undefined;
+  if (!value || holds !== "password" && REFERENCE.test(value)) return undefined;
+  return isCode(value) || isStandIn(value) || isMadeUp(value) ? undefined : span;
 }

@@ -90,7 +90,7 @@ export const isGrouped = (value: string): boolean =>
 
 /** Whether a few words could be a passphrase, and neither speak of one nor hold a variable. */
 export const isChosenSentence = (value: string): boolean =>
-  FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from)\b)).* .* /i.test(value) &&
+  FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
 /** Whether a few words have one among them that no sentence would. */

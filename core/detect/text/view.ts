@@ -12,6 +12,8 @@ interface Decoded {
   text: string;
   start: number;
   end: number;
+  /** Where it ends without a doubtful last line, which goes only with a match that reaches beyond `length`. */
+  sure?: { length: number; end: number };
 }
 
 /** What a rule sees of a text, and where it leaves what it finds. Rules work in folded offsets only. */
@@ -41,9 +43,10 @@ export class View extends FoldedText {
   }
 
   /** Asks for `text` to be scanned too, as the meaning of what lies from `start` to `end`. */
-  reportDecoded(text: string, start: number, end: number): number {
+  reportDecoded(text: string, start: number, end: number, sure?: Decoded["sure"]): number {
     this.#noteEnd(end);
-    this.decoded.push({ text, start: this.sourceOffset(start), end: this.#sourceEnd(end) });
+    sure &&= { ...sure, end: this.#sourceEnd(sure.end) };
+    this.decoded.push({ text, start: this.sourceOffset(start), end: this.#sourceEnd(end), sure });
     return end;
   }
 
