@@ -10,7 +10,7 @@ const BLANK = pattern(
     /\[REDACTED|\x7f|\[\.{2,3}\]|[<[](?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
-    /EXAMPLE(?!KEY)|[\w-]{8}example$|[_.-][xX]{13,}$/, // marked as a manual's, though people try a scanner with AWS's own
+    /EXAMPLE(?!KEY)|[_.-][xX]{13,}$/, // marked as a manual's, though people try a scanner with AWS's own
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else

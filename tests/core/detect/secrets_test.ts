@@ -44,6 +44,7 @@ Deno.test("scan() finds what people type to try it", () => {
     'api_key="«my-super-secret-key-value»"',
     "api_key=«supersecretvalue1234567890»",
     "api_key=«abcd_efgh_ijkl_mnop_1234_5678»",
+    "api_key=«not0a0real0key0only0an0example»", // in every starter policy's own tests
   ]);
   assertFinds("private_key", [`«-----BEGIN RSA ${"PRIVATE"} KEY-----»`]);
 });
