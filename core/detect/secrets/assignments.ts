@@ -45,6 +45,8 @@ const PUBLIC_PLACE = pattern(
     /(?<=(?:\barn|"AWS):[\w:-]{1,80}|\/etc\/(?=passwd))/, // a resource's id or type, or a system's file
     /(?<=-cf-beacon=.{1,200}|\.js\?(?:[\w=.&;-]{0,120}&(?:amp;)?)?)/, // the tag of a page's script
     /(?<=<\/(?:\w{1,16}:)?)/, // the end of an element, which the next one may follow
+    /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
+    /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next

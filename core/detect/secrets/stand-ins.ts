@@ -59,9 +59,9 @@ const LOCATION = pattern(
   ),
 );
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
-/** A version, a date, a length or a colour. */
+/** A version, a date or a length. */
 const MEASURE =
-  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|#[\da-f]{6};?$|[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;

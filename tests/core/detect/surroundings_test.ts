@@ -308,5 +308,7 @@ Deno.test("references, longer words and ids stay, though they look like a name w
     "id | user_1 | password\n1 | bob | «Xk9mP2vLq!»\n",
     "\tdb.acme.io:5432:app:bob:«Xk9mP2vLq»",
     "password=«8-bitRetro99!»",
+    "DB_PASSWORD=«#4f8a2b»",
+    "password=«@Secret1»",
   ]);
 });
