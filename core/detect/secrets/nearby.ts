@@ -71,7 +71,7 @@ export const valueNear = (text: string, nameEnd: number): Span | undefined => ra
 export const valueAfter = (text: string, valueEnd: number): Span | undefined => randomValue(NEXT_VALUE, text, valueEnd);
 
 /** Both cases and a digit, as rules for passwords demand. It is no address, and no object's name with its hash. */
-const MIXED = /(?=\S*?[a-z])(?=\S*?[A-Z])(?=\S*?\d)(?!\S*@(?:[\w-]+\.\w|[\da-f]{7}))/.source;
+const MIXED = /(?=\S{0,64}?[a-z])(?=\S{0,64}?[A-Z])(?=\S{0,64}?\d)(?!\S{0,64}@(?:[\w-]+\.\w|[\da-f]{7}))/.source;
 const CHOSEN_NEAR_NAME = pattern(
   "dy",
   anyOf(
