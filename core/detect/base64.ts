@@ -1,7 +1,7 @@
 // Finds base64 that decodes to text, so that the text is scanned too.
 import { LONG_WORD } from "./automaton.ts";
 import { holdsAt, type Rule } from "./rule.ts";
-import { ALPHANUMERICS, isAlphanumeric, NEWLINE } from "./text/ascii.ts";
+import { ALPHANUMERICS, COLON, EQUALS, isAlphanumeric, NEWLINE } from "./text/ascii.ts";
 import type { View } from "./text/view.ts";
 
 const VALUES = new Int8Array(128).fill(-1);
@@ -17,7 +17,6 @@ const LOOK_BACK = 40;
 const LONGEST_TAIL = 64;
 /** A last line without padding that decodes no further than this may be a word that only follows the base64. */
 const LONGEST_WORD = 16;
-const COLON = 58, EQUALS = 61;
 
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(4096);

@@ -4,8 +4,8 @@ import { isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { foldWords } from "../text/fold.ts";
 import { MISSPELLABLE, NOT_MISSPELLINGS, WORD_CLASSES } from "./words.ts";
 
-export const UNKNOWN = 0, STOP = 1, COMMA = 2, COLON = 3, NUMERAL = 4;
-const MARKS: Record<string, number> = { "^": STOP, ",": COMMA, ":": COLON, "#": NUMERAL };
+export const UNKNOWN = 0, STOP = 1, COMMA_TOKEN = 2, COLON_TOKEN = 3, NUMERAL = 4;
+const MARKS: Record<string, number> = { "^": STOP, ",": COMMA_TOKEN, ":": COLON_TOKEN, "#": NUMERAL };
 
 /** Every number is below this. */
 export const MOST_WORDS = 2048;

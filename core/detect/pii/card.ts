@@ -1,5 +1,5 @@
 import { anyOf, holdsAt, list, matchEnd, pattern } from "../rule.ts";
-import { isDigit } from "../text/ascii.ts";
+import { DOT, isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE, OTHER_THINGS } from "./context.ts";
 
@@ -19,7 +19,6 @@ const ISSUED = new RegExp(`^(?:${Object.values(ISSUERS).map(({ source }) => sour
 /** Ranges so wide that a number in them counts only when it is called a card: debit networks and UATP. */
 const LOOSELY_ISSUED = /^(?:(?:5[06-9]|6\d|06)\d{10,17}|[3-5]\d{13,18}|1\d{14})$/;
 
-const DOT = 46;
 const FOUR_BY_FOUR = /\d{4}([ .-]| {2}| - )\d{4}(?:[ -]|\1)\d{4}(?:[ -]|\1)\d{4}(?![a-z\d]|[.-]\d)/iy;
 const NINETEEN_DIGITS = /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{1,3}(?![a-z\d]|[./-]\d)/iy;
 const OTHER_GROUPINGS =

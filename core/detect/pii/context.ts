@@ -1,6 +1,17 @@
 // What the words around a number, or the name of its field, say that it is.
 import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
-import { ALPHANUMERICS, APOSTROPHE, isDigit, isLetter, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import {
+  ALPHANUMERICS,
+  APOSTROPHE,
+  COLON,
+  COMMA,
+  EQUALS,
+  isDigit,
+  isLetter,
+  QUOTE,
+  SPACE,
+  tableOf,
+} from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
@@ -108,8 +119,7 @@ const LONGEST_OBJECT = 100;
 /** A field's name says nothing about a number somewhere in a longer value. */
 const LONGEST_VALUE = 128;
 const FLAT_OBJECT = /(?<=\{([^{}]{1,200}))([^{}]{1,200})\}/y;
-const COMMA = 44, COLON = 58, EQUALS = 61, GREATER = 62, BRACKET = 91;
-const OPEN_BRACE = 123, CLOSE_BRACE = 125;
+const GREATER = 62, BRACKET = 91, OPEN_BRACE = 123, CLOSE_BRACE = 125;
 
 /** The offset of the last character before `end` that is no white space or quote. */
 function markBefore(view: View, end: number): number {

@@ -1,9 +1,9 @@
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, APOSTROPHE, isAlphanumeric, isDigit, isLetter, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, APOSTROPHE, DOT, isAlphanumeric, isDigit, isLetter, tableOf } from "../text/ascii.ts";
 
 const LOCAL_PART = tableOf(`${ALPHANUMERICS}._%+-`);
 const LONGEST_LOCAL_PART = 64;
-const DOT = 46, LESS = 60, LOWER_V = 118;
+const LESS = 60, LOWER_V = 118;
 
 const DOMAIN = /(?:[a-z\d][a-z\d-]{0,62}\.){1,8}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})(?![a-z\d])/iy;
 /** `logo@2x.png`, `worker@1.service`: endings that name a kind of file, and no top-level domain. */

@@ -1,5 +1,5 @@
 import { holdsAt, list, type Rule } from "../rule.ts";
-import { isAlphanumeric, isDigit, SPACE } from "../text/ascii.ts";
+import { DASH, isAlphanumeric, isDigit, SPACE } from "../text/ascii.ts";
 
 /** Each country's code, and the length of its IBANs. */
 const COUNTRIES = list(`
@@ -13,7 +13,6 @@ const LENGTHS = new Uint8Array(1024);
 for (const country of COUNTRIES) LENGTHS[pairOf(country.charCodeAt(0), country.charCodeAt(1))] = +country.slice(2);
 
 const NAMED_BEFORE = /(?<=iban(?:[ _]?(?:number|no|is))?\W{1,6})/iy;
-const DASH = 45;
 
 /** Appends a character to a number, a letter as two digits, keeping it small and its remainder by 97 the same. */
 function append(number: number, code: number): number {

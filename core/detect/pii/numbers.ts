@@ -1,7 +1,7 @@
 // Decides what a number of seven or more digits is: an SSN, a card, a phone or nothing.
 import { NUMBER } from "../automaton.ts";
 import { holdsAt, matchEnd, type Rule } from "../rule.ts";
-import { isAlphanumeric, isDigit, isLetter, SPACE, tableOf } from "../text/ascii.ts";
+import { DASH, DOT, EQUALS, isAlphanumeric, isDigit, isLetter, SLASH, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
 import {
@@ -19,7 +19,7 @@ import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } fr
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
 const LOOK_BACK = 28;
 const HEX = tableOf("0123456789abcdefABCDEF");
-const OPEN = 40, CLOSE = 41, PLUS = 43, DASH = 45, DOT = 46, SLASH = 47, EQUALS = 61, UNDERSCORE = 95;
+const OPEN = 40, CLOSE = 41, PLUS = 43, UNDERSCORE = 95;
 
 const SSN =
   /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;

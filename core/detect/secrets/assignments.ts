@@ -1,6 +1,6 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, EQUALS, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -35,7 +35,6 @@ import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
-const EQUALS = 61;
 const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
 /** Where a name starts that gives nothing away. */

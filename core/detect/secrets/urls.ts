@@ -1,6 +1,6 @@
 // Credentials in URLs: a password before the host, and the signature that makes a link work for whoever has it.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, isUpper, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, COLON, isUpper, QUOTE, SLASH, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
@@ -35,7 +35,7 @@ const IMAGE_DIGEST = /@sha\d{3}:/y;
 const LONGEST_CREDENTIAL = 256;
 /** Shorter ones are public, like the key in a Sentry address. */
 const SHORTEST_TOKEN_AS_USER = 36;
-const SLASH = 47, COLON = 58, QUESTION_MARK = 63, AT_SIGN = 64;
+const QUESTION_MARK = 63, AT_SIGN = 64;
 
 /** A password with spaces, as some drivers take it. It leads straight to a host that has a port or a path. */
 const SPACED_PASSWORD = /^(?![\d.,;)]+ )[^\s"@/]{1,64}(?: [^\s"@/]{1,64}){1,4}(?=@[\w.-]{1,128}(?::\d|\/\w))/;

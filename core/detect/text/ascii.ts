@@ -6,6 +6,12 @@ export const QUOTE = 34;
 export const PERCENT = 37;
 export const AMPERSAND = 38;
 export const APOSTROPHE = 39;
+export const COMMA = 44;
+export const DASH = 45;
+export const DOT = 46;
+export const SLASH = 47;
+export const COLON = 58;
+export const EQUALS = 61;
 export const BACKSLASH = 92;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;
