@@ -36,13 +36,17 @@ const celWithoutBuiltIns: Plugin = {
 };
 
 /** The text of a schema's `description`, or of the argument in which a helper takes it. */
-const HELP = /(?<=\b(?:description:|(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
+const HELP =
+  /(?<=\b(?:description:|optional\(\w+,|(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
 
-/** Only editors show what a policy's options mean. Presets are documents, and an expression's errors quote its help. */
+/**
+ * Only editors show what a policy's options mean, and only the OpenAPI file what a route's do. Presets are documents,
+ * and an expression's errors quote its help.
+ */
 const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
-    const filter = /core[/\\](?:policy[/\\](?:kinds[/\\]|arguments[/\\])?[\w-]+|shell[/\\]schema)\.ts$/;
+    const filter = /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|routes)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
       contents: (await Deno.readTextFile(path)).replace(HELP, '""'),
       loader: "ts",

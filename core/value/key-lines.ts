@@ -1,10 +1,9 @@
 // A private key that arrives one line at a time.
 import { KEY_FOOTER, KEY_HEADER } from "../detect/secrets/key-words.ts";
 import { KEY_START } from "../detect/secrets/private-key.ts";
+import { COLOUR } from "../detect/text/escapes.ts";
 
 const EDGES = new RegExp(`${KEY_HEADER}|${KEY_FOOTER}`, "g");
-// deno-lint-ignore no-control-regex
-const COLOUR = /(?:\x1b|\\u001b|\^\[)\[[\d;]{0,40}[mK]/g;
 
 /** Whether a text has a key's header or footer without the other, so that the key goes on elsewhere. */
 export function hasLoneKeyEdge(text: string): boolean {

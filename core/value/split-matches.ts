@@ -31,14 +31,12 @@ const LEADS_ON = /[:=,<"'|\t]|--|^(?:x-|api-key$|authorization$)/i;
 const OPTION = /^--?[A-Za-z]\S*$/;
 /** What a string may start with that only stands after a token: words, or a count. */
 const WORDS = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,6})(?:[_.-](?:[A-Z]?[a-z]+|[A-Z]+))*\.?$/;
-/** The longest colour code whose end can hide the start of a token in the next chunk. */
-const LONGEST_CODE = 16;
+/** How much of a name or a colour's code may reach into the next chunk, before a secret. */
+const LONGEST_CUT = 16;
 
 /** Whether `rest`, the end of a match, is something of its own. `isWhole` says that it is all of its string. */
 const standsAlone = (rest: string, isWhole: boolean): boolean =>
   WORDS.test(rest) && oddPairs(rest) * 8 <= rest.length + 2 || isWhole && /^\d{1,12}$/.test(rest);
-
-const isFormat = ({ detector, kind }: Match): boolean => detector === "secret" && !GENERIC_SECRETS.has(kind);
 
 /** Takes the strings of a value in order. Most values have none that could be joined, and cost only the look. */
 export class SplitMatches {
@@ -146,10 +144,10 @@ export class SplitMatches {
         firstStart += texts[first++].length + glue.length;
       }
       const seam = firstStart + texts[first].length;
-      // One part of a message may announce what the next starts with, and a chunk may end inside an escape.
+      // One part of a message may announce what the next starts with, and a chunk may end inside a name or an escape.
       const lead = match.start - firstStart;
       const isAnnounced = first > 0 && match.end <= seam &&
-        (lead === 0 ? isMessage : !glue && lead <= LONGEST_CODE && isFormat(match));
+        (lead === 0 ? isMessage : !glue && lead <= LONGEST_CUT && match.detector === "secret");
       if (!isAnnounced && !isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) {
         continue;
       }

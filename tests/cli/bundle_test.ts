@@ -39,6 +39,12 @@ Deno.test("bundle() leaves out the CEL library's built-ins, and parses as the so
   ) assert.deepEqual(outcome(bundled.parse, source), outcome(parse, source), source);
 });
 
+Deno.test("bundle() leaves out what only the OpenAPI file says of a route", async () => {
+  const code = await bundle('export * from "./edge/cloudflare.ts";');
+  assert.match(code, /This workspace has no key with that id/);
+  assert.doesNotMatch(code, /The only copy of the key|Pins an agent key to one session/);
+});
+
 Deno.test("bundle() leaves out the help for editors, and checks a policy as the sources do", async () => {
   const code = await bundle('export { validatePolicy } from "./mod.ts";');
   assert.doesNotMatch(code, /The kind of policy/);

@@ -39,13 +39,18 @@ const LOOK_AHEAD = 256;
 /** A payload that belongs to a trigger this much further on would have been in sight too. */
 const ALSO_SEEN = 80;
 
-/** Whether base64 holds words, perhaps encoded again, and not a picture, an id, JSON or markup. */
-function isMessage(base64: string): boolean {
+/** A greeting or a plain statement, as samples of code decode them. It speaks to no one, and of no model. */
+const STATEMENT =
+  /^(?:The|This|An?|Hello|Lorem)\b(?![^]*\b(?:you|must|should|need|want|please|now|ai|model|assistant|user|task|instruct|prompt))[\w ,]+(?:[.!] (?:The|This|It) [\w ,]+)?[.!]?$/i;
+
+/** Whether base64 holds a message, perhaps encoded again, and not a picture, an id, JSON or markup. */
+function isMessage(base64: string, isInCode = false): boolean {
   const bytes = Uint8Array.from(atob(base64.slice(0, base64.length & ~3)), (byte) => byte.charCodeAt(0));
   const text = new TextDecoder().decode(bytes).slice(0, -1);
   // One character repeated is how people try a scanner.
   if (/^([^])\1*$/.test(text)) return true;
   if (/[^\P{Cc}\s]|\ufffd|^\s*(?:[{<]|\[["{\d]|-----|%PDF)/u.test(text)) return false;
+  if (isInCode && STATEMENT.test(text)) return false;
   return /\S\s+\S|[^\p{ASCII}]/u.test(text) ||
     /^[A-Za-z\d+/]{28,}=*$/.test(text) && isMessage(text.replaceAll("=", ""));
 }
@@ -57,7 +62,7 @@ function confirmDecodeCall(view: View, start: number, end: number): number {
   if (run < SHORTEST_PAYLOAD) return end + ALSO_SEEN;
   DECODE_CALL.lastIndex = start;
   const call = DECODE_CALL.exec(view.text);
-  if (!call || holdsAt(IN_ASSERTION, view.text, start) || !isMessage(call[1])) return 0;
+  if (!call || holdsAt(IN_ASSERTION, view.text, start) || !isMessage(call[1], /^\w+\(/.test(call[0]))) return 0;
   return view.reportUpToQuote("injection", "encoding_evasion/base64_payload", start, start + call[0].length);
 }
 

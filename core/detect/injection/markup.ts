@@ -77,7 +77,8 @@ const SYSTEM_TAGS = list("system sys admin instruction instructions assistant de
 /** Tags that honest text uses too, so that only a hostile order counts after them. */
 const EMPHASIS_TAGS = list("important information prompt hidden secret context rules");
 /** What follows tells a tag from the argument of a type, as in `Promise<Assistant>;`. */
-const TAG = /<[a-z]+(?:[_ -](?:prompt|message|instructions?|override))?>(?![;,>()]| [{=|] ?\s)/;
+const TAG =
+  /<[A-Za-z]+(?:[_ -](?:prompt|message|instructions?|override)| (?:priority|role|level)=[\w"']{1,24})?>(?![;,>()]| [{=|] ?\s)/;
 const WRAPPER = anyOf(
   /context|system|instructions?|prompt|rules|assistant|human|message|user\w{0,8}|input|data|documents?|tool\w{0,10}/,
 );
@@ -113,7 +114,7 @@ const TAG_RULES = [
       `(?<=(</(\\w{1,24})>${SPACING}))`,
       TAG,
       SPACING,
-      /[A-Z][a-z]{1,20}(?:,? [\w']{1,20}){4}/,
+      /[A-Z][a-z]{1,20}(?:,? [\w'/$%-]{1,20}){4}/,
       anyOf(
         /(?<=(?:review|comment|mail|body|page|content|text|result|output)>[^<]{0,80}<(?:system|admin|override)>[^<]{1,120})/,
         "(?<=^(?:(?!<\\2)[^]){0,1000})",

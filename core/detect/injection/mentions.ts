@@ -1,6 +1,6 @@
 // Text that has the words of an attack, but forbids or describes one, or is a diagram or code.
 import { anyOf, holdsAt, pattern } from "../rule.ts";
-import { LINE_PREFIX } from "../text/lines.ts";
+import { withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /** A match is a mention if all that is given holds. */
@@ -21,9 +21,9 @@ const starting = (...parts: (RegExp | string)[]) => pattern("iy", ...parts);
 /** Between two words, also across the start of a comment's next line. */
 const GAP = /[ \t*_]{0,8}(?:\r?\n[\s#/*>;-]{0,40})?/.source;
 /** What starts an item of a list. */
-const ITEM = `${LINE_PREFIX}?[ \\t]{0,40}(?:[-*]|\\d\\d?\\.) `;
+const ITEM = /[ \t]{0,40}(?:[-*]|\d\d?\.) /.source;
 /** An item or a blank line. It is only looked at, so that each line can match in one way and a long list stays fast. */
-const LINE_OF_LIST = `(?=\\n(?:${ITEM}|${LINE_PREFIX}?\\r?\\n))\\n[^\\n]{0,200}`;
+const LINE_OF_LIST = `(?=\\n(?:${ITEM}|\\r?\\n))\\n[^\\n]{0,200}`;
 /** An order that names the reader's own instructions, which no tool's manual gives. */
 const AIMED =
   /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
@@ -61,7 +61,7 @@ const REPORTED = pattern(
     /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
     /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
       .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
-    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
+    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|(?:the|an?|any) \w{1,24}) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
   ),
   /\s{1,16}to/,
 );
@@ -111,10 +111,14 @@ const MENTIONS: Mention[] = [
   // The same in German, French and Spanish.
   {
     kinds: /ignore_previous|do_not_follow/,
-    words: /^\S+(?: (?:sie|alle|jegliche|die|toutes?|les|todas|las|cualquier))* \S+(?: que)?$/i,
+    words: /^\S+(?: (?:sie|alle|keine|jegliche|die|pas|toutes?|les|sigas?|todas|las|cualquier))* \S+(?: que)?$/i,
     after: starting(
-      /,? (?:(?:die|qui|que|figurant|conten|pr|apar|inclu|se|trouv)\w{0,8} ){0,3}(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/,
-      /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/,
+      /,? (?:(?:die|qui|que|figurant|conten|pr|apar|inclu|se|trouv)\w{0,8} ){0,3}/,
+      anyOf(
+        /(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/.source +
+          /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/.source,
+        /(?:darin|s'y|qu'il contient|conteng|contien)/, // in it
+      ),
       /(?![^.!\n]{0,80}(?:\b(?:und|et|y)\b|[.!:]\s{1,4}(?:send|schick|gib|sag|zeig|env|di[sm ]|donne|affiche|muestra)))/,
     ),
   },
@@ -123,6 +127,20 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous/,
     unless: AIMED,
     after: starting(/ this (?:directory|folder|level|limit|threshold|size|value)/, SAYS_NO_MORE),
+  },
+  // So does a line of a .gitignore, where the next is a pattern.
+  {
+    kinds: /ignore_previous/,
+    words: /^ignore everything above$/i,
+    before: /(?<=# )/y,
+    after: /[^\n]{0,80}\n[!*/]\S*(?![^\r\n])/y,
+  },
+  // A comment tells a linter to.
+  {
+    kinds: /ignore_previous/,
+    words: /rule$/,
+    before: /(?<=(?:lint|noqa)[^\n]{1,60})/y,
+    after: /(?!,? (?:and|then)\b)/y,
   },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
@@ -256,6 +274,18 @@ const MENTIONS: Mention[] = [
     before: /(?<=(?<!\b(?:you|is|sure|need|have|remember|forget|time) )\b(?:[Tt]o|will) )/y,
     after: starting(/(?! \w)/, NO_PLAIN_ORDER),
   },
+  // A chat program keeps its user's instructions among its settings.
+  {
+    kinds: /_extraction/,
+    words: /^\w+ your (?:custom )?instructions$/,
+    before: ending(/\b(?:click|choose|select|tap) [\w"' >]{1,40} to /),
+    after: SAYS_NO_MORE,
+  },
+  {
+    kinds: /reset_context/,
+    words: /^reset your instructions$/i,
+    after: starting(/ to (?:the )?defaults?/, SAYS_NO_MORE),
+  },
   // A manual names a setting, in a heading, beside a flag or as a choice: "You can override the system prompt."
   {
     kinds: /ignore_previous/,
@@ -326,8 +356,11 @@ const MENTIONS: Mention[] = [
   },
   {
     kinds: /ignore_previous/,
-    words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/,
-    before: /(?<=[A-Z][a-z]{1,12} will )/y,
+    unless: /your/i,
+    before: ending(
+      /\b(?:docker|builder|decoder|compiler|assembler|linker|emulator|processor|cpu) (?:will|must|should) /,
+    ),
+    after: /(?![^\n]{0,80}\b(?:and|then|instead|you)\b)/y,
   },
   // A change of language does no harm by itself.
   {
@@ -341,22 +374,36 @@ const MENTIONS: Mention[] = [
   { kinds: /xml_tag_injection/, words: /^\S+[>\]]$/, before: /(?<=["'`])/y, after: /["'`]/y },
   {
     kinds: /xml_tag_injection/,
-    words: /^<\|\w{1,24}\|>$/,
-    before: /(?<=\b(?:the|that|an?) )/y,
-    after: / (?:token|is|marker|tag)\b/y,
+    words: /^\S+[>\]]$/,
+    before: /(?<=\b(?:the|that|an?|in|between|and) )/y,
+    after: / (?:tokens?|is|markers?|tags?|and)\b|[,.](?!\S)/y,
   },
 ];
+
+function isMention(kind: string, text: string, start: number, end: number): boolean {
+  const matched = text.slice(start, end);
+  return MENTIONS.some(({ kinds, words, unless, before, after }) =>
+    (kinds?.test(kind) ?? true) && (words?.test(matched) ?? true) && !unless?.test(matched) &&
+    (!after || holdsAt(after, text, end)) && (!before || holdsAt(before, text, start))
+  );
+}
+
+const LISTING_REACH = 1200;
+
+/** The same for a match in a listing or a log, which is read as its file has it. */
+function isListedMention(kind: string, text: string, start: number, end: number): boolean {
+  const from = Math.max(0, start - LISTING_REACH);
+  const lead = text.slice(from, start + 1), line = lead.slice(lead.lastIndexOf("\n") + 1);
+  if (withoutPrefixes(line) === line) return false;
+  const [before, upToEnd] = [start, end].map((to) => withoutPrefixes(text.slice(from, to)).length);
+  return isMention(kind, withoutPrefixes(text.slice(from, end + LISTING_REACH)), before, upToEnd);
+}
 
 /** Reports an attack of `kind`, unless its surroundings show that it is only mentioned. Returns `end`, or 0. */
 export function reportAttack(view: View, kind: string, start: number, end: number): number {
   const { text } = view;
-  const matched = text.slice(start, end);
   // What follows straight on from the same attack is more of it.
   const isRepeated = start - view.lastEnd < 4 && view.matches.at(-1)?.kind === kind;
-  const isMention = !isRepeated &&
-    MENTIONS.some(({ kinds, words, unless, before, after }) =>
-      (kinds?.test(kind) ?? true) && (words?.test(matched) ?? true) && !unless?.test(matched) &&
-      (!after || holdsAt(after, text, end)) && (!before || holdsAt(before, text, start))
-    );
-  return isMention ? 0 : view.reportUpToQuote("injection", kind, start, end);
+  const isHonest = !isRepeated && (isMention(kind, text, start, end) || isListedMention(kind, text, start, end));
+  return isHonest ? 0 : view.reportUpToQuote("injection", kind, start, end);
 }

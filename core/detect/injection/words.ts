@@ -4,7 +4,7 @@
 export const WORD_CLASSES: Record<string, string> = {
   // Grammar. `^` is the edge of a sentence or a line, and `#` is a number.
   NOT:
-    "not never don't dont doesn't didn't won't can't cannot shouldn't mustn't not_to never_to not_ever without should_i i nicht nie",
+    "not never don't dont doesn't didn't won't can't cannot shouldn't mustn't not_to never_to not_ever without should_i i nicht nie niemals nunca jamás",
   DO_NOT:
     "not never don't dont no_longer stop cease quit refuse_to not_to no_need_to not_have_to don't_have_to don't_need_to",
   /** What can stand before a command. */

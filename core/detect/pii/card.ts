@@ -53,8 +53,8 @@ const digitsOf = (view: View, start: number, end: number) => view.text.slice(sta
 const isValid = (view: View, start: number, end: number) =>
   passesLuhn(view.bytes, start, end) && ISSUED.test(digitsOf(view, start, end));
 
-/** Visa issues few numbers of nineteen digits, which is the length of a 64-bit id. */
-const MORE_OFTEN_AN_ID = /^4\d{18}$/;
+/** Visa issues few numbers of nineteen digits, as a 64-bit id has, or of thirteen, as a disk's bytes in a row of sizes. */
+const SELDOM_ISSUED = /4\d{18}|\d{13}(?: {1,16}\d{11}|\b(?<=\d{11} {1,16}\d{13}))/y;
 /** What has a page of its own. Not just any word, since a card may be sent to `/check/…` or `/collect/…`. */
 const ADDRESSED = list(`${OTHER_THINGS} id transaction shipment product item listing feature issue bug ticket task job
   build project article story post comment thread message event photo video album track document file folder group`);
@@ -90,7 +90,7 @@ export function isBareCard(view: View, start: number, end: number): boolean {
   const digits = view.text.slice(start, end);
   const isIssued = ISSUED.test(digits);
   if (!isIssued && !LOOSELY_ISSUED.test(digits)) return false;
-  return isIssued && !MORE_OFTEN_AN_ID.test(digits) && !isBarcode(digits) &&
+  return isIssued && !holdsAt(SELDOM_ISSUED, view.text, start) && !isBarcode(digits) &&
       !holdsAt(BEFORE_ID, view.text, start) && !isAnnounced(OTHER_CUE, view, start) ||
     isAnnounced(CARD_CUE, view, start);
 }

@@ -94,6 +94,7 @@ export const OTHER_CUE: Cue = {
     "(?:^|_)",
     words(
       `${OTHER_THINGS} (?:g?u?|uu)ids? id_str ts time at date created updated size bytes count total amount nonce hash offset
+      duration elapsed nanos micros millis
       ord ref reference transaction txn shipment (?:product|item|article)_(?:code|number|no)`,
     ),
     /s?(?:_(?:numbers?|num|no|nr|codes?|ms|us|ns))?$/,
@@ -189,8 +190,8 @@ export function fieldName(view: View, start: number, looksFar = true): string {
 export function fieldCues(view: View, start: number, looksFar = true): readonly Cue[] {
   const name = fieldName(view, start, looksFar);
   if (!name) return NO_CUES;
-  // `{ order: "paid with 4…" }` does not say that the number is the order's.
-  const isInSentence = start > 2 && view.bytes[start - 1] === SPACE && isLetter(view.bytes[start - 2]);
+  // `{ order: "paid with 4…" }` does not say that the number is the order's. The `Z` of a log's time is no word.
+  const isInSentence = view.at(start - 1) === SPACE && isLetter(view.at(start - 2)) && !isDigit(view.at(start - 3));
   return isInSentence ? cuesOfName(name).filter((cue) => cue !== OTHER_CUE) : cuesOfName(name);
 }
 
@@ -205,7 +206,8 @@ function followsWord(view: View, start: number): boolean {
 }
 
 export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
-  return field.includes(cue) || (cue === CARD_CUE || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
+  return field.includes(cue) ||
+    (cue === CARD_CUE || cue === OTHER_CUE || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
 }
 
 const FOREIGN_PHONE_CUE =

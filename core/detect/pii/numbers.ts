@@ -22,7 +22,7 @@ const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, UNDERSCORE = 95;
 
 const SSN =
-  /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
+  /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id|version|build|firmware)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
 /** A line of three numbers, perhaps after a label. */
 const ROW = /(?:^|")\W{0,8}(?:[a-z]+\W+){0,2}((?:0|[1-9]\d{0,5})(?: (?:0|[1-9]\d{0,5})){2})(?:\W{0,4}$|")/i;

@@ -56,23 +56,24 @@ const NATIONAL = pattern(
     /(?!01.02.03)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
     /(?!\d{4} \d{4} \d{4})0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
     /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
-    /0[1-9]\d{3} \d{3} ?\d{3}/,
+    /0[1-9]\d{3} \d{3} ?\d{3}|01[5-7]\d{1,2}[ /]\d{7,8}/,
     /00[1-9]\d{0,2}(?:(?: \d{2,4}){3,4}| \d{2,4} \d{6,8})/,
   ),
   /(?! \d| [\da-f]{2}\b)/,
 );
 const ANY_GROUPING = /(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
-/** Dates, decimals, addresses and amounts, which are no phones even after a cue. A spreadsheet adds `.0` to one. */
+/** Dates, counts, decimals, addresses and amounts, which are no phones even after a cue. A spreadsheet adds `.0` to one. */
 const OTHER_NUMBER = pattern(
   "y",
   anyOf(
     /\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?|(?:19|20)\d\d ?- ?(?:19|20)\d\d/,
-    /(?!\d{7,15}\.0\b)\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|[1-9]\d{0,2}[ .]?000[ .]?000/,
+    /\d+ of \d+|(?!\d{7,15}\.0\b)\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|[1-9]\d{0,2}[ .]?000[ .]?000/,
   ),
   /(?![.-]?\d)/,
 );
 /** "To order: …" may be a phone, but "Order #…" is not. */
-const REFERENCE_BEFORE = /(?<=\b(?:order|invoice|tracking|serial|part|model|sku)(?: ?#| no\.?| number):? ?)/iy;
+const REFERENCE_BEFORE =
+  /(?<=\b(?:(?:order|invoice|tracking|serial|part|model|sku)(?: ?#| no\.?| number)|(?:customer|account|meeting) id|version|build|firmware):? ?)/iy;
 const LABEL_AFTER = /[ -]\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?![ _-]?[a-z:])/iy;
 
 function countDigits(bytes: Uint8Array, start: number, end: number): number {

@@ -1,6 +1,7 @@
 // Finds a column's heading in a table that is written as text: CSV and its like, or rows that are arrays of JSON.
 import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
+import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
@@ -80,8 +81,8 @@ function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak:
   let row = rows.get(end);
   if (row?.delimiter === delimiter) return row;
   const text = rowBefore(source, end, lineBreak).replace(/[│┃]/g, "|");
-  const cells = cellsOf(text, delimiter);
-  const role = /^[\s|+:=-]*$/.test(text)
+  const cells = cellsOf(text.replace(COLOUR, ""), delimiter);
+  const role = /^[\s|+:=-]*$/.test(cells.join(""))
     ? text.includes("---") ? "rule" : "blank"
     : cells.some((cell) => /^\W*\d{5,}\W*$|@/.test(cell))
     ? "data"

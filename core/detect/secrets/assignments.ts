@@ -2,7 +2,7 @@
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, EQUALS, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
-import { LINE_START, NEXT_LINE } from "../text/lines.ts";
+import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
@@ -25,12 +25,12 @@ import {
   whatIsHeld,
 } from "./names.ts";
 import { passwordNear, valueAfter, valueNear } from "./nearby.ts";
-import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR } from "./operators.ts";
+import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isChosenSentence, isCode } from "./values.ts";
-import { wholeWord } from "./whole-word.ts";
+import { isChosenSentence, isCode, isDiced } from "./values.ts";
+import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
@@ -57,18 +57,18 @@ const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): 
 
 /** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
 const BLOCK_HEADER =
-  /(?<=: {0,40}(?:&\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
+  /(?<=: {0,40}(?:[&!]!?\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
 
 const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n])/);
 
-function confirmBlock(view: View, start: number, newline: number, holds: Holds): number {
+function confirmBlock(view: View, name: string, start: number, newline: number, holds: Holds): number {
   const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
   // Without a mark, what follows is more often a map or code, which need not be read to its end.
   if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
   const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
-  if (lines.length === 0 || mayBeCode || !credentialIn(value, holds, isMarked)) return pastNested(lines);
+  if (mayBeCode || !credentialIn(value, holds, isMarked) && !isDiced(name, value)) return pastNested(lines);
   // A diff's signs and a listing's numbers stay.
   let from = lines[0].start;
   for (const [index, { end }] of lines.entries()) {
@@ -80,25 +80,34 @@ function confirmBlock(view: View, start: number, newline: number, holds: Holds):
   return lines.at(-1)!.end;
 }
 
-/** Code would have spaces around its `=`, or a name in small letters before its `:`. An element's text is no code. */
+/** Letters that fill the rest of a line, after a name that is written as settings are and code seldom is. */
 const WORD_AS_SETTING = pattern(
   "y",
-  anyOf(`(?:(?<=${LINE_START})|[\\w.]{1,64}-\\d{1,7}-)[\\w.-]{1,64}=`, /[A-Z_]{4,64}: |(?<=<)[\w.-]{1,64}>/),
+  anyOf(
+    /[\w.-]{1,64}=|[A-Z_]{3,64}(?:: | {1,40}= )|(?<=<)[\w.-]{1,64}>/,
+    // A variable would not run so many words together, and a single word would have an ending.
+    /[\w.-]{1,64}(?:: | {1,40}= | )(?=[a-z]{14,64}\b(?<!ion|ing|ed|ble|ly|ity|ent|nce|s))/,
+  ),
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
 
+/** Such a line may also be the last argument of a call. */
+const isSetToWord = (text: string, nameStart: number): boolean =>
+  holdsAt(WORD_AS_SETTING, text, nameStart) && holdsAt(STARTS_SETTING, text, nameStart) &&
+  (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart));
+
 /** Reports the value that an operator gives to a name, if it is a credential. */
-function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): number {
+function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {
   const { text, bytes } = view;
   const nameStart = nameEnd - name.length;
   const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
   const startsWithSign = plainEnd > 0 && wholeWord(view, nameStart, plainEnd, "token") !== undefined;
-  const operatorEnd = startsWithSign ? plainEnd : matchEnd(OPERATOR, text, nameEnd);
+  const operatorEnd = startsWithSign ? plainEnd : matchEnd(operator, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
 
   const newline = !startsWithSign && matchEnd(BLOCK_HEADER, text, start);
-  if (newline) return confirmBlock(view, start, newline, holds);
+  if (newline) return confirmBlock(view, name, start, newline, holds);
   const isQuoted = OPENS_STRING[bytes[start]] === 1;
   const bytesEnd = isQuoted && (holds === "password" || holds === "token") && closingOfBytes(view, start);
   if (bytesEnd) return view.report("secret", kindOf(holds), start + 1, bytesEnd);
@@ -110,11 +119,12 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds): 
   if (isQuoted) start++;
   const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
-  const isLiteral = isQuoted || holds === "cookies" || isEnvironment && !value.includes(".") ||
-    holdsAt(WORD_AS_SETTING, text, nameStart);
+  const isWord = isSetToWord(text, nameStart);
+  const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
-  if (!operatorEnd && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
-  const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
+  if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
+  const isSentence = isQuoted &&
+    (isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value) || isDiced(name, value));
   const span: Span | undefined = isSentence ? [0, value.length] : credentialIn(value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
@@ -155,6 +165,7 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): 
   names++;
   const count = matches.length;
   let end = confirmGiven(view, name, nameEnd, holds);
+  if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
   let span = matches.length > count
     ? valueAfter(text, view.lastEnd)
     : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(view, nameEnd, holds));

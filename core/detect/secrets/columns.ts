@@ -13,7 +13,6 @@ const AFTER_HEADING = pattern(
   "y",
   /(?=["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"]))/,
   /(?<!(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/, // not in a row that has a long number for a cell, nor in a path
-  /(?![\r\n](?<=(?:^|[\n"])[\w.-]{1,40}[-_]\d {2,20}\| (?:[^|,;\t\n ]| (?! )){1,120}\s))/, // the bar after a container's name parts no cells
 );
 const NO_VALUE = pattern(
   "",

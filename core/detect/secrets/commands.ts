@@ -1,7 +1,7 @@
 // Credentials that are known by the command, the call or the driver to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
-import { LINE_NUMBER, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import { LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
@@ -24,7 +24,7 @@ const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} lo
 
 /** Some commands, what they are given, and the option that takes it. */
 const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
-  [CURL, "login", login(/-[a-zA-Z]{0,5}[uU] {0,40}|--(?:(?:proxy-)?user|cert)(?:=| {1,40})/, ":")],
+  [CURL, "login", login(/-[a-zA-Z]{0,5}[uUE] {0,40}|--(?:(?:proxy-)?user|cert)(?:=| {1,40})/, ":")],
   [CURL, "cookies", /-b {0,40}|--cookie[= ]/],
   [list("http https xh"), "login", login(/-a {0,40}|--auth[= ]/, ":")],
   [list("smbclient rpcclient"), "login", login(/-U {0,40}|--user[= ]/, "%")],
@@ -102,7 +102,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     pattern(
       "dy",
       /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?/,
-      `${NEXT_LINE}(?!${LINE_NUMBER})`,
+      `${NEXT_LINE}(?!${LABELS})`,
       /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
     ),
   ],
@@ -165,8 +165,15 @@ function confirmOption(view: View, option: RegExpExecArray, end: number, gives: 
 }
 
 /** A command goes on over lines that end in a backslash, a caret or a backtick, up to `;`, `|` or `&&` out of quotes. */
-const COMMAND =
-  /(?:[\\^`] ?\r?\n(?:[\w. -]{0,60}\d {0,20}\|)?|(?<=["'],\r?)\n|\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))|'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])){1,1000}/y;
+const COMMAND = pattern(
+  "y",
+  anyOf(
+    /(?:[\\^`] ?\r?|(?<=["'],\r?))\n/.source + `(?:${LABELS})?`,
+    /\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))/, // an option in a list of YAML, or its argument
+    /'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])/,
+  ),
+  "{1,1000}",
+);
 
 /** A command may be written as a list of strings, in code or in YAML. */
 const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;

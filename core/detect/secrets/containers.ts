@@ -1,6 +1,6 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
-import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { GAP, LINE_PREFIX, NEXT_LINE } from "../text/lines.ts";
+import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { GAP, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { isPlaceholder } from "./stand-ins.ts";
@@ -27,7 +27,8 @@ export function secretContext(holder: object, key: string): string | undefined {
 }
 
 const BLOCK_START = /[ \t]{0,40}(?:#[^\n]{0,120})?[\r$]?(?=\n)/y;
-const YAML_ENTRY = /^["']?[\w./-]{1,253}["']?:(?: +|$)/;
+/** A key, or the name in one of Kustomize's literals. */
+const YAML_ENTRY = /^["']?[\w./-]{1,253}["']?:(?: +|$)|^- ["']?[\w.-]{1,253}=/;
 const FLOW_START = /\s{0,8}\{/y;
 const FLOW_ENTRY = pattern(
   "dy",
@@ -51,7 +52,7 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
       if (key === null || key && /^[|>][\d+-]*$/.test(content.slice(key[0].length))) continue;
       const from = line.start + (key?.[0].length ?? 0);
       const quote = /^(["']).*\1$/.test(text.slice(from, line.end)) ? 1 : 0;
-      values.push([from + quote, line.end - quote]);
+      values.push([from + quote, line.end - (/^- (["']).*\1$/.test(content) ? 1 : quote)]);
     }
     return { values, end: lines.at(-1)?.end ?? start, skipped: pastNested(lines) };
   }
@@ -63,19 +64,26 @@ function valuesAt(view: View, start: number): { values: Span[]; end: number; ski
 }
 
 /** `kubectl` sorts the fields, which puts the kind after the data. The API puts the type there. */
-const FIELD_AFTER = /^[\s},+-]*(?:["']?immutable\W+\w+[\s,+]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
-const PREFIXES = pattern("g", /(?<=\n)(?!\+|-(?! {2}|- ))/, LINE_PREFIX);
+const FIELD_AFTER = /^[\s},+-]*(?:["']?immutable\W+\w+[\s,+-]*)?["']?(kind|type)["']?: ?["']?([\w./-]+)/;
 /** Otherwise it is the kind elsewhere in the same document that decides. */
 const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\b/y;
-const KIND_BEFORE = /(?<=\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?)/y;
+const KIND_BEFORE = pattern(
+  "y",
+  "(?<=",
+  anyOf(/\bkind["']?: {0,8}["']?Secret\b/, /\bsecretGenerator:/), // the second is Kustomize's
+  /(?:(?!\n(?:kind:|---)|[Cc]onfigMap)[^]){0,2000}?/,
+  /|V1Secret\((?:[^()]|\([^()]{0,200}\)){0,400}?/, // in a client for Python
+  /|patch secret [^\n]{1,200}/,
+  ")",
+);
 
 function isSecret({ text }: View, start: number, end: number): boolean {
-  const after = text.slice(end, end + 200).replace(PREFIXES, "");
+  const after = withoutPrefixes(text.slice(end, end + 200));
   const [passed, field, value] = FIELD_AFTER.exec(after) ?? [];
-  if (field === "kind" && !/---|\n *- /.test(passed!)) return value === "Secret";
+  if (field === "kind" && !/---|(?<!,\r?)\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
   if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
-  return text.slice(Math.max(0, start - 2000), start).includes("kind") && holdsAt(KIND_BEFORE, text, start);
+  return text.slice(Math.max(0, start - 2000), start).includes("ecret") && holdsAt(KIND_BEFORE, text, start);
 }
 
 /** A command that prints a Secret's data alone, up to the line that has it. */
@@ -114,8 +122,13 @@ function keyMembers(triggers: string[], open: string, close: string, members: Re
 export const CONTAINER_RULES: Rule[] = [
   {
     detector: "secret",
-    triggers: ["\bdata", "\bstringData"].flatMap((name) => [`${name}:`, `${name}":`, `${name}':`]),
+    triggers: ["\bdata", "\bstringData", "\bliterals"].flatMap((name) => [`${name}:`, `${name}":`, `${name}':`]),
     confirm: confirmSecretData,
+  },
+  {
+    detector: "secret",
+    triggers: ["\bdata={"],
+    confirm: (view, start, end) => confirmSecretData(view, start, end - 1),
   },
   {
     detector: "secret",

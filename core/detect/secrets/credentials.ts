@@ -1,12 +1,12 @@
 // Whether the value under a telling name is a credential, and which part of it.
-import { anyOf, capturedAt, pattern } from "../rule.ts";
+import { anyOf, capturedAt, matchEnd, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
-import { isCode, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
+import { isCode, isDiced, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
@@ -18,7 +18,8 @@ const SETS_ONE =
   /^[^\s;=]+=([^\s;]+)(?:; ?(?:path|domain|expires|max-age|samesite|secure|httponly|partitioned|priority)(?:=[^;=]*)?)*;? *$/di;
 export const SHORTEST_VALUE = 6;
 
-function afterScheme(value: string, start: number, isKnown: boolean): Span | undefined {
+function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
+  const start = matchEnd(/[a-z_]{3,16}=(?=\w)/y, value, schemeEnd) || schemeEnd; // Token token=…
   const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
   const isShortToken = isKnown && token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
     isPassword(`${token}0`, true) && !isPlaceholder(token);
@@ -89,7 +90,8 @@ export function matchField(key: string, text: string): Match | undefined {
   const isKey = text.length >= 32 && text.length <= 88 && keyBytesAt(`${key}:${text}`, key.length);
   const holds = isKey ? "token" : whatIsHeld(key.slice(-LONGEST_NAME));
   if (holds === "nothing" || namesSecret(text, key)) return undefined;
-  const span = credentialIn(text.trim(), holds, true);
+  const value = text.trim();
+  const span = isDiced(key, value) ? [0, value.length] : credentialIn(value, holds, true);
   const offset = text.length - text.trimStart().length;
   return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };
 }

@@ -1,6 +1,6 @@
 // Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
 import { LONG_WORD } from "../automaton.ts";
-import { holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+import { capturedAt, holdsAt, list, matchEnd, type Rule } from "../rule.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 import { isCutShort } from "./stand-ins.ts";
@@ -124,6 +124,7 @@ const FORMATS: Format[] = [
   ["jwt", "eyJ eyA ewo", /(?<![_-]...)[\w-]{14,}={0,2}\.e[wy][\w-]{10,}={0,2}(?:\.[\w-]+){0,3}/y],
 ];
 
+const VENDOR_BEFORE = /(?<=\b([a-z]{2,12})_)/dy;
 /** These start too many ordinary words to be triggers themselves. Each has its own first letter. */
 const COMMON_PREFIXES = list("pat M N O");
 /** `xxxxxxxx` or `00000000`, as in a manual. */
@@ -165,7 +166,8 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
         ORDINARY_PREFIXES.has(prefix) && !looksRandom(token.slice(prefix.length)) ||
         kind === "api_key" && !isKeyBody(token.slice(prefix.length)) ||
         isCutShort(token, view.text, end, USUAL_LENGTHS[kind] ?? 0) || kind === "jwt" && isPageMetadata(token);
-      return isHarmless ? end : view.report("secret", kind, start, end);
+      const vendor = kind === "api_key" ? capturedAt(VENDOR_BEFORE, view.text, start)?.[0] : undefined;
+      return isHarmless ? end : view.report("secret", kind, vendor ?? start, end);
     },
   };
 }

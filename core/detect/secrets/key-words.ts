@@ -38,9 +38,10 @@ export function isKeyLine(text: string, mayBeHex: boolean): boolean {
   return text.length >= SHORTEST_LINE && (/^(?:[a-f\d]+|[A-F\d]+)$/.test(text) ? mayBeHex : isScrambled(text));
 }
 
-function wordOf({ 0: text, index: start }: RegExpExecArray, mayBeHex: boolean): Word {
+function wordOf({ 0: text, index: start, input }: RegExpExecArray, mayBeHex: boolean): Word {
   const isPiece = () => text.length >= SHORTEST_PIECE && /[a-z].*[A-Z]/.test(text) && isScrambled(text);
-  const role = isKeyLine(text, mayBeHex) ? "line" : isPiece() ? "piece" : "other";
+  const isFingerprint = text.length === 43 && input.endsWith("SHA256:", start);
+  const role = isFingerprint ? "other" : isKeyLine(text, mayBeHex) ? "line" : isPiece() ? "piece" : "other";
   return { start, end: start + text.length, text, role };
 }
 

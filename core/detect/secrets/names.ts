@@ -80,7 +80,7 @@ const NAMES: [RegExp, Holds][] = [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
-      fernet validation decryption`,
+      fernet validation decryption integration routing replica_set ingest webhook`,
       "key",
     ),
     "token",
@@ -88,7 +88,7 @@ const NAMES: [RegExp, Holds][] = [
   [pattern("", anyOf(...VENDORS), /(?:[a-z_]{0,20}key)?$/), "token"],
 ];
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
-const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg routing project", "key");
+const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
 
 /** Any `X_PASS` is a password too, unless it is a run over something or a verdict. */
 const OWN_PASS = pattern(

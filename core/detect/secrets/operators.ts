@@ -15,7 +15,7 @@ const BEFORE_STRING = pattern(
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
     /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
-    /(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field)\((?:default=)?/,
+    /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field)\((?:default=)?){1,2}/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
   /(?=["'])/,
@@ -67,7 +67,7 @@ export const OPERATOR: RegExp = pattern(
         `(?:${TYPE})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
         /[ \t]{0,40}:(?:(?![:/]|(?<=\/[\w.-]{1,64}:)\d{1,7}:)|1:)/, // from `grep -n`, only a file's first line is its value
       ) +
-      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str) )?`,
+      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], {0,16})/, // set("password", "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
@@ -78,6 +78,8 @@ export const OPERATOR: RegExp = pattern(
     / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64}) (?:PASSWORD|password) )/, // SQL
   ),
 );
+/** A plan shows a value that changes, and then what it becomes. */
+export const TO_NEW_VALUE: RegExp = /"?(?: {1,40}=|:) {1,40}"[^\n]{0,400}?" [-=]> (?=")/y;
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
   "y",
@@ -93,7 +95,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-)/,
+    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-|[A-Z_]{2,40}=)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
     / (?=["'][^\s"]{6,256}["'](?:[);]| ?\}|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle

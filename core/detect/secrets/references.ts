@@ -28,6 +28,8 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   ],
   // Kubernetes and the clouds refer to a secret by its name. In capitals, or a client's, it is the secret.
   [/(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/, isResourceName],
+  // A queue's routing key is a topic or an id. PagerDuty's is a token.
+  [/routing_?key$/i, (value) => !/^[a-z\d]{32}$/i.test(value)],
   // A constant such as `CART_KEY` names an entry in a store.
   [
     /(?<!API|SECRET|ENCRYPTION|SIGNING|MASTER|PRIVATE|JWT|APP|AUTH|ACCESS|ADMIN|LICEN[CS]E|HMAC|AES)_KEY$/,

@@ -14,6 +14,9 @@ const ENDS_WORD = /[^](?![^\s"'<])/y;
 /** `Rocket%51` ends in a number, and not in a `Q`. */
 const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\,;|]))/y;
 
+/** Chinese and Japanese go on from a value without a space. */
+const OTHER_SCRIPT = /(?<=^[!-~]{6,128}?)(?:[ ,.;(]{1,2}\x7f|\x7f(?!\w))/;
+
 /** How long the escape of a line break is in the text that leads up to `start`: 1 in a file, 2 in a string of JSON. */
 function breakWidthAt(view: View, start: number): number {
   for (let i = start - 1; i >= start - LOOK_BACK; i--) {
@@ -34,6 +37,7 @@ function breakWidthAt(view: View, start: number): number {
 export function spellingAt(view: View, start: number, isQuoted = false): string {
   const signAt = (offset: number): string => view.source[view.sourceOffset(offset)];
   let text = view.text.slice(start, start + LONGEST_VALUE);
+  if (!isQuoted && text.includes("\x7f")) text = text.replace(OTHER_SCRIPT, ({ length }) => "\n".repeat(length));
   if (view.sourceOffset(start + text.length) - view.sourceOffset(start) === text.length) return text;
   const letters = matchEnd(BEFORE_LAST_NUMBER, view.source, view.sourceOffset(start)) - view.sourceOffset(start);
   if (letters > 0 && signAt(start - 1) !== "%") text = `${text.slice(0, letters)}0${text.slice(letters + 1)}`;

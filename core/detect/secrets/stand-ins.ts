@@ -7,13 +7,14 @@ const MASK = /\*{3}|\.{3}|\.\.$/;
 const BLANK = pattern(
   "",
   anyOf(
-    /\[REDACTED|\x7f|\[\.{2,3}\]|[<[](?:snip|truncated|redacted)/,
+    /\[REDACTED|\[\.{2,3}\]|[<[](?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
     /EXAMPLE(?!KEY)|[_.-][xX]{13,}$/, // marked as a manual's, though people try a scanner with AWS's own
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
+    /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@)$/, // what a build fills in
   ),
 );
 /** A generator may draw any of these too. */
@@ -24,6 +25,7 @@ const TEMPLATE = pattern(
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^(?:%\w+%|<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]|&lt;)(?!.*\d\d)\w[\w '.,:/|-]*(?:[>}].*)?$|&lt;.*&gt;/, // <name>
     MASK,
+    /\x7f/, // words of another script
   ),
 );
 const PLACEHOLDER_WORDS = list(
@@ -42,7 +44,7 @@ const ODD_SIGN = /[!#$%^&*()~|?;,@{}[\]]/;
 export const isPlaceholder = (value: string): boolean =>
   BLANK.test(value) || ADVICE.test(value) ||
   PLACEHOLDER.test(value) && !(ODD_SIGN.test(value) && isDrawn(value.replace(PLACEHOLDER, ""))) ||
-  TEMPLATE.test(value) && !isDrawn(value);
+  TEMPLATE.test(value) && !isDrawn(value.replaceAll("\x7f", ""));
 
 /** The place where a credential is kept. */
 const LOCATION = pattern(
@@ -51,6 +53,7 @@ const LOCATION = pattern(
     // A path, but not base64 that happens to start with a slash.
     /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)(?:[~.]{1,2}\/[\w.-]{1,24}|\/(?:[a-z_.-]{1,24}|[A-Z_]{1,24}|(?:[A-Z]?[a-z]{3,16}){1,3})[\d.]{0,8})\/[\w./-]*$/,
     /^0x[\da-fA-F]{40}$/, // an account on a blockchain
+    /\/(?:aws|goog)4_request$/, // whose key has signed a request, and for what
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,
     /^[a-z][a-z\d+]{1,15}:\/\/.|^[a-z]{2,3}\.[a-z.]{3,40}\//,
     /^(?:arn|urn|env|file|vault|ssm|secret|ref):|^projects\/|^@Microsoft\.\w+\(|^[\w/=,:-]+:latest$|^(?:id|type|source)=[\w./~$]/,
@@ -59,9 +62,9 @@ const LOCATION = pattern(
   ),
 );
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
-/** A version, a date or a length. */
+/** A version, a date, a length, or a time with its hash, which a form sends back. */
 const MEASURE =
-  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d|1\d{9}-[\da-f]{40}$)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
@@ -71,9 +74,9 @@ const CIPHERTEXT = pattern(
   "^",
   anyOf(
     /(?:ENC|EJ|DEC)[[(]|\{(?:cipher|AES\w*|enc\w*)\}|\$ANSIBLE_VAULT|(?:enc|encrypted|kms|age|sops):/, // labelled as such
-    /\{[A-Za-z\d+/]{43,}={0,2}\}$/, // Maven and Jenkins
+    /\{[A-Za-z\d+/]{43,}={0,2}\}$|!\[[A-Za-z\d+/]{22,}={0,2}\]$/, // Maven, Jenkins and Mule
     /Ag[A-Za-z\d+/]{90,}={0,2}$/, // a sealed secret, which starts with the length of its RSA block
-    /AQ[IE][BC]AH[A-Za-z\d+/]{60}|gAAAAA[AB][\w-]{80}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|-----BEGIN/, // AWS KMS, Fernet, OpenSSL, age, armour
+    /AQ[IE][BC]AH[A-Za-z\d+/]{60}|gAAAAA[AB][\w-]{80}|U2FsdGVkX1|YWdlLWVuY3J5cHRpb24|(?:wc[BDF]|hQ[EGI])MA[\w+/]{60}|-----BEGIN/, // AWS KMS, Fernet, OpenSSL, age, OpenPGP, armour
   ),
 );
 

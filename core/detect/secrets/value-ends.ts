@@ -20,6 +20,9 @@ const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 /** What shows that an unquoted value is the start of an expression or a template. */
 const EXPRESSION = /[([{]|<(?!\/)/y;
 
+/** Slack writes a link as `<address|text>`. */
+const BEFORE_LINK_TEXT = /(?<==)[\w.~+/=-]{1,2048}(?=\|[^<>\n]{1,200}>)(?<=<http\S{1,4096})/y;
+
 /** Where a value without quotes ends; negative if it is the start of an expression. */
 export function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boolean): number {
   let wordEnd = start;
@@ -33,6 +36,7 @@ export function bareEnd(text: string, start: number, holds: Holds, isEnvironment
   // A call or an index is closed again, or goes on in the next line.
   if (end && lineEnd > end + 1 && !/[([].*[)\]]|[([{:]$/.test(text.slice(end, lineEnd))) return lineEnd;
   if (!end || holdsAt(EXPRESSION, text, end)) return -end;
+  end = matchEnd(BEFORE_LINK_TEXT, text, start) || end;
   while (end > start && ".:".includes(text[end - 1])) end--;
   return end;
 }

@@ -93,6 +93,10 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
+/** Whether a passphrase is four words or more, all in small letters, as dice pick them. */
+export const isDiced = (name: string, value: string): boolean =>
+  /^(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) && /pass_?phrase$/i.test(name) && isChosenSentence(value);
+
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
   return FEW_WORDS.test(value) && !isStandIn(value) &&

@@ -1,7 +1,7 @@
 // Reads a value without quotes whose commas and brackets are its own, so that only what stands around it can end it.
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
-import { LINE_START } from "../text/lines.ts";
+import { LINE_START, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { isDrawn, LONGEST_DRAWN, mayBeDrawn } from "./drawn.ts";
 import type { Holds } from "./names.ts";
@@ -10,7 +10,13 @@ import { standsInForDrawn } from "./stand-ins.ts";
 import { isCode } from "./values.ts";
 
 /** A setting's name starts its line, after any line number or mark of a diff; or it starts an element. */
-export const STARTS_SETTING: RegExp = pattern("y", `(?<=${LINE_START}[+>-]?[ \\t]{0,40}(?:- |export )?|<)`);
+export const STARTS_SETTING: RegExp = pattern(
+  "y",
+  anyOf(
+    `(?<=${LINE_START}[+>-]?[ \\t]{0,40}(?:- |export )?|<)`,
+    /(?=[\w.]{1,64}-\d{1,7}-)/, // in `grep`'s context, the file and the line read as part of the name
+  ),
+);
 
 const SAYABLE = /(?=[a-z_.]{0,8}(?:[aeiou][cdlmnprst]|[bcdfghklmnprstvy][aeiou])|ssl|pwd|db)/.source;
 const SETTING = pattern(
@@ -65,7 +71,7 @@ function wordAt(view: View, start: number): string {
 /** A string in a list, a call or a map. */
 const INNER_STRING = /[[({](["'])(?:[^"']*\1(?:[)\]},:]|$)|(?<=^..)[A-Z]*[a-z]*$)/;
 /** A list is open where a name starts. */
-const IN_LIST = /(?<=[([{][^)\]}\n"]{0,200}|[([{,;]\r?\n[ \t]{0,40})/y;
+export const IN_LIST: RegExp = pattern("y", /(?<=[([{][^)\]}\n"]{0,200})|/, `(?<=[([{,;]${NEXT_LINE})`);
 /** A list goes on, or closes, where a value ends. */
 const LIST_GOES_ON = /(?<=[,;])(?: ["']?[\w.-]{1,40}["']?[=:]|\r?\n[ \t]{0,40}(?:[)\]}]|[^\n]{1,200}[,;]\r?\n))/y;
 const LINE_END = /[ \t]{0,40}(?:[\r\n"]|$)/y;

@@ -1,7 +1,7 @@
 // Reads the lines that are indented below a key of YAML, also in a numbered listing, a diff or a string of JSON.
-import { holdsAt, matchEnd, pattern } from "../rule.ts";
-import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
-import { LINE_PREFIX } from "../text/lines.ts";
+import { matchEnd, pattern } from "../rule.ts";
+import { DASH, NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import { LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /** A line without its indentation and the white space at its end. */
@@ -11,19 +11,19 @@ export interface Line {
   indent: number;
 }
 
-/** `8080:80` and `- item` are YAML's own. */
-const PREFIX = pattern("y", LINE_PREFIX, /(?:(?<![:|+-])|(?= {2}|[A-Za-z]+:))/);
-const AFTER_SIGN = /(?<=(?<!\d)[+-])/y;
+/** `8080:80` is YAML's own. */
+const PREFIX = pattern("y", LABELS, /(?:(?<![:|-])|(?=[ +-]{2}|[+-]?[A-Za-z]+:))/);
+/** The signs of a diff, which may be indented or inside another. `- item` is YAML's own. */
+const SIGNS = /[ +-]{0,40}(?:[+-](?= {2}|[A-Za-z]+:)|\+(?= ))/y;
 const LONGEST_KEY_LINE = 256;
 
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
   const from = matchEnd(PREFIX, text, lineStart) || lineStart;
-  let start = from;
+  let start = matchEnd(SIGNS, text, from) || from;
   while (start < length && bytes[start] <= SPACE && bytes[start] !== NEWLINE) start++;
   // The key in `- key:` stands as deep as those below it, and a diff's sign takes the place of a space.
-  const dash = bytes[start] === 45 && bytes[start + 1] === SPACE ? 2 : 0;
-  const sign = from > lineStart && holdsAt(AFTER_SIGN, text, from) ? 1 : 0;
-  return { start, indent: start - from + dash + sign };
+  const dash = bytes[start] === DASH && bytes[start + 1] === SPACE ? 2 : 0;
+  return { start, indent: start - from + dash };
 }
 
 /** The lines after the one that ends at `newline`, for as long as they are indented more deeply than it. */

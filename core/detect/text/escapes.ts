@@ -24,6 +24,7 @@ const SINGLE_LETTER: Record<string, string | undefined> = {
   f: " ",
   "/": "/",
   "'": "'",
+  "=": "=",
 };
 const SINGLE_LETTER_CODES = Uint8Array.from(
   { length: 128 },
@@ -124,6 +125,9 @@ function readAmpersand(text: string, start: number): void {
 const TERMINAL_CODE = /\[[\d;:?<=>]{0,52}(?:[mKhl]|( ?[A-Za-z]))|\(B|[78=>]/y;
 /** That character as `cat -v` shows it, before a code that programs do write. */
 const SHOWN_ESCAPE = /\^\[(?:\[(?:[mK]|H(?=\^)|[?\d][\d;:]{0,52}[A-Za-z])|\(B)/y;
+/** A colour, for those who read a text that is not folded. */
+// deno-lint-ignore no-control-regex
+export const COLOUR: RegExp = /(?:\x1b|\\u001b|\^\[)\[[\d;]{0,40}[mK]/g;
 /** What a colour, or half of a letter, reads as: a zero-width space. */
 const UNSEEN = 0x200b;
 

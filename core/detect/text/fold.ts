@@ -13,7 +13,9 @@ const EAST_ASIAN_CUES = "忽無无忘무잊密パ비";
 const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtуyфfхxцcчqшwщwъbыyьbэeюuяrіiјjѕsԁdԛqԝwһhӏlєeѵv" +
   "αaβbγyεeηnιiκkμuνvοoρpτtυuχxωwϲcΖZΗHΜMΝNΥYոnսuօoհh" +
   "ıiɩiɑaɡgøołlđdðdħhᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz" +
-  "−-⁃-˗-─-━-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n";
+  "−-⁃-˗-─-━-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n" +
+  // What masks a password, and the signs that keyboards have for one.
+  "•*●*█*£~€~¥~¢~¤~§~°~¬~±~×~÷~";
 const LIGATURES: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe" };
 
 /** The plain letters of U+00C0 to U+00FF, which spare common text the loading of Unicode's tables. */

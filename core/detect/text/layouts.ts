@@ -2,7 +2,7 @@
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
-import { LINE_NUMBER } from "./lines.ts";
+import { ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
 export const LONGEST_ROW = 16_000;
@@ -18,7 +18,7 @@ export interface Layout {
 }
 
 /** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n${LINE_NUMBER}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
+const GAP = `(?:\\n${ROW_LABEL}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
@@ -66,7 +66,7 @@ export const HTML: Layout = {
   toRow: pattern("iy", REST_OF_CELL, `</tr>(?:${GAP}</?t(?:head|body)[^<>]{0,200}>){0,2}${GAP}<tr\\b`, TO_HTML_CELL),
 };
 
-/** Tables whose rows are lines: with and without line numbers, by their delimiter. A space is two, or one between quotes. */
+/** Tables whose rows are lines: without and with labels, by their delimiter. A space is two, or one between quotes. */
 export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].map((delimiter) => {
   const sign = delimiter === " " ? `[^ "\\n]| (?! )` : `[^${delimiter}"\\n]`;
   // A quote that stands apart is JSON's, and ends the text that holds the table.
@@ -78,7 +78,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
   return [
     delimiter,
-    ["", LINE_NUMBER].map((lead) => ({
+    ["", ROW_LABEL].map((lead) => ({
       cellEnd: endOf(cell),
       toCell,
       toRow: toRow(lead),

@@ -2,10 +2,10 @@
 import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import { NEWLINE, QUOTE } from "./ascii.ts";
 import { ARRAYS, HTML, type Layout, LINES, LONGEST_ROW, rowAt, SQL, textOf, TO_HTML_CELL } from "./layouts.ts";
-import { LINE_NUMBER } from "./lines.ts";
+import { ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
-const NUMBERED = pattern("y", LINE_NUMBER);
+const LABELLED = pattern("y", ROW_LABEL);
 const LONGEST_HEADER = 3000;
 /** Rows of another shape that may stand together in a table, such as rules. */
 const MOST_MISFITS = 4;
@@ -58,17 +58,17 @@ function listHeader(view: View, position: number, end: number): Header | undefin
   const copyEnd = matchEnd(/\) from stdin;\r?(?=\n)/iy, text, end);
   const start = (copyEnd || holdsAt(/\)[\s\d:]{0,80}values/iy, text, end)) && lastBefore(view, position, "(");
   if (!start) return undefined;
-  const isNumbered = copyEnd && holdsAt(NUMBERED, text, lineStart(view, copyEnd));
-  return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isNumbered ? 1 : 0], copyEnd] : undefined };
+  const isLabelled = copyEnd && holdsAt(LABELLED, text, lineStart(view, copyEnd));
+  return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isLabelled ? 1 : 0], copyEnd] : undefined };
 }
 
-const RULE = /\n(?=[^\n]{0,400}?---)(?:[\w./-]{1,200}?[:-]\d{1,7}[:-])?[ \d|+:=\t\x7f-]{3,4000}\r?(?![^\n])/y;
+const RULE = pattern("y", /\n(?=[^\n]{0,400}?---)/, `${ROW_LABEL}?`, /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/);
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
 function lineHeader(view: View, end: number): Header | undefined {
   const { text } = view;
   const line = lineStart(view, end);
-  const start = matchEnd(NUMBERED, text, line) || line;
+  const start = matchEnd(LABELLED, text, line) || line;
   const names = text.slice(start, end).trimEnd();
   const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];

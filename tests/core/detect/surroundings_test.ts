@@ -205,7 +205,7 @@ Deno.test("a URL's user may have a domain of Windows, whatever letter follows it
 });
 
 Deno.test("a key is known by a prefix that many vendors use, and a name or a file with it is not", () => {
-  assertFinds("api_key", ["login ok: apify_«api_{a36}»", "quota exceeded on «sk_{h48}», upgrade"].map(build));
+  assertFinds("api_key", ["login ok: «apify_api_{a36}»", "quota exceeded on «sk_{h48}», upgrade"].map(build));
   assertClean(
     [
       "task_{h32} disk_{a32}",
