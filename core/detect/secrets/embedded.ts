@@ -11,7 +11,7 @@ const MARKED_FORMATS: [kind: string, triggers: string[], pattern: RegExp][] = [
   [
     "azure",
     list("+ASt +ASb +AEh ACDb AzCa AIoT AzFu"),
-    /(?<=(?<![\w+/-])([\w+/-]{76}|[\w+/-]{44}|[\w+/]{33}))[+A][\w+/-]{9}==?/y,
+    /(?<=(?<![\w/])([\w+/-]{76}|[\w+/-]{44}|[\w+/]{33}))[+A][\w+/-]{9}==?/y,
   ],
   ["telegram", ["00000:A"], /(?<=(?<!\d)(\d{0,11}))\d{5}:A[\w-]{34}(?![\w-])/y],
   ["mailchimp", ["-us0"], /(?<=\b([a-f\d]{32}))-us\d\d?\b/y],

@@ -1,6 +1,8 @@
 // Tokens that are known by a prefix. Vendors lengthen their tokens, so most lengths are a minimum.
 import { LONG_WORD } from "../automaton.ts";
-import { capturedAt, holdsAt, list, matchEnd, type Rule } from "../rule.ts";
+import { capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { LINE_PREFIX } from "../text/lines.ts";
+import type { View } from "../text/view.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 import { isCutShort } from "./stand-ins.ts";
@@ -150,6 +152,16 @@ function isPageMetadata(token: string): boolean {
   return /"title":/.test(claims) && /"url":/.test(claims) && !/"(?:sub|aud|exp|scope|user\w*|role)":/.test(claims);
 }
 
+const AFTER_PREFIX = pattern("y", `(?<=(?:^|[\\n"])${LINE_PREFIX})`);
+const LONGEST_TOKEN = 8192;
+
+/** A sign before a short prefix shows that it is part of a longer word, unless a diff or `grep` has put it there. */
+function endAfterSign(view: View, start: number, prefix: string, body: RegExp): number {
+  if (!"+-".includes(view.text[start - 1]) || !holdsAt(AFTER_PREFIX, view.text, start)) return 0;
+  const length = matchEnd(body, view.text.slice(start, start + LONGEST_TOKEN), prefix.length);
+  return length && start + length;
+}
+
 function formatRule(kind: string, prefix: string, body: RegExp): Rule {
   const firstCode = prefix.charCodeAt(0);
   return {
@@ -158,7 +170,7 @@ function formatRule(kind: string, prefix: string, body: RegExp): Rule {
     confirm(view, start) {
       if (view.bytes[start] !== firstCode || !view.text.startsWith(prefix, start)) return 0;
       const bodyStart = start + prefix.length;
-      const end = matchEnd(body, view.text, bodyStart);
+      const end = matchEnd(body, view.text, bodyStart) || endAfterSign(view, start, prefix, body);
       if (!end) return 0;
       const token = view.text.slice(start, end);
       const isHarmless = holdsAt(WORDS, view.text, bodyStart) ||

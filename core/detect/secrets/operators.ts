@@ -95,7 +95,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-|[A-Z_]{2,40}=)/,
+    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-|(?<=[A-Z] )[A-Z_]{4,40}=)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
     / (?=["'][^\s"]{6,256}["'](?:[);]| ?\}|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle

@@ -3,7 +3,7 @@
 import { anyOf, pattern } from "../rule.ts";
 
 /** As from `cat -n`, an editor, and `grep -n` with or without a file's name. */
-const LINE_NUMBER = anyOf(/ {0,16}\d{1,7}(?:[\t\x7f→]| ?\| ?)/, /(?:[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
+const LINE_NUMBER = anyOf(/ {0,16}\d{1,7}(?:[\t\x7f→]| ?\| ?)/, /(?: {0,16}[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
 const TIME = /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /;
 
 /**

@@ -91,7 +91,7 @@ const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<
 const LIST_HEADER =
   /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
 const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}| ?\r?)/y;
-const NAME = /^[^\n{}<>="`]{0,64}$/;
+const NAME = /^(?!.*\w: )[^\n{}<>="`]{0,64}$/;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 

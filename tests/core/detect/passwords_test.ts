@@ -157,3 +157,41 @@ Deno.test("a password is found under its name in other languages and programs", 
     "$input-password: #f5f5f5;",
   ]);
 });
+
+Deno.test("a password may hold a sign beyond ASCII, and ends where Chinese or Japanese goes on", () => {
+  assertFinds("assignment", [
+    "password=«Sommer€2024x»",
+    'DB_PASSWORD="«Kx9§mP2qL7v»"',
+    "password: «Kx9mP2qL7v£»",
+    "password: «Kx9mP2🔑qL7vZ»",
+    "mysql -p«Kx9°mP2qL7v»",
+    "password: «Kx9mP2qL7v»（请修改）",
+    "密码：«Kx9mP2qL7v»，请尽快登录修改。",
+    "密码: «Kx9mP2qL7v» 请尽快登录 now",
+    "您的密码是«Kx9mP2qL7v»请尽快登录",
+  ]);
+  assertFinds("url_password", ["postgres://ana:«Kx9§mP2qL7v»@db.acme.io/shop"]);
+  assertClean([
+    "password: ••••••••",
+    "api_key: abc123de●●●●●●",
+    '"password": "使用AES-256-GCM加密"',
+    "密码：8-20位字符",
+  ]);
+});
+
+Deno.test("letters are a password after a name that no code would write so, and words are a passphrase", () => {
+  assertFinds("assignment", [
+    "port 6379\nrequirepass «saddlepeppercreek»",
+    "[shop]\nUID = ana\nPWD = «VelvetOrchidLantern»",
+    "environment:\n  - spring.datasource.password=«copperkettle»",
+    'passphrase: "«maple orbit candle river»"',
+    "passphrase: >\n  «maple orbit candle river stone»\n",
+  ]);
+  assertClean(["password: authentication", "passphrase: 'not set for this file'"]);
+});
+
+Deno.test("both values of a change in a plan go", () =>
+  assertFinds("assignment", [
+    '~ master_password = "«Harbor!1950»" -> "«Maple#2031»"',
+    '~ password = "changeme" -> "«Maple#2031»"',
+  ]));

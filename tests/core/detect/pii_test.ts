@@ -339,3 +339,16 @@ Deno.test("IP addresses and national ids are found only when named", () => {
   assert.deepEqual(named(others), []);
   assert.throws(() => scan("", { categories: ["passport"] }), /Cannot scan for "passport"/);
 });
+
+Deno.test("a duration, a size, a count and a version are no personal data, and a German mobile is", () => {
+  assertClean([
+    '{"durationNanos":379398259187764}',
+    "GTIN-14 30437949295636",
+    "tank 4015974107082 2264896054293 1771235348179",
+    "Customer ID: 412-883-9021",
+    "cell 4185520 of 8000000 updated",
+    "firmware 551.23.1024, version 535.104.0512",
+  ]);
+  assertFinds("phone", ["tagsüber unter «0171 6827600»."]);
+  assertFinds("credit_card", ["paid with «4015974107082» today"]);
+});

@@ -312,3 +312,61 @@ Deno.test("references, longer words and ids stay, though they look like a name w
     "password=«@Secret1»",
   ]);
 });
+
+Deno.test("a Secret's values are found in Kustomize, a patch and Python's client", () => {
+  assertFinds(
+    "kubernetes_secret",
+    [
+      'secretGenerator:\n- name: app\n  literals:\n  - hmac=«{a24}»\n  - "smtp=«{a24}»"',
+      `kubectl patch secret app -p '{"data":{"hmac":"«{a24}»"}}'`,
+      'V1Secret(metadata=V1ObjectMeta(name="app"), string_data={"hmac": "«{a24}»"})',
+    ].map(build),
+  );
+  assertClean([
+    "secretGenerator:\n- name: app\n  envs: [.env]\nconfigMapGenerator:\n- name: web\n  literals:\n  - MODE=production",
+    'V1Secret(metadata=meta)\nrequests.post(url, data={"mode": "production"})',
+  ]);
+});
+
+Deno.test("a credential goes, and the parameter, scope or link text around it stays", () => {
+  assertFinds(
+    "authorization",
+    ["Authorization: Token token=«{a20}1»", "curl -E client.p12:«{a12}1» acme.io"].map(build),
+  );
+  assertFinds("aws_access_key", [
+    build("?X-Amz-Credential=«AKIA{c16}»%2F20270104%2Fus-east-1%2Fs3%2Faws4_request&a=1"),
+  ]);
+  assertFinds(
+    "signed_url",
+    [
+      "<https://shop.s3.amazonaws.com/a.pdf?X-Amz-Signature=«{h64}»|download>",
+      "open https://shop.blob.core.windows.net/a\\?sv\\=2022-11-02\\&sp\\=r\\&sig\\=«{a43}»",
+    ].map(build),
+  );
+  assertFinds(
+    "assignment",
+    [
+      "routing_key: «{h32}»",
+      "replicaSetKey: «{a40}»",
+      "ansible_become_pass: !unsafe |\n  «jXl8x4{Eu2%Q71XQvLEU»\n",
+      'api_key: SecretStr = Field(default=SecretStr("«{a32}»"))',
+    ].map(build),
+  );
+});
+
+Deno.test("a URL keeps its host after a long token, or a password that starts like a port", () => {
+  assertFinds("github", [build("https://x-access-token:«ghs_{d6}_eyJ{u33}.eyJ{u71}.{u86}»@github.com/acme/shop.git")]);
+  assertFinds("url_password", ["postgres://app:«2314/1MDt36KXp015»@db.acme.io/shop"]);
+});
+
+Deno.test("what a build fills in, ciphertext, a form's token and a key's fingerprint stay", () =>
+  assertClean([
+    "db.password=@db.password2@\nsigning.password=%env.SIGN_PW_2%",
+    '"secret": "workspace:^1.4.0"',
+    'password: "![{a43}=]"',
+    '"encrypted": {"password": "wcFMA{b300}"}',
+    'var SECURITYTOKEN = "1799054000-{h40}";',
+    "routing_key: orders.eu-west-1.created.v2",
+    "export DB_PASS OTHER_FLAG=abc12345",
+    "-----BEGIN OPENSSH PRIVATE KEY-----\n$ ssh-keygen -lf id.pub\n256 SHA256:{a43} laptop (ED25519)",
+  ].map(build)));

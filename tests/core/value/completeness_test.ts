@@ -109,8 +109,7 @@ Deno.test("no part of a private key is left, however its lines are dressed, esca
 Deno.test("no part of a token of any format is left", () => {
   const shapes = Object.entries(SHAPES).flatMap(([kind, each]) => kind === "mailgun" ? [] : each.split(" "));
   const shape = fc.oneof(fc.constantFrom(...AS_TEXT, ...AS_LINES), chunked);
-  // `grep -H` puts a dash before a line of context, after which a token's prefix may be part of a longer name.
-  const dressing = fc.constantFrom(...DRESSINGS.filter((dress) => !dress("@", 1).includes("-@")));
+  const dressing = fc.constantFrom(...DRESSINGS);
   fc.assert(
     fc.property(fc.constantFrom(...shapes).map(build), dressing, shape, (token, dress, wrap) => {
       assertGone([token.slice(-24)], wrap(["starting", token, "done"].map(dress)));
@@ -119,11 +118,12 @@ Deno.test("no part of a token of any format is left", () => {
   );
 });
 
-Deno.test("a token in chunks goes whole, though a chunk reads as a count or a word, or starts inside a colour", () => {
+Deno.test("a token in chunks goes whole, though a chunk reads as a count or a word, or starts inside a colour or a name", () => {
   const [github, aws] = [build("ghp_{a36}"), "AKIA" + "Q7RZ4MXW2KJB5TNC"];
   const rows = [
     [`${github}7879873932`, [github, "7879873932\n", "done"]],
     [`${github}qajtbtig`, [github, "qajtbtig<br>", "done"]],
+    ["uZqXj6WKBCE8", ["DB_HOST=pg1\nDB_PASS", "WORD=uZqXj6WKBCE8\nDB_PORT=5432"]],
     [aws, ["starting ^[[3", `2m${aws}^[[0m`]],
     ["FaxawljgnfrEWfoBHm7ksaZO", pieces("starting\ns." + "FaxawljgnfrEWfoBHm7ksaZO\ndone", 7)],
   ];
