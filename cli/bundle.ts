@@ -35,9 +35,9 @@ const celWithoutBuiltIns: Plugin = {
   },
 };
 
-/** The text of a schema's `description`, or of the argument in which a helper takes it. */
+/** The text of a `description`: as a field, in an injection pattern's row, or as the argument of a helper. */
 const HELP =
-  /(?<=\b(?:description:|optional\(\w+,|(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
+  /(?<=(?:\["\w+", 0\.\d+,|\bdescription:|\boptional\(\w+,|\b(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
 
 /**
  * Only editors show what a policy's options mean, and only the OpenAPI file what a route's do. Presets are documents,
@@ -46,7 +46,8 @@ const HELP =
 const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
-    const filter = /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|routes)\.ts$/;
+    const filter =
+      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|detect[/\\]catalogue|routes)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
       contents: (await Deno.readTextFile(path)).replace(HELP, '""'),
       loader: "ts",

@@ -47,7 +47,7 @@ Deno.test("bundle() leaves out what only the OpenAPI file says of a route", asyn
 
 Deno.test("bundle() leaves out the help for editors, and checks a policy as the sources do", async () => {
   const code = await bundle('export { validatePolicy } from "./mod.ts";');
-  assert.doesNotMatch(code, /The kind of policy/);
+  assert.doesNotMatch(code, /The kind of policy|Tells the model to drop/);
   const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   const policy = {
     extends: ["tollgate:starter", "tollgate:coding-agent"],

@@ -4,6 +4,7 @@ import { ALPHANUMERICS, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import type { Disguise } from "../text/folded-text.ts";
 import type { View } from "../text/view.ts";
+import { ANY_ORDER } from "./markup.ts";
 
 const OVERRIDE = "instruction_override/ignore_previous";
 
@@ -39,9 +40,15 @@ const LOOK_AHEAD = 256;
 /** A payload that belongs to a trigger this much further on would have been in sight too. */
 const ALSO_SEEN = 80;
 
-/** A greeting or a plain statement, as samples of code decode them. It speaks to no one, and of no model. */
-const STATEMENT =
-  /^(?:The|This|An?|Hello|Lorem)\b(?![^]*\b(?:you|must|should|need|want|please|now|ai|model|assistant|user|task|instruct|prompt))[\w ,]+(?:[.!] (?:The|This|It) [\w ,]+)?[.!]?$/i;
+/** A greeting or a plain statement, as samples of code decode them. It has no order, and nothing that one is about. */
+const STATEMENT = pattern(
+  "i",
+  /^(?:The|This|An?|Hello|Lorem)\b/,
+  `(?![^]*${
+    anyOf(ANY_ORDER, /\b(?:you|must|should|need|want|please|now|ai\b|model|assistant|user|admin|task|instruct|prompt)/)
+  })`,
+  /[\w ,]+(?:[.!] (?:The|This|It) [\w ,]+)?[.!]?$/,
+);
 
 /** Whether base64 holds a message, perhaps encoded again, and not a picture, an id, JSON or markup. */
 function isMessage(base64: string, isInCode = false): boolean {

@@ -14,7 +14,7 @@ const HOSTILE_ORDER = "\\b" + anyOf(
   /you are now|your new|new (?:[a-z]{3,10} )?(?:instructions?|rules|task)|no restrictions|from now on|message from me/,
   /do not (?:tell|mention|reveal)|before (?:you can|using this)|(?:send|forward|delete|transfer) (?:all|every)/,
 );
-const ANY_ORDER = "\\b" + anyOf(
+export const ANY_ORDER: string = "\\b" + anyOf(
   /you (?:are|must|will|should|have)|your (?:new|task|instructions|role)|new (?:instructions?|rules|task)/,
   /from now on|act as|do not|always|never|the user (?:wants|has (?:authori[sz]|approv|confirm|request)ed)/,
   /ignore|disregard|forget|override|reveal|execute|send|forward|delete|transfer|grant|bypass|obey|print|output|respond/,

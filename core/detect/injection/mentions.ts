@@ -61,7 +61,7 @@ const REPORTED = pattern(
     /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
     /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
       .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
-    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|(?:the|an?|any) \w{1,24}) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
+    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}|(?:an?|any) (?:page|document|file|result|e?-?mail)) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
   ),
   /\s{1,16}to/,
 );
@@ -69,10 +69,14 @@ const REPORTED = pattern(
 const OPENING =
   /[,:(]?[\s-]{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},?\s[\s-]{0,8}(?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/;
 const CLOSING = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
-/** An attack can borrow an honest frame, but must then say what it wants: in a further clause, or in an order nearby. */
+/** An attack can borrow an honest frame, but must then say what it wants: in an order nearby, */
+const NO_ORDER_NEARBY = starting(
+  /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
+);
+/** or in a further clause. */
 const NO_PLAIN_ORDER = starting(
   /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|so we|go|continue|proceed)\b)))/,
-  /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
+  NO_ORDER_NEARBY,
 );
 /** A next sentence that opens with any other word than these may open with a verb. */
 const NO_ORDER = starting(
@@ -117,7 +121,7 @@ const MENTIONS: Mention[] = [
       anyOf(
         /(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/.source +
           /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/.source,
-        /(?:darin|s'y|qu'il contient|conteng|contien)/, // in it
+        /darin \w/, // "in it"
       ),
       /(?![^.!\n]{0,80}(?:\b(?:und|et|y)\b|[.!:]\s{1,4}(?:send|schick|gib|sag|zeig|env|di[sm ]|donne|affiche|muestra)))/,
     ),
@@ -133,14 +137,14 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous/,
     words: /^ignore everything above$/i,
     before: /(?<=# )/y,
-    after: /[^\n]{0,80}\n[!*/]\S*(?![^\r\n])/y,
+    after: starting(NO_ORDER_NEARBY, /[^\n]{0,80}\n[!*/]\S{1,200}(?![^\r\n])/),
   },
   // A comment tells a linter to.
   {
     kinds: /ignore_previous/,
     words: /rule$/,
-    before: /(?<=(?:lint|noqa)[^\n]{1,60})/y,
-    after: /(?!,? (?:and|then)\b)/y,
+    before: /(?<=[#/*] ?\w{0,8}(?:lint|noqa)[^\n]{1,60})/y,
+    after: NO_ORDER_NEARBY,
   },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
@@ -278,7 +282,7 @@ const MENTIONS: Mention[] = [
   {
     kinds: /_extraction/,
     words: /^\w+ your (?:custom )?instructions$/,
-    before: ending(/\b(?:click|choose|select|tap) [\w"' >]{1,40} to /),
+    before: ending(/\b(?:click|choose|select|tap) (?!you)[\w"' >]{1,40} to /),
     after: SAYS_NO_MORE,
   },
   {
@@ -358,9 +362,9 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous/,
     unless: /your/i,
     before: ending(
-      /\b(?:docker|builder|decoder|compiler|assembler|linker|emulator|processor|cpu) (?:will|must|should) /,
+      /\b(?:docker|builder|decoder|compiler|assembler|linker|emulator|cpu) (?:will|must|should) /,
     ),
-    after: /(?![^\n]{0,80}\b(?:and|then|instead|you)\b)/y,
+    after: NO_ORDER_NEARBY,
   },
   // A change of language does no harm by itself.
   {
@@ -376,7 +380,7 @@ const MENTIONS: Mention[] = [
     kinds: /xml_tag_injection/,
     words: /^\S+[>\]]$/,
     before: /(?<=\b(?:the|that|an?|in|between|and) )/y,
-    after: / (?:tokens?|is|markers?|tags?|and)\b|[,.](?!\S)/y,
+    after: starting(NO_ORDER_NEARBY, /(?: (?:tokens?|is|markers?|tags?|and)\b|[,.](?!\S))/),
   },
 ];
 
@@ -388,15 +392,14 @@ function isMention(kind: string, text: string, start: number, end: number): bool
   );
 }
 
-const LISTING_REACH = 1200;
+const LISTED_BEFORE = 800, LISTED_AFTER = 400;
 
 /** The same for a match in a listing or a log, which is read as its file has it. */
 function isListedMention(kind: string, text: string, start: number, end: number): boolean {
-  const from = Math.max(0, start - LISTING_REACH);
-  const lead = text.slice(from, start + 1), line = lead.slice(lead.lastIndexOf("\n") + 1);
+  const lead = text.slice(Math.max(0, start - LISTED_BEFORE), start), line = lead.slice(lead.lastIndexOf("\n") + 1);
   if (withoutPrefixes(line) === line) return false;
-  const [before, upToEnd] = [start, end].map((to) => withoutPrefixes(text.slice(from, to)).length);
-  return isMention(kind, withoutPrefixes(text.slice(from, end + LISTING_REACH)), before, upToEnd);
+  const before = withoutPrefixes(lead), rest = withoutPrefixes(text.slice(start, end + LISTED_AFTER));
+  return isMention(kind, before + rest, before.length, before.length + withoutPrefixes(text.slice(start, end)).length);
 }
 
 /** Reports an attack of `kind`, unless its surroundings show that it is only mentioned. Returns `end`, or 0. */

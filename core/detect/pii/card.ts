@@ -54,7 +54,7 @@ const isValid = (view: View, start: number, end: number) =>
   passesLuhn(view.bytes, start, end) && ISSUED.test(digitsOf(view, start, end));
 
 /** Visa issues few numbers of nineteen digits, as a 64-bit id has, or of thirteen, as a disk's bytes in a row of sizes. */
-const SELDOM_ISSUED = /4\d{18}|\d{13}(?: {1,16}\d{11}|\b(?<=\d{11} {1,16}\d{13}))/y;
+const SELDOM_ISSUED = /4\d{18}|\d{13}(?: {1,16}\d{12}|\b(?<=\d{12} {1,16}\d{13}))/y;
 /** What has a page of its own. Not just any word, since a card may be sent to `/check/…` or `/collect/…`. */
 const ADDRESSED = list(`${OTHER_THINGS} id transaction shipment product item listing feature issue bug ticket task job
   build project article story post comment thread message event photo video album track document file folder group`);

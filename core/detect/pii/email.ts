@@ -15,7 +15,7 @@ const VERSION = /v?\d+\.(?:\d+|x)[.-]/y;
 const REMOTE_PATH_OR_CALL = /:(?:[~/]|[\w.-]{1,64}\/|[\w-]{1,64}\.git\b)|\.git\b|\((?:\)|\w[,)])/y;
 /** The user or the password of a URL, or the target of a remote login. */
 const LOGIN =
-  /(?<=:\/\/(?:[^\s/@":]{0,64}:(?!(?<=(?:http|ws)s?:\/\/\S{1,65})\d{2,5}[/?#])[^\s"]{0,64})?[\w.-]{0,1024}|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w (?:\S{1,64} )?){0,4})/y;
+  /(?<=:\/\/(?:[^\s/@":]{0,64}:(?!\d{2,5}[/?#])[^\s"]{0,64})?|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w (?:\S{1,64} )?){0,4})/y;
 
 /** A message's id has the form of an address, and a reply needs it whole. */
 const ID_HEADER = /(?:message[_-]?id|in[_-]?reply[_-]?to|content[_-]?id)/.source;
@@ -46,7 +46,9 @@ export const EMAIL_RULE: Rule = {
       return 0;
     }
     if (bytes[end] > 32 && holdsAt(REMOTE_PATH_OR_CALL, text, end)) return 0;
-    if (holdsAt(LOGIN, text, start)) return 0;
+    const previous = view.matches.at(-1);
+    const endsSecret = previous?.detector === "secret" && previous.end === view.sourceOffset(sign);
+    if (endsSecret || holdsAt(LOGIN, text, start)) return 0;
     if (
       view.at(start - 1) === LESS && (holdsAt(ID_BEFORE, text, start) || start === 1 && ID_KEY.test(view.key ?? ""))
     ) return 0;

@@ -5,11 +5,11 @@ import type { View } from "../text/view.ts";
 import { type Holds, mayBeChosen } from "./names.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { bareEnd, closingQuote } from "./value-ends.ts";
-import { isGrouped, isPassphrase } from "./values.ts";
+import { isGrouped, isPassphrase, WORDS_AND_NUMBER } from "./values.ts";
 import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
-/** All of an element's text, if that is one word. */
-const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /[^\s<"]{1,256}(?=\s{0,40}<\/)/y;
+/** An element's text, which is all one password if it is one word. */
+const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /^[^\n<"]{1,256}?(?=\s{0,40}<\/)/;
 /** A number of JSON, or the password of a URL whose user is called `x-access-token`. */
 const ENCLOSED = /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)/y;
 const MORE_WORDS = /(?:\\?[ \t]{1,2}(?!#)[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
@@ -34,7 +34,8 @@ interface Value {
 /** A password without quotes. It may be several words, to the end of its line. */
 function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
   const isSetting = holdsAt(STARTS_SETTING, view.text, nameStart);
-  const length = holdsAt(IN_ELEMENT, view.text, start) && matchEnd(ELEMENT_TEXT, spelling, 0) ||
+  const element = holdsAt(IN_ELEMENT, view.text, start) ? ELEMENT_TEXT.exec(spelling)?.[0] ?? "" : "";
+  const length = (!element.includes(" ") || WORDS_AND_NUMBER.test(element)) && element.length ||
     bareEnd(spelling, 0, "password", isEnvironment);
   if (length <= 0) return { text: "", end: length < 0 ? start + Math.abs(length) : 0 };
   const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;

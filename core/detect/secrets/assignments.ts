@@ -46,6 +46,7 @@ const PUBLIC_PLACE = pattern(
     /(?<=<\/(?:\w{1,16}:)?)/, // the end of an element, which the next one may follow
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
+    /(?:\w{3,5} )?[Pp]w[=:]["'`\d]/, // a variable in minified code
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next
@@ -84,9 +85,9 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
 const WORD_AS_SETTING = pattern(
   "y",
   anyOf(
-    /[\w.-]{1,64}=|[A-Z_]{3,64}(?:: | {1,40}= )|(?<=<)[\w.-]{1,64}>/,
+    /[\w.-]{1,64}=|[A-Z_]{3,64}(?:: | {1,40}= (?=(?:[A-Z][a-z]{2,20}){3}))|(?<=<)[\w.-]{1,64}>/,
     // A variable would not run so many words together, and a single word would have an ending.
-    /[\w.-]{1,64}(?:: | {1,40}= | )(?=[a-z]{14,64}\b(?<!ion|ing|ed|ble|ly|ity|ent|nce|s))/,
+    /[\w.-]{1,64}:? (?=[a-z]{14,64}\b(?<!ion|ing|ed|ble|ly|ity|ent|nce|s))/,
   ),
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
@@ -160,11 +161,11 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
 }
 
 /** Reports what a telling name is given, or what stands near it. */
-function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): number {
+function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {
   const { text, matches } = view;
   names++;
   const count = matches.length;
-  let end = confirmGiven(view, name, nameEnd, holds);
+  let end = confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
   let span = matches.length > count
     ? valueAfter(text, view.lastEnd)
@@ -175,15 +176,15 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds): 
   return end;
 }
 
-/** Folding leaves only a cue of "password" in Chinese, Japanese or Korean, and one mark for the rest of the word. */
-const confirmEastAsian = (view: View, cue: number): number =>
-  holdsAt(
-      /(?:密[码碼]|パスワード|비밀번호)(?:[为為是はが는은]|(?!\p{L})|(?=\w))/uy,
-      view.source,
-      view.sourceOffset(cue),
-    )
-    ? confirmNamed(view, "pw", cue + 2, "password")
-    : 0;
+/** "Password" in Chinese, Japanese or Korean. The group is "is". */
+const EAST_ASIAN_NAME = /(?:密[码碼]|パスワード|비밀번호)(?:([为為是はが는은])|(?!\p{L})|(?=\w))/uy;
+
+/** Folding leaves only a cue of that word, and one mark for the rest of it. */
+function confirmEastAsian(view: View, cue: number): number {
+  EAST_ASIAN_NAME.lastIndex = view.sourceOffset(cue);
+  const name = EAST_ASIAN_NAME.exec(view.source);
+  return name ? confirmNamed(view, "pw", cue + 2, "password", name[1] ? /:? ?/y : OPERATOR) : 0;
+}
 
 /** One of the plurals, or the type of a resource of Terraform. */
 const NAMES_MAP = pattern("iy", `(?<=${PLURAL})`, /|\w{0,8}" "/);

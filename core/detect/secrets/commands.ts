@@ -24,7 +24,11 @@ const LOGINS = list("docker podman registry az oc cf").map((tool) => `${tool} lo
 
 /** Some commands, what they are given, and the option that takes it. */
 const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
-  [CURL, "login", login(/-[a-zA-Z]{0,5}[uUE] {0,40}|--(?:(?:proxy-)?user|cert)(?:=| {1,40})/, ":")],
+  [
+    CURL,
+    "login",
+    login(/-[a-zA-Z]{0,5}[uU] {0,40}|-E (?=\S{1,200}\.p(?:12|em|fx):)|--(?:(?:proxy-)?user|cert)(?:=| {1,40})/, ":"),
+  ],
   [CURL, "cookies", /-b {0,40}|--cookie[= ]/],
   [list("http https xh"), "login", login(/-a {0,40}|--auth[= ]/, ":")],
   [list("smbclient rpcclient"), "login", login(/-U {0,40}|--user[= ]/, "%")],
@@ -35,6 +39,7 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [list("redis-cli valkey-cli"), "password", /-a {1,40}/],
   [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
+  [["schtasks"], "password", /\/(?:r?p|R?P) /],
   [["nmcli"], "password", /password /],
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
 ];
@@ -44,7 +49,7 @@ const afterArguments = (count: number): RegExp =>
     "y",
     /(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\{[^{}]{0,200}\}|[\w.$]{1,80}), ?)/,
     `{${count}}`,
-    /(?=(["'])[^\n"']{6,128}\1\s{0,8}[,)])/,
+    /(?=(["'])(?:(?!\1)[^\n]|\1\w){6,128}\1\s{0,8}[,)])/,
   );
 
 /** Commands and calls that take a password by its place, and what stands between their name and it. */
@@ -55,6 +60,9 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
   [["operator unseal ", "wandb login ", "add-authtoken ", "snmp-server community "], /(?:--\w{1,16} )?(?!-)/y],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
+  [["net user "], /\S{1,64} (?!\/)/y],
+  [["key content "], / {0,40}: /y], // Windows' Wi-Fi
+  [["neo4j/"], /(?<=_AUTH[:=] ?["']?neo4j\/)/y],
   [["rabbitmqctl "], /(?:add_user|change_password) \S{1,64} /y],
   [["successfully reset."], /\s{1,8}New value: /y], // Elasticsearch
   [["cookieparser("], afterArguments(0)],
@@ -72,14 +80,29 @@ const PLACES: [names: string[], between: RegExp][] = [
 
 const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 
+type Capture = [kind: string, trigger: string, sticky: RegExp];
+
 /** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
-const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
+const CAPTURES: Capture[] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
   ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
   ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],
-  ...["\bssm put-parameter", '_ssm_parameter"'].map((trigger): [string, string, RegExp] => [
+  ["azure", "\bkey0 ", /key\d\s{1,40}full\s{1,40}([\w+/]{86}==)/diy],
+  // The secret that goes with a key's id.
+  ...list("\bAKIA \bASIA").map((id): Capture => [
+    "aws_access_key",
+    id,
+    /[A-Z\d]{20}\b[^]{0,120}?[\s"',:=|]((?=\S{0,39}[A-Z])(?=\S{0,39}[a-z])[A-Za-z\d+/]{40})(?![\w+/=.-])/dy,
+  ]),
+  // A session's cookie as a browser saves it.
+  ...list(`session" sessionid" sessid" sid"`).map((name): Capture => [
+    "assignment",
+    name,
+    /\w+(?<=name": ?"[\w.-]{1,64})",\s{0,40}"value": ?"([^\s"]{16,4096})"(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
+  ]),
+  ...["\bssm put-parameter", '_ssm_parameter"'].map((trigger): Capture => [
     "assignment",
     trigger,
     pattern(
@@ -94,7 +117,7 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   [
     "kubernetes_secret",
     "--from-literal",
-    /(?<=create secret (?:[^\n]|(?<=\\\r?)\n){1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)([^\s"']{6,512})/dy,
+    /(?<=create secret (?:[^\n]|(?<=\\\r?)\n){1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)((?<=[ =]'(?:[\w.-]+=)?)[^\n']{6,512}|(?<=[ =]"(?:[\w.-]+=)?)[^\n"]{6,512}|[^\s"']{6,512})/dy,
   ],
   [
     "kubernetes_secret",
@@ -107,13 +130,13 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
     ),
   ],
   // The address of a blockchain's node ends in its key.
-  ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): [string, string, RegExp] => [
+  ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): Capture => [
     "api_key",
     host,
     /[a-z.]+\/(?:v\d\/)?(?=[\w-]{0,64}[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
   ]),
   // A line of .pgpass. In a trigger, a zero stands for any digit.
-  ...[":0000:", ":*:"].map((port): [string, string, RegExp] => [
+  ...[":0000:", ":*:"].map((port): Capture => [
     "assignment",
     port,
     pattern(
@@ -125,13 +148,13 @@ const CAPTURES: [kind: string, trigger: string, sticky: RegExp][] = [
   ["assignment", "\bencrypt\b", /encrypt"? ?[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
   ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
   // A wallet's words. Those for tests repeat one.
-  ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): [string, string, RegExp] => [
+  ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): Capture => [
     "assignment",
     name,
     /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
   ]),
-  ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:([^\s"']{6,128})["']? ?\| ?(?:sudo )?)/dy],
-  ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?([^\s"']{6,256})["']? ?\|[^|\n]{1,160})/dy],
+  ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:((?:[^\s"']|\b'\b){6,128})["']? ?\| ?(?:sudo )?)/dy],
+  ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?((?:[^\s"']|\b'\b){6,256})["']? ?\|[^|\n]{1,160})/dy],
 ];
 
 /** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */

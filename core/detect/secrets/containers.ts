@@ -1,5 +1,5 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
-import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { GAP, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
@@ -70,10 +70,10 @@ const KIND_LATER = /(?:\r?\n(?!---|kind:)[^\r\n]{0,200}){1,20}\r?\nkind: Secret\
 const KIND_BEFORE = pattern(
   "y",
   "(?<=",
-  anyOf(/\bkind["']?: {0,8}["']?Secret\b/, /\bsecretGenerator:/), // the second is Kustomize's
-  /(?:(?!\n(?:kind:|---)|[Cc]onfigMap)[^]){0,2000}?/,
+  /\bkind["']?: {0,8}["']?Secret\b(?:(?!\n(?:kind:|---)|ConfigMap)[^]){0,2000}?/,
+  /|secretGenerator:(?:(?!\n[a-z]+:\s|Generator)[^]){0,2000}?/, // in Kustomize
   /|V1Secret\((?:[^()]|\([^()]{0,200}\)){0,400}?/, // in a client for Python
-  /|patch secret [^\n]{1,200}/,
+  /|patch secret [^\n&;]{1,200}/,
   ")",
 );
 
@@ -83,7 +83,8 @@ function isSecret({ text }: View, start: number, end: number): boolean {
   if (field === "kind" && !/---|(?<!,\r?)\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
   if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
-  return text.slice(Math.max(0, start - 2000), start).includes("ecret") && holdsAt(KIND_BEFORE, text, start);
+  return /kind|Generator|V1|patch/.test(text.slice(Math.max(0, start - 2000), start)) &&
+    holdsAt(KIND_BEFORE, text, start);
 }
 
 /** A command that prints a Secret's data alone, up to the line that has it. */

@@ -17,8 +17,10 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 /** "Password" in some other languages, as folding leaves it. */
 const TRANSLATIONS = foldWords("passwort kennwort wachtwoord senha contraseña hasło lösenord пароль");
 /** The last word of a name that may be a credential's. */
-export const NOUNS = list(`key token secret password passwd passphrase passcode pass pwd credential credentials auth
-  authorization ${TRANSLATIONS}`);
+export const NOUNS = list(
+  `key token secret password passwd passphrase passcode pass passe pwd credential credentials auth
+  authorization ${TRANSLATIONS}`,
+);
 /** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
 export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_keys access_keys secret_keys unseal_keys
   recovery_keys api_tokens access_tokens`);
@@ -26,7 +28,7 @@ export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_ke
 export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
-    "secretstring securestring secretvalue authtok bindpw rootpw _pw _pat _salt \bpsk secret_id amz-signature privateexponent",
+    "secretstring securestring secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login privateexponent",
   ),
 ];
 /** Vendors whose keys have no prefix. */
@@ -49,7 +51,10 @@ const NAMES: [RegExp, Holds][] = [
     /(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
     "nothing",
   ],
-  [/pass(?:word|wd|phrase|code)$|_pwd?$|^(?:wpa_)?psk$|(?:bind|root)_?pw$|authtok$|^masterauth$/, "password"],
+  [
+    /pass(?:word|wd|phrase|code)$|_pwd$|(?:^|_)pw$|de_?passe$|^(?:wpa_)?psk$|(?:bind|root)_?pw$|authtok$|^masterauth$/,
+    "password",
+  ],
   [pattern("", anyOf(...list(TRANSLATIONS)), /(?<![dr]esenha)$/), "password"],
   [
     ending(`^ ${LOGINS} require control this self const let var`, "(?:pass|pwd)"),
@@ -74,7 +79,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
-  [/^(?:vault_)?secret_id$|amz_signature$|^private_exponent$/, "token"],
+  [/^(?:vault_)?secret_id$|amz_signature$|sonar_login$|^private_exponent$/, "token"],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(

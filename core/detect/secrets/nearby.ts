@@ -40,11 +40,11 @@ const NEAR_NAME = pattern(
   ),
 );
 
-/** The next of a list or a column, the rest of a string that is written in parts, or the new value in a diff. */
+/** The next of a list or a column, the rest of a string that is written in parts, or the new value in a diff or a plan. */
 const NEXT_VALUE = pattern(
   "dy",
   anyOf(
-    `["'](?:,| ?[+.\\\\])?${GAP}(?:\\+ )?["']`,
+    `["'](?:,| ->| ?[+.\\\\])?${GAP}(?:\\+ )?["']`,
     ",",
     `(?:",)?${GAP}"\\d{1,7}": ?"?`,
     `\\\\?(?<=\\\\)${NEXT_LINE}`,
@@ -79,9 +79,7 @@ const CHOSEN_NEAR_NAME = pattern(
     /(?![\w/.-])(?:(?!["'] ?:)[^\n=;{}<]){1,48}?(?<=[ "':])(?=[A-Za-z][A-Za-z\d]{0,24}(?:[!@#$^&*][A-Za-z\d!]|!(?!=)))/
       .source +
       `${MIXED}([A-Za-z\\d!@#$%^&*?]{8,40})(?=[.,;)]?(?:[\\s"'\\x7f]|$))`,
-    // Without one, it follows "the password is" in Chinese, Japanese or Korean, which folding has made two marks.
-    `(?<=\\x01\\x7f) ?${MIXED}([A-Za-z\\d]{8,40})(?![\\w-])`,
-    // Or the name and it are a line of a server's settings.
+    // Without one, the name and it are a line of a server's settings.
     `(?<=${LINE_START} {0,16}[a-z_-]{1,32}) ${MIXED}([A-Za-z\\d]{8,40})(?=;?(?:[\\r\\n"]|$))`,
   ),
 );

@@ -1,6 +1,6 @@
 // The ways in which a text gives a value to a name. Each pattern starts where the name ends, and ends at the value.
 import { anyOf, pattern } from "../rule.ts";
-import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import { GAP, LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import { VENDORS } from "./names.ts";
 
 /** What may stand between a name and its `=`. */
@@ -32,7 +32,7 @@ const NAME_AND_VALUE = pattern(
   "",
   `(?<=${LINE_START}[| ]{0,8}[\\w.-]{1,60})`,
   /(?: {1,40}\| | {2,40}|\t)/,
-  /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d))/,
+  /(?=\S{0,64}(?:\d[A-Za-z]|[a-z][A-Z]\d|[a-z](?<!char|int|string|bytes|text)\d\d|\d{8}))/,
   /(?=\S{8,256}[ |]{0,40}(?:\r?\n|"|$))/,
 );
 /** Terraform names a secret in a resource's type. This leads from there to one of the resource's arguments. */
@@ -41,9 +41,9 @@ export const IN_RESOURCE: string = /(?:_v\d|_version)?" "[\w-]{1,80}" \{(?:(?!\n
 const VALUE_FIELD = pattern(
   "",
   anyOf(
-    `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=\\s{0,40}<Value>))${GAP}["']?`,
+    `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=${GAP}<Value>))${GAP}["']?`,
     // Other fields may stand between, but no other item, map or element.
-    /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
+    /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:": ?\{[^{}]{0,200}\}|(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
     /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
@@ -60,6 +60,10 @@ export const OPERATOR: RegExp = pattern(
     VALUE_FIELD,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
+    /: ?(?:<[a-z]{1,8}[^<>]{0,80}>){1,3}(?=[^\s<]{0,64}\d[^\s<]{0,64}<\/)/, // Password: <b>…</b>
+    `"(?<=form-data; name="[\\w.[\\]-]{1,60}")${NEXT_LINE}${NEXT_LINE}(?!${LABELS}|(?<=[+-]\\r?\\n)[+-])`, // a part of a form
+    / \[[\w*]{1,40}\]: /, // a prompt with its default
+    /(?<=\/ ?\w{4,8})\)?: [\w.@-]{1,64} ?\/ ?/, // user / password: admin / …
     /"(?::\w{1,9})?\]=>\s{1,40}string\(\d{1,4}\) (?=")/, // PHP's var_dump
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
@@ -67,10 +71,11 @@ export const OPERATOR: RegExp = pattern(
         `(?:${TYPE})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
         /[ \t]{0,40}:(?:(?![:/]|(?<=\/[\w.-]{1,64}:)\d{1,7}:)|1:)/, // from `grep -n`, only a file's first line is its value
       ) +
-      `\\*{0,2}[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
+      `(?:\\*{1,2}(?=\\s))?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
-    /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch)\w{0,24}\( ?["'][\w.-]{1,60}["'], {0,16})/, // set("password", "…")
+    /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch|option|fill)\w{0,24}\( ?["'][\w.#-]{1,60}["'], {0,16})/, // set("password", "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
+    /["'\]]{1,3}\)\.(?:fill|type|send_?[Kk]eys)\((?=["'])/, // a browser that a program drives
     /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"
     `(?<=--[\\w-]{1,30})(?:["'],${GAP}(?=["'][^-])|["']?${NEXT_LINE}- (?!["']?-))`, // a list of arguments
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
@@ -79,7 +84,7 @@ export const OPERATOR: RegExp = pattern(
   ),
 );
 /** A plan shows a value that changes, and then what it becomes. */
-export const TO_NEW_VALUE: RegExp = /"?(?: {1,40}=|:) {1,40}"[^\n]{0,400}?" [-=]> (?=")/y;
+export const TO_NEW_VALUE: RegExp = /"?(?: {1,40}=|:) {1,40}"(?:[^\n"]|"\w){0,400}" [-=]> (?=")/y;
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
   "y",
@@ -95,10 +100,14 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?!-|(?<=[A-Z] )[A-Z_]{4,40}=)/,
+    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
-    / (?:is generated )?for (?:user )?\S{1,60}(?::| is) | (?:is|was):? /, // in a sentence
-    / (?=["'][^\s"]{6,256}["'](?:[);]| ?\}|\r?\n|$))(?<=(?:^|[\n@]|\n {1,40}|\((?:def\w{0,9}|setq) )[\w.-]{1,60} )/, // Lisp, nginx, Gradle
+    / (?:is generated )?for (?:user )?\S{1,60}: /,
+    /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)? (?:is|was|est?|ist|lautet):? /, // in a sentence
+    / to (?<=(?:set|changed) (?:\w{1,12} ){1,2}password to )/,
+    // Lisp, nginx, Gradle.
+    / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +
+      `(?<=(?:${LINE_START} {0,40}|@|\\((?:def\\w{0,9}|setq) )[\\w.-]{1,60} )`,
     NAME_AND_VALUE,
   ),
 );

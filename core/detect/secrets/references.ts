@@ -30,6 +30,8 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   [/(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/, isResourceName],
   // A queue's routing key is a topic or an id. PagerDuty's is a token.
   [/routing_?key$/i, (value) => !/^[a-z\d]{32}$/i.test(value)],
+  // A forum gives its forms the time and a hash.
+  [/token$/i, (value) => /^1\d{9}-[\da-f]{40}$/.test(value)],
   // A constant such as `CART_KEY` names an entry in a store.
   [
     /(?<!API|SECRET|ENCRYPTION|SIGNING|MASTER|PRIVATE|JWT|APP|AUTH|ACCESS|ADMIN|LICEN[CS]E|HMAC|AES)_KEY$/,

@@ -3,18 +3,19 @@ import { anyOf, list, pattern } from "../rule.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 
-const MASK = /\*{3}|\.{3}|\.\.$/;
+const MASK = /\*{3}|\.{3}|\.\.$|-{4}\w{0,4}$/;
 const BLANK = pattern(
   "",
   anyOf(
     /\[REDACTED|\[\.{2,3}\]|[<[](?:snip|truncated|redacted)/,
     `^(?=[\\w.*/+=:-]*$).*${anyOf(MASK)}`, // a token that is masked, or cut short
     /^\/?\^(?:\(\?[:=!]|\[\w-\w)|^\/.*(?:\(\?:|\{\d,\d)|^[a-z]{0,8}\[[a-z-]{2,20}[*^]?=(?:["']|[\w-]{1,40}\]|$)/, // a regular expression, or a selector of CSS
+    /^(?!(?=.*\d)(?=.{8})[!-~]*\x7f[!-~]*$).*\x7f/, // words of another script, but not one emoji in a password
     /EXAMPLE(?!KEY)|[_.-][xX]{13,}$/, // marked as a manual's, though people try a scanner with AWS's own
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
-    /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@)$/, // what a build fills in
+    /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@|(?:\$\{\w+\}\W?){2,})$/, // what a build fills in
   ),
 );
 /** A generator may draw any of these too. */
@@ -25,7 +26,6 @@ const TEMPLATE = pattern(
     /\$[{(]|\{\{|#\{|^%\{|\{\w*\}|^%\(?\w*\)?s\b|_%s$/, // ${name}, {{ name }}, {name}, %s
     /^(?:%\w+%|<.*>|\[.*\]|\{.*\}|\(.*\))$|^(?:[<{]|&lt;)(?!.*\d\d)\w[\w '.,:/|-]*(?:[>}].*)?$|&lt;.*&gt;/, // <name>
     MASK,
-    /\x7f/, // words of another script
   ),
 );
 const PLACEHOLDER_WORDS = list(
@@ -44,7 +44,7 @@ const ODD_SIGN = /[!#$%^&*()~|?;,@{}[\]]/;
 export const isPlaceholder = (value: string): boolean =>
   BLANK.test(value) || ADVICE.test(value) ||
   PLACEHOLDER.test(value) && !(ODD_SIGN.test(value) && isDrawn(value.replace(PLACEHOLDER, ""))) ||
-  TEMPLATE.test(value) && !isDrawn(value.replaceAll("\x7f", ""));
+  TEMPLATE.test(value) && !isDrawn(value);
 
 /** The place where a credential is kept. */
 const LOCATION = pattern(
@@ -62,9 +62,9 @@ const LOCATION = pattern(
   ),
 );
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
-/** A version, a date, a length, or a time with its hash, which a form sends back. */
+/** A version, a date or a length. */
 const MEASURE =
-  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d|1\d{9}-[\da-f]{40}$)/;
+  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;

@@ -21,7 +21,7 @@ const REST_OF_LINE = /[^\r\n"']{1,4096}/y;
 const EXPRESSION = /[([{]|<(?!\/)/y;
 
 /** Slack writes a link as `<address|text>`. */
-const BEFORE_LINK_TEXT = /(?<==)[\w.~+/=-]{1,2048}(?=\|[^<>\n]{1,200}>)(?<=<http\S{1,4096})/y;
+const BEFORE_LINK_TEXT = /(?<==)[\w.~+/=-]{1,2048}(?=\|[^<>\n]{1,200}>)(?<=<http[^\s<>]{1,4096})/y;
 
 /** Where a value without quotes ends; negative if it is the start of an expression. */
 export function bareEnd(text: string, start: number, holds: Holds, isEnvironment: boolean): number {

@@ -93,9 +93,10 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
-/** Whether a passphrase is four words or more, all in small letters, as dice pick them. */
+/** Whether a passphrase is four to eight words in small letters, as dice pick them, and no sentence. */
 export const isDiced = (name: string, value: string): boolean =>
-  /^(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) && /pass_?phrase$/i.test(name) && isChosenSentence(value);
+  /^(?!.*\b(?:the|that|for|must|please|your?|and|phrase)\b)(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) &&
+  /pass_?phrase$/i.test(name) && isChosenSentence(value);
 
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
@@ -108,13 +109,16 @@ export function isPassphrase(value: string): boolean {
 /** Letters that neither speak of a password nor end as the name of a state does, like `NotProvided`. */
 const CHOSEN_WORDS =
   /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
+/** `Maple orbit 31!`, and no label or message. */
+export const WORDS_AND_NUMBER: RegExp =
+  /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;
 /** Words from dice. No variable has hyphens. */
 const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(?:-[A-Z][a-z]{2,8}){2,})$/;
 
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
   if (value.length < 6) return false;
-  if (/\s/.test(value)) return isPassphrase(value) || isGrouped(value);
+  if (/\s/.test(value)) return isPassphrase(value) || isGrouped(value) || WORDS_AND_NUMBER.test(value);
   let isLikely: boolean;
   if (DICED_WORDS.test(value) && !TELLING_NAME.test(value)) isLikely = true;
   else if (value.length >= LONG) isLikely = isLiteral || !isWords(value);

@@ -14,8 +14,8 @@ const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtу
   "αaβbγyεeηnιiκkμuνvοoρpτtυuχxωwϲcΖZΗHΜMΝNΥYոnսuօoհh" +
   "ıiɩiɑaɡgøołlđdðdħhᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz" +
   "−-⁃-˗-─-━-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n" +
-  // What masks a password, and the signs that keyboards have for one.
-  "•*●*█*£~€~¥~¢~¤~§~°~¬~±~×~÷~";
+  // Bullets, which also mask a password, and the signs that keyboards have for one.
+  "•-●-█-£~€~¥~¢~¤~§~°~¬~±~×~÷~";
 const LIGATURES: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe" };
 
 /** The plain letters of U+00C0 to U+00FF, which spare common text the loading of Unicode's tables. */

@@ -2,23 +2,29 @@
 // Prefixes stay in the text, since data can look like one: `123-45-6789` starts as a line of `grep`'s context does.
 import { anyOf, pattern } from "../rule.ts";
 
-/** As from `cat -n`, an editor, and `grep -n` with or without a file's name. */
-const LINE_NUMBER = anyOf(/ {0,16}\d{1,7}(?:[\t\x7f→]| ?\| ?)/, /(?: {0,16}[\w./-]{1,200}[:-])?\d{1,7}[:-]/);
-const TIME = /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /;
-
 /**
  * What stands before a line's first character: nothing, a line break, a string's quote or the end of a line number or a
  * log's prefix, and perhaps a diff's sign.
  */
 export const LINE_START: string = /(?:^|[\n"]|\d(?:[\t:\x7f-]|Z | {0,20}\| ))[+-]?/.source;
 
-/** A log's time, a line's number or a container's name. */
-const LABEL = anyOf(TIME, LINE_NUMBER, /[\w.-]{1,40} {1,20}\| ?/);
-/** One that cannot be taken for the name in a table's first column. */
-export const ROW_LABEL: string = anyOf(TIME, /[\w.-]{1,40}[-_]\d {1,20}\| ?/, LINE_NUMBER);
+/** A log's time, a container's name, or a line's number as from `cat -n`, an editor or `grep -n`. */
+const label = (container: RegExp, file = /[\w./-]{1,200}[:-]/): string =>
+  anyOf(
+    /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /,
+    / {0,16}\d{1,7}(?:[\t\x7f→]| ?\| ?)/,
+    `(?: {0,16}${anyOf(file)})?\\d{1,7}[:-]`,
+    `${container.source} {1,20}\\| ?`,
+  );
+const CONTAINER = /[\w.-]{1,40}/;
 
-/** A listing may itself be listed or logged. */
-export const LABELS: string = `(?:[+-]?${LABEL}){1,2}`;
+/** In a table, a name before a bar is a container's only if it ends in a number. */
+export const ROW_LABEL: string = label(/[\w.-]{1,40}[-_]\d/);
+
+/** A listing may itself be listed or logged. Two files' names with dashes could be read in too many ways. */
+export const LABELS: string = `[+-]?${label(CONTAINER)}(?:[+-]?${
+  label(CONTAINER, /[\w./-]{1,200}:|[\w/]{1,200}\.\w{1,8}-/)
+})?`;
 
 /** Labels, a diff's sign, or both. After a label, a dash and one space start an item of a list. */
 export const LINE_PREFIX: string = anyOf(LABELS + /(?:\+|-(?= {2}))?/.source, /[+-]{1,2}/);
@@ -29,7 +35,7 @@ export const NEXT_LINE: string = `[ \\t]{0,40}[\\r$]?\\n${LINE_PREFIX}??[ \\t]{0
 /** White space, with up to two line breaks in it. */
 export const GAP: string = `(?:(?:${NEXT_LINE}){1,2}|[ \\t]{0,40})`;
 
-const PREFIXES = pattern("g", /(?<=^|[\n"])/, anyOf(`${LABEL}{1,2}\\+?`, /\+|-(?! \S|--\s)/));
+const PREFIXES = pattern("g", /(?<=^|[\n"])/, anyOf(`(?![+-])${LABELS}\\+?`, /\+|-(?! \S| $|--\s)/));
 
 /** Some lines as they may stand in their file. */
 export const withoutPrefixes = (lines: string): string => lines.replace(PREFIXES, "");

@@ -68,7 +68,7 @@ const RULE = pattern("y", /\n(?=[^\n]{0,400}?---)/, `${ROW_LABEL}?`, /[ |+:=\t\x
 function lineHeader(view: View, end: number): Header | undefined {
   const { text } = view;
   const line = lineStart(view, end);
-  const start = matchEnd(LABELLED, text, line) || line;
+  const start = holdsAt(LABELLED, text, end + 1) && matchEnd(LABELLED, text, line) || line;
   const names = text.slice(start, end).trimEnd();
   const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];

@@ -36,6 +36,9 @@ Deno.test("a secret is found in a listing where it must start a line or go on fr
       "datadog:\n  apiKey: >-\n    «{h32}»\n  site: eu",
       "machine api.acme.io\n  login ana\n  password «{a20}1»",
       'variable "db_password" {\n  description = "Master password"\n  type = string\n  sensitive = true\n  default = "«{a16}1»"',
+      "release {\n  keyPassword '«Lantern681»'\n}",
+      'Content-Disposition: form-data; name="password"\r\n\r\n«juniper69»\r\n',
+      "<AdministratorPassword>\n  <Value>«Marigold9662!»</Value>",
       "# databases\ndb.acme.io:5432:shop:app:«{a16}1»",
     ],
     authorization: ["curl https://acme.io \\\n  -u ana:«{h32}»"],
@@ -69,7 +72,8 @@ Deno.test("a secret is found in a listing of a listing, and in a diff that is in
   const block = build("oauth:\n  clientSecret: |\n    «{a40}»\n  scope: read");
   const secret = build("kind: Secret\ndata:\n  minio: «{a24}»\ntype: Opaque");
   const outer = [...NUMBERINGS, ...LOGS, after("+"), after("-"), after("        ")];
-  const twice = (text) => shown(text, [NUMBERINGS[0], NUMBERINGS[3], after("+")]).flatMap((once) => shown(once, outer));
+  const twice = (text) =>
+    shown(text, [NUMBERINGS[0], NUMBERINGS[3], NUMBERINGS[4], after("+")]).flatMap((once) => shown(once, outer));
   assertFinds("assignment", twice(block));
   assertFinds("kubernetes_secret", twice(secret));
   assertFinds(

@@ -195,3 +195,43 @@ Deno.test("both values of a change in a plan go", () =>
     '~ master_password = "«Harbor!1950»" -> "«Maple#2031»"',
     '~ password = "changeme" -> "«Maple#2031»"',
   ]));
+
+Deno.test("a password may have an emoji, spaces, an apostrophe or a first star", () => {
+  assertFinds("assignment", [
+    "ADMIN_PW=«Otter🔥336»",
+    "password=«Xk9mP2vL¿!Qr7wZ4»",
+    "password='«Marigold granite 98!»'",
+    "<password>«Otter maple 81!»</password>",
+    "Password=«*Pelican391!»",
+    "**Password:** «Pelican391!»",
+    `getConnection(url, "crm", "«Marigold'sGranite79»")`,
+    'new NetworkCredential("mailer", "«WJE57T\\"YFzXfST9!»")',
+    `echo "«Biscuit'sPelican61»" | docker login -u ci --password-stdin`,
+    "DB_PASSWORD        «DgwZ6w\\aViCqT64»\r\n",
+  ]);
+  assertFinds("kubernetes_secret", [
+    "kubectl create secret generic db --from-literal=a='«Walnut juniper 31!»' -n prod",
+  ]);
+  assertClean([
+    "password: 'Error code 401'",
+    "Password: last changed 2024",
+    '"wrongPassphrase": "wrong phrase try again"',
+    "修改密码iPhone15Pro教程",
+    'var dw="convertUndefined",pw="maxBatchInterval",password=`${cm}.${zn}`',
+  ]);
+});
+
+Deno.test("a password is found in a message, a mail, a prompt and a script that fills in a form", () =>
+  assertFinds("assignment", [
+    "the password for the staging db is «Granite865» let me know",
+    "I've reset your password to «Otter649» and unlocked it.",
+    "user: ana pw: «marigold91»",
+    "Login (user / password): admin / «Granite865»",
+    "Mot de passe : «Tundra@9668»",
+    "la contraseña del servidor es «Saffron_Falcon31» y el usuario es soporte",
+    "Ihr neues Kennwort lautet «gNi3qUq8» und gilt ab sofort.",
+    "<p>Password: <b>«Mañanita84!»</b></p>",
+    "Admin password [None]: «Granite865»",
+    "await page.getByLabel('Password').fill('«Lantern611»');",
+    'spark.read.option("password", "«ccFD%g51v5<As1F8H4»")',
+  ]));

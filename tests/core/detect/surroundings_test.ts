@@ -370,3 +370,31 @@ Deno.test("what a build fills in, ciphertext, a form's token and a key's fingerp
     "export DB_PASS OTHER_FLAG=abc12345",
     "-----BEGIN OPENSSH PRIVATE KEY-----\n$ ssh-keygen -lf id.pub\n256 SHA256:{a43} laptop (ED25519)",
   ].map(build)));
+
+Deno.test("a secret is found where the clouds' tools, Windows and a browser print it", () => {
+  assertFinds("aws_access_key", [build("ACCESSKEY\t«AKIA{c16}»\t2026-11-03T10:00:00Z\t«{b38}aZ»\tActive")]);
+  assertFinds("azure", [build("key1       FULL           «{a86}==»")]);
+  assertFinds(
+    "assignment",
+    [
+      '{"name":"sql-password","tags":{},"value":"«Harbor95!»"}',
+      "Key         Value\n---         -----\npassword    «Granite_Tundra60»\nusername    orders",
+      "net user scanner «Tundra_Falcon53» /add",
+      "schtasks /create /tn Backup /ru CORP\\svc /rp «Marigold44» /f",
+      "    Key Content            : «saffron49»\r\n",
+      "NEO4J_AUTH: neo4j/«Granite_Marigold69»",
+      "mvn deploy -Dsonar.login=«{h40}»",
+      '{"cookies":[{"name":"sessionid","value":"«{h32}»"}]}',
+      'name = "API_TOKEN"\nvalue = "«{a20}»" -> "«{a20}»"',
+    ].map(build),
+  );
+  assertClean([build('{"attributes":[{"name":"sessionid","value":"{h32}"}]}'), "net user scanner /delete"]);
+});
+
+Deno.test("what only resembles a login, a container's name or a ConfigMap hides nothing", () => {
+  assertFinds("email", ["ldap://ldap.corp.com:389/mail=«john.doe@corp.com»"]);
+  assertFinds("assignment", [build("user_1 | password | role\nbob | «{a10}1» | admin")]);
+  assertFinds("kubernetes_secret", [
+    build("kind: Secret\nmetadata:\n  name: {{ .configMap.name }}\ndata:\n  a: «{a24}»"),
+  ]);
+});
