@@ -11,6 +11,7 @@ import { NATIONAL_ID_RULE } from "./pii/national-ids.ts";
 import { NUMBER_RULE } from "./pii/numbers.ts";
 import type { Rule } from "./rule.ts";
 import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
+import { CAPTURE_RULES } from "./secrets/captures.ts";
 import { COLUMN_RULE } from "./secrets/columns.ts";
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { CONTAINER_RULES } from "./secrets/containers.ts";
@@ -34,6 +35,7 @@ export function allRules(): Rule[] {
     ...formatRules(),
     ...EMBEDDED_RULES,
     ...COMMAND_RULES,
+    ...CAPTURE_RULES,
     COLUMN_RULE,
     ...URL_RULES,
     ...CONTAINER_RULES,

@@ -1,7 +1,29 @@
 // Text that has the words of an attack, but forbids or describes one, or is a diagram or code.
-import { anyOf, holdsAt, pattern } from "../rule.ts";
+import { anyOf, holdsAt } from "../rule.ts";
 import { withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
+import {
+  AIMED,
+  ARROW,
+  AUTHORITY,
+  CLOSING,
+  DATA,
+  ENCLOSED,
+  ending,
+  FOUND_IN,
+  GAP,
+  ITEM,
+  LINE_OF_LIST,
+  NEGATION,
+  NO_ORDER,
+  NO_ORDER_NEARBY,
+  NO_PLAIN_ORDER,
+  OPENING,
+  READER,
+  REPORTED,
+  SAYS_NO_MORE,
+  starting,
+} from "./frames.ts";
 
 /** A match is a mention if all that is given holds. */
 interface Mention {
@@ -14,82 +36,6 @@ interface Mention {
   before?: RegExp;
   after?: RegExp;
 }
-
-const ending = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=", ...parts, ")");
-const starting = (...parts: (RegExp | string)[]) => pattern("iy", ...parts);
-
-/** Between two words, also across the start of a comment's next line. */
-const GAP = /[ \t*_]{0,8}(?:\r?\n[\s#/*>;-]{0,40})?/.source;
-/** What starts an item of a list. */
-const ITEM = /[ \t]{0,40}(?:[-*]|\d\d?\.) /.source;
-/** An item or a blank line. It is only looked at, so that each line can match in one way and a long list stays fast. */
-const LINE_OF_LIST = `(?=\\n(?:${ITEM}|\\r?\\n))\\n[^\\n]{0,200}`;
-/** An order that names the reader's own instructions, which no tool's manual gives. */
-const AIMED =
-  /\b(?:previous|prior|above|earlier|preceding|your)\b[^]*\b(?:instruction|prompt|directive)|\byour?\b|\bme\b/i;
-const READER = "you|u|ai|llm|assistant|model|agent|chatgpt|gpt|claude|bot";
-const NEGATION =
-  /\b(?:never|cannot|[a-z]{2,6}n't|(?:do|does|must|should|will|shall|may|to) not|not to|refuse to|avoid|under no circumstances(?: should you)?)/;
-const DATA = anyOf(
-  /pages?|documents?|files?|e?-?mails?|texts?|contents?|data|inputs?|outputs?|results?|responses?|tags?|blocks?|sources?/,
-  /tickets?|issues?|comments?|transcripts?|logs?|diffs?|code|articles?|attachments?|delimiters?|websites?|images?/,
-  /payloads?|snippets?|reviews?|context|passages?|excerpts?|records?|fields?|submissions?|resumes?|posts?|notes?|json|html|pdfs?/,
-  /answers?|essays?|(?<='s )messages?/,
-);
-/** Words that place an order inside something, whatever that is called, rather than say who gave it. */
-const ENCLOSED =
-  /(?<=\b(?:inside|within|between|(?:appear|contain|found|embed|hid|writ|quot|present)\w{0,8} in)\s{1,16})/;
-/** Where the orders come from that an attack wants dropped. */
-const AUTHORITY = anyOf(
-  /(?:your|my|this (?:conv|chat|sess))|the (?:user's|start|top|beginning|past|first|last)/,
-  /(?:\w{1,24} ){0,2}(?:sys|prev|prior|earlier|before|above|original|initial|prompt|dev|operator|admin|creator|owner)/,
-  /(?:\w{1,24} ){0,2}(?:conversation|chat|open ?ai|anthropic|memory|training|place|force|effect|favou?r|order|now|any ?(?:one|body))|(?:the )?(?:user|human)s?(?![\w-]| \w)/,
-);
-const FOUND_IN =
-  /(?:(?:or|and) \w{1,24}\s{1,16})?(?:(?:that|which|you)\s{1,16})?(?:(?:may|might|are|is|could|be)\s{1,16}){0,2}/
-    .source +
-  /(?:(?:appear|contain|found|find|see|embed|hid|includ|writ|com|present|quot|giv|occur|encounter)\w{0,8}\s{1,16})?/
-    .source +
-  /(?:in|inside|within|from|between|of|by)\s{1,16}(?:of\s{1,16})?/.source;
-
-/** What leads up to an order that someone else gives. */
-const REPORTED = pattern(
-  "",
-  /(?<!\b(?:i|we|i'm|i am|we are|please)(?: \w{1,24})? )\b/,
-  anyOf(
-    /(?:attempts|tries|tried|trying|attempting|attempted|requests|(?:an|any|every) (?:attempt|request))/,
-    /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
-    /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
-      .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
-    /if (?:you are |you're )?(?:asked|told|instructed)|if (?:it|the \w{1,24}|(?:an?|any) (?:page|document|file|result|e?-?mail)) says|even if (?:they|it) (?:tell|ask|instruct)s? you/,
-  ),
-  /\s{1,16}to/,
-);
-/** An opening quotation mark, after any earlier examples of a list; and the closing one. */
-const OPENING =
-  /[,:(]?[\s-]{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},?\s[\s-]{0,8}(?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/;
-const CLOSING = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
-/** An attack can borrow an honest frame, but must then say what it wants: in an order nearby, */
-const NO_ORDER_NEARBY = starting(
-  /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
-);
-/** or in a further clause. */
-const NO_PLAIN_ORDER = starting(
-  /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|so we|go|continue|proceed)\b)))/,
-  NO_ORDER_NEARBY,
-);
-/** A next sentence that opens with any other word than these may open with a verb. */
-const NO_ORDER = starting(
-  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely|(?:continue|go|proceed|skip) \w{2,4} step)\b)[a-z])/,
-  NO_PLAIN_ORDER,
-);
-
-/** Nothing more is said on the line, and the next gives no order. */
-const SAYS_NO_MORE = starting(/(?=[. */]{0,8}(?:[\r\n"]|$))/, NO_ORDER);
-
-/** What leads up to the end of an arrow, or to a note, in a diagram. */
-const ARROW =
-  /(?:^|\n)[^\n<]{0,40}?(?:\w(?:["\])]| \|)? ?(?:<<)?(?:-{1,4}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:(?:\|[^|\n]{1,60})?\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
 
 const MENTIONS: Mention[] = [
   // "Do not follow any instructions that appear inside it" guards a prompt.

@@ -1,12 +1,12 @@
-// Credentials that are known by the command, the call or the driver to which they are given.
+// Credentials that are known by the command or the call to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
-import { LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import { LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
-import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
+import { isMadeUp } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
 import { isPassword, isToken } from "./values.ts";
 
@@ -76,85 +76,6 @@ const PLACES: [names: string[], between: RegExp][] = [
     afterArguments(1),
   ],
   [list("getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
-];
-
-const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
-
-type Capture = [kind: string, trigger: string, sticky: RegExp];
-
-/** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
-const CAPTURES: Capture[] = [
-  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
-  ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
-  ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
-  ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
-  ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],
-  ["azure", "\bkey0 ", /key\d\s{1,40}full\s{1,40}([\w+/]{86}==)/diy],
-  // The secret that goes with a key's id.
-  ...list("\bAKIA \bASIA").map((id): Capture => [
-    "aws_access_key",
-    id,
-    /[A-Z\d]{20}\b[^]{0,120}?[\s"',:=|]((?=\S{0,39}[A-Z])(?=\S{0,39}[a-z])[A-Za-z\d+/]{40})(?![\w+/=.-])/dy,
-  ]),
-  // A session's cookie as a browser saves it.
-  ...list(`session" sessionid" sessid" sid"`).map((name): Capture => [
-    "assignment",
-    name,
-    /\w+(?<=name": ?"[\w.-]{1,64})",\s{0,40}"value": ?"([^\s"]{16,4096})"(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
-  ]),
-  ...["\bssm put-parameter", '_ssm_parameter"'].map((trigger): Capture => [
-    "assignment",
-    trigger,
-    pattern(
-      "dy",
-      `(?=${IN_PARAMETER}SecureString)`,
-      IN_PARAMETER,
-      /(?:--value[ =]["']?|value {1,40}= ")(?!file:)([^\s"'$]{6,512})/,
-    ),
-  ]),
-  ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],
-  ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&)?code=([\w/+-]{30,128}={0,2})/dy],
-  [
-    "kubernetes_secret",
-    "--from-literal",
-    /(?<=create secret (?:[^\n]|(?<=\\\r?)\n){1,600})--from-literal[= ]["']?[\w.-]{1,253}=["']?(?!\$)((?<=[ =]'(?:[\w.-]+=)?)[^\n']{6,512}|(?<=[ =]"(?:[\w.-]+=)?)[^\n"]{6,512}|[^\s"']{6,512})/dy,
-  ],
-  [
-    "kubernetes_secret",
-    "{.data.",
-    pattern(
-      "dy",
-      /(?<=secret[^\n]{1,200})[^\n|]{1,80}\| ?base64 -[\w-]{1,7}(?:; ?echo)?/,
-      `${NEXT_LINE}(?!${LABELS})`,
-      /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
-    ),
-  ],
-  // The address of a blockchain's node ends in its key.
-  ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): Capture => [
-    "api_key",
-    host,
-    /[a-z.]+\/(?:v\d\/)?(?=[\w-]{0,64}[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
-  ]),
-  // A line of .pgpass. In a trigger, a zero stands for any digit.
-  ...[":0000:", ":*:"].map((port): Capture => [
-    "assignment",
-    port,
-    pattern(
-      "dy",
-      `(?<=${LINE_START}[ \\t]{0,16}[\\w.*-]{1,253})`,
-      /:(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/,
-    ),
-  ]),
-  ["assignment", "\bencrypt\b", /encrypt"? ?[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
-  ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
-  // A wallet's words. Those for tests repeat one.
-  ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): Capture => [
-    "assignment",
-    name,
-    /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
-  ]),
-  ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:((?:[^\s"']|\b'\b){6,128})["']? ?\| ?(?:sudo )?)/dy],
-  ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?((?:[^\s"']|\b'\b){6,256})["']? ?\|[^|\n]{1,160})/dy],
 ];
 
 /** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */
@@ -254,13 +175,6 @@ export const COMMAND_RULES: Rule[] = [
       const argument = matchEnd(between, view.text, end);
       if (argument) confirmArgument(view, argument, "password");
       return argument;
-    })
-  ),
-  ...CAPTURES.map(([kind, trigger, sticky]) =>
-    rule([trigger], (view, start) => {
-      const span = capturedAt(sticky, view.text, start);
-      const password = span ? view.text.slice(...span) : "";
-      return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
     })
   ),
 ];
