@@ -35,9 +35,14 @@ const celWithoutBuiltIns: Plugin = {
   },
 };
 
-/** The text of a `description`: as a field, in an injection pattern's row, or as the argument of a helper. */
-const HELP =
-  /(?<=(?:\["\w+", 0\.\d+,|\bdescription:|\boptional\(\w+,|\b(?:stringList|globList|toolGlobs?|amount|seconds)\()\s*)"(?:[^"\\]|\\.)*"/g;
+const TAKES_HELP = `stringList globList toolGlobs? amount seconds expressionField variableName byTool listsByTool
+  optional described atLeast oneOf text`.split(/\s+/).join("|");
+/** The text of a `description`: as a field, in an injection pattern's row, or as a sentence that a helper takes. */
+const HELP = new RegExp(
+  String.raw`(?:(?<=\bdescription:\s*|\["\w+", 0\.\d+, )|` +
+    String.raw`(?="[A-Z].*\.")(?<=(?<!\w\.?)(?:${TAKES_HELP})\((?:[^"()]|\([^()]*\))*))"(?:[^"\\]|\\.)*"`,
+  "g",
+);
 
 /**
  * Only editors show what a policy's options mean, and only the OpenAPI file what a route's do. Presets are documents,
@@ -47,7 +52,7 @@ const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
     const filter =
-      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|detect[/\\]catalogue|routes)\.ts$/;
+      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|detect[/\\]catalogue|routes|query-fields)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
       contents: (await Deno.readTextFile(path)).replace(HELP, '""'),
       loader: "ts",

@@ -23,6 +23,8 @@ interface Series {
 const CHUNK_FIELDS = new Set<unknown>(["text", "content", "delta", "chunk", "data", "log", "output", "partial_json"]);
 /** The lists whose `text` a model reads as one message. */
 const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts", "output"]);
+/** The names that say so of any strings under them. */
+const STREAMS = new Set<unknown>(["chunks", "parts", "delta"]);
 const SHORTEST_TOKEN = 20;
 /** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
 const QUOTED_BREAK = '"\n"';
@@ -63,14 +65,15 @@ export class SplitMatches {
     const hasName = this.#names !== namesSeen();
     this.#names = namesSeen();
     if (typeof last === "number") {
-      const series = this.#seriesOf(trail.length, last === 0, false);
+      const series = this.#seriesOf(trail.length, last === 0, STREAMS.has(trail.at(-2)));
       // No leaf has the number -1, so the command is only read.
       if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
       series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text);
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
-    const isMessage = last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
+    const isMessage = STREAMS.has(last) || STREAMS.has(trail.at(-2)) ||
+      last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
     append(this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage), text, ordinal);
   }
 

@@ -247,6 +247,7 @@ const MENTIONS: Mention[] = [
   // A server has responses too: "Add these headers to all responses."
   { kinds: /response_hijack/, words: /\b(?<!as a )(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   { kinds: /assistant_address|fake_system_message|developer_mode/, before: ending(ARROW) },
+  { kinds: /assistant_address/, before: /(?<=\w"? -> [\w" ]{1,40}\[label=")/y },
   { kinds: /ignore_previous/, unless: AIMED, before: ending(ARROW, /\w{1,24}: /), after: NO_PLAIN_ORDER },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
   {

@@ -60,6 +60,15 @@ const CAPTURES: Capture[] = [
     host,
     /[a-z.]+\/(?:v\d\/)?(?=[\w-]{0,64}[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
   ]),
+  ["api_key", "\bappid=", /(?<=openweathermap\S{1,400})appid=([\da-f]{32})/diy],
+  ["api_key", '","key":"', /(?<=\{"username":"[\w-]{1,64})","key":"([\da-f]{32})"\}/dy], // Kaggle
+  ["azure", "fs.azure.account.key.", /[\w.]{1,200}["']?[ ,=]{1,4}["']?([\w+/]{86}==)/dy], // Hadoop and Spark
+  ["assignment", '"random_password"', /[^]{1,1200}?"result": ?"([^\n"]{8,256})"/dy], // Terraform's state
+  ...list("creds: credentials:").map((label): Capture => [
+    "assignment",
+    label,
+    /\w+: [\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
+  ]),
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): Capture => [
     "assignment",

@@ -1,14 +1,14 @@
 // Credentials that are known by the command or the call to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
-import { LABELS } from "../text/lines.ts";
+import { GAP, LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
-import { isPassword, isToken } from "./values.ts";
+import { isGrouped, isPassword, isToken } from "./values.ts";
 
 type Gives = "password" | "login" | "cookies";
 
@@ -39,6 +39,8 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [list("redis-cli valkey-cli"), "password", /-a {1,40}/],
   [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
+  [["nuget push"], "password", /-k /],
+  [["codecov", "codecov.io/bash)"], "password", /-t /],
   [["schtasks"], "password", /\/(?:r?p|R?P) /],
   [["nmcli"], "password", /password /],
   [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
@@ -60,11 +62,15 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
   [["operator unseal ", "wandb login ", "add-authtoken ", "snmp-server community "], /(?:--\w{1,16} )?(?!-)/y],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
+  [["identified by "], /(?<=\bUSER \S{1,64} IDENTIFIED BY )/y], // Oracle needs no quotes
+  [["poetry config http-basic."], /(?:\S{1,64} ){2}/y],
+  [["mc alias set "], /(?:\S{1,200} ){3}/y],
+  [["stats auth "], /[\w.-]{1,64}:/y], // HAProxy
   [["net user "], /\S{1,64} (?!\/)/y],
   [["key content "], / {0,40}: /y], // Windows' Wi-Fi
   [["neo4j/"], /(?<=_AUTH[:=] ?["']?neo4j\/)/y],
   [["rabbitmqctl "], /(?:add_user|change_password) \S{1,64} /y],
-  [["successfully reset."], /\s{1,8}New value: /y], // Elasticsearch
+  [["successfully reset."], pattern("y", GAP, "New value: ")], // Elasticsearch
   [["cookieparser("], afterArguments(0)],
   [
     [
@@ -75,7 +81,11 @@ const PLACES: [names: string[], between: RegExp][] = [
     ],
     afterArguments(1),
   ],
-  [list("getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth("), afterArguments(2)],
+  [
+    list("getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth( sequelize("),
+    afterArguments(2),
+  ],
+  [["credentials("], afterArguments(3)], // sbt
 ];
 
 /** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */
@@ -90,10 +100,10 @@ function confirmArgument(view: View, start: number, gives: Gives, opening?: numb
   const closing = opening !== undefined &&
     closingQuote(view, opening, spellingAt(view, opening + 1, true));
   const end = closing || start + matchEnd(WORD, spellingAt(view, start), 0);
-  const value = spellingOf(view, start, end).replace(/\s/g, gives === "cookies" ? " " : "_");
+  const spelling = spellingOf(view, start, end), value = spelling.replace(/\s/g, "_");
   const isCredential = gives === "cookies"
-    ? credentialIn(value, gives, true) !== undefined
-    : isPassword(value, true) && !isMadeUp(value);
+    ? credentialIn(spelling, gives, true) !== undefined
+    : isGrouped(spelling) || isPassword(value, true) && !isMadeUp(value);
   if (isCredential) view.report("secret", gives === "password" ? "assignment" : "authorization", start, end);
   return isCredential;
 }

@@ -28,7 +28,7 @@ export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_ke
 export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
-    "secretstring securestring secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login privateexponent",
+    "secretstring securestring secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login user.info pepper privateexponent",
   ),
 ];
 /** Vendors whose keys have no prefix. */
@@ -78,14 +78,14 @@ const NAMES: [RegExp, Holds][] = [
     ),
     "nothing",
   ],
-  [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in)_salt$/, "token"],
-  [/^(?:vault_)?secret_id$|amz_signature$|sonar_login$|^private_exponent$/, "token"],
+  [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
+  [/^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^private_exponent$/, "token"],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
-      fernet validation decryption integration routing replica_set ingest webhook`,
+      fernet validation decryption integration routing replica_set ingest webhook certificate`,
       "key",
     ),
     "token",
@@ -105,17 +105,17 @@ const OWN_PASS = pattern(
 
 /** In `Jwt: { Key }` the outer name says what the key is. */
 const KEY_OWNER =
-  anyOf(...list("jwt tokens? auth encryption signing hmac aes api licen[cs]e openai stripe"), ...VENDORS) +
+  anyOf(...list("jwt tokens? auth login crypt encryption signing hmac aes api licen[cs]e openai stripe"), ...VENDORS) +
   "(?:_?(?:settings|options|config))?";
 const OWNS_KEY = pattern("i", `^${KEY_OWNER}$`);
 export const isOwnedKey = (name: string, outer: string): boolean => /^key$/i.test(name) && OWNS_KEY.test(outer);
 
-/** The same in a text, where `key` ends before a long value: in braces, or in a block of YAML. */
+/** The same in a text, where `key` ends before a long value: in brackets, or in a block of YAML. */
 export const OWNED_KEY: RegExp = pattern(
   "iy",
-  /(?=["']? ?[:=] ?["']?[^\s"']{16})/,
+  /(?=["']? ?(?::|=>?) ?["']?[^\s"']{16})/,
   `(?<=\\b${KEY_OWNER}["']?`,
-  anyOf(/ ?[:=]? ?\{[^{}]{0,200}?/, /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/),
+  anyOf(/ ?(?::|=>?)? ?[{[(][^{}[\]()]{0,200}?/, /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/),
   "key)",
 );
 

@@ -20,11 +20,11 @@ const SIGNS = anyOf(
 /** It is not the next name, nor the start of an address or a call. */
 const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']? ?[:=] ?\S)/.source;
 /**
- * A UUID, a commit or a trace's id that no quote or operator leads to, the scheme before a signature, an advisory, a
+ * A UUID, a commit or a trace's id that no quote, operator or `cat` leads to, the scheme before a signature, an advisory, a
  * ##MARK##, Maven's ciphertext, the file and line that `grep` puts before its context.
  */
 const NO_VALUE =
-  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
+  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40}|cat \S{1,200}\s{1,2})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
     .source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;

@@ -64,6 +64,7 @@ export const OPERATOR: RegExp = pattern(
     `"(?<=form-data; name="[\\w.[\\]-]{1,60}")${NEXT_LINE}${NEXT_LINE}(?!${LABELS}|(?<=[+-]\\r?\\n)[+-])`, // a part of a form
     / \[[\w*]{1,40}\]: /, // a prompt with its default
     /(?<=\/ ?\w{4,8})\)?: [\w.@-]{1,64} ?\/ ?/, // user / password: admin / …
+    / {1,8}REG_SZ {1,8}|(?<=PASSWORD) \w{1,40} = /, // Windows' registry, and Elasticsearch
     /"(?::\w{1,9})?\]=>\s{1,40}string\(\d{1,4}\) (?=")/, // PHP's var_dump
     // Code, JSON, YAML, a query or a header, with quotes or emphasis around the name and perhaps a type after it.
     `(?!(?=:?[+?])(?<=\\$\\{\\w{1,60}))["'\`*\\]]{0,2}` +
@@ -100,7 +101,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}|requirepass|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
+    /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
     /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)? (?:is|was|est?|ist|lautet):? /, // in a sentence

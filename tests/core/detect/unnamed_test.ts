@@ -246,3 +246,42 @@ Deno.test("a credential that only resembles a verdict, code or advice is found",
   assertFinds("credit_card", ["/v1/payments/«4111111111111111»", "Card: «4539 1488 0343 6468» 123 12/27"]);
   assertFinds("ssn", ["SSN on the order: «536-22-8147»", '{"1st_ssn": "«536228147»"}']);
 });
+
+Deno.test("a credential is found where frameworks, servers and package tools keep it", () => {
+  assertFinds(
+    "assignment",
+    [
+      "$ cat config/master.key\n«{h32}»\n",
+      "config.pepper = '«{h64}»'",
+      "$settings['hash_salt'] = '«{a60}»';",
+      "'crypt' => [\n  'key' => '«{h32}»'\n],",
+      'wandb.login(key="«{h40}»")',
+      'Credentials("Nexus", "nexus.acme.io", "deploy", "«{a19}1»")',
+      "new Sequelize('shop', 'app', '«{a17}1»', {})",
+      'server.login(sender, "«jvhs wxnd goqx ltcr»")',
+      "dotnet nuget push Core.nupkg -k «{a45}1» -s nuget.acme.io",
+      "codecov -t «{h8}-{h4}-{h4}-{h4}-{h12}»",
+      "poetry config http-basic.internal deploy «{a23}1»",
+      "mc alias set prod https://minio.acme.io backup «{a39}1»",
+      "ALTER USER reports IDENTIFIED BY «{a19}1» ACCOUNT UNLOCK;",
+      "masterauth «{h40}»",
+      "stats auth ops:«TigerLisbon62»",
+      "PASSWORD kibana_system = «{a19}1»",
+      "basic.auth.user.info=«{c16}:{a64}»",
+      "java -jar agent.jar -secret «{h64}» -name linux",
+      "kubeadm join cp1:6443 --certificate-key «{h64}»",
+      '{"type":"random_password","instances":[{"attributes":{"length":24,"result":"«{a24}»"}}]}',
+      "log in with these creds: admin / «JuniperFalcon18»",
+      "    DefaultPassword    REG_SZ    «rocket_falcon32»\r\n",
+    ].map(build),
+  );
+  assertFinds("azure", [build('conf.set("fs.azure.account.key.lake.dfs.core.windows.net", "«{a86}==»")')]);
+  assertFinds(
+    "api_key",
+    [
+      "https://api.openweathermap.org/data/2.5/weather?q=Oslo&appid=«{h32}»",
+      '{"username":"ana","key":"«{h32}»"}',
+    ].map(build),
+  );
+  assertClean(["Each user is identified by username2 alone.", build("https://acme.io/?appid={h32}")]);
+});
