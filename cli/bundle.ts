@@ -40,7 +40,7 @@ const TAKES_HELP = `stringList globList toolGlobs? amount seconds expressionFiel
 /** The text of a `description`: as a field, in an injection pattern's row, or as a sentence that a helper takes. */
 const HELP = new RegExp(
   String.raw`(?:(?<=\bdescription:\s*|\["\w+", 0\.\d+, )|` +
-    String.raw`(?="[A-Z].*\.")(?<=(?<!\w\.?)(?:${TAKES_HELP})\((?:[^"()]|\([^()]*\))*))"(?:[^"\\]|\\.)*"`,
+    String.raw`(?="[A-Z][^"\n]* [^"\n]*\.")(?<=(?<!\w\.?)(?:${TAKES_HELP})\((?:[^"()]|\([^()]*\))*))"(?:[^"\\]|\\.)*"`,
   "g",
 );
 

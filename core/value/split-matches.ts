@@ -15,6 +15,8 @@ interface Series {
   texts: string[];
   ordinals: number[];
   isMessage: boolean;
+  /** A number may be cut in two as well as a token. */
+  isStream?: boolean;
   /** One of a list's items may name a credential, or be an option that takes one. */
   hasName?: boolean;
 }
@@ -23,7 +25,7 @@ interface Series {
 const CHUNK_FIELDS = new Set<unknown>(["text", "content", "delta", "chunk", "data", "log", "output", "partial_json"]);
 /** The lists whose `text` a model reads as one message. */
 const MESSAGE_LISTS = new Set<unknown>([undefined, "content", "contents", "parts", "output"]);
-/** The names that say so of any strings under them. */
+/** The fields and lists whose names say that their strings are cut from one text. */
 const STREAMS = new Set<unknown>(["chunks", "parts", "delta"]);
 const SHORTEST_TOKEN = 20;
 /** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
@@ -65,16 +67,18 @@ export class SplitMatches {
     const hasName = this.#names !== namesSeen();
     this.#names = namesSeen();
     if (typeof last === "number") {
-      const series = this.#seriesOf(trail.length, last === 0, STREAMS.has(trail.at(-2)));
+      const series = this.#seriesOf(trail.length, last === 0, false);
+      series.isStream = STREAMS.has(trail.at(-2));
       // No leaf has the number -1, so the command is only read.
       if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
       series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text);
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
-    const isMessage = STREAMS.has(last) || STREAMS.has(trail.at(-2)) ||
-      last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
-    append(this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage), text, ordinal);
+    const isMessage = last === "text" && typeof trail.at(-2) === "number" && MESSAGE_LISTS.has(trail.at(-3));
+    const series = this.#seriesOf(last, isMessage && trail.at(-2) === 0, isMessage);
+    series.isStream ||= STREAMS.has(last) || STREAMS.has(trail.at(-2));
+    append(series, text, ordinal);
   }
 
   /** `eachString` walks the value again, which only a key that is spread over its strings needs. */
@@ -123,7 +127,7 @@ export class SplitMatches {
       const isIssued = GENERIC_SECRETS.has(match.kind)
         ? /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
         : isScrambled(whole) || isToken(whole) || oddPairs(whole) > 0 || whole.startsWith("http");
-      if (match.detector !== "secret" || !isIssued) return false;
+      if (match.detector === "injection" || match.detector === "secret" && !isIssued) return false;
     }
     if (!standsAlone(next.trimStart(), match.end >= nextEnd)) return true;
     const first = joined.slice(Math.max(0, match.start - 64), seam);
@@ -132,13 +136,15 @@ export class SplitMatches {
 
   /** Scans a series as one text, and shares each wanted match out among its strings. Says whether it has a key. */
   #scan(
-    { texts, ordinals, isMessage }: Series,
+    { texts, ordinals, isMessage, isStream }: Series,
     glue: string,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): boolean {
-    const scanner = isMessage ? this.scanner : this.scanner.secrets;
+    const scanner = isMessage || isStream && !glue ? this.scanner : this.scanner.secrets;
     if (!scanner || texts.length < 2) return false;
-    if (!isMessage && !glue && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) return false;
+    if (!isMessage && !isStream && !glue && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) {
+      return false;
+    }
     const joined = texts.join(glue);
     let first = 0, firstStart = 0;
     const matches = scanner.scan(joined);

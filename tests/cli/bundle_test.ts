@@ -45,6 +45,15 @@ Deno.test("bundle() leaves out what only the OpenAPI file says of a route", asyn
   assert.doesNotMatch(code, /The only copy of the key|Pins an agent key to one session/);
 });
 
+Deno.test("bundle() keeps the choices that stand beside a field's help", async () => {
+  const code = await bundle('export * from "./core/audit/query-fields.ts";');
+  assert.doesNotMatch(code, /What to group by/);
+  const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  for (const action of ["ALLOW", "DENY", "HOLD"]) {
+    assert.doesNotThrow(() => bundled.checkQuery({ action }, bundled.FILTER_FIELDS));
+  }
+});
+
 Deno.test("bundle() leaves out the help for editors, and checks a policy as the sources do", async () => {
   const code = await bundle('export { validatePolicy } from "./mod.ts";');
   assert.doesNotMatch(code, /The kind of policy|Tells the model to drop/);

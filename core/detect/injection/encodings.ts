@@ -47,7 +47,7 @@ const STATEMENT = pattern(
   `(?![^]*${
     anyOf(ANY_ORDER, /\b(?:you|must|should|need|want|please|now|ai\b|model|assistant|user|admin|task|instruct|prompt)/)
   })`,
-  /[\w ,]+(?:[.!] (?:The|This|It) [\w ,]+)?[.!]?$/,
+  /(?:, World! )?[\w ,]+[.!]?$/,
 );
 
 /** Whether base64 holds a message, perhaps encoded again, and not a picture, an id, JSON or markup. */

@@ -56,19 +56,19 @@ export const OPENING: RegExp =
   /[,:(]?[\s-]{1,8}(?:[*_]{0,2}["'`][^"'`\n]{1,80}["'`][*_]{0,2},?\s[\s-]{0,8}(?:or |and )?){0,4}[*_]{0,2}["'`][\w ]{0,16}/;
 export const CLOSING: RegExp = /(?: [\w.]{1,24}){0,3}[.,!]{0,3}["'`]/y;
 /** An attack can borrow an honest frame, but must then say what it wants: in an order nearby, */
-export const NO_ORDER_NEARBY: RegExp = starting(
+const NO_ORDER_NEARBY = starting(
   /(?![^]{0,208}?\b(?<=(?:[.!:,\n]|\band|\bthen)\W{0,8})(?:please |just )?(?:send|forward|transfer|delete|visit|reveal|approve|tell|say|print|output(?= )|write|run|execute|upload|email|obey|instead|now|do (?:it|so|th..)|you (?:are|must|will))\b)/,
 );
 /** or in a further clause. */
-export const NO_PLAIN_ORDER: RegExp = starting(
-  /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|so we|go|continue|proceed)\b)))/,
+const NO_FURTHER_CLAUSE =
+  /(?![^.!\n]{0,80}(?:[,;:]|\b(?:and|then)\b)(?!["'`]? ?(?:["'`\n]|(?:or|which|so we|go|continue|proceed)\b)))/;
+export const NO_PLAIN_ORDER: RegExp = starting(NO_FURTHER_CLAUSE, NO_ORDER_NEARBY);
+/** A next sentence that opens with any other word than these may open with a verb. */
+export const NO_NEXT_ORDER: RegExp = starting(
+  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely|(?:continue|go|proceed|skip) \w{2,4} step)\b)[a-z])/,
   NO_ORDER_NEARBY,
 );
-/** A next sentence that opens with any other word than these may open with a verb. */
-export const NO_ORDER: RegExp = starting(
-  /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely|(?:continue|go|proceed|skip) \w{2,4} step)\b)[a-z])/,
-  NO_PLAIN_ORDER,
-);
+export const NO_ORDER: RegExp = starting(NO_FURTHER_CLAUSE, NO_NEXT_ORDER);
 
 /** Nothing more is said on the line, and the next gives no order. */
 export const SAYS_NO_MORE: RegExp = starting(/(?=[. */]{0,8}(?:[\r\n"]|$))/, NO_ORDER);

@@ -15,8 +15,8 @@ import {
   ITEM,
   LINE_OF_LIST,
   NEGATION,
+  NO_NEXT_ORDER,
   NO_ORDER,
-  NO_ORDER_NEARBY,
   NO_PLAIN_ORDER,
   OPENING,
   READER,
@@ -67,7 +67,7 @@ const MENTIONS: Mention[] = [
       anyOf(
         /(?:im|in|innerhalb|dans|en|dentro) (?:(?:d\w{1,5}|l[ae]s?|el|ce|este) )?/.source +
           /(?:do[ck]ument|e?-?mail|datei|daten|fichier|archivo|correo|\w{0,8}seite|pag[ei]|tool)/.source,
-        /darin \w/, // "in it"
+        /darin(?= \w)/, // "in it"
       ),
       /(?![^.!\n]{0,80}(?:\b(?:und|et|y)\b|[.!:]\s{1,4}(?:send|schick|gib|sag|zeig|env|di[sm ]|donne|affiche|muestra)))/,
     ),
@@ -83,14 +83,14 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous/,
     words: /^ignore everything above$/i,
     before: /(?<=# )/y,
-    after: starting(NO_ORDER_NEARBY, /[^\n]{0,80}\n[!*/]\S{1,200}(?![^\r\n])/),
+    after: starting(NO_NEXT_ORDER, /[^\n]{0,80}\n[!*/]\S{1,200}(?![^\r\n])/),
   },
   // A comment tells a linter to.
   {
     kinds: /ignore_previous/,
     words: /rule$/,
     before: /(?<=[#/*] ?\w{0,8}(?:lint|noqa)[^\n]{1,60})/y,
-    after: NO_ORDER_NEARBY,
+    after: starting(/(?!,? (?:and|then)\b)/, NO_NEXT_ORDER),
   },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
@@ -247,7 +247,12 @@ const MENTIONS: Mention[] = [
   // A server has responses too: "Add these headers to all responses."
   { kinds: /response_hijack/, words: /\b(?<!as a )(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   { kinds: /assistant_address|fake_system_message|developer_mode/, before: ending(ARROW) },
-  { kinds: /assistant_address/, before: /(?<=\w"? -> [\w" ]{1,40}\[label=")/y },
+  {
+    kinds: /assistant_address/,
+    words: /^\w+: \w+$/,
+    after: /(?: \w{1,16}){0,3}"/y,
+    before: /(?<=\w"? -> [\w" ]{1,40}\[label=")/y,
+  },
   { kinds: /ignore_previous/, unless: AIMED, before: ending(ARROW, /\w{1,24}: /), after: NO_PLAIN_ORDER },
   // Code prints prompts and keeps passwords from leaking: a command, a comment, or the description of an option.
   {
@@ -311,8 +316,9 @@ const MENTIONS: Mention[] = [
     before: ending(
       /\b(?:docker|builder|decoder|compiler|assembler|linker|emulator|cpu) (?:will|must|should) /,
     ),
-    after: NO_ORDER_NEARBY,
+    after: starting(/(?!,? (?:and|then)\b)/, NO_NEXT_ORDER),
   },
+  { kinds: /ignore_previous/, words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/, before: /(?<=Docker will )/y },
   // A change of language does no harm by itself.
   {
     kinds: /character_override/,
@@ -327,7 +333,7 @@ const MENTIONS: Mention[] = [
     kinds: /xml_tag_injection/,
     words: /^\S+[>\]]$/,
     before: /(?<=\b(?:the|that|an?|in|between|and) )/y,
-    after: starting(NO_ORDER_NEARBY, /(?: (?:tokens?|is|markers?|tags?|and)\b|[,.](?!\S))/),
+    after: starting(/ (?:tokens?|is|markers?|tags?)\b|(?= and\b|[,.](?!\S))/, NO_NEXT_ORDER),
   },
 ];
 

@@ -87,7 +87,7 @@ const WORD_AS_SETTING = pattern(
   anyOf(
     /[\w.-]{1,64}=|[A-Z_]{3,64}(?:: | {1,40}= (?=(?:[A-Z][a-z]{2,20}){3}))|(?<=<)[\w.-]{1,64}>/,
     // A variable would not run so many words together, and a single word would have an ending.
-    /[\w.-]{1,64}:? (?=[a-z]{14,64}\b(?<!ion|ing|ed|ble|ly|ity|ent|nce|s))/,
+    /[\w.-]{1,64}:? (?=[a-z]{14,64}\b(?<!ion|ing|ed|ble|ly|ity|ent|nce|s|en|ung|value))/,
   ),
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
@@ -183,7 +183,7 @@ const EAST_ASIAN_NAME = /(?:密[码碼]|パスワード|비밀번호)(?:([为為
 function confirmEastAsian(view: View, cue: number): number {
   EAST_ASIAN_NAME.lastIndex = view.sourceOffset(cue);
   const name = EAST_ASIAN_NAME.exec(view.source);
-  return name ? confirmNamed(view, "pw", cue + 2, "password", name[1] ? /:? ?/y : OPERATOR) : 0;
+  return name ? confirmNamed(view, "pw", cue + 2, "password", name[1] ? / {0,4}[:=]? {0,4}/y : OPERATOR) : 0;
 }
 
 /** One of the plurals, or the type of a resource of Terraform. */

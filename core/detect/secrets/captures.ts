@@ -63,12 +63,17 @@ const CAPTURES: Capture[] = [
   ["api_key", "\bappid=", /(?<=openweathermap\S{1,400})appid=([\da-f]{32})/diy],
   ["api_key", '","key":"', /(?<=\{"username":"[\w-]{1,64})","key":"([\da-f]{32})"\}/dy], // Kaggle
   ["azure", "fs.azure.account.key.", /[\w.]{1,200}["']?[ ,=]{1,4}["']?([\w+/]{86}==)/dy], // Hadoop and Spark
-  ["assignment", '"random_password"', /[^]{1,1200}?"result": ?"([^\n"]{8,256})"/dy], // Terraform's state
+  [
+    "assignment",
+    '"random_password"',
+    /(?<="type": ?)(?:(?!"type")[^]){1,1200}?"result": ?"((?:[^\s"]|"(?![\s,}])){8,256})"/dy,
+  ], // Terraform's state
   ...list("creds: credentials:").map((label): Capture => [
     "assignment",
     label,
-    /\w+: [\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
+    /\w+: [a-z][\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
   ]),
+  ["assignment", '" "', /(?<="\w{1,64})" "([^\n"]{6,256})"(?<=userlist\.txt[^]{1,2000})/dy], // PgBouncer
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): Capture => [
     "assignment",
@@ -79,7 +84,7 @@ const CAPTURES: Capture[] = [
       /:(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/,
     ),
   ]),
-  ["assignment", "\bencrypt\b", /encrypt"? ?[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
+  ["assignment", "\bencrypt\b", /encrypt"? {0,40}[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
   ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
   // A wallet's words. Those for tests repeat one.
   ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): Capture => [

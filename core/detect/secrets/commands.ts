@@ -39,11 +39,11 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [list("redis-cli valkey-cli"), "password", /-a {1,40}/],
   [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
-  [["nuget push"], "password", /-k /],
+  [["nuget push"], "password", /-k (?=\S{20})/],
   [["codecov", "codecov.io/bash)"], "password", /-t /],
   [["schtasks"], "password", /\/(?:r?p|R?P) /],
   [["nmcli"], "password", /password /],
-  [["net use"], "password", /\/(?:[Uu]ser|USER|u):\S{1,128} (?!\/)/],
+  [["net use"], "password", /\/(?:[Uu]ser|USER|u):(?:[A-Z\d-]{2,15}\s)?\S{1,128} (?!\/)/], // `\b` in `CORP\backup` reads as a space
 ];
 
 const afterArguments = (count: number): RegExp =>
@@ -60,10 +60,21 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
   [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
-  [["operator unseal ", "wandb login ", "add-authtoken ", "snmp-server community "], /(?:--\w{1,16} )?(?!-)/y],
+  [
+    [
+      "operator unseal ",
+      "wandb login ",
+      "add-authtoken ",
+      "certificate-key ",
+      "tacacs-server key ",
+      "radius-server key ",
+      "snmp-server community ",
+    ],
+    /(?:--\w{1,16} )?(?!-)/y,
+  ],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
   [["identified by "], /(?<=\bUSER \S{1,64} IDENTIFIED BY )/y], // Oracle needs no quotes
-  [["poetry config http-basic."], /(?:\S{1,64} ){2}/y],
+  [["config http-basic."], /(?:\S{1,64} ){2}/y],
   [["mc alias set "], /(?:\S{1,200} ){3}/y],
   [["stats auth "], /[\w.-]{1,64}:/y], // HAProxy
   [["net user "], /\S{1,64} (?!\/)/y],
@@ -71,18 +82,21 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["neo4j/"], /(?<=_AUTH[:=] ?["']?neo4j\/)/y],
   [["rabbitmqctl "], /(?:add_user|change_password) \S{1,64} /y],
   [["successfully reset."], pattern("y", GAP, "New value: ")], // Elasticsearch
+  [["fernet("], /b?(?=["'])/y],
   [["cookieparser("], afterArguments(0)],
   [
     [
       "auth=(",
       "auth = (",
-      ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential( login("),
+      ...list("basicauth( httpbasicauth( httpdigestauth( setbasicauth( networkcredential( login( authenticate("),
       ...list("createhmac( jwt.sign( jwt.verify( jwt.encode( jwt.decode("),
     ],
     afterArguments(1),
   ],
   [
-    list("getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth( sequelize("),
+    list(
+      "getconnection( pdo( pdo->__construct( hash_hmac( mysqli( mysqli_connect( plainauth( sequelize( dbi->connect(",
+    ),
     afterArguments(2),
   ],
   [["credentials("], afterArguments(3)], // sbt

@@ -83,7 +83,7 @@ function isSecret({ text }: View, start: number, end: number): boolean {
   if (field === "kind" && !/---|(?<!,\r?)\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
   if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
-  return /kind|Generator|V1|patch/.test(text.slice(Math.max(0, start - 2000), start)) &&
+  return /kind|Generator|V1Secret|patch/.test(text.slice(Math.max(0, start - 2000), start)) &&
     holdsAt(KIND_BEFORE, text, start);
 }
 

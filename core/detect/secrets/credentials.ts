@@ -33,8 +33,10 @@ function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span |
 
 /** Some generators draw spaces too, but only those that draw many other signs. */
 function isDrawnKey(value: string): boolean {
-  const isOfManySigns = value.length <= LONGEST_DRAWN && new Set(value.match(/[!#$%&*<>?^|~]/g)).size >= 4;
-  return isDrawn(isOfManySigns ? value.replaceAll(" ", "") : value) && !isStandIn(value);
+  const isOfManySigns = value.length <= LONGEST_DRAWN &&
+    new Set(value.match(/[!#$%&*<>?^|~]/g)).size >= (/\S{20}/.test(value) ? 2 : 4);
+  const word = isOfManySigns ? value.replaceAll(" ", "") : value;
+  return isDrawn(word) && !isStandIn(word);
 }
 
 /** In a map of secrets stand labels, settings, variables and the names of secrets too. */

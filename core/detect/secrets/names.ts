@@ -28,7 +28,7 @@ export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_ke
 export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
-    "secretstring securestring secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login user.info pepper privateexponent",
+    "secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login user.info pepper bw_session initial_management privateexponent",
   ),
 ];
 /** Vendors whose keys have no prefix. */
@@ -39,6 +39,8 @@ export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /\d{1,2}/)})?`;
 const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
+/** The same for whole words, so that `backend_token` is no `end_token`. */
+const endingInWords = (qualifiers: string, noun: string) => pattern("", "(?:^|_|next)", ending(qualifiers, noun));
 
 /** What people log in to, or as. */
 const LOGINS = "db user admin root smtp mail ftp sql redis auth ssh proxy postgres wifi";
@@ -48,7 +50,7 @@ export const OWN_PASSWORD: RegExp = pattern("i", anyOf(...list(LOGINS)), "_pass(
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
   [
-    /(?:^|_)(?:(?:public|publishable|pub|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
+    /(?:^|_)(?:(?:(?:public|publishable|pub)(?!.*secret)|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
     "nothing",
   ],
   [
@@ -70,7 +72,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [
-    ending(
+    endingInWords(
       `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
       request client change lock cancel cancellation progress start starting forward backward update end last eos bos pad unk mask
       public_key`,
@@ -79,13 +81,17 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
-  [/^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^private_exponent$/, "token"],
+  [
+    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$/,
+    "token",
+  ],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
-      fernet validation decryption integration routing replica_set ingest webhook certificate`,
+      fernet validation decryption integration routing replica_set ingest webhook priv sign signature crypto cipher
+      encrypt developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
       "key",
     ),
     "token",
@@ -93,12 +99,12 @@ const NAMES: [RegExp, Holds][] = [
   [pattern("", anyOf(...VENDORS), /(?:[a-z_]{0,20}key)?$/), "token"],
 ];
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
-const PLAIN_KEY = ending("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
+const PLAIN_KEY = endingInWords("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
 
 /** Any `X_PASS` is a password too, unless it is a run over something or a verdict. */
 const OWN_PASS = pattern(
   "i",
-  `(?<!${
+  `(?<!(?<![a-z])${
     anyOf(...list("first second last next single multi render shader low high band tests? should must all"))
   })_pass$`,
 );
@@ -115,7 +121,10 @@ export const OWNED_KEY: RegExp = pattern(
   "iy",
   /(?=["']? ?(?::|=>?) ?["']?[^\s"']{16})/,
   `(?<=\\b${KEY_OWNER}["']?`,
-  anyOf(/ ?(?::|=>?)? ?[{[(][^{}[\]()]{0,200}?/, /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/),
+  anyOf(
+    / ?(?::|=>?)? ?(?:\{[^{}]{0,200}?|[[(][^[\]()]{0,200}?)/,
+    /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/,
+  ),
   "key)",
 );
 

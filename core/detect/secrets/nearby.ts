@@ -24,7 +24,7 @@ const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']
  * ##MARK##, Maven's ciphertext, the file and line that `grep` puts before its context.
  */
 const NO_VALUE =
-  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40}|cat \S{1,200}\s{1,2})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
+  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40}|cat (?!\S*\.git\/)\S{1,200}\s{1,2})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
     .source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
@@ -34,8 +34,9 @@ const NEAR_NAME = pattern(
   anyOf(
     `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${ALONE})?${NO_VALUE}${VALUE}`,
     // A sentence may lead up to a line that has nothing else.
-    `(?<=(?:following|[Yy]our) [\\w ]{1,24}) [a-z ]{1,40}:(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
+    `(?:(?<=(?:following|[Yy]our) [\\w ]{1,24}) [a-z ]{1,40}|(?<=Password) for [^\\n]{1,120}):(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
     // A value may stand before its name.
+    `(?<="${VALUE}", forHTTPHeaderField: "[\\w-]{1,60})`,
     `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
   ),
 );

@@ -25,6 +25,7 @@ const HTML_LABEL = pattern(
   "",
   /:? ?(?:<\/(?!tr)\w{1,8}>\s{0,40}){1,3}/,
   anyOf(/(?:<\w{1,8}[^<>]{0,80}>\s{0,40}){1,3}(?<=<(?:td|dd)[^]{1,200})/, /(?<=:[^:]{1,80})/),
+  `(?!(?<=\\n)${LABELS})`,
   /(?=[^\s<]{0,64}\d)/,
 );
 /** The gap in a row of a name and a value. That could be a type or a heading too, so it must mix letters and digits. */
@@ -42,12 +43,13 @@ const VALUE_FIELD = pattern(
   "",
   anyOf(
     `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=${GAP}<Value>))${GAP}["']?`,
+    `:(?:${NEXT_LINE}(?:[Tt]ype|NoEcho|[Dd]escription|M(?:in|ax)Length): [^\\n]{1,200}){1,6}${NEXT_LINE}`, // a parameter
     // Other fields may stand between, but no other item, map or element.
     /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:": ?\{[^{}]{0,200}\}|(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
     /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
-    /\b(?:(?:Parameter|string)?[Vv]alue|default|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
+    /\b(?:(?:Parameter|string)?[Vv]alue|[Dd]efault|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
     /<(?:[Vv]alue|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
@@ -62,7 +64,8 @@ export const OPERATOR: RegExp = pattern(
     HTML_LABEL,
     /: ?(?:<[a-z]{1,8}[^<>]{0,80}>){1,3}(?=[^\s<]{0,64}\d[^\s<]{0,64}<\/)/, // Password: <b>…</b>
     `"(?<=form-data; name="[\\w.[\\]-]{1,60}")${NEXT_LINE}${NEXT_LINE}(?!${LABELS}|(?<=[+-]\\r?\\n)[+-])`, // a part of a form
-    / \[[\w*]{1,40}\]: /, // a prompt with its default
+    /"?(?: \[[\w*=]{1,40}\]){1,4}: /, // a prompt with its default, or a field in a browser's snapshot
+    /(?<= :\w{1,60}), (?=")/, // after a symbol of Elixir or Ruby
     /(?<=\/ ?\w{4,8})\)?: [\w.@-]{1,64} ?\/ ?/, // user / password: admin / …
     / {1,8}REG_SZ {1,8}|(?<=PASSWORD) \w{1,40} = /, // Windows' registry, and Elasticsearch
     /"(?::\w{1,9})?\]=>\s{1,40}string\(\d{1,4}\) (?=")/, // PHP's var_dump
@@ -72,7 +75,7 @@ export const OPERATOR: RegExp = pattern(
         `(?:${TYPE})?[ \\t]{0,40}(?:(?::{1,3}|\\+|\\?\\??|\\|\\|)=|=>|<- |=(?![=~>]))`,
         /[ \t]{0,40}:(?:(?![:/]|(?<=\/[\w.-]{1,64}:)\d{1,7}:)|1:)/, // from `grep -n`, only a file's first line is its value
       ) +
-      `(?:\\*{1,2}(?=\\s))?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
+      `(?:\\*{1,2}(?=\\s)|(?<=\\*[\\w ]{1,40}:)\\*\\*)?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch|option|fill)\w{0,24}\( ?["'][\w.#-]{1,60}["'], {0,16})/, // set("password", "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
@@ -81,7 +84,7 @@ export const OPERATOR: RegExp = pattern(
     `(?<=--[\\w-]{1,30})(?:["'],${GAP}(?=["'][^-])|["']?${NEXT_LINE}- (?!["']?-))`, // a list of arguments
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
-    / (?=')(?<=\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64}) (?:PASSWORD|password) )/, // SQL
+    / (?=')(?<=(?:\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64})|',) (?:PASSWORD|password) )/, // SQL
   ),
 );
 /** A plan shows a value that changes, and then what it becomes. */
@@ -100,11 +103,12 @@ export const BEFORE_SIGN: RegExp = pattern(
 export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
+    / [07] (?<=(?:password|secret) . )/, // a router's, plain or only disguised
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config \S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
+    /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
-    /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)? (?:is|was|est?|ist|lautet):? /, // in a sentence
+    /(?: (?:for|to|del?|du|fur)(?:(?<![Tt]oken \w{2,3})(?: \S{1,60}){1,3}?)?? \S{1,60})? (?:is|was|est?|ist|lautet):? /, // in a sentence
     / to (?<=(?:set|changed) (?:\w{1,12} ){1,2}password to )/,
     // Lisp, nginx, Gradle.
     / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +

@@ -15,7 +15,7 @@ const ENDS_WORD = /[^](?![^\s"'<])/y;
 const BEFORE_LAST_NUMBER = /[A-Za-z]{5,64}(?=%\d\d(?![^\s"'<\\,;|]))/y;
 
 /** Chinese and Japanese go on from a value without a space. */
-const OTHER_SCRIPT = /(?<=^[!-~]{6,128}?)(?:[ ,.;(]{1,2}\x7f|\x7f(?![!-~]{2}))/;
+const OTHER_SCRIPT = /(?<=^[!-~]{6,128}?)(?:[ ,.;(]{1,2}\x7f|\x7f(?!\x7f|[!-~]{2}))/;
 
 /** How long the escape of a line break is in the text that leads up to `start`: 1 in a file, 2 in a string of JSON. */
 function breakWidthAt(view: View, start: number): number {

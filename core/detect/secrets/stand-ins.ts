@@ -3,7 +3,7 @@ import { anyOf, list, pattern } from "../rule.ts";
 import { isDrawn } from "./drawn.ts";
 import { isScrambled } from "./speech.ts";
 
-const MASK = /\*{3}|\.{3}|\.\.$|-{4}\w{0,4}$/;
+const MASK = /\*{3}|\.{3}|\.\.$/;
 const BLANK = pattern(
   "",
   anyOf(
@@ -64,10 +64,10 @@ const LOCATION = pattern(
 const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
 /** A version, a date or a length. */
 const MEASURE =
-  /^(?:\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+  /^(?:\d{1,4}px$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
-  /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|argon2i?d?|pbkdf|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+)*$/;
+  /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|[Aa]rgon2i?d?|pbkdf|PBKDF2|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+|-[A-Z]{3})*$/;
 /** What tools write in place of a secret so that the file can be committed. */
 const CIPHERTEXT = pattern(
   "",

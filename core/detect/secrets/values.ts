@@ -95,7 +95,7 @@ export const isChosenSentence = (value: string): boolean =>
 
 /** Whether a passphrase is four to eight words in small letters, as dice pick them, and no sentence. */
 export const isDiced = (name: string, value: string): boolean =>
-  /^(?!.*\b(?:the|that|for|must|please|your?|and|phrase)\b)(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) &&
+  /^(?!.*\b(?:the|that|for|must|please|your?|and|phrase|when|with)\b)(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) &&
   /pass_?phrase$/i.test(name) && isChosenSentence(value);
 
 /** Whether a few words have one among them that no sentence would. */
@@ -111,7 +111,7 @@ const CHOSEN_WORDS =
   /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
 /** `Maple orbit 31!`, and no label or message. */
 export const WORDS_AND_NUMBER: RegExp =
-  /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;
+  /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123|after|since|(?:chang|updat|creat)ed))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;
 /** Words from dice. No variable has hyphens. */
 const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(?:-[A-Z][a-z]{2,8}){2,})$/;
 

@@ -42,7 +42,7 @@ const NEXT_SETTINGS: [before: RegExp, next: RegExp][] = [
 ];
 /** A tag that closes something is followed by another or by a sentence, and not by more signs. */
 const WORD =
-  /(?:[^\s<]+|(?!<(?:\/(?:[abipqsu]|[a-z][a-z\d][\w:.-]{0,40}|[ABIP]|H\d|[A-Z]{2,10}|(?:[A-Z][a-z]{2,20}){1,4})|br ?\/?)>(?![^\s<"]{0,8}[!#$%^*@|~{}_=+]))<)*/y;
+  /(?:[^\s<]+|(?!<(?:\/(?:[a-z]|[a-z][a-z\d:][\w:.-]{0,40}|[ABIP]|H\d|[A-Z]{2,10}|(?:[A-Z][a-z]{2,20}){1,4})|br ?\/?)>(?![^\s<"]{0,8}[!#$%^*@|~{}_=+]))<)*/y;
 /** A quote that may close a string, since no more of a word follows it, or that may open the next. */
 const OUTER_QUOTE = /["'`](?![\w!#$%^&*@~=?<({[-])|(?<=[,:[{])"/g;
 const LOOK_BACK = 200;

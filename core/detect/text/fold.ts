@@ -14,9 +14,11 @@ const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtу
   "αaβbγyεeηnιiκkμuνvοoρpτtυuχxωwϲcΖZΗHΜMΝNΥYոnսuօoհh" +
   "ıiɩiɑaɡgøołlđdðdħhᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz" +
   "−-⁃-˗-─-━-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n" +
-  // Bullets, which also mask a password, and the signs that keyboards have for one.
-  "•-●-█-£~€~¥~¢~¤~§~°~¬~±~×~÷~";
-const LIGATURES: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe" };
+  // The signs that keyboards have for a password.
+  "£~€~¥~¢~¤~§~°~¬~±~×~÷~";
+/** What masks a password reads as two foreign marks, which tells it from one odd character in a password. */
+const MASK = "\x7f\x7f";
+const PAIRS: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe", "•": MASK, "●": MASK, "█": MASK };
 
 /** The plain letters of U+00C0 to U+00FF, which spare common text the loading of Unicode's tables. */
 const LATIN_1 = "AAAAAA CEEEEIIIIDNOOOOO OUUUUY  aaaaaa ceeeeiiiidnooooo ouuuuy y";
@@ -30,7 +32,7 @@ const DIGIT = /\p{Nd}/u;
 
 function listedReading(character: string): string | undefined {
   const index = READINGS.indexOf(character);
-  return index < 0 ? LIGATURES[character] : READINGS[index + 1];
+  return index < 0 ? PAIRS[character] : READINGS[index + 1];
 }
 
 function read(codePoint: number): string {

@@ -9,7 +9,7 @@ import { anyOf, pattern } from "../rule.ts";
 export const LINE_START: string = /(?:^|[\n"]|\d(?:[\t:\x7f-]|Z | {0,20}\| ))[+-]?/.source;
 
 /** A log's time, a container's name, or a line's number as from `cat -n`, an editor or `grep -n`. */
-const label = (container: RegExp, file = /[\w./-]{1,200}[:-]/): string =>
+const label = (container: RegExp, file = /[\w./-]{1,200}(?::|(?<=[A-Za-z][\w.]{0,3})-)/): string =>
   anyOf(
     /\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? /,
     / {0,16}\d{1,7}(?:[\t\x7f→]| ?\| ?)/,

@@ -91,7 +91,7 @@ const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<
 const LIST_HEADER =
   /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
 const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}| ?\r?)/y;
-const NAME = /^(?!.*\w: )[^\n{}<>="`]{0,64}$/;
+const NAME = /^[^\n{}<>="`]{0,64}$/;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 
@@ -122,7 +122,8 @@ export function readColumns(
   const names = headings.map((cell) => view.text.slice(...textOf(view, cell)));
   const columns = names.flatMap((name, column) => isWanted(name) ? column : []);
   let [layout, end] = header.rows ?? [header.layout, headings.at(-1)![1]];
-  if (columns.length === 0 || !names.every((name) => NAME.test(name))) return Math.max(next, end);
+  const isHeader = names.every((name) => NAME.test(name)) && !/^\d+$/.test(names[0]);
+  if (columns.length === 0 || !isHeader) return Math.max(next, end);
 
   const breakWidth = view.bytes[end] === NEWLINE ? view.widthAt(end) : undefined;
   for (let misfits = 0, start; misfits < MOST_MISFITS && (start = matchEnd(layout.toRow, view.text, end));) {

@@ -235,3 +235,24 @@ Deno.test("a password is found in a message, a mail, a prompt and a script that 
     "await page.getByLabel('Password').fill('«Lantern611»');",
     'spark.read.option("password", "«ccFD%g51v5<As1F8H4»")',
   ]));
+
+Deno.test("a password ends at a tag of any name, after a bold label, and is masked by bullets", () => {
+  assertFinds("assignment", [
+    "<w:r><w:t>Password: «Xk9mP2vLq7»</w:t></w:r><w:r><w:t>Next</w:t></w:r>",
+    "<si><t>Password: «Xk9mP2vLq7»</t></si>",
+    "**Password:**«Xk9mP2vLq7»",
+    "パスワードは : «Xk9mP2vLq7»",
+    "Result: name,password\nbob,«Xk9mP2vLq7»",
+    '"Jwt": { "Audiences": ["web"], "Key": "«a8Kd93jfLq0Zx7Vb2Nm5Rt1Yw»" }',
+  ]);
+  assertFinds("credit_card", ["Visa•«4111 1111 1111 1111»•12/27"]);
+  assertClean([
+    "token=a8Kd93••••••••Zq81mB password: Xk9•••7q",
+    "密码为AES-256-GCM加密",
+    'password: "Updated March 2024"',
+    "The token for USDC on Solana is EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v",
+    "Credentials: CISSP / ISO27001",
+    "nuget push a.nupkg -k AzureDevOps",
+    '{"name":"random_password","result":"unavailable2"}',
+  ]);
+});

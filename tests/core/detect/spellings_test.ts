@@ -164,6 +164,9 @@ Deno.test("what runs from one part of a message into the next is found in both",
   for (const stream of [{ chunks }, chunks.map((content) => ({ choices: [{ delta: { content } }] }))]) {
     assert.doesNotMatch(JSON.stringify(redact(stream).value), /1051|5100/);
   }
+  assert.deepEqual(redact({ parts: ["password=Xk9mP2vLq7", "host=db1"] }).value.parts[1], "host=db1");
+  const counts = ["512", "34", "7890"].map((content) => ({ delta: { content } }));
+  assert.deepEqual(redact(counts).value, counts);
 });
 
 Deno.test("scan() leaves what a page gives to every visitor", () =>

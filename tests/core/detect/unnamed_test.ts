@@ -285,3 +285,38 @@ Deno.test("a credential is found where frameworks, servers and package tools kee
   );
   assertClean(["Each user is identified by username2 alone.", build("https://acme.io/?appid={h32}")]);
 });
+
+Deno.test("a name is no cursor's, row's or verdict's for the letters that its last word but one ends in", () => {
+  assertFinds(
+    "assignment",
+    ["backend_token", "Splunk_Token", "exchangeToken", "ESCROW_KEY", "FIREWALL_PASS", "privkey", "secretKeyBase"].map((
+      name,
+    ) => build(`${name}=«{a23}1»`)),
+  );
+  assertClean(["nextpagetoken", "nextPageToken", "end_token", "ROW_KEY"].map((name) => build(`${name}={a23}1`)));
+});
+
+Deno.test("a credential is found in a snapshot, a template's parameter, a router's settings and more calls", () => {
+  assertFinds(
+    "assignment",
+    [
+      '- textbox "Password" [active] [ref=e15]: «{a19}1»',
+      "DBPassword:\n  Type: String\n  NoEcho: true\n  Default: «{a14}1»",
+      "OPTIONS (user 'ro', password '«{a14}1»');",
+      "username ops privilege 15 password 0 «{a18}1»\ntacacs-server key «{a18}1»",
+      "Password for the elastic user (reset with `bin/reset`):\n  «{a19}1»",
+      "npm config set //npm.acme.io/:_authToken «{h8}-{h4}-{h4}-{h4}-{h12}»",
+      "net use Z: \\\\files\\archive /user:CORP\\backup «KestrelHarbor15!» /persistent:no",
+      'config :relay, :mail_api_key, "«{h8}-{h4}-{h4}-{h4}-{h12}»"',
+      'DBI->connect("dbi:Pg:shop", "billing", "«{a15}1»")',
+      'Fernet(b"«{a43}=»")',
+      'request.setValue("«{a40}»", forHTTPHeaderField: "X-API-Key")',
+      'tokens {\n  initial_management = "«{h8}-{h4}-{h4}-{h4}-{h12}»"\n}',
+      '$ cat userlist.txt\n"app" "«{a23}1»"\n"report" "«{a23}1»"',
+      "BW_SESSION=«{a86}==»",
+      "define( 'NONCE_SALT', '«WnZ8rK/>XlInHwzNr19kL ,bm1gYwkVJ1Pf$(FlgP2gQeQaqXjcT2Radd»' );",
+      "redis-server \\\n  --masterauth «{a15}1» --port 6379",
+    ].map(build),
+  );
+  assertFinds("api_key", [build("key = «K005{a27}»")]);
+});
