@@ -43,6 +43,8 @@ const HELP = new RegExp(
     String.raw`(?="[A-Z][^"\n]* [^"\n]*\.")(?<=(?<!\w\.?)(?:${TAKES_HELP})\((?:[^"()]|\([^()]*\))*))"(?:[^"\\]|\\.)*"`,
   "g",
 );
+/** What a word of the shell rules' language means. */
+const MEANING = /(?<=^ {2}\w+: )"[A-Z].*\."/gm;
 
 /**
  * Only editors show what a policy's options mean, and only the OpenAPI file what a route's do. Presets are documents,
@@ -52,9 +54,9 @@ const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
     const filter =
-      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\]schema|detect[/\\]catalogue|routes|query-fields)\.ts$/;
+      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\](?:schema|language)|detect[/\\]catalogue|routes|query-fields)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
-      contents: (await Deno.readTextFile(path)).replace(HELP, '""'),
+      contents: (await Deno.readTextFile(path)).replace(path.endsWith("language.ts") ? MEANING : HELP, '""'),
       loader: "ts",
     }));
   },

@@ -104,7 +104,7 @@ export class SplitMatches {
 
   #join(series: Series): void {
     const isSplit = (match: Match, joined: string, seam: number, nextEnd: number) =>
-      match.kind === "private_key" || match.end > seam && this.#runsOn(match, joined, seam, nextEnd, series.isMessage);
+      match.kind === "private_key" || match.end > seam && this.#runsOn(match, joined, seam, nextEnd, series);
     const hasKey = this.#scan(series, "", isSplit);
     if (hasKey && series.texts.some((text) => /\n.|\\n[\w+/]/.test(text))) {
       for (const ordinal of series.ordinals) (this.#chunksOfKeys ??= new Set()).add(ordinal);
@@ -120,12 +120,12 @@ export class SplitMatches {
   }
 
   /** Whether a match that crosses a seam is one thing, and not made by joining two that only stand side by side. */
-  #runsOn(match: Match, joined: string, seam: number, nextEnd: number, isMessage: boolean): boolean {
+  #runsOn(match: Match, joined: string, seam: number, nextEnd: number, { isMessage, isStream }: Series): boolean {
     const next = joined.slice(seam, Math.min(match.end, nextEnd));
     if (!isMessage) {
       const whole = joined.slice(match.start, match.end);
       const isIssued = GENERIC_SECRETS.has(match.kind)
-        ? /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
+        ? isStream ? !/^[\w.-]+[=:]./.test(next) : /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
         : isScrambled(whole) || isToken(whole) || oddPairs(whole) > 0 || whole.startsWith("http");
       if (match.detector === "injection" || match.detector === "secret" && !isIssued) return false;
     }
@@ -136,7 +136,7 @@ export class SplitMatches {
 
   /** Scans a series as one text, and shares each wanted match out among its strings. Says whether it has a key. */
   #scan(
-    { texts, ordinals, isMessage, isStream }: Series,
+    { texts, ordinals, isMessage, isStream = false }: Series,
     glue: string,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): boolean {
@@ -156,7 +156,7 @@ export class SplitMatches {
       // One part of a message may announce what the next starts with, and a chunk may end inside a name or an escape.
       const lead = match.start - firstStart;
       const isAnnounced = first > 0 && match.end <= seam &&
-        (lead === 0 ? isMessage : !glue && lead <= LONGEST_CUT && match.detector === "secret");
+        (lead === 0 ? isMessage || isStream : !glue && lead <= LONGEST_CUT && match.detector === "secret");
       if (!isAnnounced && !isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) {
         continue;
       }

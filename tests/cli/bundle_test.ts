@@ -56,7 +56,7 @@ Deno.test("bundle() keeps the choices that stand beside a field's help", async (
 
 Deno.test("bundle() leaves out the help for editors, and checks a policy as the sources do", async () => {
   const code = await bundle('export { validatePolicy } from "./mod.ts";');
-  assert.doesNotMatch(code, /The kind of policy|Tells the model to drop/);
+  assert.doesNotMatch(code, /The kind of policy|Tells the model to drop|The root folder/);
   const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   const policy = {
     extends: ["tollgate:starter", "tollgate:coding-agent"],

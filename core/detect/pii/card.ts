@@ -109,7 +109,7 @@ export function groupedCardEnd(view: View, start: number): number {
   }
   if (!fourByFour || holdsAt(IBAN_BEFORE, text, start)) return 0;
   const field = fieldCues(view, start);
-  if (field.includes(OTHER_CUE) && !field.includes(CARD_CUE)) return 0;
+  if (field.includes(OTHER_CUE) && !isAnnounced(CARD_CUE, view, start, field)) return 0;
   const isInRow = holdsAt(GROUP_BEFORE, text, start) || holdsAt(GROUP_AFTER, text, fourByFour);
   const isOther = isInRow || holdsAt(UNLIKELY, text, start) || holdsAt(NO_CARD_BEFORE, text, start) ||
     (areSeparate(text.slice(start, fourByFour)) || isAnnounced(OTHER_CUE, view, start, field)) &&

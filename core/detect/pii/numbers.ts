@@ -22,7 +22,7 @@ const HEX = tableOf("0123456789abcdefABCDEF");
 const OPEN = 40, CLOSE = 41, PLUS = 43, UNDERSCORE = 95;
 
 const SSN =
-  /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id|version|build|firmware)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d))/iy;
+  /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id|version|build|firmware)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!(?<!\/\d{3})\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d(?!\d?\/)))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
 /** A line of three numbers, perhaps after a label. */
 const ROW = /(?:^|")\W{0,8}(?:[a-z]+\W+){0,2}((?:0|[1-9]\d{0,5})(?: (?:0|[1-9]\d{0,5})){2})(?:\W{0,4}$|")/i;
@@ -130,8 +130,10 @@ function classify(view: View, start: number): number {
   if (size >= 12 && (bytes[start] !== 49 || size === 15)) {
     const after = bytes[groupEnd];
     const goesOn = isLetter(after) || (after === DOT || after === DASH) && isAlphanumeric(bytes[groupEnd + 1]);
-    const isWhole = !goesOn || holdsAt(/\.0\b/y, view.text, groupEnd) && isAnnounced(CARD_CUE, view, start);
-    if (isWhole && before !== DOT && !isInName && isBareCard(view, start, groupEnd)) {
+    // A card that is called one may touch a sentence's stop or a dash, and a spreadsheet adds `.0`.
+    const isApart = !goesOn && before !== DOT && !isInName;
+    const mayTouch = before !== UNDERSCORE && (!goesOn || holdsAt(/\.(?:0\b|[A-Z][a-z])/y, view.text, groupEnd));
+    if (isBareCard(view, start, groupEnd) && (isApart || mayTouch && isAnnounced(CARD_CUE, view, start))) {
       return view.report("pii", "credit_card", start, groupEnd);
     }
   }

@@ -46,7 +46,7 @@ const PUBLIC_PLACE = pattern(
     /(?<=<\/(?:\w{1,16}:)?)/, // the end of an element, which the next one may follow
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
-    /(?:\w{3,5} )?[Pp]w[=:]["'`\d]/, // a variable in minified code
+    /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:]["'`\d]/, // a variable in minified code
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next

@@ -26,7 +26,9 @@ function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span |
   const login = /^Basic /i.test(value) && /^(?:[A-Za-z\d+/]{4})+(?:\w\w==|\w{3}=)?$/.test(token)
     ? atob(token.replaceAll("_", "/"))
     : "";
-  return (isShortToken || isToken(token)) && !isMadeUp(/:(.+)/.exec(login)?.[1] ?? token)
+  // A key is often given as the user, with a dummy password.
+  const [, user, password = token] = /(.*?):(.+)/.exec(login) ?? [];
+  return (isShortToken || isToken(token)) && (!isMadeUp(password) || isToken(user ?? ""))
     ? [start, start + token.length]
     : undefined;
 }

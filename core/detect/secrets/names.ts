@@ -40,7 +40,8 @@ const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
 /** The same for whole words, so that `backend_token` is no `end_token`. */
-const endingInWords = (qualifiers: string, noun: string) => pattern("", "(?:^|_|next)", ending(qualifiers, noun));
+const endingInWords = (qualifiers: string, noun: string) =>
+  pattern("", "(?:^|_|next|prev|start|client)", ending(qualifiers, noun));
 
 /** What people log in to, or as. */
 const LOGINS = "db user admin root smtp mail ftp sql redis auth ssh proxy postgres wifi";
@@ -50,7 +51,7 @@ export const OWN_PASSWORD: RegExp = pattern("i", anyOf(...list(LOGINS)), "_pass(
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
   [
-    /(?:^|_)(?:(?:(?:public|publishable|pub)(?!.*secret)|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
+    /(?:^|_)(?:(?:(?:public|publishable|pub)(?!.*(?:secret|password))|has|is|hashed|encrypted)_(?:api_)?[a-z]+|site_(?:key|token)|timestamp_secret)$/,
     "nothing",
   ],
   [
@@ -68,7 +69,7 @@ const NAMES: [RegExp, Holds][] = [
   [/secret(?:_?key)?$|^secure_?string$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
-    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form|theme)[a-z_]{0,12}token$|^_token$/,
+    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form(?=_|token)|theme)(?!.*(?:api|secret|access))[a-z_]{0,12}token$|^_token$/,
     "nothing",
   ],
   [
@@ -90,7 +91,7 @@ const NAMES: [RegExp, Holds][] = [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
-      fernet validation decryption integration routing replica_set ingest webhook priv sign signature crypto cipher
+      fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<![a-z])sign signature crypto cipher
       encrypt developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
       "key",
     ),
@@ -100,6 +101,9 @@ const NAMES: [RegExp, Holds][] = [
 ];
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
 const PLAIN_KEY = endingInWords("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
+
+/** A cursor or a form's token is not kept in the environment under a service's name, as `DISCORD_CLIENT_TOKEN` is. */
+const SERVICE_TOKEN = /^(?!.*(?:NEXT|PREV|PUB|SITE|SRF|HASHED|ENCRYPTED))[A-Z\d]+_[A-Z\d_]+_TOKEN$/;
 
 /** Any `X_PASS` is a password too, unless it is a run over something or a verdict. */
 const OWN_PASS = pattern(
@@ -178,7 +182,7 @@ function byOwnName(name: string): Holds {
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
-  if (holds) return holds;
+  if (holds) return holds === "nothing" && SERVICE_TOKEN.test(name) ? "token" : holds;
   return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name)
     ? "token"
     : "nothing";

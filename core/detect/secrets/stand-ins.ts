@@ -37,13 +37,14 @@ const PLACEHOLDER = pattern("i", /^your|(?:^|[\W_])/, anyOf(...PLACEHOLDER_WORDS
 const ADVICE =
   /^(?=.*(?:change.(?:this|in)|dev.only|at.least|get.(?:this|it|from)))(?:[a-z]{1,14}[_-]|\d+-)+[a-z]{1,14}$/;
 
-/** Among signs that no name or token has, a generator may draw one of those words too. */
+/** Among signs that no name or token has, a generator may draw one of those words too, or a person add a year to one. */
 const ODD_SIGN = /[!#$%^&*()~|?;,@{}[\]]/;
 
 /** Whether a value marks the place where a credential is to be filled in. */
 export const isPlaceholder = (value: string): boolean =>
   BLANK.test(value) || ADVICE.test(value) ||
-  PLACEHOLDER.test(value) && !(ODD_SIGN.test(value) && isDrawn(value.replace(PLACEHOLDER, ""))) ||
+  PLACEHOLDER.test(value) &&
+    !(ODD_SIGN.test(value) && (isDrawn(value.replace(PLACEHOLDER, "")) || /\W20\d\d$/.test(value))) ||
   TEMPLATE.test(value) && !isDrawn(value);
 
 /** The place where a credential is kept. */
@@ -61,10 +62,10 @@ const LOCATION = pattern(
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
-const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+_{0,2}$/;
+const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+(?<!_20\d\d)_{0,2}$/;
 /** A version, a date or a length. */
 const MEASURE =
-  /^(?:\d{1,4}px$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d)/;
+  /^(?:\d{1,4}px$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d(?![A-Za-z]{2}))/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|[Aa]rgon2i?d?|pbkdf|PBKDF2|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+|-[A-Z]{3})*$/;
@@ -137,6 +138,8 @@ export function isMadeUp(value: string): boolean {
   if (numbers.some((number) => number.length > 2 && !isCounting(number))) return false;
   if (words.every((word) => STOCK_WORDS.test(word))) return true;
   if (isScrambled(value.replace(/\d+!?$/, "")) || words.some((word) => word.length > 20)) return false;
+  // People do put "Pass" between a word and a number.
+  if (/^[A-Z][a-z]+Pass\d\d!?$/.test(value) && !FOR_TESTS.test(words[0])) return false;
   return words.some((word) => TELLING_WORD.test(word) || numbers.some(isCounting) && TELLING_END.test(word));
 }
 

@@ -2,23 +2,25 @@
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, COLON, isUpper, QUOTE, SLASH, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
+import { oddPairs } from "./speech.ts";
 import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
-import { isToken } from "./values.ts";
+import { isToken, SHORTEST_TOKEN } from "./values.ts";
 
 const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*={}\\-`);
 /** A domain of Windows, whose backslash may have been read as an escape with the user's first letter. */
 const DOMAIN = /[A-Z][A-Z\d-]{1,14}[\t\n\r]/y;
 /** It says what belongs there, on whatever host. */
 const STOCK_PASSWORD =
-  /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
+  /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|(?:api_)?token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
 /** A port, in a list of URLs and addresses. */
 const PORT = /^\d{2,5}[,;)'\n]/;
 /** After these, a slash starts the path: a port, or a template or a word in its place. */
 const PORT_OR_NAME =
   /(?:\d{1,5}|(?=\/[\w.-]{0,20}\/|\/\/)|[$%{<[(*][^/?\s]{0,40}|[a-z_]{0,6}port|[A-Z_]{0,12}PORT)[/?]/y;
 /** Unless what follows is no database's name, and leads to another host with a port or a path. */
-const DATABASE_LOGIN = /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})\d{1,5}[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
+const DATABASE_LOGIN =
+  /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})(?:\d{1,5}|(?=\S{16,128}@[\w.-]{1,128}:\d))[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
 /** This machine or a file on it, a container's name, or a name that is reserved for examples. */
@@ -35,6 +37,8 @@ const IMAGE_DIGEST = /@sha\d{3}:/y;
 const LONGEST_CREDENTIAL = 256;
 /** Shorter ones are public, like the key in a Sentry address. */
 const SHORTEST_TOKEN_AS_USER = 36;
+/** It says that the user is the key. */
+const DUMMY_PASSWORD = /:(?:x{1,3}|x-oauth-basic|api_token)@/iy;
 const QUESTION_MARK = 63, AT_SIGN = 64;
 
 /** A password with spaces, as some drivers take it. It leads straight to a host that has a port or a path. */
@@ -69,7 +73,7 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
     schemeAndUser.some((name) =>
       name.startsWith(password.replace(/(?<=.{3})(?:[_-]?(?:dev|test|local)|1|123)$/, ""))
     ) ||
-    /^[a-z]{1,8}$/.test(text.slice(colon + 1, end)) || isMadeUp(text.slice(colon + 1, end));
+    /^[a-z]{1,8}$/.test(text.slice(colon + 1, end)) && oddPairs(password) < 3 || isMadeUp(text.slice(colon + 1, end));
   return isStock && holdsAt(LOCAL_HOST, text, end);
 }
 
@@ -77,9 +81,10 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
   const domainEnd = isUpper(view.bytes[userStart]) && matchEnd(DOMAIN, view.text, userStart);
   let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
-  if (colon - userStart > SHORTEST_TOKEN_AS_USER) {
+  const shortest = holdsAt(DUMMY_PASSWORD, view.text, colon) ? SHORTEST_TOKEN : SHORTEST_TOKEN_AS_USER;
+  if (colon - userStart > shortest) {
     const token = view.text.slice(userStart, colon).split("@", 1)[0];
-    const isUser = token.length >= SHORTEST_TOKEN_AS_USER && credentialsEnd(view, userStart, userStart, false) > 0;
+    const isUser = token.length >= shortest && credentialsEnd(view, userStart, userStart, false) > 0;
     if (isUser && isToken(token)) view.report("secret", "url_password", userStart, userStart + token.length);
   }
   if (view.bytes[colon] !== COLON) return 0;

@@ -53,7 +53,7 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
-    /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+[?!]/, // *password, String?
+    /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+\?|(?:[a-z]|[A-Z][a-z]*[A-Z]|Str|Int|Text)[A-Za-z]*!/, // *password, String?
     /[A-Za-z]{1,24}\d{1,2}\.(?:[Tt]ext|[Vv]alue|Password)/, // textBox2.Text
     /(?:[@:](?=[a-z]))?[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z](?:[a-z]{1,12}\d{0,5}|\d{3,5})(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
@@ -70,6 +70,7 @@ const CODE = pattern(
 /** Two words and a number, as in `summer.Falcon23`, and no type or encoding. */
 const DOTTED_PASSWORD =
   /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?<!base|int|float|complex|bytes|code|sha|aes|utf|crc|hash)\d{2,4}[!?]?$/i;
+const KUBEADM_TOKEN = /^(?=.*\d.*[a-z])[a-z\d]{6}\.[a-z\d]{16}$/;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
 const VARIABLE =
@@ -77,16 +78,17 @@ const VARIABLE =
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
-  VARIABLE.test(value) || CODE.test(value) && !DOTTED_PASSWORD.test(value) && !isDrawn(value);
+  VARIABLE.test(value) ||
+  CODE.test(value) && !DOTTED_PASSWORD.test(value) && !KUBEADM_TOKEN.test(value) && !isDrawn(value);
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
 /** Whether a generator may have drawn a word: it has both cases and a digit, and cannot be read out. */
 const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
 
-/** Google and WordPress give an app its password in groups of four. */
+/** Google, Apple and WordPress give an app its password in groups of four. */
 export const isGrouped = (value: string): boolean =>
-  /^(?:[a-z]{4} ){3}[a-z]{4}$|^(?:\w{4} ){5}\w{4}$/.test(value) && oddPairs(value) > 0 && !isStandIn(value);
+  /^(?:[a-z]{4}[ -]){3}[a-z]{4}$|^(?:\w{4} ){5}\w{4}$/.test(value) && oddPairs(value) > 0 && !isStandIn(value);
 
 /** Whether a few words could be a passphrase, and neither speak of one nor hold a variable. */
 export const isChosenSentence = (value: string): boolean =>
@@ -118,7 +120,8 @@ const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
   if (value.length < 6) return false;
-  if (/\s/.test(value)) return isPassphrase(value) || isGrouped(value) || WORDS_AND_NUMBER.test(value);
+  if (isGrouped(value)) return true;
+  if (/\s/.test(value)) return isPassphrase(value) || WORDS_AND_NUMBER.test(value);
   let isLikely: boolean;
   if (DICED_WORDS.test(value) && !TELLING_NAME.test(value)) isLikely = true;
   else if (value.length >= LONG) isLikely = isLiteral || !isWords(value);

@@ -18,6 +18,7 @@ const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtу
   "£~€~¥~¢~¤~§~°~¬~±~×~÷~";
 /** What masks a password reads as two foreign marks, which tells it from one odd character in a password. */
 const MASK = "\x7f\x7f";
+export const BULLET = 0x7f7f;
 const PAIRS: Record<string, string> = { "ß": "ss", "æ": "ae", "œ": "oe", "•": MASK, "●": MASK, "█": MASK };
 
 /** The plain letters of U+00C0 to U+00FF, which spare common text the loading of Unicode's tables. */

@@ -1,6 +1,6 @@
-import { BACKSLASH, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
+import { BACKSLASH, DASH, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
 import { escape, mayHoldRareEscape, readEscape, STARTS_ESCAPE, U_NOTATION } from "./escapes.ts";
-import { foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
+import { BULLET, foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
 
 /** How characters were written: as `\uNNNN`, as `\xNN`, or as invisible tag characters. */
 export type Disguise = "unicode" | "hex" | "tags";
@@ -154,6 +154,7 @@ export class FoldedText {
       }
 
       let folded = foldCodePoint(codePoint);
+      if (folded === BULLET && source.charCodeAt(position) <= SPACE) folded = DASH; // It starts an item of a list.
       if (isTag(codePoint)) folded = this.#foldTag(codePoint, start, position);
       if (folded === INVISIBLE || folded === FOREIGN && write > 0 && bytes[write - 1] === FOREIGN) {
         this.#mark(write, position);

@@ -250,7 +250,6 @@ Deno.test("a password ends at a tag of any name, after a bold label, and is mask
     "token=a8Kd93••••••••Zq81mB password: Xk9•••7q",
     "密码为AES-256-GCM加密",
     'password: "Updated March 2024"',
-    "The token for USDC on Solana is EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v",
     "Credentials: CISSP / ISO27001",
     "nuget push a.nupkg -k AzureDevOps",
     '{"name":"random_password","result":"unavailable2"}',

@@ -1,0 +1,68 @@
+// @ts-nocheck: tests are untyped
+// Each rule that lets a value pass must leave the real ones beside it.
+import assert from "node:assert/strict";
+import { redact } from "../value/fixtures.ts";
+import { assertClean, assertFinds } from "./support.ts";
+import { build } from "./token-shapes.ts";
+
+Deno.test("a service's token is no cursor and no form's token", () => {
+  const given = (names, value) => names.split(" ").map((name) => build(`${name}=${value}`));
+  assertFinds(
+    "assignment",
+    given("DISCORD_CLIENT_TOKEN FB_PAGE_TOKEN CAPTCHA_API_TOKEN formstack_token DB_PUBLIC_PASSWORD", "«{a31}1»"),
+  );
+  assertClean(given("NEXT_PAGE_TOKEN X_CSRF_TOKEN clientrequesttoken design_key", "{a31}1"));
+});
+
+Deno.test("a password is no code, stand-in or resource's name for resembling one", () =>
+  assertFinds(
+    "assignment",
+    [
+      'login(user="bob", pw="«Vx7#kq2Lm9!z»")',
+      "password: «Liverpool!»",
+      ...["AcmePass24!", "SUMMER_2024", "Enter@2024", "1990-04-12Anna"].map((value) => `password = "«${value}»"`),
+      "webhook_secret: «prod_k3x9v2mq8z1w»",
+      "SMTP_PASSWORD=«kmns-lrek-jzew-epaw»",
+      "kubeadm join --token «oltm3v.ibhuvkwrg9gie011»",
+      "certificateKey: «{h64}»",
+      "creds: Admin / «Harbor1950»",
+      "net use Z: /user:ADMIN «Vx7#kq2Lm9!z» >nul",
+      "The token for the staging server is «{a31}1»",
+      "Your API key:\n  • «{a31}1»",
+    ].map(build),
+  ));
+
+Deno.test("a key that is given as the user is found beside its dummy password, and a random password on any host", () => {
+  assertFinds(
+    "url_password",
+    [
+      "https://«{a19}1»:X@acme.example.io/api",
+      "postgres://app:«/AvRTH/pSHs9Kq2Lm9zVx»@db.acme.io:5432/app",
+      "postgres://app:«kqzmwxvr»@db-01:5432/app",
+    ].map(build),
+  );
+  assertFinds("authorization", [`Authorization: Basic «${btoa(build("{h32}:api_token"))}»`]);
+});
+
+Deno.test("a card that is called one is found whatever it touches, and an SSN beside a date", () => {
+  assertFinds("credit_card", [
+    "Card used for this order: «4532 0151 1283 0366»",
+    "Credit card no.«4532015112830366»",
+    "Card number: «4532015112830366».Thanks",
+  ]);
+  assertFinds("ssn", ["Roe 03/02/1985 «536 90 4399»", "Roe «536 90 4399» 03/02/1985"]);
+});
+
+Deno.test("a stream may be cut between a name and its value, or inside a password", () => {
+  const token = build("{a31}1");
+  const streams = [
+    [token, "Authorization: Bearer ", token],
+    ["2Lm9!z", "password: Vx7#kq", "2Lm9!z"],
+    ["536904399", "my SSN is ", "536904399", " ok"],
+  ];
+  for (const [secret, ...chunks] of streams) {
+    for (const stream of [{ chunks }, chunks.map((delta) => ({ delta }))]) {
+      assert.ok(!JSON.stringify(redact(stream).value).includes(secret), chunks[0]);
+    }
+  }
+});
