@@ -54,7 +54,7 @@ const schemasWithoutHelp: Plugin = {
   name: "schemas-without-help",
   setup(bundler): void {
     const filter =
-      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\](?:schema|language)|detect[/\\]catalogue|routes|query-fields)\.ts$/;
+      /[/\\](?:(?:policy|kinds|arguments|packs|routes)[/\\][\w-]+|shell[/\\](?:schema|language)|detect[/\\]catalogue|routes|query-fields|variables)\.ts$/;
     bundler.onLoad({ filter }, async ({ path }) => ({
       contents: (await Deno.readTextFile(path)).replace(path.endsWith("language.ts") ? MEANING : HELP, '""'),
       loader: "ts",

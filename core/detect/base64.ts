@@ -72,7 +72,7 @@ function reportText(view: View, start: number): number {
   for (let padding = 0; padding < 2 && bytes[end] === EQUALS; padding++) end++;
 
   const textOf = (size: number): string => decoder.decode(output.subarray(0, size));
-  const isPadded = bytes[end - 1] === EQUALS && !holdsAt(/[\w/$]/y, view.text, end);
+  const isPadded = bytes[end - 1] === EQUALS && !holdsAt(/[\w/$`]|["']\w/y, view.text, end);
   if (lastBreak === 0 || textEnd - lastBreak > LONGEST_WORD || isPadded) view.reportDecoded(textOf(count), start, end);
   // A name, or what is no text, surely only follows.
   else if (end > textEnd || bytes[end] === COLON) view.reportDecoded(textOf(countAtBreak), start, lastBreak);

@@ -35,6 +35,8 @@ const LEADS_ON = /[:=,<"'|\t]|--|^(?:x-|api-key$|authorization$)/i;
 const OPTION = /^--?[A-Za-z]\S*$/;
 /** What a string may start with that only stands after a token: words, or a count. */
 const WORDS = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,6})(?:[_.-](?:[A-Z]?[a-z]+|[A-Z]+))*\.?$/;
+/** A chunk that is a line of its own: a setting, a path or words. */
+const STARTS_ANEW = /^[\w.-]+[=:][^=]|^\.\/|\w [a-z]/i;
 /** How much of a name or a colour's code may reach into the next chunk, before a secret. */
 const LONGEST_CUT = 16;
 
@@ -124,8 +126,9 @@ export class SplitMatches {
     const next = joined.slice(seam, Math.min(match.end, nextEnd));
     if (!isMessage) {
       const whole = joined.slice(match.start, match.end);
+      const isMore = isStream ? !STARTS_ANEW.test(next) : /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next);
       const isIssued = GENERIC_SECRETS.has(match.kind)
-        ? isStream ? !/^[\w.-]+[=:]./.test(next) : /^[\w+/.~-]{8,}={0,2}$/.test(next) && isScrambled(next)
+        ? isMore
         : isScrambled(whole) || isToken(whole) || oddPairs(whole) > 0 || whole.startsWith("http");
       if (match.detector === "injection" || match.detector === "secret" && !isIssued) return false;
     }
@@ -155,8 +158,9 @@ export class SplitMatches {
       const seam = firstStart + texts[first].length;
       // One part of a message may announce what the next starts with, and a chunk may end inside a name or an escape.
       const lead = match.start - firstStart;
+      const goesOn = isMessage || isStream && !STARTS_ANEW.test(joined.slice(match.start, match.end));
       const isAnnounced = first > 0 && match.end <= seam &&
-        (lead === 0 ? isMessage || isStream : !glue && lead <= LONGEST_CUT && match.detector === "secret");
+        (lead === 0 ? goesOn : !glue && lead <= LONGEST_CUT && match.detector === "secret");
       if (!isAnnounced && !isWanted(match, joined, seam, seam + glue.length + (texts[first + 1]?.length ?? 0))) {
         continue;
       }

@@ -71,9 +71,9 @@ const CAPTURES: Capture[] = [
   ...list("creds: credentials:").map((label): Capture => [
     "assignment",
     label,
-    /\w+: (?![A-Z]+ )[\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
+    /\w+: (?=[a-z\d]|Admin|Root)[\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
   ]),
-  ["assignment", '" "', /(?<=[\n\t:]"\w{1,64})" "([^\n"]{6,256})"(?<=userlist\.txt[^]{1,2000})/dy], // PgBouncer
+  ["assignment", '" "', /(?<=[\n\t:][ +-]{0,12}"\w{1,64})" "([^\n"]{6,256})"(?<=userlist\.txt[^]{1,2000})/dy], // PgBouncer
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): Capture => [
     "assignment",

@@ -43,7 +43,7 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [["codecov", "codecov.io/bash)"], "password", /-t /],
   [["schtasks"], "password", /\/(?:r?p|R?P) /],
   [["nmcli"], "password", /password /],
-  [["net use"], "password", /\/(?:[Uu]ser|USER|u):(?:[A-Z\d-]{2,15}\s[a-z\d._-]{1,64}|\S{1,128}) (?!\/)/], // `\b` in `CORP\backup` reads as a space
+  [["net use"], "password", /\/(?:[Uu]ser|USER|u):(?:[A-Z\d-]{2,15}\s[a-z\d._-][\w.-]{0,63}|\S{1,128}) (?!\/)/], // `\b` in `CORP\backup` reads as a space
 ];
 
 const afterArguments = (count: number): RegExp =>

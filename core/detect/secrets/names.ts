@@ -91,7 +91,7 @@ const NAMES: [RegExp, Holds][] = [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
-      fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<![a-z])sign signature crypto cipher
+      fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<!de|as)sign signature crypto cipher
       encrypt developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
       "key",
     ),
@@ -103,7 +103,8 @@ const NAMES: [RegExp, Holds][] = [
 const PLAIN_KEY = endingInWords("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
 
 /** A cursor or a form's token is not kept in the environment under a service's name, as `DISCORD_CLIENT_TOKEN` is. */
-const SERVICE_TOKEN = /^(?!.*(?:NEXT|PREV|PUB|SITE|SRF|HASHED|ENCRYPTED))[A-Z\d]+_[A-Z\d_]+_TOKEN$/;
+const SERVICE_TOKEN =
+  /^(?!.*(?:NEXT|PREV|START|LAST|INVALID|PUB))[A-Z\d_]+_(?:CLIENT|PAGE|THEME|UPDATE|END|TOKEN_REQUEST)_TOKEN$/;
 
 /** Any `X_PASS` is a password too, unless it is a run over something or a verdict. */
 const OWN_PASS = pattern(

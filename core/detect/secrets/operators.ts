@@ -65,7 +65,7 @@ export const OPERATOR: RegExp = pattern(
     /: ?(?:<[a-z]{1,8}[^<>]{0,80}>){1,3}(?=[^\s<]{0,64}\d[^\s<]{0,64}<\/)/, // Password: <b>…</b>
     `"(?<=form-data; name="[\\w.[\\]-]{1,60}")${NEXT_LINE}${NEXT_LINE}(?!${LABELS}|(?<=[+-]\\r?\\n)[+-])`, // a part of a form
     /"?(?: \[[\w*=]{1,40}\]){1,4}: /, // a prompt with its default, or a field in a browser's snapshot
-    /(?<= :\w{1,60}_\w{3,8}), (?=")/, // after a symbol of Elixir or Ruby
+    /(?<=(?<!validates) :\w{1,60}), (?=")/, // after a symbol of Elixir or Ruby
     /(?<=\/ ?\w{4,8})\)?: [\w.@-]{1,64} ?\/ ?/, // user / password: admin / …
     / {1,8}REG_SZ {1,8}|(?<=PASSWORD) \w{1,40} = /, // Windows' registry, and Elasticsearch
     /"(?::\w{1,9})?\]=>\s{1,40}string\(\d{1,4}\) (?=")/, // PHP's var_dump
@@ -108,7 +108,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
-    /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)? (?:is|was|est?|ist|lautet):? /, // in a sentence
+    /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)?(?<!page) (?:is|was|est?|ist|lautet):? /, // in a sentence
     / to (?<=(?:set|changed) (?:\w{1,12} ){1,2}password to )/,
     // Lisp, nginx, Gradle.
     / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +

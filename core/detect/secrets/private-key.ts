@@ -180,7 +180,7 @@ const DAMAGED_HEADER = pattern(
 /** A header that was folded, split into words or stripped of its dashes. The same has then been done to the lines. */
 function confirmDamaged(view: View, start: number): number {
   const { text } = view;
-  if (!text.startsWith("BEGIN", start) || holdsAt(WHOLE_HEADER, text, start)) return 0;
+  if (!holdsAt(/(?<!\w_)BEGIN/y, text, start) || holdsAt(WHOLE_HEADER, text, start)) return 0;
   const header = text.slice(start, start + matchEnd(DAMAGED_HEADER, text.slice(start, start + LONGEST_HEADER), 0));
   if (header === "") return 0;
   const edge = edgeAt(start, header);

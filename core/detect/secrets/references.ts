@@ -27,12 +27,12 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
     (value) => isResourceName(value) && !/^(?!.*(?:tls|cert|cred))(?:.{20}|.*\d\d$)|^[a-z]+.\d$/.test(value),
   ],
   // These are mostly the secret, and then have digits among their letters.
-  [/(?:api|webhook|cookie|signing)[_-]?secret$/i, (value) => isResourceName(value) && !/\d.*[a-z].*\d/.test(value)],
+  [/(?:api|webhook|cookie|signing)[_-]?[Ss]ecret$/, (value) => isResourceName(value) && !/\d[a-z]+\d/.test(value)],
   // Kubernetes and the clouds refer to a secret by its name. In capitals, or a client's, it is the secret.
   [/(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/, isResourceName],
   // A queue's routing key is a topic or an id. PagerDuty's is a token.
   [/routing_?key$/i, (value) => !/^[a-z\d]{32}$/i.test(value)],
-  [/certificate[_-]?key$/i, (value) => !/^[\da-f]{64}$/.test(value)], // Only kubeadm's is no file's name.
+  [/certificate[_-]?key$/i, isResourceName],
   // A forum gives its forms the time and a hash.
   [/token$/i, (value) => /^1\d{9}-[\da-f]{40}$/.test(value)],
   // A constant such as `CART_KEY` names an entry in a store.

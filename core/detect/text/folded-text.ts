@@ -1,4 +1,4 @@
-import { BACKSLASH, DASH, isAlphanumeric, isLetter, PERCENT, SPACE } from "./ascii.ts";
+import { BACKSLASH, DASH, isAlphanumeric, isDigit, isLetter, PERCENT, SPACE } from "./ascii.ts";
 import { escape, mayHoldRareEscape, readEscape, STARTS_ESCAPE, U_NOTATION } from "./escapes.ts";
 import { BULLET, foldCodePoint, FOREIGN, INVISIBLE } from "./fold.ts";
 
@@ -154,7 +154,7 @@ export class FoldedText {
       }
 
       let folded = foldCodePoint(codePoint);
-      if (folded === BULLET && source.charCodeAt(position) <= SPACE) folded = DASH; // It starts an item of a list.
+      if (folded === BULLET && this.#startsItem(write, position)) folded = DASH;
       if (isTag(codePoint)) folded = this.#foldTag(codePoint, start, position);
       if (folded === INVISIBLE || folded === FOREIGN && write > 0 && bytes[write - 1] === FOREIGN) {
         this.#mark(write, position);
@@ -169,6 +169,13 @@ export class FoldedText {
     }
     this.length = write;
     this.sourceEnd = position;
+  }
+
+  /** Whether a bullet leads to what follows it, and neither parts two numbers nor ends a mask. */
+  #startsItem(offset: number, sourceEnd: number): boolean {
+    const { bytes, source } = this;
+    return source.charCodeAt(sourceEnd) <= SPACE && bytes[offset - 1] !== FOREIGN &&
+      !isDigit(bytes[offset - 2] ?? SPACE);
   }
 
   /** A lone tag only breaks up a word. Several spell a message, which is set apart from the visible text before it. */

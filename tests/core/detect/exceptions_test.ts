@@ -11,7 +11,12 @@ Deno.test("a service's token is no cursor and no form's token", () => {
     "assignment",
     given("DISCORD_CLIENT_TOKEN FB_PAGE_TOKEN CAPTCHA_API_TOKEN formstack_token DB_PUBLIC_PASSWORD", "«{a31}1»"),
   );
-  assertClean(given("NEXT_PAGE_TOKEN X_CSRF_TOKEN clientrequesttoken design_key", "{a31}1"));
+  assertClean(
+    given(
+      "NEXT_PAGE_TOKEN START_PAGE_TOKEN S3_CONTINUATION_TOKEN X_CSRF_TOKEN clientrequesttoken design_key",
+      "{a31}1",
+    ),
+  );
 });
 
 Deno.test("a password is no code, stand-in or resource's name for resembling one", () =>
@@ -22,6 +27,10 @@ Deno.test("a password is no code, stand-in or resource's name for resembling one
       "password: «Liverpool!»",
       ...["AcmePass24!", "SUMMER_2024", "Enter@2024", "1990-04-12Anna"].map((value) => `password = "«${value}»"`),
       "webhook_secret: «prod_k3x9v2mq8z1w»",
+      "WEBHOOK_SECRET=«acme-prod-hooks-2024»",
+      "APPLE_CERTIFICATE_KEY=«{a23}1»",
+      "docusign_key: «{a23}1»",
+      'set :password, "«Xk29fjq0aLm3»"',
       "SMTP_PASSWORD=«kmns-lrek-jzew-epaw»",
       "kubeadm join --token «oltm3v.ibhuvkwrg9gie011»",
       "certificateKey: «{h64}»",
@@ -58,6 +67,7 @@ Deno.test("a stream may be cut between a name and its value, or inside a passwor
   const streams = [
     [token, "Authorization: Bearer ", token],
     ["2Lm9!z", "password: Vx7#kq", "2Lm9!z"],
+    ["Tb7NcY4hWs9KdE", "token=q8Zr2LmX0v", "Tb7NcY4hWs9KdE=="],
     ["536904399", "my SSN is ", "536904399", " ok"],
   ];
   for (const [secret, ...chunks] of streams) {
@@ -65,4 +75,28 @@ Deno.test("a stream may be cut between a name and its value, or inside a passwor
       assert.ok(!JSON.stringify(redact(stream).value).includes(secret), chunks[0]);
     }
   }
+});
+
+Deno.test("chunks that are lines of their own stay", () => {
+  for (const chunks of [["password: Xk29fjq0aLm3", "Next section"], ["DB_PASSWORD=", "DB_PORT=5432"]]) {
+    assert.equal(redact({ chunks }).value.chunks[1], chunks[1]);
+  }
+});
+
+Deno.test("the types, names and numbers that resemble those values stay", () =>
+  assertClean([
+    "forgotPassword: Boolean!",
+    "webhookSecret: k8s-webhook-v2",
+    "secret_key = JWT_SECRET_2024",
+    "private_key: x25519.X25519PrivateKey\n",
+    "credentials: Production / us-east-1",
+    build("The token for the next page is {a31}1"),
+    "Models: 4060 • 4070 • 4080 • 4094",
+  ]));
+
+Deno.test("an attribute after base64 stays, and so does a macro before a key", () => {
+  const blob = btoa(build("some token ghp_{a36} and more"));
+  assertFinds("github", [`«${blob}»\nCLASS="title"`]);
+  const key = build("-----BEGIN PRIVATE KEY-----\n{b64}\n{b64}\n-----END PRIVATE KEY-----");
+  assertFinds("private_key", [`U_CDECL_BEGIN\n«${key}»`]);
 });
