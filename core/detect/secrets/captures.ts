@@ -73,7 +73,6 @@ const CAPTURES: Capture[] = [
     label,
     /\w+: (?=[a-z\d]|Admin|Root)[\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
   ]),
-  ["assignment", '" "', /(?<=[\n\t:][ +-]{0,12}"\w{1,64})" "([^\n"]{6,256})"(?<=userlist\.txt[^]{1,2000})/dy], // PgBouncer
   // A line of .pgpass. In a trigger, a zero stands for any digit.
   ...[":0000:", ":*:"].map((port): Capture => [
     "assignment",

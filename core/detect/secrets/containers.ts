@@ -83,7 +83,9 @@ function isSecret({ text }: View, start: number, end: number): boolean {
   if (field === "kind" && !/---|(?<!,\r?)\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
   if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
-  return /kind|Generator|V1Secret|patch/.test(text.slice(Math.max(0, start - 2000), start)) &&
+  return /kind\W{1,12}Secret|V1Secret|secretGenerator|patch secret/.test(
+    text.slice(Math.max(0, start - 2000), start),
+  ) &&
     holdsAt(KIND_BEFORE, text, start);
 }
 
@@ -103,7 +105,7 @@ function confirmSecretData(view: View, nameStart: number, start: number): number
 }
 
 /** A rule that reports what `members` captures, between the delimiters on either side of its trigger. */
-function keyMembers(triggers: string[], open: string, close: string, members: RegExp): Rule {
+function keyMembers(triggers: string[], open: string, close: string, members: RegExp, kind = "private_key"): Rule {
   return {
     detector: "secret",
     triggers,
@@ -113,7 +115,7 @@ function keyMembers(triggers: string[], open: string, close: string, members: Re
       const [rest] = view.text.slice(end, end + LONGEST_KEY).split(close, 1);
       view.needs(end + rest.length);
       for (const { indices } of view.text.slice(from, end + rest.length).matchAll(members)) {
-        view.report("secret", "private_key", from + indices![1]![0], from + indices![1]![1]);
+        view.report("secret", kind, from + indices![1]![0], from + indices![1]![1]);
       }
       return end + rest.length;
     },
@@ -141,6 +143,7 @@ export const CONTAINER_RULES: Rule[] = [
   },
   keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat
+  keyMembers(["userlist.txt"], "u", "\n\n", /[\n\t:][ +-]{0,12}"\w{1,64}" "([^\n"]{6,256})"/dg, "assignment"), // PgBouncer
   keyMembers(["Private-key-format:"], "P", "\n\n", /(?:(?:Prime|Exponent)\d|Coefficient): ([\w+/=]{20,})/dg), // DNSSEC
   keyMembers(["<RSAKeyValue>"], "<", "</RSAKeyValue>", /<(?:[DPQ]|D[PQ]|InverseQ)>([A-Za-z\d+/=\s]{20,})/dg),
 ];

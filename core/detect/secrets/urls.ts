@@ -81,7 +81,8 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
   const domainEnd = isUpper(view.bytes[userStart]) && matchEnd(DOMAIN, view.text, userStart);
   let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
-  const shortest = holdsAt(DUMMY_PASSWORD, view.text, colon) ? SHORTEST_TOKEN : SHORTEST_TOKEN_AS_USER;
+  const hasDummy = view.bytes[colon] === COLON && holdsAt(DUMMY_PASSWORD, view.text, colon);
+  const shortest = hasDummy ? SHORTEST_TOKEN : SHORTEST_TOKEN_AS_USER;
   if (colon - userStart > shortest) {
     const token = view.text.slice(userStart, colon).split("@", 1)[0];
     const isUser = token.length >= shortest && credentialsEnd(view, userStart, userStart, false) > 0;
