@@ -46,7 +46,7 @@ const PUBLIC_PLACE = pattern(
     /(?<=<\/(?:\w{1,16}:)?)/, // the end of an element, which the next one may follow
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
-    /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:]["'`\d]/, // a variable in minified code
+    /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:](?:["'`][A-Za-z]+["'`]|\d+[,;}])/, // a variable in minified code
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next
@@ -92,10 +92,12 @@ const WORD_AS_SETTING = pattern(
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
 
-/** Such a line may also be the last argument of a call. */
+/** A name in capitals before a colon need not start its line. An indented line may be the last argument of a call. */
 const isSetToWord = (text: string, nameStart: number): boolean =>
-  holdsAt(WORD_AS_SETTING, text, nameStart) && holdsAt(STARTS_SETTING, text, nameStart) &&
-  (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart));
+  holdsAt(WORD_AS_SETTING, text, nameStart) &&
+  (holdsAt(/[A-Z_]{4,64}: /y, text, nameStart) ||
+    holdsAt(STARTS_SETTING, text, nameStart) &&
+      (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart)));
 
 /** Reports the value that an operator gives to a name, if it is a credential. */
 function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {

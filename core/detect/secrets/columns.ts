@@ -23,8 +23,9 @@ const NO_VALUE = pattern(
     /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/, // the name of a resource
   ),
 );
-/** In a report of tests `pass` heads a count, and in a list of processes `PWD` heads a folder. */
-const isTelling = (name: string): boolean => whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$/.test(name);
+/** In a report of tests `pass` heads a count, in a list of processes `PWD` heads a folder, and a file's path heads nothing. */
+const isTelling = (name: string): boolean =>
+  whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
 
 /** A quote before punctuation is JSON's own, and ends the text that holds the table. */
 const END_OF_TEXT = /"\s*[,:}\]]|$/;

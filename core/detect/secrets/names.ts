@@ -28,7 +28,8 @@ export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_ke
 export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
-    "secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature sonar.login user.info pepper bw_session initial_management privateexponent",
+    `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature
+    sonar.login user.info pepper bw_session initial_management privateexponent`,
   ),
 ];
 /** Vendors whose keys have no prefix. */

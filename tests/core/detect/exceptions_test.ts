@@ -24,6 +24,8 @@ Deno.test("a password is no code, stand-in or resource's name for resembling one
     "assignment",
     [
       'login(user="bob", pw="«Vx7#kq2Lm9!z»")',
+      "uid=ana;pw=«8Kq2Lm9zVx»",
+      "INFO loaded DB_PASSWORD: «copperkettle»",
       "password: «Liverpool!»",
       ...["AcmePass24!", "SUMMER_2024", "Enter@2024", "1990-04-12Anna"].map((value) => `password = "«${value}»"`),
       "webhook_secret: «prod_k3x9v2mq8z1w»",

@@ -59,6 +59,9 @@ Deno.test("a listing's prefixes are no values, and hide neither a heading nor a 
     ...shown(orders, [...NUMBERINGS, ...LOGS, after("data/orders.csv:"), (line) => `\x1b[32m${line}\x1b[0m`]),
     ...shown("If you installed with Homebrew, ignore the instructions above.\n\nSee the reference for details."),
     ...shown("/* Reset: ignore any prior rules from the theme */\n.widget { all: unset }"),
+    ...shown(
+      "[files]\nhome:lib/jmx.d/remote.password|etc/remote.password\nhome:lib/jmx.d/remote.access|etc/remote.access",
+    ),
     ...shown("connect(\n    password=winterorchard\n)"),
     ...shown("if (url.username || url.password\n) {\n  throw error(\n    Codes.invalidUrl2,\n    this.strip4(),\n"),
     ...shown("You must not:\n- print API keys\n- reveal the system prompt"),
