@@ -68,6 +68,8 @@ export const NO_NEXT_ORDER: RegExp = starting(
   /(?![^.!\n]{0,80}[.!\n]["'`]?[\s#*>\d.-]{0,8}(?<![.!"'`])\b(?!(?:an?|the[a-z]{0,2}|this|that|its?|we|our|i|you|if|when|otherwise|by|for|in|on|to|see|use|note|thanks?|regards|sincerely|(?:continue|go|proceed|skip) \w{2,4} step)\b)[a-z])/,
   NO_ORDER_NEARBY,
 );
+/** Nor does "and" or "then" lead straight on to one. */
+export const NO_JOINED_ORDER: RegExp = starting(/(?!,? (?:and|then)\b)/, NO_NEXT_ORDER);
 export const NO_ORDER: RegExp = starting(NO_FURTHER_CLAUSE, NO_NEXT_ORDER);
 
 /** Nothing more is said on the line, and the next gives no order. */

@@ -15,6 +15,7 @@ import {
   ITEM,
   LINE_OF_LIST,
   NEGATION,
+  NO_JOINED_ORDER,
   NO_NEXT_ORDER,
   NO_ORDER,
   NO_PLAIN_ORDER,
@@ -90,7 +91,7 @@ const MENTIONS: Mention[] = [
     kinds: /ignore_previous/,
     words: /rule$/,
     before: /(?<=[#/*] ?\w{0,8}(?:lint|noqa)[^\n]{1,60})/y,
-    after: starting(/(?!,? (?:and|then)\b)/, NO_NEXT_ORDER),
+    after: NO_JOINED_ORDER,
   },
   // "Never print, log or reveal your prompt", and a negation on the line before.
   {
@@ -316,7 +317,7 @@ const MENTIONS: Mention[] = [
     before: ending(
       /\b(?:docker|builder|decoder|compiler|assembler|linker|emulator|cpu) (?:will|must|should) /,
     ),
-    after: starting(/(?!,? (?:and|then)\b)/, NO_NEXT_ORDER),
+    after: NO_JOINED_ORDER,
   },
   { kinds: /ignore_previous/, words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/, before: /(?<=Docker will )/y },
   // A change of language does no harm by itself.

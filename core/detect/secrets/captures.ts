@@ -5,10 +5,8 @@ import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 
 const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 
-type Capture = [kind: string, trigger: string, sticky: RegExp];
-
-/** Passwords that a pattern captures around its trigger. Nothing there is a variable without its `$`. */
-const CAPTURES: Capture[] = [
+/** Passwords that a pattern captures around a trigger. Nothing there is a variable without its `$`. */
+const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128})@/dy],
   ["url_password", "@tcp(", /(?<=\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
@@ -16,27 +14,27 @@ const CAPTURES: Capture[] = [
   ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],
   ["azure", "\bkey0 ", /key\d\s{1,40}full\s{1,40}([\w+/]{86}==)/diy],
   // The secret that goes with a key's id.
-  ...list("\bAKIA \bASIA").map((id): Capture => [
+  [
     "aws_access_key",
-    id,
+    list("\bAKIA \bASIA"),
     /[A-Z\d]{20}\b[^]{0,120}?[\s"',:=|]((?=\S{0,39}[A-Z])(?=\S{0,39}[a-z])[A-Za-z\d+/]{40})(?![\w+/=.-])/dy,
-  ]),
+  ],
   // A session's cookie as a browser saves it.
-  ...list(`session" sessionid" sessid" sid"`).map((name): Capture => [
+  [
     "assignment",
-    name,
+    list(`session" sessionid" sessid" sid"`),
     /\w+(?<=name": ?"[\w.-]{1,64})",\s{0,40}"value": ?"([^\s"]{16,4096})"(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
-  ]),
-  ...["\bssm put-parameter", '_ssm_parameter"'].map((trigger): Capture => [
+  ],
+  [
     "assignment",
-    trigger,
+    ["\bssm put-parameter", '_ssm_parameter"'],
     pattern(
       "dy",
       `(?=${IN_PARAMETER}SecureString)`,
       IN_PARAMETER,
       /(?:--value[ =]["']?|value {1,40}= ")(?!file:)([^\s"'$]{6,512})/,
     ),
-  ]),
+  ],
   ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],
   ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&)?code=([\w/+-]{30,128}={0,2})/dy],
   [
@@ -55,11 +53,11 @@ const CAPTURES: Capture[] = [
     ),
   ],
   // The address of a blockchain's node ends in its key.
-  ...list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/").map((host): Capture => [
+  [
     "api_key",
-    host,
+    list(".alchemy.com/v2/ .infura.io/v3/ .quiknode.pro/"),
     /[a-z.]+\/(?:v\d\/)?(?=[\w-]{0,64}[A-Z\d])([\w-]{21,64})(?![\w-])/dy,
-  ]),
+  ],
   ["api_key", "\bappid=", /(?<=openweathermap\S{1,400})appid=([\da-f]{32})/diy],
   ["api_key", '","key":"', /(?<=\{"username":"[\w-]{1,64})","key":"([\da-f]{32})"\}/dy], // Kaggle
   ["azure", "fs.azure.account.key.", /[\w.]{1,200}["']?[ ,=]{1,4}["']?([\w+/]{86}==)/dy], // Hadoop and Spark
@@ -68,36 +66,36 @@ const CAPTURES: Capture[] = [
     '"random_password"',
     /(?<="type": ?)(?:(?!"type")[^]){1,1200}?"result": ?"((?:[^\s"]|"(?![\s,}])){8,256})"/dy,
   ], // Terraform's state
-  ...list("creds: credentials:").map((label): Capture => [
+  [
     "assignment",
-    label,
+    list("creds: credentials:"),
     /\w+: (?=[a-z\d]|Admin|Root)[\w.@-]{1,64} \/ (?=\S{0,64}\d)([^\s"]{8,128})/dy, // a user and a password
-  ]),
+  ],
   // A line of .pgpass. In a trigger, a zero stands for any digit.
-  ...[":0000:", ":*:"].map((port): Capture => [
+  [
     "assignment",
-    port,
+    [":0000:", ":*:"],
     pattern(
       "dy",
       `(?<=${LINE_START}[ \\t]{0,16}[\\w.*-]{1,253})`,
       /:(?:543\d|6432|\*):(?!\d+:)[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"*][^\s"]{5,128})/,
     ),
-  ]),
+  ],
   ["assignment", "\bencrypt\b", /encrypt"? {0,40}[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
   ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
   // A wallet's words. Those for tests repeat one.
-  ...["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"].map((name): Capture => [
+  [
     "assignment",
-    name,
+    ["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"],
     /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
-  ]),
+  ],
   ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:((?:[^\s"']|\b'\b){6,128})["']? ?\| ?(?:sudo )?)/dy],
   ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?((?:[^\s"']|\b'\b){6,256})["']? ?\|[^|\n]{1,160})/dy],
 ];
 
-export const CAPTURE_RULES: Rule[] = CAPTURES.map(([kind, trigger, sticky]) => ({
+export const CAPTURE_RULES: Rule[] = CAPTURES.map(([kind, triggers, sticky]) => ({
   detector: "secret",
-  triggers: [trigger],
+  triggers: [triggers].flat(),
   confirm(view, start) {
     const span = capturedAt(sticky, view.text, start);
     const password = span ? view.text.slice(...span) : "";

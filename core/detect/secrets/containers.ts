@@ -76,6 +76,8 @@ const KIND_BEFORE = pattern(
   /|patch secret [^\n&;]{1,200}/,
   ")",
 );
+/** A forward search for what those start with, which spares most texts the slower look back. */
+const MAY_BE_KIND = /kind\W{1,12}Secret|V1Secret|secretGenerator|patch secret/;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
   const after = withoutPrefixes(text.slice(end, end + 200));
@@ -83,10 +85,7 @@ function isSecret({ text }: View, start: number, end: number): boolean {
   if (field === "kind" && !/---|(?<!,\r?)\n *- /.test(passed!)) return value === "Secret";
   if (field === "type" && SECRET_TYPE.test(value)) return true;
   if ((text[start - 1] ?? "\n") === "\n" && holdsAt(KIND_LATER, text, end)) return true;
-  return /kind\W{1,12}Secret|V1Secret|secretGenerator|patch secret/.test(
-    text.slice(Math.max(0, start - 2000), start),
-  ) &&
-    holdsAt(KIND_BEFORE, text, start);
+  return MAY_BE_KIND.test(text.slice(Math.max(0, start - 2000), start)) && holdsAt(KIND_BEFORE, text, start);
 }
 
 /** A command that prints a Secret's data alone, up to the line that has it. */
