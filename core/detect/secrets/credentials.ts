@@ -5,6 +5,7 @@ import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
+import { oddPairs } from "./speech.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
 import { isCode, isDiced, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
@@ -21,7 +22,8 @@ export const SHORTEST_VALUE = 6;
 function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
   const start = matchEnd(/[a-z_]{3,16}=(?=\w)/y, value, schemeEnd) || schemeEnd; // Token token=…
   const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
-  const isShortToken = isKnown && token.length >= 8 && /\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) &&
+  const isShortToken = isKnown && token.length >= 8 &&
+    (/\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) || /^[A-Z]{16}/.test(token) && oddPairs(token) > 3) &&
     isPassword(`${token}0`, true) && !isPlaceholder(token);
   const login = /^Basic /i.test(value) && /^(?:[A-Za-z\d+/]{4})+(?:\w\w==|\w{3}=)?$/.test(token)
     ? atob(token.replaceAll("_", "/"))

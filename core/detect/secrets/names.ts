@@ -101,7 +101,7 @@ const NAMES: [RegExp, Holds][] = [
   [pattern("", anyOf(...VENDORS), /(?:[a-z_]{0,20}key)?$/), "token"],
 ];
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
-const PLAIN_KEY = endingInWords("cache primary foreign sort partition idempotency object s3 row gpg project", "key");
+const PLAIN_KEY = endingInWords("primary foreign sort partition idempotency object row gpg", "key");
 
 /** A cursor or a form's token is not kept in the environment under a service's name, as `DISCORD_CLIENT_TOKEN` is. */
 const SERVICE_TOKEN =

@@ -33,6 +33,8 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   // A queue's routing key is a topic or an id. PagerDuty's is a token.
   [/routing_?key$/i, (value) => !/^[a-z\d]{32}$/i.test(value)],
   [/certificate[_-]?key$/i, isResourceName],
+  // An object, an entry or a project is named by a path, words or a hash. A key to its service mixes both cases.
+  [/(?:S3|CACHE|PROJECT)_KEY$/, (value) => !/^(?=.*[A-Z])(?=.*[a-z])[\w+]+=*$/.test(value)],
   // A forum gives its forms the time and a hash.
   [/token$/i, (value) => /^1\d{9}-[\da-f]{40}$/.test(value)],
   // A constant such as `CART_KEY` names an entry in a store.

@@ -102,3 +102,9 @@ Deno.test("an attribute after base64 stays, and so does a macro before a key", (
   const key = build("-----BEGIN PRIVATE KEY-----\n{b64}\n{b64}\n-----END PRIVATE KEY-----");
   assertFinds("private_key", [`U_CDECL_BEGIN\n«${key}»`]);
 });
+
+Deno.test("a service's key is no object's or entry's, and a token of capitals is no words", () => {
+  assertFinds("assignment", ["AWS_S3_KEY", "AZURE_REDIS_CACHE_KEY"].map((name) => build(`${name}=«{a29}aZ1»`)));
+  assertFinds("authorization", ["Authorization: Bearer «KQZMWXVRJHTBPDGF»"]);
+  assertClean(["S3_KEY=uploads/{a24}.png", "CACHE_KEY={h40}", "Authorization: Bearer INSERTYOURAPIKEY"].map(build));
+});
