@@ -22,16 +22,33 @@ const denoPackages: Plugin = {
   },
 };
 
-/** The CEL library only parses for us, but registers its own functions and operators as it loads. */
-const celWithoutBuiltIns: Plugin = {
-  name: "cel-without-built-ins",
+/** Of the CEL library we call only `Environment.parse`, which needs its macros and none of its types or functions. */
+const CEL_PARSER = String.raw`
+  import { registerMacros } from "./macros.js";
+  import { createOptions } from "./options.js";
+  import { Parser } from "./parser.js";
+  export { ParseError } from "./errors.js";
+
+  const macros = new Map();
+  registerMacros({
+    registerType() {},
+    registerConstant() {},
+    registerFunctionOverload(signature, handler) {
+      const [, dot, name, parameters] = /(\.?)(\w+)\((.*)\)/.exec(signature);
+      macros.set([name, dot !== "", parameters.split(",").length].join(), { handler });
+    },
+  });
+
+  export function Environment(options) {
+    const { limits, enableOptionalTypes } = createOptions(options);
+    const parser = new Parser(limits, { enableOptionalTypes, findMacro: (...call) => macros.get(call.join()) });
+    return { parse: (source) => ({ ast: parser.parse(source) }) };
+  }`;
+
+const celParserAlone: Plugin = {
+  name: "cel-parser-alone",
   setup(bundler): void {
-    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]evaluator\.js$/ }, async ({ path }) => ({
-      contents: (await Deno.readTextFile(path))
-        // It cannot turn on the syntax `a.?b` without a type of this name.
-        .replace("registerFunctions(globalRegistry)", 'globalRegistry.registerType("OptionalNamespace", class {})')
-        .replace("registerOverloads(globalRegistry)", ""),
-    }));
+    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]index\.js$/ }, () => ({ contents: CEL_PARSER }));
   },
 };
 
@@ -79,7 +96,7 @@ export async function bundle(entry: string): Promise<string> {
       external: ["node:*", "cloudflare:*"],
       // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
       tsconfigRaw: {},
-      plugins: [denoPackages, celWithoutBuiltIns, schemasWithoutHelp],
+      plugins: [denoPackages, celParserAlone, schemasWithoutHelp],
       logLevel: "silent",
     });
     return outputFiles[0].text;
