@@ -2,6 +2,7 @@ import { anyOf, holdsAt, list, matchEnd, pattern } from "../rule.ts";
 import { DOT, isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE, OTHER_THINGS } from "./context.ts";
+import { IBAN_BEFORE } from "./iban.ts";
 
 /** The first digits and the lengths of each network's numbers. */
 const ISSUERS = {
@@ -35,7 +36,6 @@ const NO_CARD_BEFORE =
 /** More groups of the same size make it a row of numbers, a dump or an IBAN. */
 const GROUP_BEFORE = /(?<=\b(?:(?:0[\da-f]{2,3})?[\da-f]{4}:?|[a-z]{2}\d\d(?: [a-z\d]{4})?) )/iy;
 const GROUP_AFTER = / (?=[a-f]{0,3}\d)[\da-f]{4}\b| \d{3,} \d+(?![\d/])/iy;
-const IBAN_BEFORE = /(?<=\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} )/y;
 
 export function passesLuhn(bytes: Uint8Array, start: number, end: number): boolean {
   let sum = 0;

@@ -23,6 +23,8 @@ interface Cue {
   key: RegExp;
   /** A sticky lookbehind, tested where the number starts. */
   before: RegExp;
+  /** Whether its words must come just before the number, which rules most numbers out without that pattern. */
+  isClose?: boolean;
 }
 
 const words = (text: string) => anyOf(...list(text));
@@ -37,6 +39,7 @@ const WHICH_PHONE = anyOf(
 );
 
 export const PHONE_CUE: Cue = {
+  isClose: true,
   key: pattern(
     "",
     "(?:^|_)",
@@ -71,6 +74,7 @@ export const PHONE_CUE: Cue = {
 };
 
 export const SSN_CUE: Cue = {
+  isClose: true,
   key: /(?:^|_)(?:ssns?|social_security|social_sec)_?(?:numbers?|num|no)?$/,
   before: behind(/(?:ssn|ss ?#|social security)(?: (?:numbers?|no|num|is|was|of)\b){0,3}[\s:.#=*|>)-]{0,6}/),
 };
@@ -207,7 +211,7 @@ function followsWord(view: View, start: number): boolean {
 
 export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
   return field.includes(cue) ||
-    (cue === CARD_CUE || cue === OTHER_CUE || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
+    (!cue.isClose || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
 }
 
 const FOREIGN_PHONE_CUE =

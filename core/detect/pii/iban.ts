@@ -1,4 +1,4 @@
-import { holdsAt, list, type Rule } from "../rule.ts";
+import { anyOf, holdsAt, list, pattern, type Rule } from "../rule.ts";
 import { DASH, isAlphanumeric, isDigit, SPACE } from "../text/ascii.ts";
 
 /** Each country's code, and the length of its IBANs. */
@@ -7,6 +7,14 @@ const COUNTRIES = list(`
   FK18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HN28 HR21 HU28 IE22 IL23 IQ23 IR26 IS26 IT27 JO30 KW30 KZ20 LB28 LC32 LI21
   LT20 LU20 LV21 LY25 MA28 MC27 MD24 ME22 MK19 MN20 MR27 MT31 MU30 NI28 NL18 NO15 OM23 PK24 PL28 PS29 PT25 QA29 RO24 RS22
   RU33 SA24 SC31 SD18 SE24 SI19 SK24 SM27 SO23 ST25 SV28 TL23 TN24 TR26 UA29 VA22 VG24 XK20 YE30`);
+
+/** The first groups of an IBAN, which end where this is tried. A postcode such as `SW19` starts with no country. */
+export const IBAN_BEFORE: RegExp = pattern(
+  "y",
+  `(?<=\\b${anyOf(...COUNTRIES.map((country) => country.slice(0, 2)))}`,
+  /\d\d(?: [A-Z\d]{4}){0,3} /,
+  ")",
+);
 
 const pairOf = (first: number, second: number) => (first & 31) << 5 | second & 31;
 const LENGTHS = new Uint8Array(1024);

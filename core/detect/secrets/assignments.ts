@@ -7,7 +7,7 @@ import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
-import { credentialIn, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
+import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { readMembers } from "./members.ts";
 import {
@@ -29,7 +29,7 @@ import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operator
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isChosenSentence, isCode, isDiced } from "./values.ts";
+import { isChosenSentence, isCode } from "./values.ts";
 import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -69,7 +69,7 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
   const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
-  if (mayBeCode || !credentialIn(value, holds, isMarked) && !isDiced(name, value)) return pastNested(lines);
+  if (mayBeCode || !credentialUnder(name, value, holds, isMarked)) return pastNested(lines);
   // A diff's signs and a listing's numbers stay.
   let from = lines[0].start;
   for (const [index, { end }] of lines.entries()) {
@@ -126,9 +126,8 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
-  const isSentence = isQuoted &&
-    (isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value) || isDiced(name, value));
-  const span: Span | undefined = isSentence ? [0, value.length] : credentialIn(value, holds, isLiteral);
+  const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
+  const span: Span | undefined = isSentence ? [0, value.length] : credentialUnder(name, value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
   if (!span) return !isQuoted && value.length > 64 ? end : 0;
   if (!isHarmless(text, nameStart, holds, [start + span[0], start + span[1]])) {

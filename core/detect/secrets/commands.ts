@@ -59,7 +59,7 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
-  [["identified "], /(?:with \w{1,40} )?by (?=')/iy],
+  [["identified "], /(?:with \w{1,40} )?by (?:(?=')|(?<=(?:create|alter) user \S{1,64} identified by ))/iy], // Oracle needs no quotes
   [
     [
       "operator unseal ",
@@ -72,7 +72,6 @@ const PLACES: [names: string[], between: RegExp][] = [
     /(?:--\w{1,16} )?(?!-)/y,
   ],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
-  [["identified by "], /(?<=\bUSER \S{1,64} IDENTIFIED BY )/y], // Oracle needs no quotes
   [["config http-basic."], /(?:\S{1,64} ){2}/y],
   [["mc alias set "], /(?:\S{1,200} ){3}/y],
   [["stats auth "], /[\w.-]{1,64}:/y], // HAProxy
@@ -101,8 +100,8 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["credentials("], afterArguments(3)], // sbt
 ];
 
-/** A word ends at a quote, unless more of it follows, and at the end of an element or a line of HTML. */
-const WORD = /(?:\\[^\n"']|[^\s"'\\<]|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
+/** A word ends at a quote, unless more of it follows, and at the end of an element, a line of HTML or a statement. */
+const WORD = /(?:\\[^\n"']|[^\s"'\\<;]|;(?![\s"]|$)|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
 
 /** Reports the argument at `start` if it is a credential. `opening` is the offset of a quote that is already open. */
 function confirmArgument(view: View, start: number, gives: Gives, opening?: number): boolean {

@@ -5,7 +5,6 @@ import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
-import { oddPairs } from "./speech.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
 import { isCode, isDiced, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
 
@@ -19,11 +18,14 @@ const SETS_ONE =
   /^[^\s;=]+=([^\s;]+)(?:; ?(?:path|domain|expires|max-age|samesite|secure|httponly|partitioned|priority)(?:=[^;=]*)?)*;? *$/di;
 export const SHORTEST_VALUE = 6;
 
+/** What a manual writes in capitals, with no spaces, where a token goes. */
+const SPELT_OUT = /TOKEN|SECRET|API_?KEY|YOUR|HERE$|ACCESS|CREDENTIAL|PASSWORD|REPLACE|ENCODED|PLACEHOLDER|(.)\1{5}/;
+
 function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
   const start = matchEnd(/[a-z_]{3,16}=(?=\w)/y, value, schemeEnd) || schemeEnd; // Token token=…
   const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
   const isShortToken = isKnown && token.length >= 8 &&
-    (/\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) || /^[A-Z]{16}/.test(token) && oddPairs(token) > 3) &&
+    (/\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) || /^[A-Z]{16}/.test(token) && !SPELT_OUT.test(token)) &&
     isPassword(`${token}0`, true) && !isPlaceholder(token);
   const login = /^Basic /i.test(value) && /^(?:[A-Za-z\d+/]{4})+(?:\w\w==|\w{3}=)?$/.test(token)
     ? atob(token.replaceAll("_", "/"))
@@ -65,6 +67,10 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
+/** The same where the name is known, since some names make a few plain words a credential. */
+export const credentialUnder = (name: string, value: string, holds: Holds, isLiteral: boolean): Span | undefined =>
+  isLiteral && isDiced(name, value) ? [0, value.length] : credentialIn(value, holds, isLiteral);
+
 export const kindOf = (holds: Holds): string => holds === "authorization" ? "authorization" : "assignment";
 
 /** `key` and `primaryKey` mostly name a row or a field, but not with 32 or 64 bytes, or as long a code, for a value. */
@@ -97,7 +103,7 @@ export function matchField(key: string, text: string): Match | undefined {
   const holds = isKey ? "token" : whatIsHeld(key.slice(-LONGEST_NAME));
   if (holds === "nothing" || namesSecret(text, key)) return undefined;
   const value = text.trim();
-  const span = isDiced(key, value) ? [0, value.length] : credentialIn(value, holds, true);
+  const span = credentialUnder(key, value, holds, true);
   const offset = text.length - text.trimStart().length;
   return span && { detector: "secret", kind: kindOf(holds), start: offset + span[0], end: offset + span[1] };
 }

@@ -52,7 +52,8 @@ const CODE = pattern(
   "",
   "^",
   anyOf(
-    /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?|[A-Za-z]+(?:\.[A-Za-z_]+\d?)+/, // config.db.password
+    /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?/, // config.db.password
+    /[A-Za-z]+(?:\.[A-Za-z_]+\d?)+(?<!^[A-Z]\w+\.(?!\w*(?:[Pp]ass|[Pp]w|Secret|Key|Token|Item|Box|Value|Field|Text))\w+\d)/, // Settings.Password2, but not Acme.Prod1
     /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+\?|(?:[a-z]|[A-Z][a-z]*[A-Z]|Str|Int|Text|Bool|Res|Payload|Account|Success)[A-Za-z]*!/, // *password, String?
     /[A-Za-z]{1,24}\d{1,2}\.(?:[Tt]ext|[Vv]alue|Password)/, // textBox2.Text
     /(?:[@:](?=[a-z]))?[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2

@@ -108,3 +108,14 @@ Deno.test("a service's key is no object's or entry's, and a token of capitals is
   assertFinds("authorization", ["Authorization: Bearer «KQZMWXVRJHTBPDGF»"]);
   assertClean(["S3_KEY=uploads/{a24}.png", "CACHE_KEY={h40}", "Authorization: Bearer INSERTYOURAPIKEY"].map(build));
 });
+
+Deno.test("a postcode is no IBAN's start, a dotted password no field, and a statement keeps its end", () => {
+  assertFinds("credit_card", ["London SW19 «4111 1111 1111 1111»"]);
+  assertFinds("assignment", [
+    "password: «Acme.Prod1»",
+    "DB_PASSWORD=«Acme.Prod1»",
+    "create user app identified by «Maple71x»;",
+  ]);
+  assertFinds("authorization", ["Authorization: Bearer «TERONALISECATIME»"]);
+  assertClean(["password = Settings.Password2", "Password = Pair.Item2", "Authorization: Bearer MYSECRETTOKENVALUE"]);
+});
