@@ -18,6 +18,7 @@ import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
 import { PRIVATE_KEY_RULES } from "./secrets/private-key.ts";
+import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 import { URL_RULES } from "./secrets/urls.ts";
 
 /** Every rule of every detector. */
@@ -41,6 +42,7 @@ export function allRules(): Rule[] {
     ...CONTAINER_RULES,
     ...PRIVATE_KEY_RULES,
     ...ASSIGNMENT_RULES,
+    ...UNNAMED_RULES,
   ];
   return [...pii, ...secrets, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];
 }

@@ -9,6 +9,7 @@ import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
+import { isJoinedWords } from "./joined-words.ts";
 import { readMembers } from "./members.ts";
 import {
   type Holds,
@@ -24,7 +25,7 @@ import {
   VENDORS,
   whatIsHeld,
 } from "./names.ts";
-import { passwordNear, valueAfter, valueNear } from "./nearby.ts";
+import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
@@ -99,12 +100,15 @@ const isSetToWord = (text: string, nameStart: number): boolean =>
     holdsAt(STARTS_SETTING, text, nameStart) &&
       (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart)));
 
+const isOddWord = (value: string): boolean => mayBeDrawn(value) || /[A-Z]/.test(value) && isJoinedWords(value);
+
 /** Reports the value that an operator gives to a name, if it is a credential. */
 function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {
   const { text, bytes } = view;
   const nameStart = nameEnd - name.length;
   const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
-  const startsWithSign = plainEnd > 0 && wholeWord(view, nameStart, plainEnd, "token") !== undefined;
+  const startsWithSign = plainEnd > 0 &&
+    wholeWord(view, nameStart, plainEnd, text[plainEnd] === "#" ? holds : "token") !== undefined;
   const operatorEnd = startsWithSign ? plainEnd : matchEnd(operator, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
@@ -125,7 +129,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   const isWord = isSetToWord(text, nameStart);
   const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
-  if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !mayBeDrawn(value)) return 0;
+  if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !isOddWord(value)) return 0;
   const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
   const span: Span | undefined = isSentence ? [0, value.length] : credentialUnder(name, value, holds, isLiteral);
   // A quoted value may hold assignments of its own.
@@ -154,8 +158,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   const holds = name.length === 3 && holdsAt(OWNED_KEY, text, nameEnd) ? "token" : whatIsHeld(name);
   if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
-    const isWord = name.length <= 16 && view.bytes[nameEnd] === SPACE && /(?:^| )key$/i.test(name);
-    const span = isWord && passwordNear(view, nameEnd, holds) || keyBytesAt(text, nameEnd);
+    const span = keyBytesAt(text, nameEnd);
     return span ? view.report("secret", "assignment", ...span) : 0;
   }
   return confirmNamed(view, name, nameEnd, holds);
@@ -168,9 +171,7 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
   const count = matches.length;
   let end = confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
-  let span = matches.length > count
-    ? valueAfter(text, view.lastEnd)
-    : valueNear(text, nameEnd) ?? (end || name.endsWith("oken") ? undefined : passwordNear(view, nameEnd, holds));
+  let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;
   for (; span; span = valueAfter(text, span[1])) end = Math.max(end, view.report("secret", kindOf(holds), ...span));

@@ -32,7 +32,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
       "dy",
       `(?=${IN_PARAMETER}SecureString)`,
       IN_PARAMETER,
-      /(?:--value[ =]["']?|value {1,40}= ")(?!file:)([^\s"'$]{6,512})/,
+      /(?:--value[ =]["']?|value {1,40}= ")(?!file:|\$)((?<=')[^\s']{6,512}|(?:[^\s"'$]|\$(?![{(])){6,512})/,
     ),
   ],
   ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],

@@ -20,9 +20,9 @@ const NO_VALUE = pattern(
     /^[:@](?:[A-Za-z]?[a-z_]+(?:[A-Z][a-z_]+)*|[A-Z_]*)\d?$/, // a parameter of SQL
     /^[-=:+]+$/, // a rule
     /^[ _,:[\]{}]+"|^[,\]}](?:[\d _,.+eE[\]{}-]|true|false|null)*$/, // what stands between two strings of JSON
-    /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/, // the name of a resource
   ),
 );
+const RESOURCE_NAME = /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/;
 /** In a report of tests `pass` heads a count, in a list of processes `PWD` heads a folder, and a file's path heads nothing. */
 const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
@@ -34,7 +34,8 @@ function confirmCell(view: View, name: string, start: number, end: number): void
   const cell = spellingOf(view, start, end);
   const value = cell.slice(0, cell.search(END_OF_TEXT)).replace(/[^\S ]/g, "_");
   const holds = whatIsHeld(name);
-  const span = isCode(value) || NO_VALUE.test(value) ? undefined : credentialIn(value, holds, false);
+  const isOther = isCode(value) || NO_VALUE.test(value) || RESOURCE_NAME.test(value) && !/pass/i.test(name);
+  const span = isOther ? undefined : credentialIn(value, holds, false);
   if (!span) return;
   // Quotes stay, in case they are JSON's after all.
   for (const { 0: part, index } of value.slice(...span).matchAll(/[^"]+/g)) {

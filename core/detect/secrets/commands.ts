@@ -5,6 +5,7 @@ import { GAP, LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
+import { NO_PASSWORD_FLAG } from "./places.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
@@ -56,6 +57,16 @@ const afterArguments = (count: number): RegExp =>
 
 /** Commands and calls that take a password by its place, and what stands between their name and it. */
 const PLACES: [names: string[], between: RegExp][] = [
+  // Whatever the tool, this is how a login is given.
+  [
+    list("p pw").map((option) => ` -${option}`),
+    pattern(
+      "y",
+      /(?<=(?<!sudo) -[uU] (?!-)\S{1,64} -(?:[pP]|pw))/,
+      NO_PASSWORD_FLAG,
+      /(?: |(?<=p)(?=\S{0,64}\d))(?![\w.]{1,64}=\w|-|\d+\/|\S{1,64}:\d+\b)/,
+    ),
+  ],
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],

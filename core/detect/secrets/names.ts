@@ -16,11 +16,12 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 
 /** "Password" in some other languages, as folding leaves it. */
 const TRANSLATIONS = foldWords("passwort kennwort wachtwoord senha contraseña hasło lösenord пароль");
+export const PASSWORD_NOUNS: string[] = list(`password passwd passphrase passcode pass passe pwd ${TRANSLATIONS}`);
 /** The last word of a name that may be a credential's. */
-export const NOUNS = list(
-  `key token secret password passwd passphrase passcode pass passe pwd credential credentials auth
-  authorization ${TRANSLATIONS}`,
-);
+export const NOUNS: string[] = [
+  ...list("key token secret credential credentials auth authorization"),
+  ...PASSWORD_NOUNS,
+];
 /** Few plurals are credentials: `keys` and `tokens` alone are mostly counts, and too common to look at. */
 export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_keys access_keys secret_keys unseal_keys
   recovery_keys api_tokens access_tokens`);
@@ -56,7 +57,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [
-    /pass(?:word|wd|phrase|code)$|_pwd$|(?:^|_)pw$|de_?passe$|^(?:wpa_)?psk$|(?:bind|root)_?pw$|authtok$|^masterauth$/,
+    /pass(?:word|wd|phrase|code)$|_pwd$|(?:^|_)pw$|de_?passe$|^(?:wpa_)?psk$|pre_?shared_?key$|(?:bind|root)_?pw$|authtok$|^masterauth$/,
     "password",
   ],
   [pattern("", anyOf(...list(TRANSLATIONS)), /(?<![dr]esenha)$/), "password"],
@@ -93,7 +94,7 @@ const NAMES: [RegExp, Holds][] = [
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
       fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<!de|as)sign signature crypto cipher
-      encrypt developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
+      encrypt setup developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
       "key",
     ),
     "token",

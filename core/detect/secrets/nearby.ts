@@ -1,15 +1,12 @@
 // A value that is plainly a credential needs no operator. It is enough that it stands near a telling name, or goes on
 // from another credential.
 import { anyOf, capturedAt, pattern } from "../rule.ts";
-import { isDigit, NEWLINE } from "../text/ascii.ts";
-import { GAP, LINE_START, NEXT_LINE } from "../text/lines.ts";
-import type { View } from "../text/view.ts";
+import { GAP, NEXT_LINE } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { isDrawn } from "./drawn.ts";
-import type { Holds } from "./names.ts";
 import { isScrambled } from "./speech.ts";
 import { isMadeUp, isStandIn } from "./stand-ins.ts";
-import { isCode, isToken } from "./values.ts";
+import { isToken } from "./values.ts";
 
 const SIGNS = anyOf(
   /[ \t"'`*,:=(){[\]>|?#]/,
@@ -70,36 +67,3 @@ function randomValue(sticky: RegExp, text: string, position: number): Span | und
 
 export const valueNear = (text: string, nameEnd: number): Span | undefined => randomValue(NEAR_NAME, text, nameEnd);
 export const valueAfter = (text: string, valueEnd: number): Span | undefined => randomValue(NEXT_VALUE, text, valueEnd);
-
-/** Both cases and a digit, as rules for passwords demand. It is no address, and no object's name with its hash. */
-const MIXED = /(?=\S{0,64}?[a-z])(?=\S{0,64}?[A-Z])(?=\S{0,64}?\d)(?!\S{0,64}@(?:[\w-]+\.\w|[\da-f]{7}))/.source;
-const CHOSEN_NEAR_NAME = pattern(
-  "dy",
-  anyOf(
-    // With a sign too it may come a few words later, but not after another setting's name.
-    /(?![\w/.-])(?:(?!["'] ?:)[^\n=;{}<]){1,48}?(?<=[ "':])(?=[A-Za-z][A-Za-z\d]{0,24}(?:[!@#$^&*][A-Za-z\d!]|!(?!=)))/
-      .source +
-      `${MIXED}([A-Za-z\\d!@#$%^&*?]{8,40})(?=[.,;)]?(?:[\\s"'\\x7f]|$))`,
-    // Without one, the name and it are a line of a server's settings.
-    `(?<=${LINE_START} {0,16}[a-z_-]{1,32}) ${MIXED}([A-Za-z\\d]{8,40})(?=;?(?:[\\r\\n"]|$))`,
-  ),
-);
-
-/** Whether a digit comes soon enough on the line to be in such a password. Most names have none, which spares a search. */
-function isDigitNear({ bytes, length }: View, nameEnd: number): boolean {
-  const end = Math.min(length, nameEnd + 96);
-  for (let i = nameEnd; i < end && bytes[i] !== NEWLINE; i++) if (isDigit(bytes[i])) return true;
-  return false;
-}
-
-/** An issue, a method or a sheet's cell. Only "password" itself makes `Winter#2024` more than that. */
-const REFERENCE = /^\w+(?:#(?:\d+|[a-z]\w+)|![A-Z]{1,2}\d+)$/;
-
-export function passwordNear(view: View, nameEnd: number, holds: Holds): Span | undefined {
-  if (!isDigitNear(view, nameEnd)) return undefined;
-  const { text } = view;
-  const span = capturedAt(CHOSEN_NEAR_NAME, text, nameEnd);
-  const value = span && text.slice(...span);
-  if (!value || holds !== "password" && REFERENCE.test(value)) return undefined;
-  return isCode(value) || isStandIn(value) || isMadeUp(value) ? undefined : span;
-}

@@ -62,7 +62,8 @@ const LOCATION = pattern(
     /^(?:process\.env|os\.environ|import\.meta|secrets|env|var)[./]/,
   ),
 );
-const VARIABLE_NAME = /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+(?<!(?<!KEY|SECRET|PASSWORD|TOKEN)_20\d\d)_{0,2}$/;
+const VARIABLE_NAME =
+  /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+(?<!(?<!(?<![A-Z])KEY|SECRET|PASSWORD|TOKEN)_(?:19|20)\d\d)_{0,2}$/;
 /** A version, a date or a length. */
 const MEASURE =
   /^(?:\d{1,4}px$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d(?![A-Za-z]{2}))/;

@@ -1,7 +1,8 @@
 // Whether a value looks like a credential, or like words or code.
 import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
-import { isDrawn, mayBeDrawn, TELLING_NAME } from "./drawn.ts";
+import { isDrawn, mayBeDrawn } from "./drawn.ts";
+import { isJoinedWords } from "./joined-words.ts";
 import { isScrambled, oddPairs } from "./speech.ts";
 import { isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
 
@@ -68,9 +69,6 @@ const CODE = pattern(
   "$",
 );
 
-/** Two words and a number, as in `summer.Falcon23`, and no type or encoding. */
-const DOTTED_PASSWORD =
-  /^(?!self|this)[A-Za-z]{4,20}\.[A-Za-z]{4,20}(?<!base|int|float|complex|bytes|code|sha|aes|utf|crc|hash)\d{2,4}[!?]?$/i;
 const KUBEADM_TOKEN = /^(?=.*\d.*[a-z])[a-z\d]{6}\.[a-z\d]{16}$/;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
@@ -80,7 +78,7 @@ const VARIABLE =
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
   VARIABLE.test(value) ||
-  CODE.test(value) && !DOTTED_PASSWORD.test(value) && !KUBEADM_TOKEN.test(value) && !isDrawn(value);
+  CODE.test(value) && !isJoinedWords(value) && !KUBEADM_TOKEN.test(value) && !isDrawn(value);
 
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
@@ -115,8 +113,6 @@ const CHOSEN_WORDS =
 /** `Maple orbit 31!`, and no label or message. */
 export const WORDS_AND_NUMBER: RegExp =
   /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123|after|since|(?:chang|updat|creat)ed))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;
-/** Words from dice. No variable has hyphens. */
-const DICED_WORDS = /^(?:(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,}|[A-Z][a-z]{2,8}(?:-[A-Z][a-z]{2,8}){2,})$/;
 
 /** Whether a value looks like something that a person chose. `isLiteral` is false where it might be a variable. */
 export function isPassword(value: string, isLiteral: boolean): boolean {
@@ -124,7 +120,7 @@ export function isPassword(value: string, isLiteral: boolean): boolean {
   if (isGrouped(value)) return true;
   if (/\s/.test(value)) return isPassphrase(value) || WORDS_AND_NUMBER.test(value);
   let isLikely: boolean;
-  if (DICED_WORDS.test(value) && !TELLING_NAME.test(value)) isLikely = true;
+  if (isJoinedWords(value)) isLikely = true;
   else if (value.length >= LONG) isLikely = isLiteral || !isWords(value);
   else if (!/[a-z]/i.test(value)) isLikely = /^\d+$/.test(value);
   else {
