@@ -26,14 +26,17 @@ const NO_VALUE =
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
 
+/** Tried first, since few words are so long. */
+const IS_LONG = /(?=[\w+/.~-]{16})/.source;
+
 const NEAR_NAME = pattern(
   "dy",
   anyOf(
-    `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${ALONE})?${NO_VALUE}${VALUE}`,
+    `(?![\\w/.-])${SIGNS}(?:(?:${NEXT_LINE}){1,2}${SIGNS}${IS_LONG}${ALONE})?${IS_LONG}${NO_VALUE}${VALUE}`,
     // A sentence may lead up to a line that has nothing else.
     `(?:(?<=(?:following|[Yy]our) [\\w ]{1,24}) [a-z ]{1,40}|(?<=Password) for [^\\n]{1,120}):(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
     // A value may stand before its name.
-    `(?<="${VALUE}", forHTTPHeaderField: "[\\w-]{1,60})`,
+    `(?=")(?<="${VALUE}", forHTTPHeaderField: "[\\w-]{1,60})`,
     `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
   ),
 );
@@ -48,6 +51,7 @@ const NEXT_VALUE = pattern(
     `\\\\?(?<=\\\\)${NEXT_LINE}`,
     `["']?,?${NEXT_LINE}(?:- |(?<=\\n\\+ {0,40})"?[Vv]alue"?: )["']?`,
   ),
+  IS_LONG,
   NO_VALUE,
   VALUE,
 );

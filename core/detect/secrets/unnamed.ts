@@ -98,7 +98,7 @@ function confirmWords(view: View, from: number, to: number): number {
   return end;
 }
 
-const LONGEST_LEAD = 40, REACH = 160;
+const LONGEST_LEAD = 40, REACH = 128;
 
 function confirmAroundSign(view: View, sign: number): number {
   let start = sign;
