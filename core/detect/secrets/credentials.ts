@@ -3,6 +3,7 @@ import { anyOf, capturedAt, matchEnd, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
+import { isStrong } from "./looks.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
@@ -21,9 +22,15 @@ export const SHORTEST_VALUE = 6;
 /** What a manual writes in capitals, with no spaces, where a token goes. */
 const SPELT_OUT = /TOKEN|SECRET|API_?KEY|YOUR|HERE$|ACCESS|CREDENTIAL|PASSWORD|REPLACE|ENCODED|PLACEHOLDER|(.)\1{5}/;
 
+/** People set the token of a server of their own as they do a password. */
+const isChosenToken = (value: string): boolean =>
+  /^[\w!@#$%^&*+.?-]+$/.test(value) && isStrong(value) && !isStandIn(value);
+
 function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
   const start = matchEnd(/[a-z_]{3,16}=(?=\w)/y, value, schemeEnd) || schemeEnd; // Token token=…
-  const token = /^[\w.~+/=:-]*/.exec(value.slice(start))![0];
+  const word = /^\S*/.exec(value.slice(start))![0];
+  const token = /^[\w.~+/=:-]*/.exec(word)![0];
+  if (isKnown && word !== token && isChosenToken(word) && !isMadeUp(word)) return [start, start + word.length];
   const isShortToken = isKnown && token.length >= 8 &&
     (/\d|=$|[a-z][A-Z].*[a-z][A-Z]/.test(token) || /^[A-Z]{16}/.test(token) && !SPELT_OUT.test(token)) &&
     isPassword(`${token}0`, true) && !isPlaceholder(token);
@@ -63,7 +70,8 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   if (scheme?.index === 0) return afterScheme(value, scheme[0].length, scheme === known);
   const isLong = value.length >= SHORTEST_TOKEN;
   if (holds === "member" && !isChosenMember(value, isLiteral)) return undefined;
-  const isLikely = (mayBeChosen(holds) ? isPassword(value, isLiteral) : isToken(value)) || isLong && isDrawnKey(value);
+  const isLikely = (mayBeChosen(holds) ? isPassword(value, isLiteral) : isToken(value) || isChosenToken(value)) ||
+    isLong && isDrawnKey(value);
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 

@@ -13,7 +13,7 @@ const LIKE_A_NAME = pattern(
     /(?=.{16})[A-Za-z]{3,64}(?:_[A-Za-z]{3,12}){0,7}_?\d{1,4}/, // a number
     /(?=.{16}|.{11,}!)(?:[A-Z][a-z]{2,11}){3,8}/, // a capital at the start, which a type has too
   ),
-  "[!?]?$",
+  "[!?.]?$",
 );
 
 /** These patterns are tried on snake case. */
