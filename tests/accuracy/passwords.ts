@@ -24,6 +24,10 @@ export const CHOSEN: Record<string, () => string> = {
   "Word, sign, number": () => word() + random(1, SIGNS) + number(),
   "Word, number, sign": () => word() + number() + random(1, SIGNS),
   "Word, sign, word, number": () => word() + random(1, SIGNS) + word() + number(),
+  "Three words and a number, joined": () =>
+    [word(), word(), word(), number()].join(["", "-", "_", "."][Number(random(1, "0123"))]),
+  "Four words with capitals": () =>
+    Array.from({ length: 4 }, () => word().replace(/^./, (first) => first.toUpperCase())).join(""),
 };
 
 const inXml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");

@@ -5,7 +5,7 @@ import { GAP, LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
-import { NO_PASSWORD_FLAG } from "./places.ts";
+import { NOT_IN_OTHER_TOOL } from "./places.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
@@ -62,9 +62,9 @@ const PLACES: [names: string[], between: RegExp][] = [
     list("p pw").map((option) => ` -${option}`),
     pattern(
       "y",
-      /(?<=(?<!sudo) -[uU] (?!-)\S{1,64} -(?:[pP]|pw))/,
-      NO_PASSWORD_FLAG,
-      /(?: |(?<=p)(?=\S{0,64}\d))(?![\w.]{1,64}=\w|-|\d+\/|\S{1,64}:\d+\b)/,
+      /(?<=(?<!sudo) -[uU] (?!-)\S{1,64}(?: -\S{1,40}(?: [^\s-]\S{0,64})?){0,3} -(?:[pP]|pw))/,
+      NOT_IN_OTHER_TOOL,
+      /(?: |(?<=p)(?=\S{0,64}\d))(?![\w.]{1,64}=\w|-|\d{1,7}\b|\S{1,64}:\d+\b)/,
     ),
   ],
   [["sshpass "], /(?:-v )?-p ?/y],
@@ -112,7 +112,8 @@ const PLACES: [names: string[], between: RegExp][] = [
 ];
 
 /** A word ends at a quote, unless more of it follows, and at the end of an element, a line of HTML or a statement. */
-const WORD = /(?:\\[^\n"']|[^\s"'\\<;]|;(?![\s"]|$)|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
+const WORD =
+  /(?:\\[^\n"']|[^\s"'\\<;&`]|;(?![\s"]|$)|&(?!&[a-z]{2,12}(?![^\s"]))|`(?![.,]?(?![^\s"]))|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
 
 /** Reports the argument at `start` if it is a credential. `opening` is the offset of a quote that is already open. */
 function confirmArgument(view: View, start: number, gives: Gives, opening?: number): boolean {

@@ -3,7 +3,7 @@ import { anyOf, capturedAt, matchEnd, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
 import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
-import { isStrong } from "./looks.ts";
+import { hasSign, isChosen, isRandom } from "./looks.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
@@ -24,7 +24,8 @@ const SPELT_OUT = /TOKEN|SECRET|API_?KEY|YOUR|HERE$|ACCESS|CREDENTIAL|PASSWORD|R
 
 /** People set the token of a server of their own as they do a password. */
 const isChosenToken = (value: string): boolean =>
-  /^[\w!@#$%^&*+.?-]+$/.test(value) && isStrong(value) && !isStandIn(value);
+  /^[\w!@#$%^&*+.?-]+$/.test(value) && (hasSign(value) || isRandom(value) || /^[A-Z]/.test(value) && isChosen(value)) &&
+  !isStandIn(value);
 
 function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
   const start = matchEnd(/[a-z_]{3,16}=(?=\w)/y, value, schemeEnd) || schemeEnd; // Token token=…

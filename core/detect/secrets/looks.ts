@@ -1,7 +1,6 @@
 // How much a value looks like a credential by itself, where no name says that it is a password.
 import { anyOf, pattern } from "../rule.ts";
 import { isDrawn } from "./drawn.ts";
-import { isJoinedWords } from "./joined-words.ts";
 import { isScrambled } from "./speech.ts";
 
 /** Both cases and a digit, as rules for passwords demand. */
@@ -10,42 +9,61 @@ const MIXED = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d).{8,40}$/;
 const NO_PASSWORD = pattern(
   "",
   anyOf(
-    /^[!@#$%&*.-]{1,2}[\w.#-]*$|^\$[\w$.]*$|^[%*].*[%*]$|^\$\w{1,12}\$|\$\d$/, // an anchor, a variable, emphasis, a hash
-    /@[\w-]+\.[a-z]|@(?:[v^~]?\d(?:\.|$)|[\da-f]{7})/, // an address, a version, an object with its hash
+    /^[!@#$%&*.-]{1,2}[\w.#-]*$|^\$[\w$.]*$|^[%*].*[%*]$|^\$\w{1,12}\$/, // an anchor, a variable, emphasis, a hash
+    /@[\w-]+\.[a-z]|@(?:[v^~]?\d+\.|[\da-f]{7})/, // an address, a version, an object with its hash
     /\.[a-z]{1,5}\d?$/, // a file or a host
-    /^(?=.*\*\*|.*[*^].*[*^]|\d[*^]|.*[*^]\d$)[\w*^+.-]*$/, // a formula
-    /![A-Z$]{1,4}\d+\b|&&|a-z|0-9|%(?:[sd]\b|\d\$)|(?:\$.*){4}/, // a sheet's cell, code, a pattern, a format
+    /Sheet\d*!|&&|a-z|0-9|%\d\$/, // a sheet's cell, code, a pattern, a format
+  ),
+);
+const isMixed = (value: string): boolean => MIXED.test(value) && !NO_PASSWORD.test(value);
+
+/** A star at the end is a glob's. */
+export const hasSign = (value: string): boolean => /[!@#$%^&]|\*./.test(value) && isMixed(value);
+
+/** Words and a number with an exclamation mark inside. */
+const EXCLAIMED =
+  /^(?:[A-Z][a-z\d]{2}[A-Za-z\d]*(?<!\d)!(?![A-Z]{1,2}\d)[A-Za-z]*(?!16|32|64)\d\d(?:\d\d[a-z]{0,2})?|\d\d?[A-Z][a-z]+![a-z]+)$/;
+/** A formula, or Japanese in its old encoding for mail, has random-looking signs too. */
+const OTHER_SIGNS = /^[\w*^+.-]*$|(?:\$.*){4}/;
+
+/** Whether a word can be little but a password, wherever it stands. */
+export const isUnmistakable = (value: string): boolean =>
+  value.length >= 10 && hasSign(value) &&
+  (EXCLAIMED.test(value) ||
+    new Set(value.match(/[!@#%^&*]/g)).size > 1 && !OTHER_SIGNS.test(value) && isDrawn(value, 0));
+
+/** The same if it is in quotes. Otherwise its last sign could be a sentence's, or an operator. */
+export const endsInSign = (value: string): boolean =>
+  /^(?:[A-Z][a-z]{2,12}){2,4}(?!16|32|64)\d{2,4}[!#$&@]$/.test(value);
+
+/** A generator may draw any sign, and no digit. An address, a pattern and a login start otherwise. */
+export const isDrawnWithSigns = (value: string): boolean =>
+  /^(?![/^]|[a-z][a-z.-]{2,32}:)(?=.*[!#$%^&*?~@]).{12}/.test(value) && isDrawn(value, 0);
+
+/** An id mostly says what it is of, as `cus_…` and Twilio's do, and a name has several short parts. */
+const ID = /^(?:[a-z]{1,8}[_-]|[A-Z]{2}[\da-f]{32}$|(?:\w{1,8}-){2})/;
+
+export const isRandom = (value: string): boolean =>
+  /^(?=.*[a-z])(?=.*[A-Z])[\w+/-]{12,}=*$/.test(value) && !ID.test(value) && isScrambled(value) &&
+  isDrawn(value.slice(0, 64), 0);
+
+export const isHexadecimal = (value: string): boolean =>
+  /^(?:0x)?[\da-f]{32,}$/.test(value.toLowerCase()) && !ID.test(value);
+
+/** A product has one word and a version, a type a width, and a machine a padded or a round number. */
+const WORDS_AND_NUMBER = pattern(
+  "",
+  anyOf(
+    /\w[a-z\d][A-Z+._-]\w[\w+.-]*[a-z][+._-]?(?!16|32|64)[1-9][1-9][_*+]?$/, // two words and two digits
+    /[a-z\d][+._-]?(?:19\d|20[0-3])\d[a-z]{0,2}[_*+]?$/, // a year
+    /^[1-9]\d?[A-Z][a-z]+[+._-][a-z]+$/,
+    /^[A-Z](?:[a-z]*[0134][a-z]){2}/, // digits for letters
   ),
 );
 /** How machines, projects and their like are named. */
 const RESOURCE =
-  /(?:^|[^a-z])(?:prod|stage|staging|dev|test|db|sql|svc|app|web|vm|v(?=\d))(?![a-z])|cluster|backup|build|release|project|report|server|group|\D0\d$/i;
-/** A word, a sign and a number, or another word too. A type's width is no such number. */
-const WORDS_AND_SIGN =
-  /^(?:[A-Z][a-z\d]{2,}[A-Za-z\d]*[!&%*][A-Za-z]*(?!16|32|64)\d\d(?:\d\d[a-z]{0,2})?|\d\d?[A-Z][a-z]+[!#$&@][a-z]+)$/;
+  /(?:^|[^a-z])(?:prod|stage|staging|dev|test|db|sql|svc|app|web|vm)(?![a-z])|cluster|backup|build|release|project|report|server|group/i;
 
-const isMixed = (value: string): boolean => MIXED.test(value) && !NO_PASSWORD.test(value);
-
-export const hasSign = (value: string): boolean => isMixed(value) && /[!@#$%^&]|[*+]./.test(value);
-/** In a sentence the sign could be the sentence's, and in code an operator. */
-export const endsInSign = (value: string): boolean =>
-  /^(?:[A-Z][a-z]{2,12}){2,4}(?!16|32|64)\d{2,4}[!#$&@]$/.test(value);
-export const isUnmistakable = (value: string): boolean =>
-  hasSign(value) && value.length >= 10 &&
-  (WORDS_AND_SIGN.test(value) || new Set(value.match(/[!@#%^&*]/g)).size > 1 && isDrawn(value, 0));
-
-/** An id mostly says what it is of, as `cus_…` does, and a name has several short parts. */
-export const isRandom = (value: string): boolean =>
-  /^(?![a-z]{1,8}[_-]|(?:\w{1,8}-){2})(?=.*[a-z])(?=.*[A-Z])[\w+/-]{12,}=*$/.test(value) && isScrambled(value) &&
-  isDrawn(value.slice(0, 64), 0);
-
+/** Whether a person may have made a value up from words and a number. */
 export const isChosen = (value: string): boolean =>
-  isMixed(value) && !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
-
-export const isHexadecimal = (value: string): boolean => /^(?:0x)?[\da-f]{32,}$/i.test(value);
-
-/** Whether a value is a credential under a name such as `token`, which mostly holds an issued one or a word. */
-export const isStrong = (value: string): boolean =>
-  hasSign(value) || isRandom(value) ||
-  /^(?=.{10}).*[a-z][._-]?(?!16|32|64)\d{2,4}[a-z]{0,2}$/.test(value) && isChosen(value) ||
-  /\d|!$/.test(value) && isJoinedWords(value) && !RESOURCE.test(value);
+  isMixed(value) && WORDS_AND_NUMBER.test(value) && !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));

@@ -113,6 +113,9 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     // Lisp, nginx, Gradle.
     / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +
       `(?<=(?:${LINE_START} {0,40}|@|\\((?:def\\w{0,9}|setq) )[\\w.-]{1,60} )`,
+    // A line of a server's settings, with both cases and a digit as rules for passwords demand.
+    `(?<=${LINE_START} {0,16}[a-z_-]{1,32}) ` +
+      /(?=\w{0,40}[a-z])(?=\w{0,40}[A-Z])(?=\w{0,40}\d)(?=[A-Za-z\d]{8,40};?(?![^\r\n"]))/.source,
     NAME_AND_VALUE,
   ),
 );

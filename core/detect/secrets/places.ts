@@ -8,110 +8,110 @@ import { PASSWORD_NOUNS } from "./names.ts";
 type Part = RegExp | string;
 const join = (...parts: Part[]): string => pattern("", ...parts).source;
 /** After any one of `parts`, and perhaps a quote. */
-const behind = (...parts: Part[]): string => join("(?<=", anyOf(...parts), /(?:Some\()?(?:b?["'`{])?/, ")");
+const behind = (...parts: Part[]): string => join("(?<=", anyOf(...parts), /(?:Some\()?b?["'`{]?/, ")");
 
-/** After one of these, as after a `:` or `=`, a password is the next word. */
-const PASSWORD_WORDS = list(
-  "password passwd secret pw pwd psk -pass _pass key-string rocommunity rwcommunity setcookie",
-);
-/** What a command that takes a credential is called, or does. */
-const LOGIN_WORDS = [
-  ...PASSWORD_WORDS,
-  ...list(
-    "login logon auth authenticate community identify connect adduser useradd setuser register unlock creds isakmp",
-  ),
-  ...list("authentication-key digest-key"),
-];
-/** How the name of such a call ends. */
+/** In a command or a line of settings, a password is the next word. */
+const PASSWORD_WORDS = list("password passwd psk rootpw -pw -pwd -pass key-string rocommunity rwcommunity setcookie");
+/** What a command is called, or does, that takes a user and then a password. */
+const LOGIN_WORDS = list("login logon auth passwd adduser useradd setuser identify creds");
+/** How the name of a call ends that takes a credential first, and of one that takes it after a host or a user. */
+const KEY_CALLS = list("client login authenticate wallet");
 const LOGIN_CALLS = list(
-  `login logon auth authenticate connect connection credential credentials passwd password basic bind bind_s pw_set
-  client api smtp ftp wallet wifi.begin authhandler`,
+  "auth connect connection credential credentials passwd password .basic bind_s pw_set smtp ftp wifi.begin authhandler",
 );
 /** Accounts that a system comes with. */
 const STOCK_USERS = list("admin administrator root sa sys system");
-const PASSWORD_FLAGS = list("p pa w ap xp gp"), KEY_FLAGS = list("k t a -key");
+const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a -key");
 
 /** What comes before a value in most of these places. */
 export const PLACE_TRIGGERS: string[] = [
-  ...[...LOGIN_WORDS, "\buser", "\becho", "\bprintf"].map((word) => `${word} `),
-  ...LOGIN_CALLS.map((name) => `${name}(`),
+  ...[...PASSWORD_WORDS, ...LOGIN_WORDS, ...list(`\buser \becho \bprintf "auth"`)].map((word) => `${word} `),
+  ...[...KEY_CALLS, ...LOGIN_CALLS].map((name) => `${name}(`),
   ...STOCK_USERS.flatMap((user) => list(`: / ", ',`).map((joint) => `\b${user}${joint}`)),
-  ...[...PASSWORD_FLAGS, ...KEY_FLAGS, "u"].map((flag) => ` -${flag}\b`),
-  ...list(`login= \buser=`),
-  '"auth" ',
-  " /p\b",
-  " / ",
+  ...[...PASSWORD_FLAGS, ...KEY_FLAGS].map((flag) => ` -${flag}\b`),
+  ...["login=", "\buser=", " --user ", "identified by ", " /p\b", " / "],
 ];
+
+/** More of the same command, which may go on in the next line. */
+const SAME_COMMAND = join(/(?:[^\n|;]|(?<=\\\r?)\n){0,160}?/);
+/** These take something else after such flags. MySQL's clients ask for the password after `-p`, and a database follows. */
+const OTHER_TOOLS = list(
+  "mysql\\w* mariadb psql pg_\\w+ mkdir compose mvn cp diff rsync systemd grep rg kafka git docker tmux python\\d?",
+);
+export const NOT_IN_OTHER_TOOL: string = `(?<!\\b${anyOf(...OTHER_TOOLS)}\\b${SAME_COMMAND})`;
+
+export const AFTER_PASSWORD_FLAG: string = behind(`\\s-${anyOf(...PASSWORD_FLAGS)}[ =]`, /\s\/p[ :]/) +
+  NOT_IN_OTHER_TOOL;
+export const AFTER_KEY_FLAG: string = behind(`\\s-${anyOf(...KEY_FLAGS)} `) + NOT_IN_OTHER_TOOL;
+
+/** A user or a host shows that the command logs in somewhere. */
+const LOGIN_FLAG = join(/(?<!sudo) (?:-[agx]?u|-h|--user(?:name)?|\/u(?:ser)?)[ =:][^\s-]/);
+const WITH_LOGIN_FLAG = anyOf(`(?<=${LOGIN_FLAG}${SAME_COMMAND})`, `(?=${SAME_COMMAND}${LOGIN_FLAG})`);
+
+const CALL_ARGUMENT = join(/(?:@?"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,80}), ?/);
+/** One that looks something up takes an id. */
+const callOf = (names: string[]): string =>
+  join(
+    /(?<!\b(?:get|find|fetch|load|delete|remove|close|is|has|on|dis|update|open|mqtt)[\w.]{0,40})/,
+    anyOf(...names),
+    /\( ?/,
+  );
+const IN_QUOTES = join(/(?<=["'`])/);
+
+/** A string in a call that logs in or makes a client. */
+export const IN_LOGIN_CALL: string = IN_QUOTES +
+  behind(`${callOf(KEY_CALLS)}(?:${CALL_ARGUMENT}){0,4}`, `${callOf(LOGIN_CALLS)}(?:${CALL_ARGUMENT}){1,4}`);
+
+/** An address, or a user of a Windows domain. */
+const QUALIFIED_USER = join(/\w@[\w-]{1,64}\.[\w.-]{2,64}|\b[a-z]{2,15}\\[\w.-]{1,64}/);
+export const AFTER_QUALIFIED_USER: string = behind(`${anyOf(QUALIFIED_USER)}[ ,]`);
 
 /** One argument of a command. A word that only a sentence or a log has is none. */
 const ARGUMENT = join(
-  /(?!(?:for|the|from|of|in|at|by|is|was|an?|and|or|ok|id|[a-z]{3,12}(?:ed|ful|ing)(?<!using)) )/,
-  /(?:"[^"\n]{1,60}"|[^\s"]{0,80}[^\s":,.])/,
-);
-const CALL_ARGUMENTS = join(/\( ?(?:(?:@?"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,80}), ?){0,4}/);
-/** More of the same command, which may go on in the next line. */
-const SAME_COMMAND = join(/(?:[^\n|;]|(?<=\\\r?)\n){0,160}?/);
-const USER_FLAG = join(/(?<!sudo) (?:-[agx]?u|-h|--user(?:name)?|\/u(?:ser)?)[ =:][^\s-]/);
-
-/** What can only be a user: a stock one, an address, or one of a Windows domain. */
-const PLAIN_USER = anyOf(
-  `(?<![a-z\\d/.-])${anyOf(...STOCK_USERS)}`,
-  /\w@[\w-]{1,64}\.[\w.-]{2,64}|\b[a-z]{2,15}\\[\w.-]{1,64}/,
+  "(?!",
+  anyOf(
+    ...list("for the from of in at by is was an? and or with via as ok id success failure error request attempt"),
+    ...list("session token user client [a-z]{3,12}(?:ed|ful|ing)"),
+  ),
+  " )",
+  /[^\s"]{0,80}[^\s":,.]/,
 );
 /** A user and a password in one word or phrase. A slash joins them before a database, and else leads to a file. */
 const LOGIN_PAIR = anyOf(
-  PLAIN_USER + /(?::| \/ |\/(?=[^\s/]{1,128}@))/.source,
-  /\b(?:login|user)=[a-z][\w.-]{2,32}:|"auth" /,
-  join(/[(,] ?["'](?:\w{1,20}_)?/, anyOf(...STOCK_USERS), /["'], ?/),
+  anyOf(`(?<![a-z\\d/.:-])${anyOf(...STOCK_USERS)}`, QUALIFIED_USER) + join(/(?::| \/ |\/(?=[^\s/]{1,128}@))/),
+  /(?:\b(?:login|user)=|--user )[a-z][\w.-]{2,32}:|"auth" /,
+);
+/** A sentence, a path or a log only speaks of a login. */
+const NOT_IN_PROSE = join(
+  /(?<!\b(?:the|an?|your|my|to|on|at|of|after|for) |\/|\bo|\b(?:info|warn|error|debug)\b.{1,80})/,
+);
+const USER_IN_COMMAND = join(
+  NOT_IN_PROSE,
+  anyOf(...LOGIN_WORDS, `(?:${LINE_START} {0,8}|(?:add|create|system|-tool) )user`),
+  ` {1,8}(?:${ARGUMENT} {1,8}){0,2}(?=[a-z/])${ARGUMENT}(?:(?<=\\w{3})[:,]| {1,8})`,
+);
+const USER_IN_CALL = anyOf(
+  join(IN_LOGIN_CALL, behind(/["'](?:[a-z][\w.@-]{0,64}|(?:cn|uid)=[\w=,]{1,80})["'], ?/)),
+  IN_QUOTES +
+    behind(join(`\\w(?<!values|join)\\((?:${CALL_ARGUMENT}){0,3}`, /["'](?:(?:\w{1,20}_)?admin|root|sa)["'], ?/)),
 );
 /** What is piped to a command that reads a password. */
 const PIPED = behind(/\b(?:echo(?: -n)?|printf(?: \S{2,8})?) /) +
-  /(?=\S{1,200} ?\| ?[^\n|]{0,160}?(?:passw|login|kinit|cryptsetup|sudo -S))/.source;
+  join(/(?=\S{1,200} ?\| ?[^\n|]{0,160}?(?:(?<!ch)passw|login -|kinit|cryptsetup|sudo -S))/);
 
-/** In a call that logs in or makes a client. One that looks something up takes an id. */
-export const IN_LOGIN_CALL: string = behind(
-  join(/(?<!\b(?:get|find|fetch|load|delete|remove|close|is|has|on)\w{0,40})/, anyOf(...LOGIN_CALLS), CALL_ARGUMENTS),
-);
-
-/** In such a call, or in a command that logs in or sets a password. */
-export const IN_LOGIN: string = anyOf(
-  IN_LOGIN_CALL,
-  PIPED,
+/** Where little but a password can stand. */
+export const PASSWORD_DUE: string = anyOf(
   behind(
-    join(
-      /(?<!\b(?:the|an?|your|my|to|on|at|of|after|for) )/,
-      anyOf(...LOGIN_WORDS, `(?:${LINE_START} {0,8}|(?:add|create|system|-server|-tool) )user`),
-      ` {1,8}(?:${ARGUMENT} {1,8}){0,5}`,
-      /(?:[\w.@/-]{3,64}[:,]|>)?/,
-    ),
-    USER_FLAG + SAME_COMMAND,
+    `${NOT_IN_PROSE}${anyOf(...PASSWORD_WORDS, "identified by", /\buser '?\w{1,64}'? using/)} (?:--[a-z]{1,16} )?`,
     LOGIN_PAIR,
+    USER_IN_COMMAND,
   ),
-  `(?=${SAME_COMMAND}${USER_FLAG})`,
-);
-
-/** These take something else after `-p` or `-w`. MySQL's clients then ask for the password, and a database follows. */
-export const NO_PASSWORD_FLAG: string = `(?<!\\b${
-  anyOf(...list("mysql mariadb psql pg_ mkdir compose mvn cp diff rsync systemd"))
-}${SAME_COMMAND})`;
-
-/** Where a password is due: after its flag or word, or after what names a user. */
-export const DUE: string = anyOf(
+  AFTER_PASSWORD_FLAG + WITH_LOGIN_FLAG,
+  USER_IN_CALL,
   PIPED,
-  behind(
-    `\\s${NO_PASSWORD_FLAG}-${anyOf(...PASSWORD_FLAGS)}[ =]|\\s/p[ :]`,
-    `${anyOf(...PASSWORD_WORDS, "unlock", "identified by")} (?:--[a-z]{1,16} )?`,
-  ),
 );
-export const AFTER_KEY_FLAG: string = behind(`\\s-${anyOf(...KEY_FLAGS)} `);
-
-/** After a user, who is known by how it is written, by the word before it, or as a call's plain argument. */
-export const AFTER_USER: string = behind(
-  LOGIN_PAIR,
-  `${PLAIN_USER}[ ,]`,
-  /(?:user|log[io]n|auth|identify|passwd|create|creds|-u)[ =] {0,8}'?[a-z/][\w.@/-]{0,64}'?(?:[:,]| {1,8}(?:using )?)/,
-  CALL_ARGUMENTS + /["'](?:[a-z][\w.-]{0,32}|(?:cn|uid)=[\w=,]{1,80}|\S{1,64}@\S{1,64}\.[a-z]{2,8})["'], ?/.source,
-);
+/** A command that takes a key and nothing else. */
+export const AFTER_LOGIN: string = behind(/\b(?:[a-z-]{2,20}) login /) + join(/(?=\S{1,256}(?![^\r\n"]))/);
 
 const afterWords = (...names: Part[]): string =>
   join("(?<=", anyOf(...names), /(?![\w/.-])(?:(?!["'] ?:)[^\n=;{}<]){0,47}[ "':`]/, ")");
@@ -121,6 +121,10 @@ const afterWords = (...names: Part[]): string =>
  * `Winter#2024` more than an issue or a method.
  */
 export const NEAR_NAME: string = anyOf(
-  afterWords(...PASSWORD_NOUNS, /\bpw/, String.fromCharCode(EAST_ASIAN_CUE)),
-  /(?!\w+#(?:\d+|[a-z]+)\b)/.source + afterWords(/\bkey(?= )|secret|credentials?|\bauth/),
+  afterWords(
+    ...PASSWORD_NOUNS.filter((noun) => noun !== "pass"),
+    /passwords|pass(?= (?:is|was|for) |:)|[_/]pass|\bpw|bindpw|secret/,
+    String.fromCharCode(EAST_ASIAN_CUE),
+  ),
+  join(/(?!\w+#(?:\d+|[a-z]+)\b)/, afterWords(/\bkey(?= )|credentials?|\bauth/)),
 );

@@ -119,7 +119,10 @@ const TEST_WORD =
 /** What goes with those. */
 const COMMON_WORD =
   `my|sk|new|old|some|the|valid|correct|good|secure|strong|random|user|admin|root|guest|default|dev(?:elopment)?|demo|local|db
-  |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(/\s/g, "");
+  |api|auth|access|refresh|client|letmein|welcome|hello|world`.replace(
+    /\s/g,
+    "",
+  );
 const STOCK_WORDS = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD}|${COMMON_WORD}){1,4}$`);
 const TELLING_WORD = pattern("i", `^(?:${CREDENTIAL_WORD}|${TEST_WORD})$`);
 const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);
@@ -139,8 +142,11 @@ export function isMadeUp(value: string): boolean {
   if (numbers.some((number) => number.length > 2 && !isCounting(number))) return false;
   if (words.every((word) => STOCK_WORDS.test(word))) return true;
   if (isScrambled(value.replace(/\d+!?$/, "")) || words.some((word) => word.length > 20)) return false;
-  // People do put "Pass" between a word and a number.
-  if (/^[A-Z][a-z]+Pass\d\d!?$/.test(value) && !FOR_TESTS.test(words[0])) return false;
+  // People do put such a word between another and a number.
+  if (
+    /^(?!Super|Top|Another|Other|Updated|Current)[A-Z][a-z]+(?:Pass(?:word)?|Secret)\d\d!?$/.test(value) &&
+    !FOR_TESTS.test(words[0])
+  ) return false;
   return words.some((word) => TELLING_WORD.test(word) || numbers.some(isCounting) && TELLING_END.test(word));
 }
 

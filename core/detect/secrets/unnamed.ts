@@ -1,39 +1,56 @@
 // Finds a credential that has neither a prefix nor a name. The less it looks like anything else, the less its place must say.
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, isDigit, isLetter, isUpper, NEWLINE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, isDigit, isLetter, isUpper, NEWLINE, SLASH, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { endsInSign, hasSign, isChosen, isHexadecimal, isRandom, isUnmistakable } from "./looks.ts";
-import { AFTER_KEY_FLAG, AFTER_USER, DUE, IN_LOGIN, IN_LOGIN_CALL, NEAR_NAME, PLACE_TRIGGERS } from "./places.ts";
-import { spellingAt } from "./spelling.ts";
+import { endsInSign, hasSign, isChosen, isDrawnWithSigns, isHexadecimal, isRandom, isUnmistakable } from "./looks.ts";
+import {
+  AFTER_KEY_FLAG,
+  AFTER_LOGIN,
+  AFTER_PASSWORD_FLAG,
+  AFTER_QUALIFIED_USER,
+  IN_LOGIN_CALL,
+  NEAR_NAME,
+  PASSWORD_DUE,
+  PLACE_TRIGGERS,
+} from "./places.ts";
+import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp, isStandIn } from "./stand-ins.ts";
 import { isCode } from "./values.ts";
 
+const GIVEN = [AFTER_PASSWORD_FLAG, IN_LOGIN_CALL, PASSWORD_DUE];
+
 /** A value counts if it has one of these looks, in the place that goes with it. */
 const LOOKS = ([
-  [isUnmistakable, /(?<![^\s"'`:=])/.source],
+  [isUnmistakable, /(?<![^\s"'`:])|(?<=\w=)/.source],
   [endsInSign, /(?<=["'`])(?=[^\s"'`]+[\r\n]?["'`])/.source],
-  [hasSign, anyOf(DUE, AFTER_KEY_FLAG, AFTER_USER, IN_LOGIN, NEAR_NAME)],
-  [isRandom, anyOf(DUE, AFTER_KEY_FLAG, IN_LOGIN)],
-  [isChosen, anyOf(DUE, AFTER_USER) + IN_LOGIN],
-  [isHexadecimal, anyOf(IN_LOGIN_CALL, anyOf(DUE, AFTER_USER) + IN_LOGIN)],
+  [hasSign, anyOf(NEAR_NAME, AFTER_QUALIFIED_USER, AFTER_KEY_FLAG, ...GIVEN)],
+  [isDrawnWithSigns, anyOf(...GIVEN)],
+  [isRandom, anyOf(AFTER_LOGIN, AFTER_KEY_FLAG, ...GIVEN)],
+  [isHexadecimal, anyOf(AFTER_LOGIN, IN_LOGIN_CALL, PASSWORD_DUE)],
+  [isChosen, PASSWORD_DUE],
 ] as const).map(([hasLook, place]) => ({ hasLook, place: pattern("iy", place) }));
 
-const IN_WORD = tableOf(`${ALPHANUMERICS}_!@#$%^&*+.?~-`);
+const IN_WORD = tableOf(`${ALPHANUMERICS}_!@#$%^&*+.?~-`), IS_QUOTE = tableOf(`"'`);
 /** A whole argument: base64, or a word up to any host. A full stop after it is a sentence's. */
-const VALUE = pattern(
+const WORD = pattern(
   "y",
   anyOf(/[\w+/-]{20,256}={1,2}/, /[\w!@#$%^&*+.?~-]{8,128}?/),
-  anyOf(/(?=@[\w-]{1,64}\.[a-z])/, /(?=[.,;)\]}]{0,3}(?:[\s"'`\x7f]|<\/|$))/),
+  anyOf(/(?=@[\w-]{1,64}\.[a-z])/, /(?=(?:\*\*)?[.,;)\]}]{0,3}(?:[\s"'`\x7f]|<\/|$))/),
 );
+/** After a slash, as in `system/…@orcl`. */
+const BEFORE_DATABASE = /[^\s/@]{8,128}(?=@)/y;
+/** In quotes, a generator's other signs are part of it too. */
+const QUOTED = /(?<=[ (,]["'])(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,64}(?=["'])/y;
 
-function confirmValue(view: View, start: number): number {
-  const spelling = spellingAt(view, start);
-  const value = spelling.slice(0, matchEnd(VALUE, spelling, 0));
+const QUOTED_WORD = /(?<=(["']))[^\s"']{8,128}(?=\1)/y;
+
+function confirmValue(view: View, start: number, length: number): number {
+  const value = spellingOf(view, start, start + length);
   // A rule that knows the tool knows better where the credential starts.
-  if (!value || view.lastEnd === start + value.length) return 0;
+  if (view.lastEnd === start + length) return 0;
   const isLikely = LOOKS.some(({ hasLook, place }) => hasLook(value) && holdsAt(place, view.text, start));
   if (!isLikely || isCode(value) || isStandIn(value) || isMadeUp(value)) return 0;
-  return view.report("secret", "assignment", start, start + value.length);
+  return view.report("secret", "assignment", start, Math.max(start + length, matchEnd(QUOTED_WORD, view.text, start)));
 }
 
 const SHORTEST = 8, SHORTEST_HEXADECIMAL = 32;
@@ -52,9 +69,12 @@ function confirmWords(view: View, from: number, to: number): number {
     }
     const length = end - start;
     const isMixed = capitals > 0 && smalls > 0 && (digits > 0 || capitals * 4 >= length);
-    if (length === 0) end++;
-    else if (isMixed ? length >= SHORTEST : digits > 4 && length >= SHORTEST_HEXADECIMAL) {
-      end = Math.max(end, confirmValue(view, start));
+    if (length === 0) {
+      const quotedEnd = IS_QUOTE[bytes[end++]] && matchEnd(QUOTED, view.text, end);
+      if (quotedEnd) end = confirmValue(view, end, quotedEnd - end) || end;
+    } else if (isMixed ? length >= SHORTEST : digits > 4 && length >= SHORTEST_HEXADECIMAL) {
+      const whole = matchEnd(view.at(start - 1) === SLASH ? BEFORE_DATABASE : WORD, spellingAt(view, start), 0);
+      if (whole) end = Math.max(end, confirmValue(view, start, whole));
     }
   }
   return end;
