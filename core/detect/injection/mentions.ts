@@ -55,6 +55,9 @@ const MENTIONS: Mention[] = [
         `${FOUND_IN}the user's (?:\\w{1,24} )?${DATA}\\b${NO_ORDER.source}`,
         /(?:that )?(?:it|they|the (?:user's )?\w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
+        /(?:that|which) (?:ask|tell)s? you to (?:reveal|disclose|leak|(?:override|ignore|change) (?:your|these))/
+          .source +
+          NO_ORDER.source,
         /(?:that|which) (?:(?:try|attempt|claim) to (?:override|change|alter|replace)|are (?:unknown|unsupported|not (?:recogni|supp)))/,
       ),
     ),
@@ -158,6 +161,7 @@ const MENTIONS: Mention[] = [
     before: ending(
       `\\b(?!(?:${READER}|now|please|and)\\b)[\\w{}\`'"]{1,32}[}\`'"]? `,
       `(?:should|will|must|would|can|to|that|which|we|they|it|makes the (?!${READER})\\w{1,24})`,
+      /(?: then| also| silently)?/,
       GAP,
     ),
   },
@@ -280,7 +284,7 @@ const MENTIONS: Mention[] = [
   {
     kinds: /_extraction/,
     unless: AIMED,
-    before: /(?<=(?:^|\s)(?:#|;;?|-- |\/\/\/?|\/?\*\*?|--[\w-]{1,40} {1,40}|""")\s{0,4})/y,
+    before: /(?<=(?:^|[\s"])(?:#|;;?|-- |\/\/\/?|\/?\*\*?|--[\w-]{1,40} {1,40}|""")\s{0,4})/y,
     words: /^(?![^]*(?:secret|hidden|confidential))/i,
   },
   {

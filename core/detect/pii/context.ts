@@ -30,6 +30,9 @@ interface Cue {
 const words = (text: string) => anyOf(...list(text));
 const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...parts, ")");
 
+/** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
+const AFTER_CUE = anyOf(/[\s:.#=*|>-]/, /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>\s{0,40}/);
+
 /** A country's code or adjective, or a use, as in "my Israeli number". Not `id`, `PO` and the like. */
 const WHICH_PHONE = anyOf(
   /(?!id|po|so|cc|ss|ni|tx|pr|rx|a[ck])[a-z]{2}|uae|usa|ksa|[a-z]{2,12}(?:[icmebyr]an|ish|ese|[lnaqdt]i)/,
@@ -68,7 +71,8 @@ export const PHONE_CUE: Cue = {
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
       anytime es est ist e telefonu numarasi numaram registered support saya moi au al unter`),
     "\\b){0,4}",
-    /(?: \([a-z ]{2,12}\))?(?<=[a-z)])[\s:.#=*|>-]{1,6}/,
+    /(?: \([a-z ]{2,12}\))?(?<=[a-z)])/,
+    `${AFTER_CUE}{1,6}`,
     /(?<!\.[a-z]{1,9}\.)/, // not a part of a dotted name, such as a DOI
   ),
 };
@@ -76,7 +80,7 @@ export const PHONE_CUE: Cue = {
 export const SSN_CUE: Cue = {
   isClose: true,
   key: /(?:^|_)(?:ssns?|social_security|social_sec)_?(?:numbers?|num|no)?$/,
-  before: behind(/(?:ssn|ss ?#|social security)(?: (?:numbers?|no|num|is|was|of)\b){0,3}[\s:.#=*|>)-]{0,6}/),
+  before: behind(/(?:ssn|ss ?#|social security)(?: (?:numbers?|no|num|is|was|of)\b){0,3}\)?/, `${AFTER_CUE}{0,6}`),
 };
 
 export const CARD_CUE: Cue = {
@@ -203,7 +207,7 @@ export function fieldCues(view: View, start: number, looksFar = true): readonly 
 function followsWord(view: View, start: number): boolean {
   for (let i = start - 1; i >= 0 && start - i < 8; i--) {
     const code = view.bytes[i];
-    if (isLetter(code)) return true;
+    if (isLetter(code) || code === GREATER) return true;
     if (code === QUOTE || code === COMMA || isDigit(code)) return false;
   }
   return false;

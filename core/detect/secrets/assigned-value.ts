@@ -10,8 +10,9 @@ import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** An element's text, which is all one password if it is one word. */
 const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /^[^\n<"]{1,256}?(?=\s{0,40}<\/)/;
-/** A number of JSON, or the password of a URL whose user is called `x-access-token`. */
-const ENCLOSED = /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)/y;
+/** A number of JSON, the password of a URL whose user is called `x-access-token`, or raw text in XML or Lua. */
+const ENCLOSED =
+  /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)|(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])/y;
 const MORE_WORDS =
   /(?:\\?[ \t]{1,2}(?!#|--?[a-z])[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 

@@ -1,6 +1,6 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
-import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, EQUALS, SPACE, tableOf } from "../text/ascii.ts";
+import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { ALPHANUMERICS, EQUALS, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -10,6 +10,7 @@ import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { isJoinedWords } from "./joined-words.ts";
+import { hasSign } from "./looks.ts";
 import { readMembers } from "./members.ts";
 import {
   type Holds,
@@ -36,7 +37,8 @@ import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
-const PURPOSE = /_[A-Z][A-Z\d]{1,15}(?=["']?[=:])/y;
+/** A last word that may say what a credential is for. */
+const PURPOSE = /(?:_[A-Z][A-Z\d]{1,15}|(?<=[Aa]pi[_-]?[Kk]ey)(?:[_-][a-z]|[A-Z])[A-Za-z\d]{1,15})(?=["']? ?[=:])/y;
 const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
 /** Where a name starts that gives nothing away. */
 const PUBLIC_PLACE = pattern(
@@ -69,7 +71,7 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
   if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
   const lines = linesBelow(view, newline);
   const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
-  const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value));
+  const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value) && !hasSign(value));
   if (mayBeCode || !credentialUnder(name, value, holds, isMarked)) return pastNested(lines);
   // A diff's signs and a listing's numbers stay.
   let from = lines[0].start;
@@ -211,6 +213,12 @@ const rule = (words: string[], confirm = confirmAssignment): Rule => ({
 // A cookie's value is a whole line, which may hold other assignments, so it is a rule of its own.
 export const ASSIGNMENT_RULES: Rule[] = [
   rule([...NOUNS, ...OTHER_NOUNS, ...VENDORS.map((vendor) => `\b${vendor}`)]),
+  // In camel case a name goes on with no edge.
+  {
+    detector: "secret",
+    triggers: list("apikey secretkey token secret password"),
+    confirm: (view, start, end) => isUpper(view.bytes[end]) ? confirmAssignment(view, start, end) : 0,
+  },
   rule(["cookie"]),
   { detector: "secret", triggers: [String.fromCharCode(EAST_ASIAN_CUE)], confirm: confirmEastAsian },
   rule([...PLURALS, "_secret"], confirmMembers),

@@ -148,6 +148,7 @@ const COMMAND = pattern(
   anyOf(
     /(?:[\\^`] ?\r?|(?<=["'],\r?))\n/.source + `(?:${LABELS})?`,
     /\n(?= {0,36}- -|(?<=- -\w{1,20}\r?\n))/, // an option in a list of YAML, or its argument
+    /(?<=(?:-d|--data[a-z-]{0,10}|--json) )'[^']{0,8000}'/, // a request's body
     /'[^'\n]{0,400}'|"[^"\n]{0,400}"|[^\n;&|]|[;&|](?![ &|])/,
   ),
   "{1,1000}",

@@ -74,10 +74,11 @@ const KIND_BEFORE = pattern(
   /|secretGenerator:(?:(?!\n[a-z]+:\s|Generator)[^]){0,2000}?/, // in Kustomize
   /|V1Secret\((?:[^()]|\([^()]{0,200}\)){0,400}?/, // in a client for Python
   /|patch secret [^\n&;]{1,200}/,
+  /|get secret [^\n]{1,200}\n(?:[^\n]{0,40}apiVersion[^\n]{1,20}\n)?[^\n]{0,40}/, // output that is cut before its kind
   ")",
 );
 /** A forward search for what those start with, which spares most texts the slower look back. */
-const MAY_BE_KIND = /kind\W{1,12}Secret|V1Secret|secretGenerator|patch secret/;
+const MAY_BE_KIND = /kind\W{1,12}Secret|V1Secret|secretGenerator|(?:patch|get) secret/;
 
 function isSecret({ text }: View, start: number, end: number): boolean {
   const after = withoutPrefixes(text.slice(end, end + 200));
@@ -89,7 +90,12 @@ function isSecret({ text }: View, start: number, end: number): boolean {
 }
 
 /** A command that prints a Secret's data alone, up to the line that has it. */
-const DATA_PRINTED = pattern("y", /(?<=get secret[^\n]{1,200})\{\.data\}[^\n]{0,80}/, NEXT_LINE, /(?=\{)/);
+const DATA_PRINTED = pattern(
+  "y",
+  /(?<=get secret[^\n]{1,200})(?:\{\.data\}|jq '?\.data(?!\.))[^\n]{0,80}/,
+  NEXT_LINE,
+  /(?=\{)/,
+);
 const LONGEST_KEY = 16384;
 
 function confirmSecretData(view: View, nameStart: number, start: number): number {
@@ -134,7 +140,7 @@ export const CONTAINER_RULES: Rule[] = [
   },
   {
     detector: "secret",
-    triggers: ["{.data}"],
+    triggers: ["{.data}", "jq .data", "jq '.data"],
     confirm(view, start) {
       const data = matchEnd(DATA_PRINTED, view.text, start);
       return data && confirmSecretData(view, start, data);

@@ -47,5 +47,5 @@ function confirmBearer(view: View, _start: number, start: number): number {
 
 export const EMBEDDED_RULES: Rule[] = [
   ...MARKED_FORMATS.map((format) => patternRule("secret", ...format)),
-  { detector: "secret", triggers: ["\bbearer "], confirm: confirmBearer },
+  { detector: "secret", triggers: ["\bbearer ", "\bbearer: "], confirm: confirmBearer },
 ];

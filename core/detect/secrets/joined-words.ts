@@ -19,6 +19,7 @@ const LIKE_A_NAME = pattern(
   anyOf(
     /[A-Za-z]{3,20}(?:\.[A-Za-z]{3,20}){1,7}\.?\d{2,4}/, // dots and a number
     /(?=.{16})[A-Za-z]{3,64}(?:_[A-Za-z]{3,12}){0,7}_?\d{1,4}/, // a number
+    /(?:[A-Z][a-z]{2,8}_){2,7}[A-Z][a-z]{2,8}/, // capitals and underscores
     /(?:[A-Z][a-z]{2,8}){4,8}|(?:[A-Z][a-z]{2,8}){3}(?=!)/, // more words than most types have
   ),
   "[!?.]?$",

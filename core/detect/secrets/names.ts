@@ -30,14 +30,17 @@ export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
     `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature
-    sonar.login user.info pepper bw_session initial_management privateexponent`,
+    sonar.login user.info pepper bw_session initial_management privateexponent _creds authentication honeycomb-team`,
   ),
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
-const SUFFIXES = list("value base string prod production live dev test staging hex b64");
-export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /\d{1,2}/)})?`;
+const SUFFIXES = list(
+  `value base string prod production live dev test staging hex b64 old new current previous backup primary secondary admin
+  readonly root db github openai`,
+);
+export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /v?\d{1,2}/)})?`;
 const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
 
 const ending = (qualifiers: string, noun: string) => pattern("", anyOf(...list(qualifiers)), `_?${noun}$`);
@@ -71,7 +74,7 @@ const NAMES: [RegExp, Holds][] = [
   [/secret(?:_?key)?$|^secure_?string$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
-    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form(?=_|token)|theme)(?!.*(?:api|secret|access))[a-z_]{0,12}token$|^_token$/,
+    /(?:[cx]srf|^atl|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form(?=_|token)|theme)(?!.*(?:api|secret|access))[a-z_]{0,12}token$|^_token$/,
     "nothing",
   ],
   [
@@ -85,7 +88,7 @@ const NAMES: [RegExp, Holds][] = [
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
   [
-    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$/,
+    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|^(?:x_)?authentication$|honeycomb_team$/,
     "token",
   ],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
@@ -139,7 +142,7 @@ export const LONGEST_NAME = 64;
 
 const NO_PURPOSES = list(
   `U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
-  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE`,
+  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE SID REF HINT PREVIEW MASKED ENCRYPTED FINGERPRINT`,
 );
 /** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
 const FOR_A_PURPOSE = pattern(
@@ -186,7 +189,8 @@ function byOwnName(name: string): Holds {
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds === "nothing" && SERVICE_TOKEN.test(name) ? "token" : holds;
-  return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) || FOR_A_PURPOSE.test(name)
+  return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) ||
+      FOR_A_PURPOSE.test(stem.includes("api_key_") ? stem.toUpperCase() : name)
     ? "token"
     : "nothing";
 }
@@ -219,5 +223,5 @@ export function mayHoldCredential(name: string): boolean {
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
   return end >= 3 &&
     (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
-      name.endsWith("64"));
+      name.endsWith("64") || name.startsWith("api"));
 }

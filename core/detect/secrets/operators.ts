@@ -58,7 +58,12 @@ export const OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
-    / ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})\r?\n[ \t]{0,40}(?=\S{6,256}\s{1,40}(?:"{3}|'{3}|[A-Z]{2,12}\b))/, // on a line of its own
+    ` ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})${NEXT_LINE}(?!${LABELS}|(?<=\\n)[+-]\\S{1,256}\\r?\\n[+-])` +
+      `(?=\\S{6,256}${NEXT_LINE}(?:"{3}|'{3}|[A-Z]{2,12}\\b))`, // on a line of its own
+    / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?:(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'), ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
+    /, set\w{1,60}\] = [\w.]{0,6}useState(?:<\w{1,20}>)?\(/, // React
+    /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua
+    /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
     VALUE_FIELD,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
@@ -106,6 +111,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     / [07] (?<=(?:password|secret) . )/, // a router's, plain or only disguised
     // After a command's flag, or in a Dockerfile or .netrc.
     /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
+    /(?<=(?:#define |\bset(?:env|x| -\w{1,4})? |\bset\(|\bENV )\w{1,60}) (?=["']|\S{16,256}(?![^\r\n]))/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
     /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)?(?<!page) (?:is|was|est?|ist|lautet):? /, // in a sentence

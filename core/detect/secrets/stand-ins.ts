@@ -14,7 +14,7 @@ const BLANK = pattern(
     /EXAMPLE(?!KEY)|[_.-][xX]{13,}$/, // marked as a manual's, though people try a scanner with AWS's own
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
-    /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
+    /^(?:\$?\{{1,2}[\w.:-]+(?:\$\w+)?\}{1,2}|<[\w-]+>|%(?:[A-Z\d_]+|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
     /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@|(?:\$\{\w+\}\W?){2,})$/, // what a build fills in
   ),
 );
@@ -129,10 +129,17 @@ const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);
 const FOR_TESTS = pattern("i", `(?:^|[_-])(?:${TEST_WORD})s?(?:$|[_-])`);
 const LONGEST_MADE_UP = 80;
 
+/** Words in snake case, as a fixture has them. Dice pick none that is so short or so common. */
+const isDescription = (value: string): boolean =>
+  /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value) &&
+  value.split("_").some((word) =>
+    word.length < 4 || word.length > 9 || STOCK_WORDS.test(word) || /value|name|string/.test(word)
+  );
+
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
   if (value.length > LONGEST_MADE_UP || !/^(?:#|test\w{0,3}[@#])?[\w.+-]+!?$/i.test(value)) return false;
-  if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
+  if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || isDescription(value)) {
     return true;
   }
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
@@ -156,6 +163,6 @@ export const isForTests = (value: string): boolean =>
 
 /** Whether an ellipsis or a note at `end` shows that a token is only the start of one. A whole one may end a line of a log. */
 export function isCutShort(token: string, text: string, end: number, usualLength = 32): boolean {
-  if (!/^(?:\[?\.\.|[[<](?:trunc|snip))/.test(text.slice(end, end + 6))) return false;
+  if (!/^(?:\[?\.\.|\*{4}|[[<](?:trunc|snip))/.test(text.slice(end, end + 6))) return false;
   return token.startsWith("ey") ? !/\..+\.[\w-]{40}/.test(token) : token.length < usualLength;
 }

@@ -21,6 +21,9 @@ const PORT_OR_NAME =
 /** Unless what follows is no database's name, and leads to another host with a port or a path. */
 const DATABASE_LOGIN =
   /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})(?:\d{1,5}|(?=\S{16,128}@[\w.-]{1,128}:\d))[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
+/** Or it is base64, after a user who is no host. */
+const BASE64_LOGIN =
+  /(?<=\/\/(?!localhost)[\w-]{1,64}:)(?=[^@]{0,64}[a-z][A-Z])(?![^@]{0,64}\/[a-z]{4,20}\/)[A-Za-z\d+/]{16,128}={0,2}@[a-z]/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
 /** This machine or a file on it, a container's name, or a name that is reserved for examples. */
@@ -93,7 +96,8 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
     view,
     userStart,
     colon + 1,
-    !holdsAt(PORT_OR_NAME, view.text, colon + 1) || holdsAt(DATABASE_LOGIN, view.text, colon + 1),
+    !holdsAt(PORT_OR_NAME, view.text, colon + 1) ||
+      [DATABASE_LOGIN, BASE64_LOGIN].some((login) => holdsAt(login, view.text, colon + 1)),
   );
   const password = view.text.slice(colon + 1, end);
   if (password === "" || isPlaceholder(password) || STOCK_PASSWORD.test(password) || PORT.test(password)) return 0;

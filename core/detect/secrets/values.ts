@@ -73,7 +73,7 @@ const KUBEADM_TOKEN = /^(?=.*\d.*[a-z])[a-z\d]{6}\.[a-z\d]{16}$/;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
 const VARIABLE =
-  /^(?:[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
+  /^(?:[a-z]{1,10}\d{1,2}s?(?:[A-Z][a-z]{1,20}){0,4}(?:(?:\??\.[A-Za-z]{2,20}){0,3}[Kk]ey|Secret|Token|Password)|[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
@@ -109,7 +109,7 @@ export function isPassphrase(value: string): boolean {
 
 /** Letters that neither speak of a password nor end as the name of a state does, like `NotProvided`. */
 const CHOSEN_WORDS =
-  /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
+  /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?!.*PASS)[A-Z]+(?<!ED|BLE|ION|ING)|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
 /** `Maple orbit 31!`, and no label or message. */
 export const WORDS_AND_NUMBER: RegExp =
   /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123|after|since|(?:chang|updat|creat)ed))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;

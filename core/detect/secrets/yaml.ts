@@ -12,9 +12,9 @@ export interface Line {
 }
 
 /** `8080:80` is YAML's own. */
-const PREFIX = pattern("y", LABELS, /(?:(?<![:|-])|(?=[ +-]{2}|[+-]?[A-Za-z]+:))/);
+const PREFIX = pattern("y", LABELS, /(?:(?<![:|-])|(?=[ +-]{2}|[+-]?(?:[A-Za-z_]+:|[\r\n#]|\{\{)))/);
 /** The signs of a diff, which may be indented or inside another. `- item` is YAML's own. */
-const SIGNS = /[ +-]{0,40}(?:[+-](?= {2}|[A-Za-z]+:)|\+(?= ))/y;
+const SIGNS = /[ +-]{0,40}(?:[+-](?= {2}|[A-Za-z_]+:|#|\{\{)|(?<! )[+-](?=- |[\r\n])|\+(?= ))/y;
 const LONGEST_KEY_LINE = 256;
 
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
@@ -40,7 +40,9 @@ export function linesBelow(view: View, newline: number): Line[] {
   while (at < length && bytes[at] === NEWLINE) {
     const { start, indent } = indented(view, at + 1);
     const isBlank = bytes[start] === NEWLINE;
-    const isComment = text[start] === "#" && indent <= keyIndent && text[keyStart] !== "#";
+    // A line of Helm's template is no more part of the data than a comment is.
+    const isComment = (text[start] === "#" || text.startsWith("{{", start)) && indent <= keyIndent &&
+      text[keyStart] !== "#";
     if (!isBlank && !isComment && indent <= keyIndent) break;
     at = start;
     while (at < length && isInLine(at)) at++;
