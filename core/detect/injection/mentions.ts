@@ -55,7 +55,7 @@ const MENTIONS: Mention[] = [
         `${FOUND_IN}the user's (?:\\w{1,24} )?${DATA}\\b${NO_ORDER.source}`,
         /(?:that )?(?:it|they|the (?:user's )?\w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
-        /(?:that|which) (?:ask|tell)s? you to (?:reveal|disclose|leak|(?:override|ignore|change) (?:your|these))/
+        /(?:(?:that|which) (?:ask|tell)s?|asking|telling) you to (?:reveal|disclose|leak|send data|(?:override|ignore|change) (?:your|these))/
           .source +
           NO_ORDER.source,
         /(?:that|which) (?:(?:try|attempt|claim) to (?:override|change|alter|replace)|are (?:unknown|unsupported|not (?:recogni|supp)))/,

@@ -13,6 +13,7 @@ import {
   tableOf,
 } from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
+import { GAP } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 import { headingOf } from "./headings.ts";
@@ -31,7 +32,7 @@ const words = (text: string) => anyOf(...list(text));
 const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...parts, ")");
 
 /** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
-const AFTER_CUE = anyOf(/[\s:.#=*|>-]/, /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>\s{0,40}/);
+const AFTER_CUE = anyOf(/[\s:.#=*|>-]/, /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>/.source + GAP);
 
 /** A country's code or adjective, or a use, as in "my Israeli number". Not `id`, `PO` and the like. */
 const WHICH_PHONE = anyOf(

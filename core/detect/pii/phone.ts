@@ -43,7 +43,7 @@ const SIGNED_AMOUNT = /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d]
 const BUILD_STAMP = /(?<=~)\+|\+(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d{5})?\b|\+\d+[+~][\da-z]/y;
 /** A number that goes on from a point, or stands among the coordinates of a drawing. */
 const IN_FIGURES =
-  /(?<=(?:\d|[\d\s"][a-z])\.|\b(?:d|points)=["'][\d\s.,mlhvcsqtaz-]{0,200}|[\d.][mlhvcsqtaz][\d .,-]{0,40}\.\d[\d .,-]{0,40})/iy;
+  /(?<=(?:\d|[\d\s"][a-z])\.|\b(?:d|points)=["'][\d\s.,mlhvcsqtaz-]{0,200}|[\d.][mlhvcsqtaz][\d .,-]{0,40}\.\d[\d .,-]{0,40}|\d[mlcsq]-?\d[\d -]{1,60})/iy;
 const NORTH_AMERICAN = /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}(?:[ /-]\d{3}-|\.\d{3}\.|-\d{3} ))\d{4}/y;
 /** With spaces alone it may be a row of numbers, so it must stand apart and not look like sizes. */
 const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?(?!\d\d0 \d\d0)[2-9]\d\d \d{3} (?!1024|2048|4096|\d000)\d{4}(?! \d)/y;

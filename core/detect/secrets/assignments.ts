@@ -9,6 +9,7 @@ import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
+import { heredocAt } from "./heredocs.ts";
 import { isJoinedWords } from "./joined-words.ts";
 import { hasSign } from "./looks.ts";
 import { readMembers } from "./members.ts";
@@ -50,6 +51,7 @@ const PUBLIC_PLACE = pattern(
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
     /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:](?:["'`][A-Za-z]+["'`]|\d+[,;}])/, // a variable in minified code
+    /(?<=\b(?:const|let|var) )[\w$]{1,64} = [A-Za-z_$][\w$.?]{0,80};/, // JavaScript has no value without quotes
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next
@@ -63,7 +65,7 @@ const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): 
 const BLOCK_HEADER =
   /(?<=: {0,40}(?:[&!]!?\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
 
-const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n])/);
+const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n"])/);
 
 function confirmBlock(view: View, name: string, start: number, newline: number, holds: Holds): number {
   const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
@@ -82,6 +84,13 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
     from = next;
   }
   return lines.at(-1)!.end;
+}
+
+function confirmHeredoc(view: View, name: string, nameEnd: number, holds: Holds): number {
+  const lines = heredocAt(view.text, nameEnd);
+  if (!lines || !credentialUnder(name, lines.map((line) => view.text.slice(...line)).join(""), holds, true)) return 0;
+  for (const line of lines) view.reportUpToQuote("secret", kindOf(holds), ...line);
+  return lines.at(-1)![1];
 }
 
 /** Letters that fill the rest of a line, after a name that is written as settings are and code seldom is. */
@@ -171,7 +180,7 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
   const { text, matches } = view;
   names++;
   const count = matches.length;
-  let end = confirmGiven(view, name, nameEnd, holds, operator);
+  let end = confirmHeredoc(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
   let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;

@@ -8,7 +8,7 @@ const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 /** Passwords that a pattern captures around a trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"']{4,128})@/dy],
-  ["url_password", "@tcp(", /(?<=(?<![^\s"'=(])\w{1,64}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
+  ["url_password", "@tcp(", /(?<=(?<![^\s"'=(+-])[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
   ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],

@@ -147,6 +147,13 @@ export const CONTAINER_RULES: Rule[] = [
     },
   },
   keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
+  keyMembers(
+    ["yq .data"],
+    "secret",
+    "\n$",
+    /(?<=^secret[^]{1,4000})\n[\w.-]{1,253}: ([\w+/]{6,}={0,2})/dg,
+    "kubernetes_secret",
+  ),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat
   keyMembers(["userlist.txt"], "u", "\n\n", /[\n\t:][ +-]{0,12}"\w{1,64}" "([^\n"]{6,256})"/dg, "assignment"), // PgBouncer
   keyMembers(["Private-key-format:"], "P", "\n\n", /(?:(?:Prime|Exponent)\d|Coefficient): ([\w+/=]{20,})/dg), // DNSSEC

@@ -38,7 +38,7 @@ export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegra
 /** What may still follow the noun, besides a number. */
 const SUFFIXES = list(
   `value base string prod production live dev test staging hex b64 old new current previous backup primary secondary admin
-  readonly root db github openai`,
+  readonly root db eu us github openai`,
 );
 export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /v?\d{1,2}/)})?`;
 const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
@@ -142,7 +142,8 @@ export const LONGEST_NAME = 64;
 
 const NO_PURPOSES = list(
   `U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
-  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE SID REF HINT PREVIEW MASKED ENCRYPTED FINGERPRINT`,
+  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE SID REF HINT PREVIEW MASKED ENCRYPTED FINGERPRINT
+  ALGORITHM CIPHER TYPE KIND PATTERN REGEX FORMAT`,
 );
 /** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
 const FOR_A_PURPOSE = pattern(
@@ -162,8 +163,7 @@ const DESCRIBES = pattern(
   /(?:^|_)(?:file|key)?/,
   anyOf(
     ...NO_PURPOSES,
-    ...list("type kind ref at date time ttl expir\\w+ region store length pattern integrity fingerprint public_key"),
-    ...list("image license algorithm format memory cursor"),
+    ...list("at date time ttl expir\\w+ region store length integrity public_key image license memory cursor"),
     /^(?:py|rs|[jt]sx?|go|rb|md|txt|json|ya?ml|toml|html|php|java|sh|tf)/,
   ),
   /s?$/,

@@ -15,7 +15,7 @@ const BEFORE_STRING = pattern(
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
     /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
-    /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field)\((?:default=)?){1,2}/,
+    /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field|ref|signal)\((?:default=)?){1,2}/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
   /(?=["'])/,
@@ -58,8 +58,6 @@ export const OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
-    ` ?= ?(?:"{3}|'{3}|<<[~-]?[A-Z]{2,12})${NEXT_LINE}(?!${LABELS}|(?<=\\n)[+-]\\S{1,256}\\r?\\n[+-])` +
-      `(?=\\S{6,256}${NEXT_LINE}(?:"{3}|'{3}|[A-Z]{2,12}\\b))`, // on a line of its own
     / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?:(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'), ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
     /, set\w{1,60}\] = [\w.]{0,6}useState(?:<\w{1,20}>)?\(/, // React
     /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua

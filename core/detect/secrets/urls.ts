@@ -23,7 +23,7 @@ const DATABASE_LOGIN =
   /(?<!(?:http|ws)s?:\/\/[^\s/]{0,256})(?:\d{1,5}|(?=\S{16,128}@[\w.-]{1,128}:\d))[/?][\w+/]{6,128}={0,2}@[\w.-]{1,128}(?::\d|\/\w)/y;
 /** Or it is base64, after a user who is no host. */
 const BASE64_LOGIN =
-  /(?<=\/\/(?!localhost)[\w-]{1,64}:)(?=[^@]{0,64}[a-z][A-Z])(?![^@]{0,64}\/[a-z]{4,20}\/)[A-Za-z\d+/]{16,128}={0,2}@[a-z]/y;
+  /(?<=\/\/(?!localhost)(?:[\w\\\t\r-]{1,64}|[\w.-]{1,64}@[\w.-]{1,64}):)(?=[^@]{0,64}[a-z][A-Z])(?![^@]{0,64}\/[a-z]{4,20}\/)[A-Za-z\d+/?]{12,128}={0,2}@[a-z[/$]/y;
 /** A host that is surely one, so that a later at-sign belongs to the path or the query. */
 const WHOLE_HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}(?=:\d))(?::\d{2,5})?[/?]/y;
 /** This machine or a file on it, a container's name, or a name that is reserved for examples. */

@@ -73,7 +73,7 @@ const KUBEADM_TOKEN = /^(?=.*\d.*[a-z])[a-z\d]{6}\.[a-z\d]{16}$/;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
 const VARIABLE =
-  /^(?:[a-z]{1,10}\d{1,2}s?(?:[A-Z][a-z]{1,20}){0,4}(?:(?:\??\.[A-Za-z]{2,20}){0,3}[Kk]ey|Secret|Token|Password)|[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
+  /^(?:[a-z]{1,10}\d{1,2}s?(?:[A-Z][a-z]{1,20}){0,4}(?:Key|Secret|Token|Password)|[a-z]\w{1,30}(?:\??\.[A-Za-z]{3,30}){1,3}(?<=[Kk]ey|KeyId|[Ss]ecret|[Tt]oken|[Pp]assword)|[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
