@@ -23,13 +23,15 @@ const LOGIN_CALLS = list(
 const STOCK_USERS = list("admin administrator root sa sys system");
 const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a -key");
 
-/** What comes before a value in most of these places. */
-export const PLACE_TRIGGERS: string[] = [
-  ...[...PASSWORD_WORDS, ...LOGIN_WORDS, ...list(`\buser \becho \bprintf "auth"`)].map((word) => `${word} `),
-  ...[...KEY_CALLS, ...LOGIN_CALLS].map((name) => `${name}(`),
-  ...STOCK_USERS.flatMap((user) => list(`: / ", ',`).map((joint) => `\b${user}${joint}`)),
-  ...[...PASSWORD_FLAGS, ...KEY_FLAGS].map((flag) => ` -${flag}\b`),
-  ...["login=", "\buser=", " --user ", "identified by ", " /p\b", " / "],
+const withSpace = (words: string[]): string[] => words.map((word) => `${word} `);
+
+/** What comes before a value in most of these places, and how far before it may end. */
+export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [
+  [withSpace([...PASSWORD_WORDS, "\becho", "\bprintf", '"auth"', "identified by"]), 14],
+  [[...STOCK_USERS.flatMap((user) => list(`: / ", ',`).map((joint) => `\b${user}${joint}`)), " / ", " /p\b"], 3],
+  [[...PASSWORD_FLAGS, ...KEY_FLAGS].map((flag) => ` -${flag}\b`), 3],
+  [[...withSpace([...LOGIN_WORDS, "\buser"]), "login=", "\buser="], 56],
+  [[...KEY_CALLS, ...LOGIN_CALLS].map((name) => `${name}(`), 128],
 ];
 
 /** More of the same command, which may go on in the next line. */

@@ -80,7 +80,7 @@ function confirmWords(view: View, from: number, to: number): number {
   return end;
 }
 
-const LONGEST_LEAD = 40, REACH = 128;
+const LONGEST_LEAD = 40;
 
 function confirmAroundSign(view: View, sign: number): number {
   let start = sign;
@@ -94,9 +94,9 @@ export const UNNAMED_RULES: Rule[] = [
     triggers: list("! @ # $ % ^ & *").map((sign) => `\b${sign}`),
     confirm: confirmAroundSign,
   },
-  {
+  ...PLACE_TRIGGERS.map(([triggers, reach]): Rule => ({
     detector: "secret",
-    triggers: PLACE_TRIGGERS,
-    confirm: (view, _start, end, done) => confirmWords(view, Math.max(end, done), end + REACH),
-  },
+    triggers,
+    confirm: (view, _start, end) => confirmWords(view, end, end + reach),
+  })),
 ];
