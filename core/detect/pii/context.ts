@@ -32,7 +32,10 @@ const words = (text: string) => anyOf(...list(text));
 const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...parts, ")");
 
 /** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
-const AFTER_CUE = anyOf(/[\s:.#=*|>-]/, /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>/.source + GAP);
+const AFTER_CUE = anyOf(
+  /[\s:.#=*|>-]/,
+  /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>/.source + `(?:${GAP}(?=<)|\\s{0,40})`,
+);
 
 /** A country's code or adjective, or a use, as in "my Israeli number". Not `id`, `PO` and the like. */
 const WHICH_PHONE = anyOf(

@@ -3,7 +3,7 @@ import { matchEnd, pattern } from "../rule.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 
-/** From the end of a name. The closing line shows whether a listing has put something before each. */
+/** From the end of a name. The closing line shows how much a listing has put before each. */
 const HEREDOC = pattern(
   "dy",
   / ?= ?(?:(?<quotes>"{3}|'{3})|<<[~-]?(?<mark>[A-Z]{2,12}))\r?/,
@@ -20,8 +20,8 @@ export function heredocAt(text: string, nameEnd: number): Span[] | undefined {
   const words: Span[] = [];
   let lineStart = heredoc.indices!.groups!.lines![0] + 1;
   for (const line of heredoc.groups!.lines.slice(1).split("\n")) {
-    const prefixEnd = heredoc.groups!.prefix ? matchEnd(PREFIX, line, 0) : 0;
-    const word = /^\s*(\S+)\s*$/d.exec(line.slice(prefixEnd))?.indices![1];
+    const prefixEnd = matchEnd(PREFIX, line.slice(0, heredoc.groups!.prefix?.length ?? 0), 0);
+    const word = /^\s*(\S+)\s*$/d.exec(line.slice(prefixEnd))?.indices?.[1];
     if (!word) return undefined;
     words.push([lineStart + prefixEnd + word[0], lineStart + prefixEnd + word[1]]);
     lineStart += line.length + 1;

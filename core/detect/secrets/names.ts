@@ -223,5 +223,5 @@ export function mayHoldCredential(name: string): boolean {
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
   return end >= 3 &&
     (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
-      name.endsWith("64") || name.startsWith("api"));
+      end < name.length || name.startsWith("api"));
 }

@@ -21,7 +21,7 @@ const LOGIN_CALLS = list(
 );
 /** Accounts that a system comes with. */
 const STOCK_USERS = list("admin administrator root sa sys system");
-const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a -key");
+const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a w -key");
 
 const withSpace = (words: string[]): string[] => words.map((word) => `${word} `);
 

@@ -15,10 +15,19 @@ const decoder = new TextDecoder();
 
 const isTag = (codePoint: number) => codePoint >= 0xe0020 && codePoint < 0xe007f;
 
-/** Whether any of four bytes is beyond ASCII, a NUL, a backslash or a percent sign. */
-function needsFolding(four: number): boolean {
-  return ((four | four - 0x01010101 | (four ^ 0x5c5c5c5c) - 0x01010101 | (four ^ 0x25252525) - 0x01010101) &
-    0x80808080) !== 0;
+/** Sets a byte's top bit if one of four bytes is beyond ASCII, a NUL, a backslash or a percent sign. */
+const foldingBits = (four: number): number =>
+  four | four - 0x01010101 | (four ^ 0x5c5c5c5c) - 0x01010101 | (four ^ 0x25252525) - 0x01010101;
+
+/** Where the bytes from `start` may first need folding, in steps of sixteen. */
+function plainEnd(words: DataView, start: number, limit: number): number {
+  let end = start;
+  for (; end + 16 <= limit; end += 16) {
+    const bits = foldingBits(words.getInt32(end, true)) | foldingBits(words.getInt32(end + 4, true)) |
+      foldingBits(words.getInt32(end + 8, true)) | foldingBits(words.getInt32(end + 12, true));
+    if (bits & 0x80808080) break;
+  }
+  return end;
 }
 
 /**
@@ -124,11 +133,9 @@ export class FoldedText {
     const wordLimit = hasRareEscape ? 0 : limit;
     while (read < limit) {
       const plainStart = read;
-      for (; read + 4 <= wordLimit; read += 4, write += 4) {
-        const four = words.getInt32(read, true);
-        if (needsFolding(four)) break;
-        words.setInt32(write, four, true);
-      }
+      if (bytes[read] < 0x80) read = plainEnd(words, read, wordLimit);
+      if (read > plainStart && write < plainStart) bytes.copyWithin(write, plainStart, read);
+      write += read - plainStart;
       let byte = 0;
       for (; read < limit && (byte = bytes[read]) < 0x80 && byte !== BACKSLASH; read++) {
         if (byte === PERCENT || byte === 0 || hasRareEscape && STARTS_ESCAPE[byte]) break;

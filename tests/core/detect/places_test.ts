@@ -44,6 +44,11 @@ Deno.test("words and a number are a password where one is due in a login", () =>
     "ledgerctl login bob Prod-Cluster01",
     'sqlite3.connect("CedarHeron41.db")',
     'Thread(task, "CedarHeron41")',
+    "git push -u origin JIRA-1234-Fix-Login",
+    "psql -U postgres Sales2024",
+    "INFO:root:ResNet50",
+    "Login with Microsoft365",
+    '{"roles":["user","admin","Tier2Support"]}',
   ]);
 });
 
@@ -59,6 +64,11 @@ Deno.test("a random word is a key after a flag for one or in a login, and an id 
     `login succeeded for ${KEY}`,
     `failed to connect to peer ${KEY}`,
     `{"event":"login ok","id":"${KEY}"}`,
+    `user ${KEY} connected`,
+    `POST /api/auth 200 ${KEY}`,
+    `INFO login alice ${KEY}`,
+    `grep -a ${KEY} app.log`,
+    `stmt.bind(1, "${KEY}")`,
     `getClient("${KEY}")`,
     `LedgerClient("cus_${KEY}")`,
     "git cat-file -p {h40}",
@@ -77,6 +87,7 @@ Deno.test("a word that can only be a password needs no place", () => {
     "2*hbar*Jz and XGate**2",
     '<a href="#impl-Clone-for-Int64x2">',
     "task: NodeTool@0",
+    "SELECT UnitPrice*12 AS yearly FROM t",
     '"has","key","isArguments$1"',
   ]);
 });
@@ -101,6 +112,7 @@ Deno.test("a long passphrase without quotes is no variable, unless it is named l
   assertClean([
     "password: NullableStringFieldUpdateOperationsInput",
     "password: UserLoginInput!",
+    "password: UntypedFormControl;",
     "password = encodedCredentialsBase64",
     "password = self.settings.option12",
   ]);
@@ -109,7 +121,7 @@ Deno.test("a long passphrase without quotes is no variable, unless it is named l
 Deno.test("a token that a person chose is found, and a word under that name is not", () => {
   finds(["ADMIN_TOKEN=«Falcon#88river»", "MASTER_KEY=«CedarHeron2024»", 'token: "«xK3jdH82kdLq»"']);
   assertFinds("authorization", ["Authorization: Bearer «Winter@2024»"]);
-  assertClean(['token: "Identifier"', 'token: "Uint8Array"', 'HASH_KEY = "ContentSha256"']);
+  assertClean(['token: "Identifier"', 'token: "Uint8Array"', 'token: "color-blue-500"', 'HASH_KEY = "ContentSha256"']);
 });
 
 Deno.test("a password keeps its dollar or ampersand where nothing ends at one", () =>
