@@ -1,12 +1,20 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
 import { isWrapper } from "../detect/pii/context.ts";
 import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
+import { list, rememberByName } from "../detect/rule.ts";
+import { SESSION_NAME } from "../detect/secrets/credentials.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
 import { collectionIn, isHeldByRecord, isOwnedKey, whatIsHeld } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
-const LABEL_KEYS = ["name", "key", "Name", "Key", "ParameterKey", "keyName", "system"];
+const LABEL_KEYS = list("name key Name Key keyName system label field Variable_name OptionName");
+/** A record's value, and what its label's key starts with too, as in `OutputValue` or `meta_value`. */
+const VALUE_KEY = /^(?:([A-Za-z]{0,12}_?)[Vv]alue|setting)$/;
+const labelKeysOf = rememberByName((key): string[] | null => {
+  const [isValue, lead] = VALUE_KEY.exec(key) ?? [];
+  return lead ? list("Key Name key name").map((last) => lead + last) : isValue ? LABEL_KEYS : null;
+});
 
 /** A field's value, without running a getter. */
 const stored = (holder: unknown, key: string | number): unknown =>
@@ -40,14 +48,14 @@ export function contextIn(holder: object, key: string, outer: string | undefined
   if (outer === SECRET_DATA) return outer;
   if (key === "args" || key === "Args") return programOf(holder) + ARGUMENTS;
   if (isDeviceCount(holder, key)) return contextOf(DEVICE, outer);
-  if (key !== "value" && key !== "Value" && key !== "ParameterValue") {
+  const labelKeys = key.endsWith("alue") || key === "setting" ? labelKeysOf(key) : null;
+  const label = labelKeys?.map((name) => stored(holder, name)).find((each) => typeof each === "string");
+  if (label === undefined) {
     return secretContext(holder, key) ??
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
-  const label = LABEL_KEYS.map((name) => stored(holder, name)).find((each) => typeof each === "string");
-  if (label === undefined || outer && whatIsHeld(outer) !== "nothing" && !collectionIn(outer)) {
-    return contextOf(key, outer);
-  }
+  if (outer && whatIsHeld(outer) !== "nothing" && !collectionIn(outer)) return contextOf(key, outer);
+  if (outer === "cookies" && SESSION_NAME.test(label)) return "token";
   const isSecure = (stored(holder, "Type") ?? stored(holder, "type")) === "SecureString";
   return contextOf(`${isSecure ? "secrets" : outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`);
 }

@@ -1,4 +1,5 @@
 // Which cell of its row a number is, in CSV and its like, or in an array of JSON.
+import { holdsAt } from "../rule.ts";
 import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
@@ -17,6 +18,10 @@ export interface Cell {
   rowEnd: number;
 }
 
+/** Two spaces or more are one delimiter, if a cell comes before and after them. */
+const startsGap = (view: View, at: number): boolean =>
+  view.at(at - 1) > SPACE && holdsAt(/ {2,}[^\s"]| {2,}"\w/y, view.text, at);
+
 /**
  * Goes from the cell at `start` toward `until`, and stops at the character `limit` outside quotes. Gives that place,
  * and how many delimiters lie between. A quote that is escaped less than `quoteWidth` ends the text of the table.
@@ -34,8 +39,7 @@ function along(view: View, start: number, until: number, delimiter: number, limi
       isQuoted = !isQuoted;
     } else if (isQuoted) continue;
     else if (code === limit) break;
-    // Two spaces or more are one delimiter.
-    else if (code === delimiter) count += code !== SPACE || bytes[at + 1] === SPACE && view.at(at - 1) > SPACE ? 1 : 0;
+    else if (code === delimiter) count += code !== SPACE || startsGap(view, at) ? 1 : 0;
   }
   return { at, count };
 }

@@ -1,5 +1,5 @@
 // What the words around a number, or the name of its field, say that it is.
-import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import {
   ALPHANUMERICS,
   APOSTROPHE,
@@ -34,7 +34,8 @@ const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...pa
 /** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
 const AFTER_CUE = anyOf(
   /[\s:.#=*|>-]/,
-  /<\/?(?!tr|li|p\b)[a-z]{1,6}(?: class="[^"]{0,80}")?>/.source + `(?:${GAP}(?=<)|\\s{0,40})`,
+  /(?<!mobile)<\/?(?:[abi]|strong|em|span|label|t[hd]|d[td]|br)(?: class="[^"]{0,80}")?>/.source +
+    `(?:${GAP}(?=<)|\\s{0,40})`,
 );
 
 /** A country's code or adjective, or a use, as in "my Israeli number". Not `id`, `PO` and the like. */
@@ -120,11 +121,15 @@ export const OTHER_CUE: Cue = {
 const CUES = [PHONE_CUE, SSN_CUE, CARD_CUE, OTHER_CUE];
 const NO_CUES: Cue[] = [];
 const cuesOfName = rememberByName((name) => {
-  const inSnakeCase = snakeCase(name);
+  const inSnakeCase = snakeCase(name).replace(/_$/, "");
   return CUES.filter(({ key }) => key.test(inSnakeCase));
 });
 
-export const isTelling = (name: string) => name.length <= LONGEST_KEY && cuesOfName(name).length > 0;
+/** The names of national ids, which are looked for only on request. */
+const NATIONAL_ID = /(?<![a-z])(?:nhs|sin|nas|social.insurance|assurance.sociale|cpf|dni|ni[ef]|aadha?ar|uidai)/i;
+
+export const isTelling = (name: string): boolean =>
+  name.length <= LONGEST_KEY && (cuesOfName(name).length > 0 || NATIONAL_ID.test(name));
 
 const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
 const LONGEST_KEY = 64;
@@ -144,13 +149,17 @@ function markBefore(view: View, end: number): number {
   return offset;
 }
 
+const QUOTED_KEY = /(?<="([\w #.-]{1,40}))/dy;
+
 function keyEndingAt(view: View, mark: number): string {
   const code = view.at(mark);
   if (code !== COLON && code !== EQUALS && code !== GREATER) return "";
   const end = markBefore(view, mark) + 1;
   let start = end;
   while (end - start < LONGEST_KEY && IN_KEY[view.at(start - 1)]) start--;
-  return view.text.slice(start, end);
+  // In quotes it may have spaces and signs.
+  const mayGoOn = view.bytes[end] === QUOTE && view.at(start - 1) !== QUOTE;
+  return view.text.slice(mayGoOn && capturedAt(QUOTED_KEY, view.text, end)?.[0] || start, end);
 }
 
 /** The key of the object, or of the list of objects, that opens a little before `offset`. */
@@ -174,16 +183,21 @@ const CELL_KEYS = ["v", "VarCharValue"];
 /** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, as a row's number or as a cell. */
 export const isWrapper = (key: string): boolean =>
   CELL_KEYS.includes(key) ||
-  key.length <= 12 && /^(?:number|value|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
+  key.length <= 12 && /^(?:number|value|raw|computed|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
 
 /** A line's number, or the ending of its file's name. */
 const NO_KEY = /^(?:\d+|[ct]sv)$/;
 const isPlainKey = rememberByName((key) => !isWrapper(key) && !MOBILE.test(key) && !NO_KEY.test(key));
 
+/** In `"name": "ssn", "value": …` it is the field before that tells. */
+const LABEL_BEFORE = pattern("dy", `(?<=(?:[Nn]ame|[Kk]ey)"?: ?"?([\\w .-]{1,64})"?,?${GAP}"?\\w{0,12}alue"?)`);
+
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
+  const label = key.endsWith("alue") && capturedAt(LABEL_BEFORE, view.text, mark);
+  if (label) return view.text.slice(...label);
   if (isPlainKey(key)) return key;
   if (CELL_KEYS.includes(key)) return "";
   if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;

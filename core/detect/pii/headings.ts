@@ -18,7 +18,7 @@ export interface Headings extends Tables {
 /** Most texts have no such word, and their numbers then need no heading. */
 export const HEADING_RULE: Rule = {
   detector: "pii",
-  triggers: list("phone \btel mobile \bfax \bcell whatsapp msisdn \bssn \bsocial"),
+  triggers: list("phone \btel mobile \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial"),
   confirm(view) {
     (view.headings ??= {}).hasCue = true;
     return view.length;

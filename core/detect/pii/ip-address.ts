@@ -7,7 +7,7 @@ const V4 =
 /** These are the same on every machine: loopback, "any", masks and multicast. */
 const IMPERSONAL = /(?:0|127|22[4-9]|2[3-5]\d)\./y;
 const VERSION_BEFORE =
-  /(?<=(?:version|\bver|\bv|release|build|section|firmware)["':= ]{1,4}|[a-z]{2}\/(?=\d+\.0\.)|[=~>]=|\^)/iy;
+  /(?<=(?:version|\bver|\bv|release|build|section|firmware)["':=>( ]{1,4}|\n {2,8}[a-z][\w-]{1,40} \((?=[\d.]{7,15}\)(?![^\r\n]))|(?=[\d.]{7,15}\.(?:tar|zip|jar|gem))|[a-z]{2}\/(?=\d+\.0\.)|[=~>]=|\^)/iy;
 
 function confirmV4(view: View, firstDot: number): number {
   let start = firstDot;
@@ -18,7 +18,8 @@ function confirmV4(view: View, firstDot: number): number {
   return isVersionField ? end : view.report("pii", "ip_address", start, end);
 }
 
-const V6 = /(?<![\da-f]:)[\da-f]{4}(?:::?[\da-f]{1,4}){1,7}(?:\.\d{1,3}){0,3}(?![a-z\d]|:[\da-f:])/iy;
+const V6 =
+  /(?<!(?<!(?:^|\n)\d{0,2})[\da-f]:)[\da-f]{4}(?:::?[\da-f]{1,4}){1,7}(?:\.\d{1,3}){0,3}(?![a-z\d]|:[\da-f:])/iy;
 
 function confirmV6(view: View, start: number): number {
   const end = matchEnd(V6, view.text, start);

@@ -36,7 +36,7 @@ const IDS: NationalId[] = [
     kind: "uk_nhs",
     shape: /\d{3}[ -]?\d{3}[ -]?\d{4}/,
     usual: /^\d{3} \d{3} \d{4}$/,
-    cue: /nhs/,
+    cue: /nhs(?:no)?/,
     isValid: (id) => (weighted(id, 9) + Number(id[9])) % 11 === 0,
   },
   {
@@ -74,7 +74,7 @@ const IDS: NationalId[] = [
 const CHECKS = IDS.map((id) => ({
   ...id,
   // It is no part of a word, a decimal or a longer run of groups.
-  whole: pattern("gi", /(?<![a-z\d+]|\d[.-]|\b\d{3,4} )/, id.shape, /(?![a-z\d]|[.-]\d| \d{3,4}\b)/),
+  whole: pattern("gi", /(?<![a-z\d]|[^\n]\+|\d[.-]|\b\d{3,4} )/, id.shape, /(?![a-z\d]|[.-]\d| \d{3,4}\b)/),
   named: pattern("", `(?:^|_)(?:${id.cue.source})(?:_[a-z]{1,8}){0,3}_?$`),
 }));
 

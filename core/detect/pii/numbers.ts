@@ -24,6 +24,8 @@ const OPEN = 40, CLOSE = 41, PLUS = 43, UNDERSCORE = 95;
 const SSN =
   /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id|version|build|firmware)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!(?<!\/\d{3})\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d(?!\d?\/)))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
+/** A diff's sign before an SSN or a card, whose groups are no phone's. */
+const ADDED_LINE = /(?<![^\n"])\+(?:\d{3}-\d\d-\d{4}(?![\d-])|\d{4}[ -]\d{4,6}[ -]\d{4})/y;
 /** A line of three numbers, perhaps after a label. */
 const ROW = /(?:^|")\W{0,8}(?:[a-z]+\W+){0,2}((?:0|[1-9]\d{0,5})(?: (?:0|[1-9]\d{0,5})){2})(?:\W{0,4}$|")/i;
 /** An SSN, a phone number or a date, any of which may stand in a person's record. */
@@ -102,7 +104,7 @@ function classify(view: View, start: number): number {
   const { bytes } = view;
   let end = 0;
   if (bytes[start] === PLUS || bytes[start] === OPEN && bytes[start + 1] === PLUS) {
-    if (digitsAhead(bytes, start, 0) < 7) return 0;
+    if (digitsAhead(bytes, start, 0) < 7 || holdsAt(ADDED_LINE, view.text, start)) return 0;
     return (end = internationalPhoneEnd(view, start)) && view.report("pii", "phone", start, end);
   }
 

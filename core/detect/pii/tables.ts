@@ -41,7 +41,7 @@ function cellsOf(row: string, delimiter: string): string[] {
   if (row.includes('"')) {
     row = row.replace(/^.*":\s*"/, "").replace(/"[^"]*"/g, (cell) => cell.replaceAll(delimiter, " "));
   }
-  return row.split(delimiter === PADDING ? / {2,}/ : delimiter);
+  return delimiter === PADDING ? row.trimEnd().split(/ {2,}/) : row.split(delimiter);
 }
 
 /** The row that ends at `end`, with the lines above it if a quoted cell has line breaks. */

@@ -5,19 +5,20 @@ import type { View } from "../text/view.ts";
 import { type Holds, mayBeChosen } from "./names.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { bareEnd, closingQuote } from "./value-ends.ts";
-import { isGrouped, isPassphrase, WORDS_AND_NUMBER } from "./values.ts";
+import { isGrouped, isPassphrase, isWordsUnder, WORDS_AND_NUMBER } from "./values.ts";
 import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** An element's text, which is all one password if it is one word. */
 const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /^[^\n<"]{1,256}?(?=\s{0,40}<\/)/;
 /** A number of JSON, the password of a URL whose user is called `x-access-token`, or raw text in XML or Lua. */
 const ENCLOSED =
-  /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)|(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])/y;
+  /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)|(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])|(?<=[a-z] )[A-Za-z\d]{8,40}(?=;(?![^\r\n]))/y;
 const MORE_WORDS =
   /(?:\\?[ \t]{1,2}(?!#|--?[a-z])[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 
 /** What is known of an assignment before its value is read. */
 export interface Assignment {
+  name: string;
   nameStart: number;
   /** Where the value starts, after any quote. */
   start: number;
@@ -34,14 +35,17 @@ interface Value {
 }
 
 /** A password without quotes. It may be several words, to the end of its line. */
-function barePassword(view: View, { nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
+function barePassword(view: View, { name, nameStart, start, isEnvironment }: Assignment, spelling: string): Value {
   const isSetting = holdsAt(STARTS_SETTING, view.text, nameStart);
   const element = holdsAt(IN_ELEMENT, view.text, start) ? ELEMENT_TEXT.exec(spelling)?.[0] ?? "" : "";
   const length = (!element.includes(" ") || WORDS_AND_NUMBER.test(element)) && element.length ||
     bareEnd(spelling, 0, "password", isEnvironment);
   if (length <= 0) return { text: "", end: length < 0 ? start + Math.abs(length) : 0 };
   const lineEnd = isSetting && matchEnd(MORE_WORDS, spelling, length) || length;
-  if (isPassphrase(spelling.slice(length + 1, lineEnd).trim()) || isGrouped(spelling.slice(0, lineEnd))) {
+  if (
+    isPassphrase(spelling.slice(length + 1, lineEnd).trim()) || isGrouped(spelling.slice(0, lineEnd)) ||
+    isWordsUnder(name, spelling.slice(0, lineEnd))
+  ) {
     return { text: spelling.slice(0, lineEnd), end: start + lineEnd };
   }
   // In a shell a command may follow, so after a bare `=` the first word does not speak for the others.

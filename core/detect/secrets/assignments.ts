@@ -14,6 +14,7 @@ import { isJoinedWords } from "./joined-words.ts";
 import { hasSign } from "./looks.ts";
 import { readMembers } from "./members.ts";
 import {
+  EAST_ASIAN_PASSWORD,
   type Holds,
   isHeldByRecord,
   nameBefore,
@@ -40,7 +41,7 @@ const OPENS_STRING = tableOf("\"'`");
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
 /** A last word that may say what a credential is for. */
 const PURPOSE = /(?:_[A-Z][A-Z\d]{1,15}|(?<=[Aa]pi[_-]?[Kk]ey)(?:[_-][a-z]|[A-Z])[A-Za-z\d]{1,15})(?=["']? ?[=:])/y;
-const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d])/);
+const NAME_END = pattern("iy", SUFFIX, /(?![A-Za-z\d]|_(?:policy|hash_alg|encryption))/);
 /** Where a name starts that gives nothing away. */
 const PUBLIC_PLACE = pattern(
   "y",
@@ -51,7 +52,7 @@ const PUBLIC_PLACE = pattern(
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
     /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:](?:["'`][A-Za-z]+["'`]|\d+[,;}])/, // a variable in minified code
-    /(?<=\b(?:const|let|var) )[\w$]{1,64} = [A-Za-z_$][\w$.?]{0,80};/, // JavaScript has no value without quotes
+    /(?<=\b(?:const|let|var) )[\w$]{1,64} = [a-z_$][A-Za-z_$.?]{0,40}\d{0,3}[A-Za-z_$.?]{0,60};/, // JavaScript has no value without quotes
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven
     /[\w.-]{1,64}= [A-Za-z_.]{3,40}=(?!=)/, // a setting that is empty, before the next
@@ -89,7 +90,7 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
 function confirmHeredoc(view: View, name: string, nameEnd: number, holds: Holds): number {
   const lines = heredocAt(view.text, nameEnd);
   if (!lines || !credentialUnder(name, lines.map((line) => view.text.slice(...line)).join(""), holds, true)) return 0;
-  for (const line of lines) view.reportUpToQuote("secret", kindOf(holds), ...line);
+  for (const line of lines) view.report("secret", kindOf(holds), ...line);
   return lines.at(-1)![1];
 }
 
@@ -135,7 +136,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
 
   const isEnvironment = start === nameEnd + 1 && bytes[nameEnd] === EQUALS && /^[A-Z\d_]+$/.test(name);
   if (isQuoted) start++;
-  const { text: value, end } = valueOf(view, { nameStart, start, holds, isQuoted, isEnvironment });
+  const { text: value, end } = valueOf(view, { name, nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isWord = isSetToWord(text, nameStart);
   const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
@@ -189,8 +190,8 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
   return end;
 }
 
-/** "Password" in Chinese, Japanese or Korean. The group is "is". */
-const EAST_ASIAN_NAME = /(?:密[码碼]|パスワード|비밀번호)(?:([为為是はが는은])|(?!\p{L})|(?=\w))/uy;
+/** The group is "is". */
+const EAST_ASIAN_NAME = pattern("uy", EAST_ASIAN_PASSWORD, /(?:([为為是はが는은])|(?!\p{L})|(?=\w))/u);
 
 /** Folding leaves only a cue of that word, and one mark for the rest of it. */
 function confirmEastAsian(view: View, cue: number): number {

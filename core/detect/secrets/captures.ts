@@ -7,11 +7,11 @@ const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 
 /** Passwords that a pattern captures around a trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = [
-  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"']{4,128})@/dy],
+  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"';]{4,128})@/dy],
   ["url_password", "@tcp(", /(?<=(?<![^\s"'=(+-])[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
-  ["azure", '"permissions":', /"permissions": ?"\w{4}",\s{0,40}"value": ?"([\w+/]{86}==)/dy],
+  ["azure", list(`permissions": permissions:`), /permissions"?: ?"?\w{4}"?,?\s{0,40}"?value"?: ?"?([\w+/]{86}==)/dy],
   ["azure", "\bkey0 ", /key\d\s{1,40}full\s{1,40}([\w+/]{86}==)/diy],
   // The secret that goes with a key's id.
   [
@@ -22,8 +22,8 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   // A session's cookie as a browser saves it.
   [
     "assignment",
-    list(`session" sessionid" sessid" sid"`),
-    /\w+(?<=name": ?"[\w.-]{1,64})",\s{0,40}"value": ?"([^\s"]{16,4096})"(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
+    list("session sessionid sessid sid").flatMap((name) => [`${name}"`, `${name} value:`]),
+    /\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?"?([^\s"]{16,4096})(?!\w)(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
   ],
   [
     "assignment",
@@ -36,7 +36,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
     ),
   ],
   ["url_password", "_proxy=", /_proxy=["']?[\w.%-]{1,64}:([^\s"'/]{4,128})@/diy],
-  ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&)?code=([\w/+-]{30,128}={0,2})/dy],
+  ["signed_url", ".azurewebsites.net/", /[^\s"?]{1,400}\?(?:[^\s"]{1,400}&(?:amp;)?)?code=([\w/+-]{30,128}={0,2})/dy],
   [
     "kubernetes_secret",
     "--from-literal",
@@ -47,7 +47,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
     "{.data.",
     pattern(
       "dy",
-      /(?<=secret[^\n]{1,200})[^\n|]{1,80}(?:\| ?base64 -[\w-]{1,7}(?:; ?echo)?)?/,
+      /(?<=secret[^\n]{1,200})[^\n|]{1,80}(?:\| ?base64 -[\w-]{1,7}(?:; ?echo)?|(?<=(?:^|\s)\$ \w{2,8} [^\n]{1,280}))/,
       `${NEXT_LINE}(?!${LABELS})`,
       /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
     ),

@@ -11,7 +11,7 @@ import { isCode } from "./values.ts";
 const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
 const AFTER_HEADING = pattern(
   "y",
-  /(?=["'`*]{0,2}(?:[\t\r\n,;|)\]]|<\/| [ |\r\n)"]))/,
+  /(?=["'`*]{0,2}(?:[\t\r\n,;|)\]}]|<\/| [ |\r\n)"]))/,
   /(?<!(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/, // not in a row that has a long number for a cell, nor in a path
 );
 const NO_VALUE = pattern(

@@ -62,7 +62,7 @@ const PLACES: [names: string[], between: RegExp][] = [
     list("p pw").map((option) => ` -${option}`),
     pattern(
       "y",
-      /(?<=(?<!sudo) -[uU] (?!-)\S{1,64}(?: -\S{1,40}(?: [^\s-]\S{0,64})?){0,3} -(?:[pP]|pw))/,
+      /(?<=(?<!sudo) -[uU] (?!-)[^\s:]{1,64}(?: -\S{1,40}(?: [^\s-]\S{0,64})?){0,3} -(?:[pP]|pw))/,
       NOT_IN_OTHER_TOOL,
       /(?: |(?<=p)(?=\S{0,64}\d))(?![\w.]{1,64}=\w|-|\d{1,7}\b|\S{1,64}:\d+\b)/,
     ),
@@ -70,7 +70,10 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
-  [["identified "], /(?:with \w{1,40} )?by (?:(?=')|(?<=(?:create|alter) user \S{1,64} identified by ))/iy], // Oracle needs no quotes
+  [
+    ["identified "],
+    /(?:with \w{1,40} )?by (?:(?=')|(?<=\buser (?!is |was |gets )\S{1,64} identified by ))/iy,
+  ], // Oracle needs no quotes
   [
     [
       "operator unseal ",

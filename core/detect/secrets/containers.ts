@@ -151,7 +151,7 @@ export const CONTAINER_RULES: Rule[] = [
     ["yq .data"],
     "secret",
     "\n$",
-    /\n[\w.-]{1,253}: ([\w+/]{6,}={0,2})(?<=^secret[^]{1,4000})/dg,
+    /(?:^secret.*|(?!^))\n[\w.-]{1,253}: ([\w+/]{6,}={0,2})/dgy,
     "kubernetes_secret",
   ),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat

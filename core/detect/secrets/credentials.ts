@@ -7,13 +7,13 @@ import { hasSign, isChosen, isRandom } from "./looks.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
 import { isResourceName, namesSecret } from "./references.ts";
 import { isForTests, isMadeUp, isPlaceholder, isStandIn } from "./stand-ins.ts";
-import { isCode, isDiced, isPassword, isToken, SHORTEST_TOKEN } from "./values.ts";
+import { isCode, isPassword, isToken, isWordsUnder, SHORTEST_TOKEN } from "./values.ts";
 
 export const KNOWN_SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|Negotiate|NTLM|SSWS|JWT) +/i;
 /** Vendors make up their own, which only the name `Authorization` gives away. */
 export const ANY_SCHEME: RegExp = /[A-Za-z][\w-]{1,24} +/;
-export const SESSION_COOKIE: RegExp =
-  /(?:sess|sid|auth|token|jwt|remember|login|logged|identity|aspnetcore\.cookies)[\w.-]{0,48}=([^\s;"]{16,})/gi;
+export const SESSION_NAME: RegExp = /(?:sess|sid|auth|token|jwt|remember|login|logged|identity|aspnetcore\.cookies)/i;
+export const SESSION_COOKIE: RegExp = pattern("gi", SESSION_NAME, /[\w.-]{0,48}=([^\s;"]{16,})/);
 /** A line with one cookie and its attributes holds nothing else that could be secret. */
 const SETS_ONE =
   /^[^\s;=]+=([^\s;]+)(?:; ?(?:path|domain|expires|max-age|samesite|secure|httponly|partitioned|priority)(?:=[^;=]*)?)*;? *$/di;
@@ -24,7 +24,7 @@ const SPELT_OUT = /TOKEN|SECRET|API_?KEY|YOUR|HERE$|ACCESS|CREDENTIAL|PASSWORD|R
 
 /** People set the token of a server of their own as they do a password. */
 const isChosenToken = (value: string): boolean =>
-  /^[\w!@#$%^&*+.?-]+$/.test(value) && (hasSign(value) || isRandom(value) || /^[A-Z]/.test(value) && isChosen(value)) &&
+  /^[\w!@#$%^&*+.?-]+$/.test(value) && (hasSign(value) || isRandom(value)) &&
   !isStandIn(value);
 
 function afterScheme(value: string, schemeEnd: number, isKnown: boolean): Span | undefined {
@@ -76,9 +76,13 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
-/** The same where the name is known, since some names make a few plain words a credential. */
-export const credentialUnder = (name: string, value: string, holds: Holds, isLiteral: boolean): Span | undefined =>
-  isLiteral && isDiced(name, value) ? [0, value.length] : credentialIn(value, holds, isLiteral);
+/** The same where the name is known: a passphrase may be plain words, and a key in the environment words and a number. */
+export function credentialUnder(name: string, value: string, holds: Holds, isLiteral: boolean): Span | undefined {
+  const isOwn = (isLiteral || value.includes(" ")) && isWordsUnder(name, value) ||
+    holds === "token" && /^(?!STORAGE)[A-Z\d_]+$/.test(name) && /^[A-Z]/.test(value) && isChosen(value) &&
+      !isStandIn(value) && !isMadeUp(value);
+  return isOwn ? [0, value.length] : credentialIn(value, holds, isLiteral);
+}
 
 export const kindOf = (holds: Holds): string => holds === "authorization" ? "authorization" : "assignment";
 

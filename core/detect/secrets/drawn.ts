@@ -6,7 +6,7 @@ const every = (...parts: RegExp[]): RegExp => pattern("g", anyOf(...parts));
 const whole = (code: RegExp): RegExp => pattern("g", /^[!&*$@([]{0,2}[A-Za-z_][\w$]*/, code, /[)\]},;:!]*$/);
 
 /** What a variable for a credential would be called. People also put a monkey or hockey in a password. */
-export const TELLING_NAME: RegExp = /pass|pwd|secret|token|(?<!mon|hoc)key|auth/i;
+const TELLING_NAME: RegExp = /pass|pwd|secret|token|(?<!mon|hoc)key|auth/i;
 
 /** What each match adds to the evidence that a value was drawn. docs/accuracy.md says how the weights were found. */
 const EVIDENCE: [weight: number, each: RegExp][] = [

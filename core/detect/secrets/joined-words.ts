@@ -7,7 +7,7 @@ const WITH_HYPHENS = pattern(
   "^",
   anyOf(
     /(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,23}/, // as dice pick them
-    /(?=.*[A-Z\d])(?:[A-Za-z]{3,9}\d?-){2,23}(?:[A-Za-z]{3,9}\d?|\d{2,4})/,
+    /(?=.*\d|.{20}|[^-]+-[A-Z][^-]+-[A-Z])(?=.*[A-Z\d])(?:[A-Za-z]{3,9}\d?-){2,23}(?:[A-Za-z]{3,9}\d?|\d{2,4})/,
     /(?=.*[A-Z])(?:[A-Za-z\d]{6}-){2}[A-Za-z\d]{6}/, // Apple's
   ),
   "$",
@@ -30,7 +30,7 @@ const SAYS_WHAT_IT_IS =
   /(?:^|_)(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|(?:api)?key|auth|cred(?:ential)?)s?(?![a-z])/;
 const PROGRAM_WORDS = list(
   `self this base int float complex bytes? code sha aes utf crc hash str(?:ing)? type field form input output value data
-  text config options? settings? provider manager helper client service object ref(?:erence)? source scalar material`,
+  text config options? settings? provider manager helper client service object ref(?:erence)? source scalar material validator rule handle default`,
 );
 const PROGRAM_WORD = pattern("", `(?:^|_)${anyOf(...PROGRAM_WORDS)}(?![a-z])`);
 /** A name in a program ends in a width or one digit, if in any. */
@@ -39,7 +39,7 @@ const WIDTH = /\D(?:16|32|64|128|256|512|2048|4096)\W?$/, OWN_NUMBER = /^(?!self
 export function isJoinedWords(value: string): boolean {
   const hasHyphens = WITH_HYPHENS.test(value);
   if (!hasHyphens && !LIKE_A_NAME.test(value)) return false;
-  if (!hasHyphens && OWN_NUMBER.test(value) && !WIDTH.test(value)) return true;
-  const words = snakeCase(value);
-  return !SAYS_WHAT_IT_IS.test(words) && (hasHyphens || !PROGRAM_WORD.test(words));
+  const words = snakeCase(value), hasOwnNumber = OWN_NUMBER.test(value) && !WIDTH.test(value);
+  if (SAYS_WHAT_IT_IS.test(words)) return hasOwnNumber && value.includes(".");
+  return hasHyphens || hasOwnNumber || !PROGRAM_WORD.test(words);
 }

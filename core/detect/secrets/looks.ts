@@ -12,7 +12,7 @@ const NO_PASSWORD = pattern(
     /^[!@#$%&*.-]{1,2}[\w.#-]*$|^\$[\w$.]*$|^[%*].*[%*]$|^\$\w{1,12}\$/, // an anchor, a variable, emphasis, a hash
     /@[\w-]+\.[a-z]|@(?:[v^~]?\d+\.|[\da-f]{7})/, // an address, a version, an object with its hash
     /\.[a-z]{1,5}\d?$/, // a file or a host
-    /Sheet\d*!|&&|a-z|0-9|%\d\$/, // a sheet's cell, code, a pattern, a format
+    /Sheet\d*!|^[A-Z]+#\d|&&|a-z|0-9|%\d\$/, // a sheet's cell, a standard, code, a pattern, a format
   ),
 );
 const isMixed = (value: string): boolean => MIXED.test(value) && !NO_PASSWORD.test(value);
@@ -32,7 +32,7 @@ export const isUnmistakable = (value: string): boolean =>
   (EXCLAIMED.test(value) ||
     new Set(value.match(/[!@#%^&*]/g)).size > 1 && !OTHER_SIGNS.test(value) && isDrawn(value, 0));
 
-/** The same if it is in quotes. Otherwise its last sign could be a sentence's, or an operator. */
+/** Words, a number and a last sign, which only in quotes is no sentence's and no operator. */
 export const endsInSign = (value: string): boolean =>
   /^(?:[A-Z][a-z]{2,12}){2,4}(?!16|32|64)\d{2,4}[!#$&@]$/.test(value);
 
@@ -47,11 +47,12 @@ export const isRandom = (value: string): boolean =>
   /^(?=.*[a-z])(?=.*[A-Z])[\w+/-]{12,}=*$/.test(value) && !ID.test(value) && isScrambled(value) &&
   isDrawn(value.slice(0, 64), 0);
 
+/** Forty digits are a commit. */
 export const isHexadecimal = (value: string): boolean =>
-  /^(?:0x)?[\da-f]{32,}$/.test(value.toLowerCase()) && !ID.test(value);
+  /^(?!.{40}$)(?:0x)?[\da-f]{32,}$/.test(value.toLowerCase()) && !ID.test(value);
 
 /** A product has one word and a version, a type a width, and a machine a padded or a round number. */
-const WORDS_AND_NUMBER = pattern(
+const CHOSEN = pattern(
   "",
   anyOf(
     /\w[a-z\d][A-Z+._-]\w[\w+.-]*[a-z][+._-]?(?!16|32|64)[1-9][1-9][_*+]?$/, // two words and two digits
@@ -66,4 +67,4 @@ const RESOURCE =
 
 /** Whether a person may have made a value up from words and a number. */
 export const isChosen = (value: string): boolean =>
-  isMixed(value) && WORDS_AND_NUMBER.test(value) && !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+  isMixed(value) && CHOSEN.test(value) && !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));

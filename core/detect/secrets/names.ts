@@ -16,6 +16,8 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 
 /** "Password" in some other languages, as folding leaves it. */
 const TRANSLATIONS = foldWords("passwort kennwort wachtwoord senha contraseña hasło lösenord пароль");
+/** The same in Chinese, Japanese and Korean, which folding drops. */
+export const EAST_ASIAN_PASSWORD: RegExp = /(?:密[码碼]|パスワード|비밀번호)/;
 export const PASSWORD_NOUNS: string[] = list(`password passwd passphrase passcode pass passe pwd ${TRANSLATIONS}`);
 /** The last word of a name that may be a credential's. */
 export const NOUNS: string[] = [
@@ -29,16 +31,16 @@ export const PLURALS: string[] = list(`secrets passwords api_keys apikeys app_ke
 export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
-    `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat _salt \bpsk secret_id amz-signature
-    sonar.login user.info pepper bw_session initial_management privateexponent _creds authentication honeycomb-team`,
+    `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat b-pat bpat _salt \bpsk secret_id amz-signature
+    sonar.login user.info pepper bw_session initial_management privateexponent authentication honeycomb-team`,
   ),
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
 /** What may still follow the noun, besides a number. */
 const SUFFIXES = list(
-  `value base string prod production live dev test staging hex b64 old new current previous backup primary secondary admin
-  readonly root db eu us github openai`,
+  `value base string prod production live dev test staging hex b64 plain text confirmation old new current previous backup primary secondary admin
+  readonly eu us github openai`,
 );
 export const SUFFIX = `(?:[_-]?${anyOf(...SUFFIXES, /v?\d{1,2}/)})?`;
 const NAME_SUFFIX = pattern("", /(?<!^secure_?|auth(?=0))/, SUFFIX, "_?$");
@@ -74,13 +76,13 @@ const NAMES: [RegExp, Holds][] = [
   [/secret(?:_?key)?$|^secure_?string$/, "password"],
   // A page gives these to every visitor, to be sent back with a form.
   [
-    /(?:[cx]srf|^atl|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form(?=_|token)|theme)(?!.*(?:api|secret|access))[a-z_]{0,12}token$|^_token$/,
+    /(?:[cx]srf|authenticity|forgery|request_?verification|captcha|wp_?edit|(?:^|_)form(?=_|token)|theme)(?!.*(?:api|secret|access))[a-z_]{0,12}token$|^(?:atl)?_token$/,
     "nothing",
   ],
   [
     endingInWords(
       `page next prev previous continuation continue cursor pagination paging sync delta resume skip idempotency
-      request client change lock cancel cancellation progress start starting forward backward update end last eos bos pad unk mask
+      request client change concurrency lock cancel cancellation progress start starting forward backward update end last eos bos pad unk mask
       public_key`,
       "token",
     ),
@@ -88,7 +90,7 @@ const NAMES: [RegExp, Holds][] = [
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
   [
-    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|^(?:x_)?authentication$|honeycomb_team$/,
+    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|(?:mnemonic|(?:seed|recovery)_phrase)$|^(?:x_)?authentication$|honeycomb_team$/,
     "token",
   ],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
@@ -97,7 +99,7 @@ const NAMES: [RegExp, Holds][] = [
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
       service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
       fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<!de|as)sign signature crypto cipher
-      encrypt setup developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
+      encrypt stream setup developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
       "key",
     ),
     "token",
@@ -142,14 +144,14 @@ export const LONGEST_NAME = 64;
 
 const NO_PURPOSES = list(
   `U?U?ID NAME UR[IL] ARN PATH FILE DIR HASH SHA\\d* MD5 DIGEST PUBLIC ADDRESS MINT PROGRAM PREFIX
-  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE SID REF HINT PREVIEW MASKED ENCRYPTED FINGERPRINT
+  VERSION CHAR CHARSET ALPHABET AUDIENCE ISSUER SUBJECT SCOPE SID REF HINT GUID CHECKSUM HASHED MASKED ENCRYPTED FINGERPRINT
   ALGORITHM CIPHER TYPE KIND PATTERN REGEX FORMAT`,
 );
 /** In `API_KEY_OPENAI` the last word says what it is for, and in `API_KEY_ID` that it is something else. */
 const FOR_A_PURPOSE = pattern(
   "",
   /^(?:[A-Z\d]+_)*(?:API_KEY|SECRET(?:_KEY)?|PASSWORD|TOKEN)_/,
-  `(?!${anyOf("KEY", ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
+  `(?!${anyOf(...list("KEY USER OWNER PROJECT IDENTIFIER EXAMPLE EXPIRE"), ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
 /** One of the plurals, unless it ends the name of a tool or a package. */
@@ -183,8 +185,8 @@ export const whatIsHeld = rememberByName((name): Holds => {
 });
 
 function byOwnName(name: string): Holds {
-  if (OWN_PASS.test(name)) return "password";
-  const stem = snakeCase(name).replace(NAME_SUFFIX, "");
+  if (OWN_PASS.test(name) || EAST_ASIAN_PASSWORD.test(name)) return "password";
+  const stem = snakeCase(/[^ -~]/.test(name) ? foldWords(name) : name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
@@ -213,7 +215,7 @@ export function nameBefore({ bytes, text }: View, nounStart: number, end: number
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
 const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) {
+for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie", "mnemonic"]) {
   ENDINGS[endingOf(word, word.length)] = 1;
 }
 
@@ -221,7 +223,7 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return end >= 3 &&
-    (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
-      end < name.length || name.startsWith("api"));
+  return name.charCodeAt(name.length - 1) > 0x7f || end >= 3 &&
+      (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
+        end < name.length || name.startsWith("api") || /pw$/.test(name));
 }

@@ -14,7 +14,7 @@ const BEFORE_STRING = pattern(
   "",
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
-    /\[\s{0,40}(?=["'][^\s"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
+    /\[\s{0,40}(?=["'][^\n"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field|ref|signal)\((?:default=)?){1,2}/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
@@ -43,13 +43,13 @@ const VALUE_FIELD = pattern(
   "",
   anyOf(
     `(?:["'],?|:(?=\\r?\\n)|(?=\\r?\\n)|<\\/key>|>(?=${GAP}<Value>))${GAP}["']?`,
-    `:(?:${NEXT_LINE}(?:[Tt]ype|NoEcho|[Dd]escription|M(?:in|ax)Length): [^\\n]{1,200}){1,6}${NEXT_LINE}`, // a parameter
+    `:(?:${NEXT_LINE}(?:[Tt]ype|NoEcho|sensitive|[Dd]escription|M(?:in|ax)Length): [^\\n]{1,200}){1,6}${NEXT_LINE}`, // a parameter
     // Other fields may stand between, but no other item, map or element.
     /(?<=(?:[Nn]ame|[Kk]ey)["']? {0,16}[:=>] {0,16}["']?[\w./-]{1,80})(?:": ?\{[^{}]{0,200}\}|(?![{}]|(?<!\/)(?:[Nn]ame|[Kk]ey)\b|<(?!\/)|\/>|\n *- \S|\n\n|:\r?\n)[^]){1,160}?/,
     /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
-    /\b(?:(?:Parameter|string)?[Vv]alue|[Dd]efault|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
+    /\b(?:(?:value": ?\{\s{0,40}")?(?:Parameter|Output|string|(?:option|meta|setting)_)?[Vv]alue|[Dd]efault|(?:setting|raw)(?=")|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
     /<(?:[Vv]alue|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
@@ -58,7 +58,9 @@ export const OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
-    / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?:(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'), ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
+    / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?<!\([^)\n]{1,120})(?:["'](?:[\w-]{0,15}|[\w@-]{1,40}\.[\w.@-]{1,40})["'], ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
+    // A header in a list of names and values, or with a list of its own.
+    `(?<=[Aa]uthorization|[Cc]ookie|[Xx]-[\\w-]{1,40})(?:["'],${GAP}(?=["'])|:${NEXT_LINE}- )`,
     /, set\w{1,60}\] = [\w.]{0,6}useState(?:<\w{1,20}>)?\(/, // React
     /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua
     /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
@@ -109,7 +111,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     / [07] (?<=(?:password|secret) . )/, // a router's, plain or only disguised
     // After a command's flag, or in a Dockerfile or .netrc.
     /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
-    /(?<=(?:#define |\bset(?:env|x| -\w{1,4})? |\bset\(|\bENV )\w{1,60}) (?=["']|\S{16,256}(?![^\r\n]))/,
+    /(?<=(?:#define |\bset(?:env|x| -\w{1,4})? |\bset\(|\bENV )\w{1,60}) (?=["']|[^\s_]{16,256}(?![^\r\n]))/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
     /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)?(?<!page) (?:is|was|est?|ist|lautet):? /, // in a sentence

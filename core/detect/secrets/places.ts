@@ -54,7 +54,7 @@ const CALL_ARGUMENT = join(/(?:@?"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,80}), 
 /** One that looks something up takes an id. */
 const callOf = (names: string[]): string =>
   join(
-    /(?<!\b(?:get|find|fetch|load|delete|remove|close|is|has|on|dis|update|open|mqtt)[\w.]{0,40})/,
+    /(?<!\b(?:get|find|fetch|load|delete|remove|close|is|has|on|dis|edit|select|update|open|mqtt)[\w.]{0,40})/,
     anyOf(...names),
     /\( ?/,
   );
@@ -80,12 +80,13 @@ const ARGUMENT = join(
 );
 /** A user and a password in one word or phrase. A slash joins them before a database, and else leads to a file. */
 const LOGIN_PAIR = anyOf(
-  anyOf(`(?<![a-z\\d/.:-])${anyOf(...STOCK_USERS)}`, QUALIFIED_USER) + join(/(?::| \/ |\/(?=[^\s/]{1,128}@))/),
+  anyOf(`(?<![a-z\\d/.:-])${anyOf(...STOCK_USERS)}`, QUALIFIED_USER) +
+    join(/(?:(?<!system):| \/ |\/(?=[^\s/]{1,128}@))/),
   /(?:\b(?:login|user)=|--user )[a-z][\w.-]{2,32}:|"auth" /,
 );
 /** A sentence, a path or a log only speaks of a login. */
 const NOT_IN_PROSE = join(
-  /(?<!\b(?:the|an?|your|my|to|on|at|of|after|for) |\/|\bo|\b(?:info|warn|error|debug)\b.{1,80})/,
+  /(?<!\b(?:the|an?|your|my|to|on|at|of|after|for|fix|fixe[sd]|adds?|update) |\/|\bo|\b(?:info|warn|error|debug)\b.{1,80})/,
 );
 const USER_IN_COMMAND = join(
   NOT_IN_PROSE,
@@ -93,9 +94,14 @@ const USER_IN_COMMAND = join(
   ` {1,8}(?:${ARGUMENT} {1,8}){0,2}(?=[a-z/])${ARGUMENT}(?:(?<=\\w{3})[:,]| {1,8})`,
 );
 const USER_IN_CALL = anyOf(
-  join(IN_LOGIN_CALL, behind(/["'](?:[a-z][\w.@-]{0,64}|(?:cn|uid)=[\w=,]{1,80})["'], ?/)),
+  join(IN_LOGIN_CALL, behind(/["'](?:(?!dsn|\w*host)[a-z][\w.@-]{0,64}|(?:cn|uid)=[\w=,]{1,80})["'], ?/)),
   IN_QUOTES +
-    behind(join(`\\w(?<!values|join)\\((?:${CALL_ARGUMENT}){0,3}`, /["'](?:(?:\w{1,20}_)?admin|root|sa)["'], ?/)),
+    behind(
+      join(
+        `\\w(?<!values|join|resolve|role|action|can|add|get)\\((?:${CALL_ARGUMENT}){0,3}`,
+        /["'](?:(?:\w{1,20}_)?admin|root|sa)["'], ?/,
+      ),
+    ),
 );
 /** What is piped to a command that reads a password. */
 const PIPED = behind(/\b(?:echo(?: -n)?|printf(?: \S{2,8})?) /) +
@@ -125,7 +131,7 @@ const afterWords = (...names: Part[]): string =>
 export const NEAR_NAME: string = anyOf(
   afterWords(
     ...PASSWORD_NOUNS.filter((noun) => noun !== "pass"),
-    /passwords|pass(?= (?:is|was|for) |:)|[_/]pass|\bpw|bindpw|secret/,
+    /passwords|pass(?= (?:is|was|for) |:)|(?:[_/]|db)pass|(?:\b|_|bind)pw|secret|password\d|(?:api|secret|access)_?key/,
     String.fromCharCode(EAST_ASIAN_CUE),
   ),
   join(/(?!\w+#(?:\d+|[a-z]+)\b)/, afterWords(/\bkey(?= )|credentials?|\bauth/)),

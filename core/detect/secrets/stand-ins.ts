@@ -64,9 +64,9 @@ const LOCATION = pattern(
 );
 const VARIABLE_NAME =
   /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15})+(?<!(?<!(?<![A-Z])KEY|SECRET|PASSWORD|TOKEN)_(?:19|20)\d\d)_{0,2}$/;
-/** A version, a date or a length. */
+/** A version, a date, a length or a column's type. */
 const MEASURE =
-  /^(?:\d{1,4}px$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d(?![A-Za-z]{2}))/;
+  /^(?:\d{1,4}px$|(?:n?(?:var)?char2?|N?(?:VAR)?CHAR2?|(?:var)?binary)\(\w{1,4}\)$|\d{1,4}-(?:char|digit|bit|byte)(?![a-z]*[A-Z])|(?:workspace:)?[\^~<>=v]{0,2}\d+\.\d+\.[\dx](?![a-z]*[A-Z])|\d{4}-\d\d-\d\d(?![A-Za-z]{2}))/;
 /** A type, an algorithm or an encoding: `Uint8Array`, `oauth2`, `base64-encoded`. */
 export const TERM: RegExp =
   /^(?:[Uu]int|Int|Float|[Bb]ytes|sha|[Aa]rgon2i?d?|pbkdf|PBKDF2|[Bb]ase|[Uu]tf|[Xx]509|[Oo][Aa]uth|(?:SHA|AES|RSA|PKCS)[#-]?)(?:\d\d?|128|256|384|512)?(?:[A-Z-][a-z]+|-[A-Z]{3})*$/;
@@ -129,17 +129,10 @@ const TELLING_END = pattern("i", `(?:pass(?:word)?|secret|token)$|^test`);
 const FOR_TESTS = pattern("i", `(?:^|[_-])(?:${TEST_WORD})s?(?:$|[_-])`);
 const LONGEST_MADE_UP = 80;
 
-/** Words in snake case, as a fixture has them. Dice pick none that is so short or so common. */
-const isDescription = (value: string): boolean =>
-  /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value) &&
-  value.split("_").some((word) =>
-    word.length < 4 || word.length > 9 || STOCK_WORDS.test(word) || /value|name|string/.test(word)
-  );
-
 /** Whether a value was made up for a test or a manual: `12345678`, `password123`, `registered_client_secret`. */
 export function isMadeUp(value: string): boolean {
   if (value.length > LONGEST_MADE_UP || !/^(?:#|test\w{0,3}[@#])?[\w.+-]+!?$/i.test(value)) return false;
-  if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || isDescription(value)) {
+  if (isCounting(value.replace(/!$|(?<=^0{12,})\d{1,3}$/, "")) || /^[a-z]{1,14}(?:_[a-z]{1,14}){2,}$/.test(value)) {
     return true;
   }
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];

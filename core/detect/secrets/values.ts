@@ -3,6 +3,7 @@ import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { isJoinedWords } from "./joined-words.ts";
+import { OWN_PASSWORD } from "./names.ts";
 import { isScrambled, oddPairs } from "./speech.ts";
 import { isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
 
@@ -54,7 +55,7 @@ const CODE = pattern(
   "^",
   anyOf(
     /[a-z_$][a-z_\d]{0,15}[?!]?\.[A-Za-z_$#][\w$.?]{0,48}(?:!|[=!]==?\w{0,32}|\|\|[\w$.]{1,64})?/, // config.db.password
-    /[A-Za-z]+(?:\.[A-Za-z_]+\d?)+(?<!^[A-Z]\w+\.(?!\w*(?:[Pp]ass|[Pp]w|Secret|Key|Token|Item|Box|Value|Field|Text))\w+\d)/, // Settings.Password2, but not Acme.Prod1
+    /[A-Za-z]+(?:\.[A-Za-z_]+\d?)+(?<!^[A-Z]\w+\.(?!\w*(?:[Pp]ass|[Pp]w|Secret|Key|Token|Item|Box|Value|Field|Text|Label|String))\w+\d)/, // Settings.Password2, but not Acme.Prod1
     /(?:!!|[!*&@:])[A-Za-z_.]+|!![a-z_]+\.[a-z_.]+\d|\*[a-z_]{4,40}\d|[a-z]\d?(?:(?:\+|\+\+%|==)\w{1,2}){2,6}|[A-Za-z]+\?|(?:[a-z]|[A-Z][a-z]*[A-Z]|Str|Int|Text|Bool|Res|Payload|Account|Success)[A-Za-z]*!/, // *password, String?
     /[A-Za-z]{1,24}\d{1,2}\.(?:[Tt]ext|[Vv]alue|Password)/, // textBox2.Text
     /(?:[@:](?=[a-z]))?[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
@@ -73,7 +74,7 @@ const KUBEADM_TOKEN = /^(?=.*\d.*[a-z])[a-z\d]{6}\.[a-z\d]{16}$/;
 
 /** However its words are shortened, as in `jdbcCfgPwd`. */
 const VARIABLE =
-  /^(?:[a-z]{1,10}\d{1,2}s?(?:[A-Z][a-z]{1,20}){0,4}(?:Key|Secret|Token|Password)|[a-z]\w{1,30}(?:\??\.[A-Za-z]{3,30}){1,3}(?<=[Kk]ey|KeyId|[Ss]ecret|[Tt]oken|[Pp]assword)|[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
+  /^(?:[a-z]{1,10}\d{1,2}s?(?:[A-Z][a-z]{1,20}){0,4}(?:Key|Secret|Token|Password)|[a-z]{1,10}\d{0,2}[A-Za-z]{0,30}(?:\??\.[A-Za-z]{3,30}){1,3}(?<=Key|\.key|KeyId|[Ss]ecret|[Tt]oken|[Pp]assword)|[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,6}(?:Pwd?|Pass|Key|Bytes)|[A-Za-z]{0,40}(?:Password|Passwd|Secret|Token)[A-Za-z]{0,20})[;,)]{0,4}$/;
 
 /** Whether a value that stands without quotes is part of a program. */
 export const isCode = (value: string): boolean =>
@@ -83,7 +84,7 @@ export const isCode = (value: string): boolean =>
 const FEW_WORDS = /^\S{1,64}(?:[^\S\n]{1,2}\S{1,64}){0,7}$/;
 
 /** Whether a generator may have drawn a word: it has both cases and a digit, and cannot be read out. */
-const isRandom = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
+const isMixedUp = (word: string): boolean => /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/.test(word) && isScrambled(word);
 
 /** Google, Apple and WordPress give an app its password in groups of four. */
 export const isGrouped = (value: string): boolean =>
@@ -94,22 +95,33 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
-/** Whether a passphrase is four to eight words in small letters, as dice pick them, and no sentence. */
-export const isDiced = (name: string, value: string): boolean =>
-  /^(?!.*\b(?:the|that|for|must|please|your?|and|phrase|when|with)\b)(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/.test(value) &&
-  /pass_?phrase$/i.test(name) && isChosenSentence(value);
+/** Plain words that are a credential under one name, and elsewhere a message, a fixture or a constant. */
+const WORDS_BY_NAME: [name: RegExp, words: RegExp][] = [
+  [
+    /pass_?phrase$/i,
+    /^(?!.*(?:\b(?:the|that|for|must|please|your?|and|phrase|when|with|set|not|from|see)\b|pass|secret))(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/,
+  ],
+  [/(?:mnemonic|(?:seed|recovery)[ _]?phrase)$/i, /^(?!(\w+) \1 )(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/],
+  [
+    OWN_PASSWORD,
+    /^(?!.*(?:pass|secret|test|value|some|default))(?:(?:[a-z]{4,9}_){2,7}[a-z]{4,9}|[A-Z]{11,40}(?<!ED|BLE))$/,
+  ],
+];
+
+export const isWordsUnder = (name: string, value: string): boolean =>
+  WORDS_BY_NAME.some(([names, words]) => words.test(value) && names.test(name)) && !isStandIn(value);
 
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {
   return FEW_WORDS.test(value) && !isStandIn(value) &&
     value.split(/\s/).some((word) =>
-      /^[\w!@#$%^&*+.?/-]{6,}$/.test(word) && isRandom(word) && !isCode(word) && !isStandIn(word)
+      /^[\w!@#$%^&*+.?/-]{6,}$/.test(word) && isMixedUp(word) && !isCode(word) && !isStandIn(word)
     );
 }
 
 /** Letters that neither speak of a password nor end as the name of a state does, like `NotProvided`. */
 const CHOSEN_WORDS =
-  /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?!.*PASS)[A-Z]+(?<!ED|BLE|ION|ING)|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
+  /^(?!.*(?:(?<!com|sur)[Pp]ass(?!enger|ion|port)|[Nn]ame$))(?=.{11})(?:[a-z]+|(?:[A-Z]?[a-z]+(?<![a-z](?:ed|ble|ion|ing|ery))(?![a-z])){2,})$/;
 /** `Maple orbit 31!`, and no label or message. */
 export const WORDS_AND_NUMBER: RegExp =
   /^(?!.*(?:pass|secret|key|test|error|code|length|least|m(?:in|ax)|123|after|since|(?:chang|updat|creat)ed))(?:[a-z]{4,20} ){1,4}[a-z]*\d{2,4}[!?#$*.]?$/i;

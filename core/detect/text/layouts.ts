@@ -18,7 +18,7 @@ export interface Layout {
 }
 
 /** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n${ROW_LABEL}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
+const GAP = `(?:\\n(?:${ROW_LABEL}|\\+)|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
@@ -51,7 +51,15 @@ export const SQL: Layout = {
 };
 export const ARRAYS: Layout = {
   ...SQL,
-  toRow: pattern("y", "\\]", GAP, ",", GAP, `(?:["']\\w{1,20}["']: ?\\[${GAP})?\\[`, GAP),
+  toRow: pattern(
+    "y",
+    "\\]",
+    GAP,
+    ",",
+    GAP,
+    `(?:"index": ?\\[[^\\]]{0,8000}\\],${GAP})?(?:["']\\w{1,20}["']: ?\\[${GAP})?\\[`,
+    GAP,
+  ),
 };
 
 const REST_OF_CELL = /(?:(?!<\/tr>|<t[dh]\b)[^]){0,8000}/;
@@ -78,7 +86,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
   return [
     delimiter,
-    ["", ROW_LABEL].map((lead) => ({
+    [`(?:\\+(?="))?`, ROW_LABEL].map((lead) => ({
       cellEnd: endOf(cell),
       toCell,
       toRow: toRow(lead),

@@ -16,6 +16,8 @@ interface Header {
   layout: Layout;
   /** The rows of SQL's COPY are written otherwise, from this offset on. */
   rows?: [layout: Layout, offset: number];
+  /** The names, where each column is described by a record. */
+  names?: string[];
 }
 
 /** The offset just past the last `opening` before `position`, or 0. */
@@ -62,7 +64,22 @@ function listHeader(view: View, position: number, end: number): Header | undefin
   return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isLabelled ? 1 : 0], copyEnd] : undefined };
 }
 
+const RECORDS_BEFORE = /(?<=(?:columns|fields)": ?\[([^[\]]{0,3000})"name": ?"[\w ]{1,64})"[^[\]]{0,3000}/dy;
+
+/** A database's driver describes each column in a record: `"fields": [{ "name": "password", "type": "text" }]`. */
+function recordsHeader({ text }: View, position: number): Header | undefined {
+  RECORDS_BEFORE.lastIndex = position;
+  const start = text[position] === '"' && RECORDS_BEFORE.exec(text)?.indices?.[1]?.[0];
+  if (!start) return undefined;
+  const end = RECORDS_BEFORE.lastIndex;
+  const names = Array.from(text.slice(start, end).matchAll(/"name": ?"([^"]*)/g), ([, name]) => name);
+  return { start, layout: ARRAYS, rows: [ARRAYS, end], names };
+}
+
 const RULE = pattern("y", /\n(?=[^\n]{0,400}?---)/, `${ROW_LABEL}?`, /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/);
+
+/** Capitals or quotes, or else single words: anything else with wide gaps is code or prose. */
+const ALIGNED_NAMES = /^(?![^"]*[a-z])|^\w+(?: {2,}\w+){1,40}$/;
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
 function lineHeader(view: View, end: number): Header | undefined {
@@ -72,10 +89,12 @@ function lineHeader(view: View, end: number): Header | undefined {
   const names = text.slice(start, end).trimEnd();
   const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
-  const header = { start: delimiter === " " ? matchEnd(/ */y, text, start) : start, layout };
-  if (holdsAt(RULE, text, end)) return header;
+  // pandas leaves the heading over its index empty.
+  const hasIndex = names.startsWith("  ") && holdsAt(/\n\d{1,7} {2}/y, text, end);
+  const header = { start: delimiter === " " && !hasIndex ? matchEnd(/ */y, text, start) : start, layout };
+  if (holdsAt(RULE, text, end) || hasIndex) return header;
   // Code has lists of names too, which are indented, end in a comma or stand in a call.
-  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && /^[^"]*[a-z]/.test(names)) {
+  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && !ALIGNED_NAMES.test(names)) {
     return undefined;
   }
   if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;
@@ -101,7 +120,7 @@ function headerAround(view: View, position: number): [header: Header | undefined
   const htmlEnd = matchEnd(HTML_HEADER, text, position);
   if (htmlEnd) return [htmlHeader(view, position, htmlEnd), htmlEnd];
   const [listEnd, lineEnd] = [matchEnd(LIST_HEADER, text, position), matchEnd(LINE_HEADER, text, position)];
-  const header = listHeader(view, position, listEnd) ??
+  const header = recordsHeader(view, position) ?? listHeader(view, position, listEnd) ??
     (text[lineEnd] === "\n" ? lineHeader(view, lineEnd) : undefined);
   return [header, Math.max(listEnd, lineEnd - SECOND_LOOK)];
 }
@@ -119,7 +138,7 @@ export function readColumns(
   const [header, next] = headerAround(view, position);
   if (!header) return next;
   const headings = rowAt(view, header.start, header.layout);
-  const names = headings.map((cell) => view.text.slice(...textOf(view, cell)));
+  const names = header.names ?? headings.map((cell) => view.text.slice(...textOf(view, cell)));
   const columns = names.flatMap((name, column) => isWanted(name) ? column : []);
   let [layout, end] = header.rows ?? [header.layout, headings.at(-1)![1]];
   const isHeader = names.every((name) => NAME.test(name)) && !/^\d+$/.test(names[0]);
