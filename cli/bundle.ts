@@ -45,10 +45,20 @@ const CEL_PARSER = String.raw`
     return { parse: (source) => ({ ast: parser.parse(source) }) };
   }`;
 
+/** The parser takes only a name from each operator. These it knows by another. */
+const CEL_OPERATORS = `
+  const names = {
+    fieldAccess: ".", optionalFieldAccess: ".?", bracketAccess: "[]", optionalBracketAccess: "[?]",
+    ternary: "?:", unaryNot: "!_", unaryMinus: "-_",
+  };
+  const operators = {};
+  export const OPERATORS = new Proxy(operators, { get: (_, key) => operators[key] ??= { name: names[key] ?? key } });`;
+
 const celParserAlone: Plugin = {
   name: "cel-parser-alone",
   setup(bundler): void {
     bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]index\.js$/ }, () => ({ contents: CEL_PARSER }));
+    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]operators\.js$/ }, () => ({ contents: CEL_OPERATORS }));
   },
 };
 

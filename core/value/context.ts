@@ -4,7 +4,7 @@ import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
 import { list, rememberByName } from "../detect/rule.ts";
 import { SESSION_NAME } from "../detect/secrets/credentials.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
-import { collectionIn, isHeldByRecord, isOwnedKey, whatIsHeld } from "../detect/secrets/names.ts";
+import { collectionIn, isHeldByRecord, isOwnedKey, mayHoldCredential, whatIsHeld } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
@@ -76,4 +76,13 @@ export function columnsOf(rows: object, holder: object | undefined): string[] | 
   const schema = stored(holder, "schema") ?? holder, first = stored(rows, 0);
   return HEADING_KEYS.map((key) => namesIn(stored(schema, key) ?? stored(holder, key))).find(Boolean) ??
     namesIn(stored(first, "Data") ?? first);
+}
+
+/** The names of the cells of a row. One that is a pair, or has a column `value`, may name its own. */
+export function namesOfCells(row: unknown[], columns: string[] | undefined): string[] | undefined {
+  const value = row.length === 2 ? 1 : columns?.indexOf("value") ?? -1;
+  const label = value > 0 ? stored(row, value - 1) : undefined;
+  if (typeof label !== "string" || !/^[\w.-]{2,64}$/.test(label)) return columns;
+  const isOwn = mayHoldCredential(label) && whatIsHeld(label) !== "nothing" || columns?.[value] === "value";
+  return isOwn ? (columns ?? ["", ""]).with(value, label) : columns;
 }

@@ -31,7 +31,7 @@ const SHORTEST_TOKEN = 20;
 /** Between strings that may be a key's lines. The key's rule reports what lies between quotes apart. */
 const QUOTED_BREAK = '"\n"';
 /** A name alone, or among words, is one of a list of names, unless it is a header's. */
-const LEADS_ON = /[:=,<"'|\t]|--|^(?:x-|api-key$|authorization$)/i;
+const LEADS_ON = /[:=,;<"'|│\t]|--| {2}|^(?:x-|api-key$|authorization$|(?:set-)?cookie$)/i;
 const OPTION = /^--?[A-Za-z]\S*$/;
 /** What a string may start with that only stands after a token: words, or a count. */
 const WORDS = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,6})(?:[_.-](?:[A-Z]?[a-z]+|[A-Z]+))*\.?$/;

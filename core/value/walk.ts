@@ -8,7 +8,7 @@ import {
   isStored,
   open,
 } from "./containers.ts";
-import { columnsOf, contextIn } from "./context.ts";
+import { columnsOf, contextIn, namesOfCells } from "./context.ts";
 import { type Limits, tooLarge } from "./limits.ts";
 import { type Shown, shownBy } from "./shown.ts";
 import type { Tally } from "./tally.ts";
@@ -143,7 +143,8 @@ export class Walk {
     if (!Array.isArray(rows)) return undefined;
     if (this.#table?.rows !== rows) this.#table = { rows, columns: columnsOf(rows, this.#ancestors.at(level - 1)) };
     const { columns } = this.#table;
-    return columns?.length === row.length && (columns[0] !== row[0] || key !== 0) ? columns : undefined;
+    const isHeaded = columns?.length === row.length && (columns[0] !== row[0] || key !== 0);
+    return namesOfCells(row, isHeaded ? columns : undefined);
   }
 
   #open(object: object): Contents {

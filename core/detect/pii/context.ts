@@ -190,7 +190,10 @@ const NO_KEY = /^(?:\d+|[ct]sv)$/;
 const isPlainKey = rememberByName((key) => !isWrapper(key) && !MOBILE.test(key) && !NO_KEY.test(key));
 
 /** In `"name": "ssn", "value": …` it is the field before that tells. */
-const LABEL_BEFORE = pattern("dy", `(?<=(?:[Nn]ame|[Kk]ey)"?: ?"?([\\w .-]{1,64})"?,?${GAP}"?\\w{0,12}alue"?)`);
+const LABEL_BEFORE = pattern(
+  "dy",
+  `(?<=(?:[Nn]ame|[Kk]ey|label|field)"?: ?"?([\\w ./-]{1,64})"?(?:,?${GAP}"?(?!name|key)\\w{1,20}"?: ?[^\\n,{}]{1,80}){0,3}?,?${GAP}"?\\w{0,12}alue"?)`,
+);
 
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {

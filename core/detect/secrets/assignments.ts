@@ -2,7 +2,7 @@
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, EQUALS, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
-import { NEXT_LINE } from "../text/lines.ts";
+import { GAP, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
@@ -176,10 +176,16 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   return confirmNamed(view, name, nameEnd, holds);
 }
 
+/** A column as pandas writes it: a map from each row's number to its cell. */
+const NUMBERED_ROWS = pattern("y", /["']?:(?: ?\{|(?=\r?\n))/, GAP, /(?:"\d{1,7}"|'\d{1,7}'|(?<=\{)\d{1,7}):/);
+
 /** Reports what a telling name is given, or what stands near it. */
 function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {
   const { text, matches } = view;
   names++;
+  if (holdsAt(NUMBERED_ROWS, text, nameEnd)) {
+    return readMembers(view, nameEnd, (start, end) => confirmGiven(view, text.slice(start, end), end, holds));
+  }
   const count = matches.length;
   let end = confirmHeredoc(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;

@@ -11,7 +11,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   ["url_password", "@tcp(", /(?<=(?<![^\s"'=(+-])[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
-  ["azure", list(`permissions": permissions:`), /permissions"?: ?"?\w{4}"?,?\s{0,40}"?value"?: ?"?([\w+/]{86}==)/dy],
+  ["azure", list(`permissions": permissions:`), /permissions"?: ?"?\w{4}[^{}]{1,80}?value"?: ?"?([\w+/]{86}==)/dy],
   ["azure", "\bkey0 ", /key\d\s{1,40}full\s{1,40}([\w+/]{86}==)/diy],
   // The secret that goes with a key's id.
   [

@@ -146,7 +146,7 @@ export const CONTAINER_RULES: Rule[] = [
       return data && confirmSecretData(view, start, data);
     },
   },
-  keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']([\w-]{20,})/dg),
+  keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']?([\w-]{20,})/dg),
   keyMembers(
     ["yq .data"],
     "secret",

@@ -67,7 +67,7 @@ const NAMES: [RegExp, Holds][] = [
   ],
   [pattern("", anyOf(...list(TRANSLATIONS)), /(?<![dr]esenha)$/), "password"],
   [
-    ending(`^ ${LOGINS} require control this self const let var`, "(?:pass|pwd)"),
+    ending(`^ ${LOGINS} require control store this self const let var`, "(?:pass|pwd)"),
     "password",
   ],
   [/authorization$/, "authorization"],
@@ -223,7 +223,7 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie",
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return name.charCodeAt(name.length - 1) > 0x7f || end >= 3 &&
+  return (name.charCodeAt(name.length - 1) | name.charCodeAt(name.length - 2)) > 0x7f || end >= 3 &&
       (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
         end < name.length || name.startsWith("api") || /pw$/.test(name));
 }

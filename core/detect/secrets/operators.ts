@@ -49,7 +49,7 @@ const VALUE_FIELD = pattern(
     /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
-    /\b(?:(?:value": ?\{\s{0,40}")?(?:Parameter|Output|string|(?:option|meta|setting)_)?[Vv]alue|[Dd]efault|(?:setting|raw)(?=")|(?<=\{\s{0,40}"|:\s{1,40}"?)[S0])["']? {0,16}[:=] {0,16}/,
+    /\b(?:(?:value": ?\{\s{0,40}")?(?:Parameter|Output|string|(?:option|meta|setting)_)?[Vv]alue|[Dd]efault|(?:setting|raw)(?=")|(?<=\{\s{0,40}"|:\s{1,40}"?)S)["']? {0,16}[:=] {0,16}/,
     /<(?:[Vv]alue|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
@@ -59,12 +59,13 @@ export const OPERATOR: RegExp = pattern(
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
     / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?<!\([^)\n]{1,120})(?:["'](?:[\w-]{0,15}|[\w@-]{1,40}\.[\w.@-]{1,40})["'], ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
-    // A header in a list of names and values, or with a list of its own.
-    `(?<=[Aa]uthorization|[Cc]ookie|[Xx]-[\\w-]{1,40})(?:["'],${GAP}(?=["'])|:${NEXT_LINE}- )`,
     /, set\w{1,60}\] = [\w.]{0,6}useState(?:<\w{1,20}>)?\(/, // React
     /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua
     /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
     VALUE_FIELD,
+    // The second of a pair in a list of pairs, and a header's value in any list.
+    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[\\s{0,40}["'][\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
+    `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
     /: ?(?:<[a-z]{1,8}[^<>]{0,80}>){1,3}(?=[^\s<]{0,64}\d[^\s<]{0,64}<\/)/, // Password: <b>…</b>
@@ -92,8 +93,9 @@ export const OPERATOR: RegExp = pattern(
     / (?=')(?<=(?:\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64})|',) (?:PASSWORD|password) )/, // SQL
   ),
 );
-/** A plan shows a value that changes, and then what it becomes. */
-export const TO_NEW_VALUE: RegExp = /"?(?: {1,40}=|:) {1,40}"(?:[^\n"]|"\w){0,400}" [-=]> (?=")/y;
+/** A plan shows a value that changes and then what it becomes, and Doppler one as written and then as computed. */
+export const TO_NEW_VALUE: RegExp =
+  /"?(?: {1,40}=|:)(?: {1,40}"(?:[^\n"]|"\w){0,400}" [-=]> | ?\{[^{}]{0,600}"computed": ?)(?=")/y;
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
   "y",
@@ -110,7 +112,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
   anyOf(
     / [07] (?<=(?:password|secret) . )/, // a router's, plain or only disguised
     // After a command's flag, or in a Dockerfile or .netrc.
-    /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ -]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
+    /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ |-]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
     /(?<=(?:#define |\bset(?:env|x| -\w{1,4})? |\bset\(|\bENV )\w{1,60}) (?=["']|[^\s_]{16,256}(?![^\r\n]))/,
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,

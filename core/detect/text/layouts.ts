@@ -18,7 +18,7 @@ export interface Layout {
 }
 
 /** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n(?:${ROW_LABEL}|\\+)|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
+const GAP = `(?:\\n${ROW_LABEL}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
@@ -86,7 +86,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
   return [
     delimiter,
-    [`(?:\\+(?="))?`, ROW_LABEL].map((lead) => ({
+    ["", ROW_LABEL].map((lead) => ({
       cellEnd: endOf(cell),
       toCell,
       toRow: toRow(lead),

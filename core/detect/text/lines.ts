@@ -18,8 +18,8 @@ const label = (container: RegExp, file = /[\w./-]{1,200}(?::|(?<=[A-Za-z][\w.]{0
   );
 const CONTAINER = /[\w.-]{1,40}/;
 
-/** In a table, a name before a bar is a container's only if it ends in a number. */
-export const ROW_LABEL: string = label(/[\w.-]{1,40}[-_]\d/);
+/** In a table, a name before a bar is a container's only if it ends in a number. A diff's sign starts no rule. */
+export const ROW_LABEL: string = anyOf(label(/[\w.-]{1,40}[-_]\d/), /\+(?!-)/);
 
 /** A listing may itself be listed or logged. Two files' names with dashes could be read in too many ways. */
 export const LABELS: string = `[+-]?${label(CONTAINER)}(?:[+-]?${

@@ -76,6 +76,7 @@ function recordsHeader({ text }: View, position: number): Header | undefined {
   return { start, layout: ARRAYS, rows: [ARRAYS, end], names };
 }
 
+const INDEX = pattern("y", `\\n${ROW_LABEL}?`, /\d{1,7} {2}/);
 const RULE = pattern("y", /\n(?=[^\n]{0,400}?---)/, `${ROW_LABEL}?`, /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/);
 
 /** Capitals or quotes, or else single words: anything else with wide gaps is code or prose. */
@@ -90,7 +91,7 @@ function lineHeader(view: View, end: number): Header | undefined {
   const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
   // pandas leaves the heading over its index empty.
-  const hasIndex = names.startsWith("  ") && holdsAt(/\n\d{1,7} {2}/y, text, end);
+  const hasIndex = names.startsWith("  ") && holdsAt(INDEX, text, end);
   const header = { start: delimiter === " " && !hasIndex ? matchEnd(/ */y, text, start) : start, layout };
   if (holdsAt(RULE, text, end) || hasIndex) return header;
   // Code has lists of names too, which are indented, end in a comma or stand in a call.
