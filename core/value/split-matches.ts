@@ -32,6 +32,8 @@ const SHORTEST_TOKEN = 20;
 const QUOTED_BREAK = '"\n"';
 /** A name alone, or among words, is one of a list of names, unless it is a header's. */
 const LEADS_ON = /[:=,;<"'|│\t]|--| {2}|^(?:x-|api-key$|authorization$|(?:set-)?cookie$)/i;
+/** Its secret may be the next item. */
+const AWS_KEY_ID = /^A[KS]IA/;
 const OPTION = /^--?[A-Za-z]\S*$/;
 /** What a string may start with that only stands after a token: words, or a count. */
 const WORDS = /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{1,6})(?:[_.-](?:[A-Z]?[a-z]+|[A-Z]+))*\.?$/;
@@ -73,7 +75,8 @@ export class SplitMatches {
       series.isStream = STREAMS.has(trail.at(-2));
       // No leaf has the number -1, so the command is only read.
       if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
-      series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text);
+      series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text) ||
+        text.length === 20 && AWS_KEY_ID.test(text);
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;

@@ -189,18 +189,22 @@ export const isWrapper = (key: string): boolean =>
 const NO_KEY = /^(?:\d+|[ct]sv)$/;
 const isPlainKey = rememberByName((key) => !isWrapper(key) && !MOBILE.test(key) && !NO_KEY.test(key));
 
-/** In `"name": "ssn", "value": …` it is the field before that tells. */
-const LABEL_BEFORE = pattern(
-  "dy",
-  `(?<=(?:[Nn]ame|[Kk]ey|label|field)"?: ?"?([\\w ./-]{1,64})"?(?:,?${GAP}"?(?!name|key)\\w{1,20}"?: ?[^\\n,{}]{1,80}){0,3}?,?${GAP}"?\\w{0,12}alue"?)`,
-);
+const LABEL = /(?:[Nn]ame|[Kk]ey|label|field)"?: ?"?([\w ./-]{1,64})/;
+const LONGEST_RECORD = 200;
+
+/** In `"name": "ssn", "value": …` it is a field before, in the same record, that tells. `end` is in the value's key. */
+function labelBefore({ text }: View, end: number): string {
+  const before = text.slice(Math.max(0, end - LONGEST_RECORD), end);
+  const start = Math.max(0, ...["{", "}", "- ", "alue"].map((boundary) => before.lastIndexOf(boundary)));
+  return LABEL.exec(before.slice(start))?.[1] ?? "";
+}
 
 /** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
-  const label = key.endsWith("alue") && capturedAt(LABEL_BEFORE, view.text, mark);
-  if (label) return view.text.slice(...label);
+  const label = key.endsWith("alue") && labelBefore(view, mark - key.length);
+  if (label && isTelling(label)) return label;
   if (isPlainKey(key)) return key;
   if (CELL_KEYS.includes(key)) return "";
   if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;

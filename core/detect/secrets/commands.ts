@@ -1,7 +1,7 @@
 // Credentials that are known by the command or the call to which they are given.
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
-import { GAP, LABELS } from "../text/lines.ts";
+import { GAP, LABELS, NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { credentialIn } from "./credentials.ts";
@@ -158,9 +158,9 @@ const COMMAND = pattern(
 );
 
 /** A command may be written as a list of strings, in code or in YAML. */
-const BETWEEN_ITEMS = /(?:["'],|^ ?\[)\s{0,38}["']|\r?\n {0,36}- /g;
-const LIST =
-  /( ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]|(?:\r?\n {0,36}- [^\r\n]{1,200}){1,40})/.source;
+const BETWEEN_ITEMS = pattern("g", `(?:["'],|^ ?\\[)${GAP}["']|${NEXT_LINE}- `);
+const IN_BRACKETS = / ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]/.source;
+const LIST = `(${IN_BRACKETS}|(?:\\r?\\n(?:${LABELS}|\\+)? {0,36}- [^\\r\\n]{1,200}){1,40})`;
 const field = (name: string): string => `["']?${name}["']? ?[:=]`;
 const IS_COMMAND_FIELD = pattern("y", `(?<=${field("(?:command|Path)")}[\\s["'-]{0,80}[\\w./-]{1,80})`);
 /** The arguments may be a list of their own: in a call, or in a field after the command's or just before it. */

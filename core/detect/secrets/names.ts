@@ -2,6 +2,7 @@
 import { anyOf, list, pattern, rememberByName, snakeCase } from "../rule.ts";
 import { ALPHANUMERICS, isLetter, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import { foldWords } from "../text/fold.ts";
+import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 /**
@@ -135,7 +136,7 @@ export const OWNED_KEY: RegExp = pattern(
   `(?<=\\b${KEY_OWNER}["']?`,
   anyOf(
     / ?(?::|=>?)? ?(?:\{[^{}]{0,200}?|[[(][^[\]()]{0,200}?)/,
-    /:\r?\n(?: {1,40}\w[^\n]{0,120}(?<!:\r?)\n){0,4}? {1,40}/,
+    `:(?:${NEXT_LINE}(?<= )\\w[^\\n]{0,120}(?<![:\\s])){0,4}?${NEXT_LINE}(?<= )`,
   ),
   "key)",
 );

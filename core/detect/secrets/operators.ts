@@ -63,8 +63,8 @@ export const OPERATOR: RegExp = pattern(
     /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua
     /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
     VALUE_FIELD,
-    // The second of a pair in a list of pairs, and a header's value in any list.
-    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[\\s{0,40}["'][\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
+    // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
+    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'][\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,

@@ -87,10 +87,10 @@ const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{
 
 /** Whether a key with no header ends just before this one, which a reversed sort has then moved from its place. */
 function followsHeadlessKey(view: View, header: Word, done: number): boolean {
-  if (done === 0 || header.start - done >= 8 || !/^[\s"]*$/.test(view.text.slice(done, header.start))) return false;
+  if (done === 0 || header.start - done >= 8 || !/^[\s"+-]*$/.test(view.text.slice(done, header.start))) return false;
   // Other rules may have found something in the key's lines since.
   const key = view.matches.slice(-16).findLast(({ kind }) => kind === "private_key");
-  return key?.end === view.sourceOffset(done) && view.source[key.start] !== "-";
+  return key !== undefined && key.end > view.sourceOffset(done - 1) && view.source[key.start] !== "-";
 }
 
 /** The last word before `start` on its line, or in its item of a list. Ids and times vary, and are no words. */
