@@ -1,5 +1,5 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
-import { isWrapper } from "../detect/pii/context.ts";
+import { isTelling, isWrapper } from "../detect/pii/context.ts";
 import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
 import { list, rememberByName } from "../detect/rule.ts";
 import { SESSION_NAME } from "../detect/secrets/credentials.ts";
@@ -8,12 +8,15 @@ import { collectionIn, isHeldByRecord, isOwnedKey, mayHoldCredential, whatIsHeld
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
-const LABEL_KEYS = list("name key Name Key keyName system label field Variable_name OptionName");
+const LABEL_ENDINGS = list("name key Name Key");
+const OTHER_LABEL_KEYS = list("ParameterKey keyName system label field Variable_name OptionName");
 /** A record's value, and what its label's key starts with too, as in `OutputValue` or `meta_value`. */
 const VALUE_KEY = /^(?:([A-Za-z]{0,12}_?)[Vv]alue|setting)$/;
 const labelKeysOf = rememberByName((key): string[] | null => {
-  const [isValue, lead] = VALUE_KEY.exec(key) ?? [];
-  return lead ? list("Key Name key name").map((last) => lead + last) : isValue ? LABEL_KEYS : null;
+  const [isValue, lead = ""] = VALUE_KEY.exec(key) ?? [];
+  // `secretValue` says what it is by itself.
+  if (!isValue || whatIsHeld(key) !== "nothing" || isTelling(key.slice(0, -"value".length))) return null;
+  return [...LABEL_ENDINGS.map((ending) => lead + ending), ...LABEL_ENDINGS, ...OTHER_LABEL_KEYS];
 });
 
 /** A field's value, without running a getter. */
@@ -55,6 +58,9 @@ export function contextIn(holder: object, key: string, outer: string | undefined
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
   if (outer && whatIsHeld(outer) !== "nothing" && !collectionIn(outer)) return contextOf(key, outer);
+  if (MOBILE.test(label) && typeof stored(holder, key) === "number") return DEVICE;
+  // In `{ phone: { label: "work", value } }` the label says only which.
+  if (outer && isTelling(outer) && !isTelling(label) && whatIsHeld(label) === "nothing") return contextOf(key, outer);
   if (outer === "cookies" && SESSION_NAME.test(label)) return "token";
   const isSecure = (stored(holder, "Type") ?? stored(holder, "type")) === "SecureString";
   return contextOf(`${isSecure ? "secrets" : outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`);
@@ -78,11 +84,17 @@ export function columnsOf(rows: object, holder: object | undefined): string[] | 
     namesIn(stored(first, "Data") ?? first);
 }
 
-/** The names of the cells of a row. One that is a pair, or has a column `value`, may name its own. */
-export function namesOfCells(row: unknown[], columns: string[] | undefined): string[] | undefined {
-  const value = row.length === 2 ? 1 : columns?.indexOf("value") ?? -1;
+/**
+ * The names of the cells of a row. One that has a column `value` names its own, and so does a pair, unless the table's
+ * headings are given under a key.
+ */
+export function namesOfCells(row: unknown[], columns: string[] | undefined, rows: unknown[]): string[] | undefined {
+  const isPair = row.length === 2 && (!columns || columns[0] === stored(stored(rows, 0), 0));
+  const value = isPair ? 1 : columns?.indexOf("value") ?? -1;
   const label = value > 0 ? stored(row, value - 1) : undefined;
   if (typeof label !== "string" || !/^[\w.-]{2,64}$/.test(label)) return columns;
-  const isOwn = mayHoldCredential(label) && whatIsHeld(label) !== "nothing" || columns?.[value] === "value";
+  const isOwn = columns?.[value] === "value" ||
+    label !== "pass" && mayHoldCredential(label) && whatIsHeld(label) !== "nothing" &&
+      whatIsHeld(columns?.[value] ?? "") === "nothing" && !/id$/i.test(columns?.[value] ?? "");
   return isOwn ? (columns ?? ["", ""]).with(value, label) : columns;
 }

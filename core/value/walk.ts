@@ -144,7 +144,7 @@ export class Walk {
     if (this.#table?.rows !== rows) this.#table = { rows, columns: columnsOf(rows, this.#ancestors.at(level - 1)) };
     const { columns } = this.#table;
     const isHeaded = columns?.length === row.length && (columns[0] !== row[0] || key !== 0);
-    return namesOfCells(row, isHeaded ? columns : undefined);
+    return namesOfCells(row, isHeaded ? columns : undefined, rows);
   }
 
   #open(object: object): Contents {

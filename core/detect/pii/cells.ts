@@ -20,7 +20,7 @@ export interface Cell {
 
 /** Two spaces or more are one delimiter, if a cell comes before and after them. */
 const startsGap = (view: View, at: number): boolean =>
-  view.at(at - 1) > SPACE && holdsAt(/ {2,}[^\s"]| {2,}"\w/y, view.text, at);
+  view.at(at - 1) > SPACE && holdsAt(/ {2,}[^\s"]| {2,}"(?![,}\]]|$)/y, view.text, at);
 
 /**
  * Goes from the cell at `start` toward `until`, and stops at the character `limit` outside quotes. Gives that place,

@@ -34,7 +34,7 @@ const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...pa
 /** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
 const AFTER_CUE = anyOf(
   /[\s:.#=*|>-]/,
-  /(?<!mobile)<\/?(?:[abi]|strong|em|span|label|t[hd]|d[td]|br)(?: class="[^"]{0,80}")?>/.source +
+  /<\/?(?:[abi]|strong|em|span|div|code|label|t[hd]|d[td]|br)(?: class="[^"]{0,80}")?>/.source +
     `(?:${GAP}(?=<)|\\s{0,40})`,
 );
 
@@ -126,7 +126,8 @@ const cuesOfName = rememberByName((name) => {
 });
 
 /** The names of national ids, which are looked for only on request. */
-const NATIONAL_ID = /(?<![a-z])(?:nhs|sin|nas|social.insurance|assurance.sociale|cpf|dni|ni[ef]|aadha?ar|uidai)/i;
+const NATIONAL_ID =
+  /(?<![a-z])(?:nhs|sin|nas|social.insurance|assurance.sociale|cpf|dni|ni[ef]|aadha?ar|uidai)(?:n[ou]|(?![a-z]))/i;
 
 export const isTelling = (name: string): boolean =>
   name.length <= LONGEST_KEY && (cuesOfName(name).length > 0 || NATIONAL_ID.test(name));
@@ -204,7 +205,7 @@ function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
   const key = keyEndingAt(view, mark);
   const label = key.endsWith("alue") && labelBefore(view, mark - key.length);
-  if (label && isTelling(label)) return label;
+  if (label && isTelling(label) && !MOBILE.test(label)) return label;
   if (isPlainKey(key)) return key;
   if (CELL_KEYS.includes(key)) return "";
   if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;

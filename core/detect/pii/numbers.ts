@@ -25,7 +25,7 @@ const SSN =
   /(?<!(?<!(?:ssn|social)[^\n]{0,40})\b(?:part|sku|order|invoice|serial|meeting id|version|build|firmware)(?: no\.?| number)?[ :#]{1,3})\d{3}(?:-\d\d-\d{4}(?![a-z\d]|-\d)|(?<!(?<!\/\d{3})\d ...)([ .])\d\d\1\d{4}(?![a-z\d]|[ .-]\d(?!\d?\/)))/iy;
 const LOOSE_SSN = /\d{3}[ .-]?\d\d(?:[ .-]?\d{4}|\d[ .-]\d{3})(?![a-z\d]|(?!\.0\b)[.-]\d)/iy;
 /** A diff's sign before an SSN or a card, whose groups are no phone's. */
-const ADDED_LINE = /(?<![^\n"])\+(?:\d{3}-\d\d-\d{4}(?![\d-])|\d{4}[ -]\d{4,6}[ -]\d{4})/y;
+const ADDED_LINE = /(?<![^\n"])\+(?:\d{3}-\d\d-\d{4}(?![\d-])|\d{4}(?:(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{5}))/y;
 /** A line of three numbers, perhaps after a label. */
 const ROW = /(?:^|")\W{0,8}(?:[a-z]+\W+){0,2}((?:0|[1-9]\d{0,5})(?: (?:0|[1-9]\d{0,5})){2})(?:\W{0,4}$|")/i;
 /** An SSN, a phone number or a date, any of which may stand in a person's record. */

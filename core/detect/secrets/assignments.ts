@@ -177,7 +177,7 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
 }
 
 /** A column as pandas writes it: a map from each row's number to its cell. */
-const NUMBERED_ROWS = pattern("y", /["']?:(?: ?\{|(?=\r?\n))/, GAP, /(?:"\d{1,7}"|'\d{1,7}'|(?<=\{)\d{1,7}):/);
+const NUMBERED_ROWS = pattern("y", /["']?:(?: ?\{|(?=\r?\n))/, GAP, /(?:"\d{1,7}"|'\d{1,7}'|(?<=\{)\d{1,7}|0):/);
 
 /** Reports what a telling name is given, or what stands near it. */
 function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {

@@ -7,7 +7,7 @@ const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 
 /** Passwords that a pattern captures around a trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = [
-  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"';]{4,128})@/dy],
+  ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128}(?:@[^\s"'@:/]{1,64})?)@/dy],
   ["url_password", "@tcp(", /(?<=(?<![^\s"'=(+-])[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
@@ -23,7 +23,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   [
     "assignment",
     list("session sessionid sessid sid").flatMap((name) => [`${name}"`, `${name} `]),
-    /\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?"?([^\s"]{16,4096})(?!\w)(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
+    /\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?(?:"|(?=[^\s,]{16,4096}(?![^\r\n])))([^\s"]{16,4096})(?![^\s"])(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
   ],
   [
     "assignment",
@@ -47,7 +47,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
     "{.data.",
     pattern(
       "dy",
-      /(?<=secret[^\n]{1,200})[^\n|]{1,80}(?:\| ?base64 -[\w-]{1,7}(?:; ?echo)?|(?<=(?:^|\s)\$ \w{2,8} [^\n]{1,280}))/,
+      /(?<=secret[^\n]{1,200})[^\n|]{1,80}(?:\| ?base64 -[\w-]{1,7}(?:; ?echo)?|(?<=\}['"]?)(?<!(?:\$\(|`)[^\n]{1,280})(?![^\n]*\n[A-Z_]{2,40}=\w))/,
       `${NEXT_LINE}(?!${LABELS})`,
       /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
     ),

@@ -22,7 +22,7 @@ const NO_VALUE = pattern(
     /^[ _,:[\]{}]+"|^[,\]}](?:[\d _,.+eE[\]{}-]|true|false|null)*$/, // what stands between two strings of JSON
   ),
 );
-const RESOURCE_NAME = /^[a-z]+(?:-(?:[a-z]+|\d+)){3,}$/;
+const RESOURCE_NAME = /^[a-z]+(?:-(?:[a-z]+|\d+)){2,}$/;
 /** In a report of tests `pass` heads a count, in a list of processes `PWD` heads a folder, and a file's path heads nothing. */
 const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);

@@ -146,12 +146,17 @@ export const CONTAINER_RULES: Rule[] = [
       return data && confirmSecretData(view, start, data);
     },
   },
-  keyMembers(['"kty":', "'kty':", "\bkty:"], "{", "}", /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?["']?([\w-]{20,})/dg),
+  keyMembers(
+    ['"kty":', "'kty':", "\bkty:"],
+    "{",
+    "}",
+    /[\s{,]["']?(?:[dpqk]|d[pq]|qi)["']?: ?(?:["']|(?=[\w-]+(?![^\r\n])))([\w-]{20,})/dg,
+  ),
   keyMembers(
     ["yq .data"],
     "secret",
     "\n$",
-    /(?:^secret.*|(?!^))\n[\w.-]{1,253}: ([\w+/]{6,}={0,2})/dgy,
+    /(?:^secret.*|(?!^))\r?\n[\w.-]{1,253}: (?:""\r?\n[\w.-]{1,253}: )?([\w+/]{2,}={0,2})/dgy,
     "kubernetes_secret",
   ),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat

@@ -7,7 +7,7 @@ import type { Span } from "../types.ts";
 const HEREDOC = pattern(
   "dy",
   / ?= ?(?:(?<quotes>"{3}|'{3})|<<[~-]?(?<mark>[A-Z]{2,12}))\r?/,
-  "(?<lines>(?:\\n[^\\n]{0,300}?){1,40}?)",
+  "(?<lines>(?:\\n[^\\n]{0,300}?){1,24}?)",
   `(?:\\n(?<prefix>${LINE_PREFIX})?|(?=[ \\t]{0,40}["']))[ \\t]{0,40}\\k<quotes>\\k<mark>(?!\\w)`,
 );
 const PREFIX = pattern("y", LINE_PREFIX);

@@ -19,6 +19,7 @@ export const mayBeChosen = (holds: Holds): boolean => holds === "password" || ho
 const TRANSLATIONS = foldWords("passwort kennwort wachtwoord senha contraseña hasło lösenord пароль");
 /** The same in Chinese, Japanese and Korean, which folding drops. */
 export const EAST_ASIAN_PASSWORD: RegExp = /(?:密[码碼]|パスワード|비밀번호)/;
+const ENDS_IN_EAST_ASIAN = pattern("", EAST_ASIAN_PASSWORD, "$");
 export const PASSWORD_NOUNS: string[] = list(`password passwd passphrase passcode pass passe pwd ${TRANSLATIONS}`);
 /** The last word of a name that may be a credential's. */
 export const NOUNS: string[] = [
@@ -152,7 +153,7 @@ const NO_PURPOSES = list(
 const FOR_A_PURPOSE = pattern(
   "",
   /^(?:[A-Z\d]+_)*(?:API_KEY|SECRET(?:_KEY)?|PASSWORD|TOKEN)_/,
-  `(?!${anyOf(...list("KEY USER OWNER PROJECT IDENTIFIER EXAMPLE EXPIRE"), ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
+  `(?!${anyOf("KEY", ...NO_PURPOSES)}S?$)[A-Z\\d]+$`,
 );
 
 /** One of the plurals, unless it ends the name of a tool or a package. */
@@ -186,14 +187,16 @@ export const whatIsHeld = rememberByName((name): Holds => {
 });
 
 function byOwnName(name: string): Holds {
-  if (OWN_PASS.test(name) || EAST_ASIAN_PASSWORD.test(name)) return "password";
+  if (OWN_PASS.test(name) || ENDS_IN_EAST_ASIAN.test(name)) return "password";
   const stem = snakeCase(/[^ -~]/.test(name) ? foldWords(name) : name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds === "nothing" && SERVICE_TOKEN.test(name) ? "token" : holds;
   return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) ||
-      FOR_A_PURPOSE.test(stem.includes("api_key_") ? stem.toUpperCase() : name)
+      FOR_A_PURPOSE.test(
+        /api_key_(?!user|owner|project|identifier|example|expire)/.test(stem) ? stem.toUpperCase() : name,
+      )
     ? "token"
     : "nothing";
 }

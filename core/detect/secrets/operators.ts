@@ -58,13 +58,13 @@ export const OPERATOR: RegExp = pattern(
   "y",
   anyOf(
     /(?=[:=-])(?<=\$\{\w{1,60}):?[-=]/, // ${NAME:-default}
-    / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?<!\([^)\n]{1,120})(?:["'](?:[\w-]{0,15}|[\w@-]{1,40}\.[\w.@-]{1,40})["'], ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
+    / :?= ?(?<=\w, ?\w{1,60} :?= ?)(?<!\([^)\n]{1,120})(?:["'](?:[\w-]{0,15}|[\w@:/-]{1,40}\.[\w.@:/-]{1,80})["'], ?){1,3}(?=["'][^\n,]{1,256}(?![^\r\n]))/, // the last of a tuple
     /, set\w{1,60}\] = [\w.]{0,6}useState(?:<\w{1,20}>)?\(/, // React
     /><!\[CDATA\[| = \[\[(?=\S{6,256}\]\])/, // XML and Lua
     /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
     VALUE_FIELD,
     // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
-    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'][\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
+    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,

@@ -17,8 +17,9 @@ export interface Layout {
   isAligned?: boolean;
 }
 
-/** White space between the parts of a table, with any line numbers and comments of SQL in it. */
-const GAP = `(?:\\n${ROW_LABEL}|\\s|-- [^\\n]{0,200}(?=\\n)){0,200}`;
+const BLANKS = /(?:\s|-- [^\n]{0,200}(?=\n)){0,200}/.source;
+/** White space between the parts of a table, with comments of SQL. Line numbers can be read in two ways, so few may come. */
+const GAP = `${BLANKS}(?:\\n${ROW_LABEL}${BLANKS}){0,3}`;
 
 /** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
 const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;

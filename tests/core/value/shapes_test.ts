@@ -41,10 +41,18 @@ Deno.test("a record or a pair gives its label to its value", () => {
     [["region", "eu-west-1"], ["password", PASSWORD]],
     { columns: ["id", "name", "value"], rows: [[1, "region", "eu-west-1"], [2, "password", PASSWORD]] },
     [{ name: "password_policy", value: "min-12-chars" }],
+    [{ secretName: "db", secretValue: "«{a29}7xQ»" }, { ParameterKey: "DBPassword", Value: PASSWORD }],
+    { columns: ["user", "password"], rows: [["root_token", "«hunter22»"]] },
+    [["pass", "TC-10234"], ["fail", "TC-10235"]],
+    { 密码过期时间: "20240115", SLACK_TOKEN_USER: "«{a29}7xQ»" },
     { required: ["password", "address1"] },
   ]);
   assertRedacts("ssn", [{ name: "ssn", type: "text", value: "«639807166»" }, { "Social Security No": "«639807166»" }]);
-  assertFinds("phone", ['{"phone":{"label":"home","value":"«4155550132»"}}']);
+  assertRedacts("phone", [
+    { phone: { label: "Nashville office", value: "«4155550132»" } },
+    { phone: "«+6281-2345-6789»" },
+    [{ label: "Desktop", value: 5368709120 }, { label: "Mobile", value: 2147483648 }],
+  ]);
   assertRedacts("credit_card", [{ name: "barcode", value: "4312335981838563" }, { "Order #": "4312335981838563" }]);
 });
 
@@ -102,4 +110,12 @@ Deno.test("YAML holds keys, cookies and commands as JSON does", () => {
 Deno.test("a coloured diff of a key's start, newest line first, is withheld", () => {
   const lines = [build("{b64}"), build("{b64}"), build("MIIEvQIBADAN{b52}"), "-----BEGIN PRIVATE KEY-----"];
   assert.ok(scan(lines.map((line) => `\x1b[32m+${line}\x1b[m`).join("\n")).some(({ isUnbounded }) => isUnbounded));
+});
+
+Deno.test("numbered blank lines in a table are read in one way, and code that makes a key or a cookie stays", () => {
+  assertFinds("assignment", [`[["password"],["«a1b2c3d4x»"]${"\n10 | ".repeat(60)}]`]);
+  assertClean([
+    'res.cookies.set({ name: "session", value: session.accessToken, httpOnly: true })',
+    '{ kty: "oct", k: base64UrlEncodeSecretKey(key) }',
+  ]);
 });
