@@ -106,7 +106,8 @@ function headingAbove(
     const hasMargin = row.delimiter === PADDING && row.cells[0] === "" && row.cells.length > size;
     const cells = hasMargin ? row.cells.slice(1) : row.cells;
     const fits = cells.length === size && row.role !== "blank";
-    const name = fits && row.role === "words" ? nameIn(cells[column]) : "";
+    // A stray quote can put a cell's column past the end of its row.
+    const name = fits && row.role === "words" ? nameIn(cells[column] ?? "") : "";
     // A name that is alone on its line must be short, or it is a sentence.
     if (size === 1 && /[a-z]{2}/i.test(cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
     if (name && (isAboveRule || isTelling(name))) {

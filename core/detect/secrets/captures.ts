@@ -90,7 +90,12 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
     /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
   ],
   ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:((?:[^\s"']|\b'\b){6,128})["']? ?\| ?(?:sudo )?)/dy],
-  ["assignment", "--password-stdin", /(?<=\becho (?:-n )?["']?((?:[^\s"']|\b'\b){6,256})["']? ?\|[^|\n]{1,160})/dy],
+  // What is piped to a command that reads a password.
+  [
+    "assignment",
+    ["--password-stdin", "--passwd-on-stdin", "\bsudo -S ", "\bkinit ", "\bcryptsetup "],
+    /(?!sudo -s)(?<=\b(?:echo(?: -n)?|printf(?: \S{2,8})?) ["']?((?:[^\s"']|\b'\b){6,256})["']? ?\|[^|\n]{1,160})/dy,
+  ],
 ];
 
 export const CAPTURE_RULES: Rule[] = CAPTURES.map(([kind, triggers, sticky]) => ({

@@ -27,8 +27,9 @@ const withSpace = (words: string[]): string[] => words.map((word) => `${word} `)
 
 /** What comes before a value in most of these places, and how far before it may end. */
 export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [
-  [withSpace([...PASSWORD_WORDS, "\becho", "\bprintf", '"auth"', "identified by"]), 14],
-  [[...STOCK_USERS.flatMap((user) => list(`: / ", ',`).map((joint) => `\b${user}${joint}`)), " / ", " /p\b"], 3],
+  [withSpace([...PASSWORD_WORDS, '"auth"', "identified by"]), 14],
+  [[...STOCK_USERS.flatMap((user) => [...list(`: / ", ',`), " / "].map((joint) => `\b${user}${joint}`)), " /p\b"], 3],
+  [list("com org net io").map((domain) => `.${domain} / `), 3],
   [[...PASSWORD_FLAGS, ...KEY_FLAGS].map((flag) => ` -${flag}\b`), 3],
   [[...withSpace([...LOGIN_WORDS, "\buser"]), "login=", "\buser="], 56],
   [[...KEY_CALLS, ...LOGIN_CALLS].map((name) => `${name}(`), 128],
@@ -103,9 +104,6 @@ const USER_IN_CALL = anyOf(
       ),
     ),
 );
-/** What is piped to a command that reads a password. */
-const PIPED = behind(/\b(?:echo(?: -n)?|printf(?: \S{2,8})?) /) +
-  join(/(?=\S{1,200} ?\| ?[^\n|]{0,160}?(?:(?<!ch)passw|login -|kinit|cryptsetup|sudo -S))/);
 
 /** Where little but a password can stand. */
 export const PASSWORD_DUE: string = anyOf(
@@ -116,7 +114,6 @@ export const PASSWORD_DUE: string = anyOf(
   ),
   AFTER_PASSWORD_FLAG + WITH_LOGIN_FLAG,
   USER_IN_CALL,
-  PIPED,
 );
 /** A command that takes a key and nothing else. */
 export const AFTER_LOGIN: string = behind(/\b(?:[a-z-]{2,20}) login /) + join(/(?=\S{1,256}(?![^\r\n"]))/);
@@ -131,7 +128,7 @@ const afterWords = (...names: Part[]): string =>
 export const NEAR_NAME: string = anyOf(
   afterWords(
     ...PASSWORD_NOUNS.filter((noun) => noun !== "pass"),
-    /passwords|pass(?= (?:is|was|for) |:)|(?:[_/]|db)pass|(?:\b|_|bind)pw|secret|password\d|(?:api|secret|access)_?key/,
+    /passwords|\bpass(?! (?!is |was |for )[a-z]{1,8} )|(?:[_/]|db)pass|(?:\b|_|bind)pw|secret|password\d|(?:api|secret|access)_?key/,
     String.fromCharCode(EAST_ASIAN_CUE),
   ),
   join(/(?!\w+#(?:\d+|[a-z]+)\b)/, afterWords(/\bkey(?= )|credentials?|\bauth/)),

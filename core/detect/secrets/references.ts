@@ -33,6 +33,8 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   [/(?<![Cc]lient[_-]?|jwt[_-]?|app[_-]?|session[_-]?)[Ss]ecret(?:s|Key)?$/, isResourceName],
   // A queue's routing key is a topic or an id. PagerDuty's is a token.
   [/routing_?key$/i, (value) => !/^[a-z\d]{32}$/i.test(value)],
+  // Jenkins refers to credentials by an id.
+  [/_creds$/i, (value) => /^[\da-f]{8}-/.test(value) || isResourceName(value)],
   [/stream_?key$/i, (value) => value.includes(":")],
   [/certificate[_-]?key$/i, isResourceName],
   // An object, an entry or a project is named by a path, words or a hash. A key to its service mixes both cases.

@@ -103,8 +103,8 @@ const WORDS_BY_NAME: [name: RegExp, words: RegExp][] = [
   ],
   [/(?:mnemonic|(?:seed|recovery)[ _]?phrase)$/i, /^(?!(\w+) \1 )(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/],
   [
-    OWN_PASSWORD,
-    /^(?!.*(?:pass|secret|test|value|some|default))(?:(?:[a-z]{4,9}_){2,7}[a-z]{4,9}|[A-Z]{11,40}(?<!ED|BLE))$/,
+    pattern("i", anyOf(OWN_PASSWORD, /(?:^|\.|pg)password$|jwt_secret$/)),
+    /^(?!.*(?:pass|PASS|secret|SECRET|test|value|some|default))(?:(?:[a-z]{4,9}_){2,7}[a-z]{4,9}|[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?))$/,
   ],
 ];
 

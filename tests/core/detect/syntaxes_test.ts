@@ -81,6 +81,7 @@ Deno.test("words alone are a password where they say nothing about one", () => {
     "password: «Garden_Silver_Maple»",
     "DB_PASSWORD=«MAPLESILVER»",
     "DB_PASSWORD=«TigerSecret53!»",
+    '{"password":"«MAPLESILVER»"}',
   ]);
   assertClean(["DB_PASSWORD=some_long_value", 'password = "SuperSecret42!"', 'password = "UNAVAILABLE"']);
 });

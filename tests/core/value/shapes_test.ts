@@ -119,3 +119,6 @@ Deno.test("numbered blank lines in a table are read in one way, and code that ma
     '{ kty: "oct", k: base64UrlEncodeSecretKey(key) }',
   ]);
 });
+
+Deno.test("a stray quote in a table leaves the numbers after it to be judged alone", () =>
+  assertFinds("phone", [',mobile,\n,«5550123»,"\n5550123,3055550']));
