@@ -25,7 +25,7 @@ const LANES = 4;
 // bit, so that one test covers them all. State 0 stands for an entry that is not worked out yet, and leads to itself.
 const QUIET = 0x8000;
 /** Every state is below this. It is no round number, so that the parts do not compete for the same lines of a cache. */
-const STATES = QUIET + 14496;
+const STATES = QUIET + 12448;
 export const START: number = QUIET;
 const table = new Uint16Array(STATES * 64);
 /** Where the part for each character starts. */

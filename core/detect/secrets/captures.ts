@@ -22,8 +22,8 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   // A session's cookie as a browser saves it.
   [
     "assignment",
-    list("session sessionid sessid sid").flatMap((name) => [`${name}"`, `${name} `]),
-    /\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?(?:"|(?=[^\s,]{16,4096}(?![^\r\n])))([^\s"]{16,4096})(?![^\s"])(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
+    [...list(`session" sessionid" sessid" sid"`), ": session ", "_session ", "sessionid ", "sessid ", ".sid "],
+    /[:.]? ?\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?(?:"|(?=[^\s,]{16,4096}(?![^\r\n])))([^\s"]{16,4096})(?![^\s"])(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
   ],
   [
     "assignment",

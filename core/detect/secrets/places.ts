@@ -23,16 +23,23 @@ const LOGIN_CALLS = list(
 const STOCK_USERS = list("admin administrator root sa sys system");
 const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a w -key");
 
-const withSpace = (words: string[]): string[] => words.map((word) => `${word} `);
+/** Only a few words end others. A trigger that may start inside a word costs the automaton many states. */
+const triggersOf = (words: string[], ending: string): string[] =>
+  words.map((word) => (/^(?:pass|auth|client|conn|credential|\W)/.test(word) ? "" : "\b") + word + ending);
 
 /** What comes before a value in most of these places, and how far before it may end. */
 export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [
-  [withSpace([...PASSWORD_WORDS, '"auth"', "identified by"]), 14],
-  [[...STOCK_USERS.flatMap((user) => [...list(`: / ", ',`), " / "].map((joint) => `\b${user}${joint}`)), " /p\b"], 3],
+  [triggersOf([...PASSWORD_WORDS, '"auth"', "identified by"], " "), 14],
+  [[
+    ...STOCK_USERS.flatMap((user) => [...list(`: ", ',`), " / "].map((joint) => `\b${user}${joint}`)),
+    "\bsys/",
+    "\bsystem/",
+    " /p\b",
+  ], 3],
   [list("com org net io").map((domain) => `.${domain} / `), 3],
   [[...PASSWORD_FLAGS, ...KEY_FLAGS].map((flag) => ` -${flag}\b`), 3],
-  [[...withSpace([...LOGIN_WORDS, "\buser"]), "login=", "\buser="], 56],
-  [[...KEY_CALLS, ...LOGIN_CALLS].map((name) => `${name}(`), 128],
+  [[...triggersOf([...LOGIN_WORDS, "user"], " "), "\blogin=", "\buser="], 56],
+  [triggersOf([...KEY_CALLS, ...LOGIN_CALLS], "("), 128],
 ];
 
 /** More of the same command, which may go on in the next line. */

@@ -31,6 +31,7 @@ const LOOKS = ([
 ] as const).map(([hasLook, place]) => ({ hasLook, place: pattern("iy", place) }));
 
 const IN_WORD = tableOf(`${ALPHANUMERICS}_!@#$%^&*+.?~-`), IS_QUOTE = tableOf(`"'`);
+const BEFORE_ARGUMENT = tableOf(" (,");
 /** A whole argument: base64, or a word up to any host. A full stop after it is a sentence's. */
 const WORD = pattern(
   "y",
@@ -40,7 +41,7 @@ const WORD = pattern(
 /** After a slash, as in `system/…@orcl`. */
 const BEFORE_DATABASE = /[^\s/@]{8,128}(?=@)/y;
 /** In quotes, a generator's other signs are part of it too. */
-const QUOTED = /(?<=[ (,]["'])(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,64}(?=["'])/y;
+const QUOTED = /(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,64}(?=["'])/y;
 
 const QUOTED_WORD = /(?<=(["']))[^\s"']{8,128}(?=\1)/y;
 
@@ -56,7 +57,7 @@ function confirmValue(view: View, start: number, length: number): number {
 const SHORTEST = 8, SHORTEST_HEXADECIMAL = 32;
 
 /** Looks at the words of a line that start from `from` up to `to`. Counting their characters rules most of them out. */
-function confirmWords(view: View, from: number, to: number): number {
+function confirmWords(view: View, from: number, to: number, needsDigit = false): number {
   const { bytes } = view;
   let end = from;
   for (to = Math.min(to, view.length); end < to && bytes[end] !== NEWLINE;) {
@@ -68,9 +69,9 @@ function confirmWords(view: View, from: number, to: number): number {
       else if (isLetter(code)) smalls++;
     }
     const length = end - start;
-    const isMixed = capitals > 0 && smalls > 0 && (digits > 0 || capitals * 4 >= length);
+    const isMixed = capitals > 0 && smalls > 0 && (digits > 0 || !needsDigit && length >= 12 && capitals * 4 >= length);
     if (length === 0) {
-      const quotedEnd = IS_QUOTE[bytes[end++]] && matchEnd(QUOTED, view.text, end);
+      const quotedEnd = IS_QUOTE[bytes[end++]] && BEFORE_ARGUMENT[view.at(end - 2)] && matchEnd(QUOTED, view.text, end);
       if (quotedEnd) end = confirmValue(view, end, quotedEnd - end) || end;
     } else if (isMixed ? length >= SHORTEST : digits > 4 && length >= SHORTEST_HEXADECIMAL) {
       const whole = matchEnd(view.at(start - 1) === SLASH ? BEFORE_DATABASE : WORD, spellingAt(view, start), 0);
@@ -83,9 +84,10 @@ function confirmWords(view: View, from: number, to: number): number {
 const LONGEST_LEAD = 40;
 
 function confirmAroundSign(view: View, sign: number): number {
+  const { bytes } = view;
   let start = sign;
-  while (IN_WORD[view.at(start - 1)]) if (sign - --start > LONGEST_LEAD) return 0;
-  return confirmWords(view, start, start + 1);
+  for (; start > 0 && IN_WORD[bytes[start - 1]]; start--) if (sign - start === LONGEST_LEAD) return 0;
+  return confirmWords(view, start, start + 1, true);
 }
 
 export const UNNAMED_RULES: Rule[] = [
