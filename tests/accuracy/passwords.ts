@@ -25,7 +25,9 @@ export const CHOSEN: Record<string, () => string> = {
   "Word, number, sign": () => word() + number() + random(1, SIGNS),
   "Word, sign, word, number": () => word() + random(1, SIGNS) + word() + number(),
   "Three words and a number, joined": () =>
-    [word(), word(), word(), number()].join(["", "-", "_", "."][Number(random(1, "0123"))]),
+    [word(), word(), word()].toSpliced(Number(random(1, "0123")), 0, number()).join(
+      ["", "-", "_", "."][Number(random(1, "0123"))],
+    ),
   "Four words with capitals": () =>
     Array.from({ length: 4 }, () => word().replace(/^./, (first) => first.toUpperCase())).join(""),
 };

@@ -52,6 +52,7 @@ const PUBLIC_PLACE = pattern(
     /[\w-]{1,64}: #[\da-f]{6};/, // a colour in a style sheet
     /(?<=\b(?:SET|WHERE|AND) [^\n]{0,200})\w{1,64} ?= ?@[A-Za-z]{1,64}\d\b/, // a parameter of SQL
     /(?:(?:var|let|const) |(?<=[,;{]))[Pp]w[=:](?:["'`][A-Za-z]+["'`]|\d+[,;}])/, // a variable in minified code
+    /(?<=checksum\/)|(?<=--)(?:set|update)-secrets=|(?<=-secrets=\S{0,200})/, // Helm's hash of a secret, and Cloud Run's references
     /(?<=\b(?:const|let|var) )[\w$]{1,64} = [a-z_$][A-Za-z_$.?]{0,40}\d{0,3}[A-Za-z_$.?]{0,60};/, // JavaScript has no value without quotes
     /(?<=--- )PASS:|PASS: (?:[Tt]est[A-Z_/s-]|\S{1,80}\.sh\b)/, // a test's verdict
     /[a-z]{2,8}\.[\w.-]{1,60}:[a-z][a-z\d._-]{1,80}:(?:\d+\.\d|jar:|\$)/, // a package of Maven

@@ -41,6 +41,8 @@ const OPTIONS: [commands: string[], gives: Gives, option: RegExp][] = [
   [family("ldap", "search add modify delete whoami").slice(1), "password", /-w {0,40}/],
   [list("keytool jarsigner"), "password", /-(?:src|dest)?(?:store|key)pass /],
   [["nuget push"], "password", /-k (?=\S{20})/],
+  [["keyvault secret set"], "password", /--value /],
+  [["mysqladmin"], "password", /password /],
   [["codecov", "codecov.io/bash)"], "password", /-t /],
   [["schtasks"], "password", /\/(?:r?p|R?P) /],
   [["nmcli"], "password", /password /],
@@ -78,6 +80,7 @@ const PLACES: [names: string[], between: RegExp][] = [
     [
       "operator unseal ",
       "wandb login ",
+      "snyk auth ",
       "add-authtoken ",
       "tacacs-server key ",
       "radius-server key ",
@@ -86,6 +89,8 @@ const PLACES: [names: string[], between: RegExp][] = [
     /(?:--\w{1,16} )?(?!-)/y,
   ],
   [list("pass passin passout password").map((option) => `${option} pass:`), /(?<=-\w{4,8} pass:)/y], // OpenSSL
+  [["sentinel auth-pass "], /\S{1,64} /y],
+  [["user-secrets set "], /\S{1,128}(?<=(?:password|secret|key|token)"?) /iy],
   [["config http-basic."], /(?:\S{1,64} ){2}/y],
   [["mc alias set "], /(?:\S{1,200} ){3}/y],
   [["stats auth "], /[\w.-]{1,64}:/y], // HAProxy

@@ -6,40 +6,42 @@ const WITH_HYPHENS = pattern(
   "",
   "^",
   anyOf(
-    /(?=.{20})[a-z]{3,9}(?:-[a-z]{3,9}){2,23}/, // as dice pick them
-    /(?=.*\d|.{20}|[^-]+-[A-Z][^-]+-[A-Z])(?=.*[A-Z\d])(?:[A-Za-z]{3,9}\d?-){2,23}(?:[A-Za-z]{3,9}\d?|\d{2,4})/,
+    /(?=.{20}|[A-Z][^-]+-[A-Z][^-]+-[A-Z])[A-Za-z]{3,9}(?:-[A-Za-z]{3,9}){2,23}/, // as dice pick them
     /(?=.*[A-Z])(?:[A-Za-z\d]{6}-){2}[A-Za-z\d]{6}/, // Apple's
   ),
   "$",
 );
-/** These could be names, but are seldom a variable's. */
-const LIKE_A_NAME = pattern(
-  "",
-  "^",
-  anyOf(
-    /[A-Za-z]{3,20}(?:\.[A-Za-z]{3,20}){1,7}\.?\d{2,4}/, // dots and a number
-    /(?=.{16})[A-Za-z]{3,64}(?:_[A-Za-z]{3,12}){0,7}_?\d{1,4}/, // a number
-    /(?:[A-Z][a-z]{2,8}_){2,7}[A-Z][a-z]{2,8}/, // capitals and underscores
-    /(?:[A-Z][a-z]{2,8}){4,8}|(?:[A-Z][a-z]{2,8}){3}(?=!)/, // more words than most types have
-  ),
-  "[!?.]?$",
-);
+/** Capitals with underscores, or more words than most types have. */
+const WITH_CAPITALS =
+  /^(?:(?:[A-Z][a-z]{2,8}_){2,7}[A-Z][a-z]{2,8}|(?:[A-Z][a-z]{2,8}){4,8}|(?:[A-Z][a-z]{2,8}){3}(?=!))[!?.]?$/;
+/** Words and one number, in any order, with whatever joins them. The group is the number. */
+const WITH_NUMBER = /^(?=[^!@#$%&*?]*.?[^!@#$%&*?]*$)[A-Za-z!@#$%&*?._-]{0,64}(\d{1,4})[A-Za-z!@#$%&*?._-]{0,64}$/;
 
 /** These patterns are tried on snake case. */
 const SAYS_WHAT_IT_IS =
   /(?:^|_)(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|(?:api)?key|auth|cred(?:ential)?)s?(?![a-z])/;
 const PROGRAM_WORDS = list(
-  `self this base int float complex bytes? code sha aes utf crc hash str(?:ing)? type field form input output value data
-  text config options? settings? provider manager helper client service object ref(?:erence)? source scalar material validator rule handle default`,
+  `base int float complex bytes? code sha aes utf crc hash str(?:ing)? type field form input output value data text config
+  options? settings? provider manager helper client service object ref(?:erence)? source scalar material validator rule
+  handle default`,
 );
 const PROGRAM_WORD = pattern("", `(?:^|_)${anyOf(...PROGRAM_WORDS)}(?![a-z])`);
-/** A name in a program ends in a width or one digit, if in any. */
-const WIDTH = /\D(?:16|32|64|128|256|512|2048|4096)\W?$/, OWN_NUMBER = /^(?!self|this).*\d\d\W?$/;
+/** A name in a program has a width or one digit, if any. */
+const PROGRAM_NUMBER = /^(?:\d|16|32|64|128|256|384|512|2048|4096)$/;
 
 export function isJoinedWords(value: string): boolean {
-  const hasHyphens = WITH_HYPHENS.test(value);
-  if (!hasHyphens && !LIKE_A_NAME.test(value)) return false;
-  const words = snakeCase(value), hasOwnNumber = OWN_NUMBER.test(value) && !WIDTH.test(value);
-  if (SAYS_WHAT_IT_IS.test(words)) return hasOwnNumber && value.includes(".");
-  return hasHyphens || hasOwnNumber || !PROGRAM_WORD.test(words);
+  const hasHyphens = WITH_HYPHENS.test(value), number = !hasHyphens && WITH_NUMBER.exec(value)?.[1];
+  if (!number && !hasHyphens && !WITH_CAPITALS.test(value)) return false;
+  const name = snakeCase(value);
+  const isTelling = SAYS_WHAT_IT_IS.test(name), isTechnical = isTelling || PROGRAM_WORD.test(name);
+  if (!number) return !(hasHyphens ? isTelling : isTechnical);
+
+  const words = name.match(/[a-z]+/g) ?? [];
+  if (/^(?:[!@$&*#]|(?:self|this)\.)/.test(value) || words.some((word) => word.length < 3)) return false;
+  const isDotted = /\.(?!$)/.test(value), isOwnNumber = !PROGRAM_NUMBER.test(number);
+  if (isDotted && /\d\d\W?$/.test(value) && words.length > 1) return isOwnNumber || !isTechnical;
+  if (words.length < (isOwnNumber ? 2 : 3)) return !isDotted && value.length >= 16 && !isTechnical;
+  if (!isDotted) return !(isOwnNumber ? isTelling : isTechnical);
+  // A field is called `item1`, and never `1`.
+  return !isTechnical && (isOwnNumber || /\.\d/.test(value));
 }

@@ -51,11 +51,12 @@ export const isRandom = (value: string): boolean =>
 export const isHexadecimal = (value: string): boolean =>
   /^(?!.{40}$)(?:0x)?[\da-f]{32,}$/.test(value.toLowerCase()) && !ID.test(value);
 
-/** A product has one word and a version, a type a width, and a machine a padded or a round number. */
+/** A product has one word and a version, a type a width, and a machine a padded number. */
 const CHOSEN = pattern(
   "",
   anyOf(
-    /\w[a-z\d][A-Z+._-]\w[\w+.-]*[a-z][+._-]?(?!16|32|64)[1-9][1-9][_*+]?$/, // two words and two digits
+    /\w[a-z\d][A-Z+._-]\w[\w+.-]*[a-z][+._-]?(?!16|32|64)[1-9]\d[_*+]?$/, // two words and two digits
+    /^[A-Z][a-z]{3,12}[._-]?(?!16|32|64)[1-9]\d(?:\d\d)?[._-]?[A-Za-z][A-Za-z._-]{1,30}$/, // or the number between them
     /[a-z\d][+._-]?(?:19\d|20[0-3])\d[a-z]{0,2}[_*+]?$/, // a year
     /^[1-9]\d?[A-Z][a-z]+[+._-][a-z]+$/,
     /^[A-Z](?:[a-z]*[0134][a-z]){2}/, // digits for letters

@@ -34,7 +34,7 @@ export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
     `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat b-pat bpat _salt \bpsk secret_id amz-signature
-    sonar.login user.info pepper bw_session initial_management privateexponent _creds authentication honeycomb-team`,
+    sonar.login user.info pepper bw_session initial_management privateexponent _creds authident \bskey authentication honeycomb-team`,
   ),
 ];
 /** Vendors whose keys have no prefix. */
@@ -92,7 +92,7 @@ const NAMES: [RegExp, Holds][] = [
   ],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
   [
-    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|(?:mnemonic|(?:seed|recovery)_phrase)$|^(?:x_)?authentication$|honeycomb_team$/,
+    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|auth_ident$|^skey$|(?:mnemonic|(?:seed|recovery)_phrase)$|^(?:x_)?authentication$|honeycomb_team$/,
     "token",
   ],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],

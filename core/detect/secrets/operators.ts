@@ -110,6 +110,7 @@ export const BEFORE_SIGN: RegExp = pattern(
 export const SPOKEN_OPERATOR: RegExp = pattern(
   "y",
   anyOf(
+    / (?=`)(?<=\bthe password )/,
     / [07] (?<=(?:password|secret) . )/, // a router's, plain or only disguised
     // After a command's flag, or in a Dockerfile or .netrc.
     /(?<=--[\w-]{1,30}| -(?:secret|password|token)|requirepass|masterauth|config (?:set )?\S{1,60}|_(?:KEY|TOKEN|SECRET|PASS(?:WORD)?|PWD|PSK|access_key)) (?![ |-]|(?<=[A-Z] )[A-Z_]{4,40}=\w)/,
@@ -117,7 +118,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     `(?<=login \\S{1,40}${GAP}password) (?!-)`,
     / (?:is generated )?for (?:user )?\S{1,60}: /,
     /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)?(?<!page) (?:is|was|est?|ist|lautet):? /, // in a sentence
-    / to (?<=(?:set|changed) (?:\w{1,12} ){1,2}password to )/,
+    / to (?<=(?:set|changed) (?:[\w']{1,12} ){1,2}password to )/,
     // Lisp, nginx, Gradle.
     / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +
       `(?<=(?:${LINE_START} {0,40}|@|\\((?:def\\w{0,9}|setq) )[\\w.-]{1,60} )`,

@@ -29,7 +29,7 @@ const triggersOf = (words: string[], ending: string): string[] =>
 
 /** What comes before a value in most of these places, and how far before it may end. */
 export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [
-  [triggersOf([...PASSWORD_WORDS, '"auth"', "identified by"], " "), 14],
+  [triggersOf([...PASSWORD_WORDS, '"auth"', "identified by", "isakmp key"], " "), 14],
   [[
     ...STOCK_USERS.flatMap((user) => [...list(`: ", ',`), " / "].map((joint) => `\b${user}${joint}`)),
     "\bsys/",
@@ -115,7 +115,9 @@ const USER_IN_CALL = anyOf(
 /** Where little but a password can stand. */
 export const PASSWORD_DUE: string = anyOf(
   behind(
-    `${NOT_IN_PROSE}${anyOf(...PASSWORD_WORDS, "identified by", /\buser '?\w{1,64}'? using/)} (?:--[a-z]{1,16} )?`,
+    `${NOT_IN_PROSE}${
+      anyOf(...PASSWORD_WORDS, "identified by", "isakmp key", /\buser '?\w{1,64}'? using/)
+    } (?:--[a-z]{1,16} )?`,
     LOGIN_PAIR,
     USER_IN_COMMAND,
   ),

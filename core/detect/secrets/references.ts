@@ -44,7 +44,7 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   // A constant such as `CART_KEY` names an entry in a store.
   [
     /(?<!API|SECRET|ENCRYPTION|SIGNING|MASTER|PRIVATE|JWT|APP|AUTH|ACCESS|ADMIN|LICEN[CS]E|HMAC|AES)_KEY$/,
-    (value) => /^[a-z]{2,14}(?:[._-](?:[a-z]{2,14}|v?\d{1,4}))+$/.test(value) && !isDrawn(value),
+    (value) => /^[a-z]{2,14}(?:[._:-](?:[a-z]{2,14}(?:[A-Z][a-z]{2,14})?|v?\d{1,4}))+$/.test(value) && !isDrawn(value),
   ],
   // Git names a key of GnuPG by its public id.
   [/^(?:user\.signing[Kk]|signingk)ey$/, (value) => /^(?:0x)?[\dA-F]{16}(?:[\dA-F]{24})?!?$/.test(value)],

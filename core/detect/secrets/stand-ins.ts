@@ -53,6 +53,7 @@ const LOCATION = pattern(
   anyOf(
     // A path, but not base64 that happens to start with a slash.
     /^(?!(?=.{0,40}(?:\d[A-Z]|[A-Z]\d))[A-Za-z\d/]{40,}$)(?:[~.]{1,2}\/[\w.-]{1,24}|\/(?:[a-z_.-]{1,24}|[A-Z_]{1,24}|(?:[A-Z]?[a-z]{3,16}){1,3})[\d.]{0,8})\/[\w./-]*$/,
+    /^[a-z][\w.$]{8,200}\.[A-Z][\w$]{2,80}@[\da-f]{5,8}$/, // an object of Java
     /^0x[\da-fA-F]{40}$/, // an account on a blockchain
     /\/(?:aws|goog)4_request$/, // whose key has signed a request, and for what
     /^[A-Za-z]:\\|\.(?:pem|key|json|txt|ya?ml|env|p12|pfx|crt|js|ts|py)$/,

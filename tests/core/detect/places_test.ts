@@ -129,3 +129,25 @@ Deno.test("a password keeps its dollar or ampersand where nothing ends at one", 
     "aws ssm put-parameter --name db --type SecureString --value '«Winter$Heron15»'",
     "host=db user=app password=«pXtATPnQ&L0UQj» dbname=shop",
   ]));
+
+Deno.test("a passphrase's number may stand anywhere, and a few more tools name theirs in their own way", () => {
+  finds([
+    "admin_passwd = «Juniper71BiscuitVelvet»\n",
+    "password: «summer-1999-daniel-river»",
+    "password: «daniel.6.otter.running»",
+    "ledgerctl login bob «Otter60SaffronFjord»",
+    "az keyvault secret set --name smtp --value «Willow21Lisbon»",
+    'dotnet user-secrets set "Smtp:Password" "«Canyon_pirate2019»"',
+    "sentinel auth-pass main «Willow21Lisbon»",
+    "Sign in with the password `«noodle.Canyon.19»`.",
+    `skey = «${KEY}»`,
+  ]);
+  assertClean([
+    "password = req.body.user1",
+    "password = props.item10.value",
+    "checksum/secret: {h64}",
+    "gcloud run deploy api --set-secrets=DB_PASSWORD=orders-db-pass:3",
+    "credentials=com.amazonaws.auth.BasicAWSCredentials@f94a53a6",
+    "const TOKEN_KEY = 'app:authToken:v2';",
+  ].map(build));
+});
