@@ -126,8 +126,14 @@ const cuesOfName = rememberByName((name) => {
 });
 
 /** The names of national ids, which are looked for only on request. */
-const NATIONAL_ID =
-  /(?<![a-z])(?:nhs|sin|nas|social.insurance|assurance.sociale|cpf|dni|ni[ef]|aadha?ar|uidai)(?:n[ou]|(?![a-z]))/i;
+export const NATIONAL_CUES: Record<string, RegExp> = {
+  uk_nhs: /nhs(?:no)?/,
+  ca_sin: /sin|nas|social.insurance|assurance.sociale/,
+  br_cpf: /cpf/,
+  es_nif: /dni|nie|nif/,
+  in_aadhaar: /aadha?ar|uidai/,
+};
+const NATIONAL_ID = pattern("i", /(?<![a-z])/, anyOf(...Object.values(NATIONAL_CUES)), /(?:n[ou]|(?![a-z]))/);
 
 export const isTelling = (name: string): boolean =>
   name.length <= LONGEST_KEY && (cuesOfName(name).length > 0 || NATIONAL_ID.test(name));

@@ -3,14 +3,13 @@ import { NUMBER } from "../automaton.ts";
 import { list, pattern, type Rule, snakeCase } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { passesLuhn } from "./card.ts";
-import { fieldName } from "./context.ts";
+import { fieldName, NATIONAL_CUES } from "./context.ts";
 
 interface NationalId {
   kind: string;
   /** How it may be written, and how it usually is. */
   shape: RegExp;
   usual: RegExp;
-  cue: RegExp;
   /** Takes it in capitals, without separators. */
   isValid(id: string): boolean;
 }
@@ -36,28 +35,24 @@ const IDS: NationalId[] = [
     kind: "uk_nhs",
     shape: /\d{3}[ -]?\d{3}[ -]?\d{4}/,
     usual: /^\d{3} \d{3} \d{4}$/,
-    cue: /nhs(?:no)?/,
     isValid: (id) => (weighted(id, 9) + Number(id[9])) % 11 === 0,
   },
   {
     kind: "ca_sin",
     shape: /\d{3}[ -]?\d{3}[ -]?\d{3}/,
     usual: /^\d{3}([ -])\d{3}\1\d{3}$/,
-    cue: /sin|nas|social_insurance|assurance_sociale/,
     isValid: (id) => passesLuhn(new TextEncoder().encode(id), 0, id.length),
   },
   {
     kind: "br_cpf",
     shape: /\d{3}\.?\d{3}\.?\d{3}[-/]?\d\d/,
     usual: /\d-\d\d$/,
-    cue: /cpf/,
     isValid: (id) => [9, 10].every((count) => weighted(id, count) * 10 % 11 % 10 === Number(id[count])),
   },
   {
     kind: "es_nif",
     shape: /(?:[XYZ][ -]?\d|\d\d)\.?\d{3}\.?\d{3}[ -]?[A-Z]/,
     usual: /^[XYZ]?[\d.-]+[A-Z]$/,
-    cue: /dni|nie|nif/,
     isValid: (id) =>
       "TRWAGMYFPDXBNJZSQVHLCKE"[Number(id.slice(0, 8).replace(/^\D/, (letter) => `${"XYZ".indexOf(letter)}`)) % 23] ===
         id[8],
@@ -66,7 +61,6 @@ const IDS: NationalId[] = [
     kind: "in_aadhaar",
     shape: /[2-9]\d{3}[ -]?\d{4}[ -]?\d{4}/,
     usual: /^\d{4}([ -])\d{4}\1\d{4}$/,
-    cue: /aadha?ar|uidai/,
     isValid: passesVerhoeff,
   },
 ];
@@ -75,7 +69,7 @@ const CHECKS = IDS.map((id) => ({
   ...id,
   // It is no part of a word, a decimal or a longer run of groups.
   whole: pattern("gi", /(?<![a-z\d]|[^\n]\+|\d[.-]|\b\d{3,4} )/, id.shape, /(?![a-z\d]|[.-]\d| \d{3,4}\b)/),
-  named: pattern("", `(?:^|_)(?:${id.cue.source})(?:_[a-z]{1,8}){0,3}_?$`),
+  named: pattern("", `(?:^|_)(?:${NATIONAL_CUES[id.kind].source})(?:_[a-z]{1,8}){0,3}_?$`),
 }));
 
 /** No id is longer, and what stands around one is read this far. */

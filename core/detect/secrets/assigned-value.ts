@@ -1,5 +1,5 @@
 // Reads the value that an assignment gives. A password needs the most care, since it may hold any sign, or spaces.
-import { holdsAt, matchEnd } from "../rule.ts";
+import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { type Holds, mayBeChosen } from "./names.ts";
@@ -10,9 +10,16 @@ import { STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 /** An element's text, which is all one password if it is one word. */
 const IN_ELEMENT = /(?<=[\w"]>\s{0,40})/y, ELEMENT_TEXT = /^[^\n<"]{1,256}?(?=\s{0,40}<\/)/;
-/** A number of JSON, the password of a URL whose user is called `x-access-token`, or raw text in XML or Lua. */
-const ENCLOSED =
-  /(?<=": ?)\d{1,40}(?=[,}\]])|(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)|(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])|(?<=[a-z] )[A-Za-z\d]{8,40}(?=;(?![^\r\n]))/y;
+/** A value whose end is known from what stands around it. */
+const ENCLOSED = pattern(
+  "y",
+  anyOf(
+    /(?<=": ?)\d{1,40}(?=[,}\]])/, // a number of JSON
+    /(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)/, // the password of a URL whose user is called `x-access-token`
+    /(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])/, // raw text in XML or Lua
+    /(?<=[a-z] )[A-Za-z\d]{8,40}(?=;(?![^\r\n]))/, // a directive of a server
+  ),
+);
 const MORE_WORDS =
   /(?:\\?[ \t]{1,2}(?!#|--?[a-z])[^\s"'=<>(){}[\]]{1,64}){1,7}(?=[ \t]{0,40}(?:\r?\n|"[,}\]]|<\/|$| #))/y;
 

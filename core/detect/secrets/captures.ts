@@ -1,5 +1,5 @@
 // Credentials that have one place in one tool's syntax or output, which a pattern can capture.
-import { capturedAt, list, pattern, type Rule } from "../rule.ts";
+import { anyOf, capturedAt, list, pattern, type Rule } from "../rule.ts";
 import { LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 
@@ -23,7 +23,12 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   [
     "assignment",
     [...list(`session" sessionid" sessid" sid"`), ": session ", "_session ", "sessionid ", "sessid ", ".sid "],
-    /[:.]? ?\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?(?:"|(?=[^\s,]{16,4096}(?![^\r\n])))([^\s"]{16,4096})(?![^\s"])(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/dy,
+    pattern(
+      "dy",
+      /[:.]? ?\w+(?<=name"?: ?"?[\w.-]{1,64})"?,?\s{0,40}"?value"?: ?/,
+      /(?:"|(?=[^\s,]{16,4096}(?![^\r\n])))([^\s"]{16,4096})(?![^\s"])/, // in quotes, or as a line of YAML
+      /(?:(?<=ookies[^]{1,2000})|(?=[^{}]{1,400}httpOnly))/,
+    ),
   ],
   [
     "assignment",
@@ -47,7 +52,11 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
     "{.data.",
     pattern(
       "dy",
-      /(?<=secret[^\n]{1,200})[^\n|]{1,80}(?:\| ?base64 -[\w-]{1,7}(?:; ?echo)?|(?<=\}['"]?)(?<!(?:\$\(|`)[^\n]{1,280})(?![^\n]*\n[A-Z_]{2,40}=\w))/,
+      /(?<=secret[^\n]{1,200})[^\n|]{1,80}/,
+      anyOf(
+        /\| ?base64 -[\w-]{1,7}(?:; ?echo)?/,
+        /(?<=\}['"]?)(?<!(?:\$\(|`)[^\n]{1,280})(?![^\n]*\n[A-Z_]{2,40}=\w)/, // not decoded, and no line of a script
+      ),
       `${NEXT_LINE}(?!${LABELS})`,
       /(?=\S{0,256}(?:\d|[a-z][A-Z]))([^\s"$]{8,256})(?![^\r\n"])/,
     ),

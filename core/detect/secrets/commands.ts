@@ -72,10 +72,8 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
-  [
-    ["identified "],
-    /(?:with \w{1,40} )?by (?:(?=')|(?<=\buser (?!is |was |gets )\S{1,64} identified by ))/iy,
-  ], // Oracle needs no quotes
+  // Oracle needs no quotes.
+  [["identified "], /(?:with \w{1,40} )?by (?:(?=')|(?<=\buser (?!is |was |gets )\S{1,64} identified by ))/iy],
   [
     [
       "operator unseal ",
@@ -120,8 +118,16 @@ const PLACES: [names: string[], between: RegExp][] = [
 ];
 
 /** A word ends at a quote, unless more of it follows, and at the end of an element, a line of HTML or a statement. */
-const WORD =
-  /(?:\\[^\n"']|[^\s"'\\<;&`]|;(?![\s"]|$)|&(?!&[a-z]{2,12}(?![^\s"]))|`(?![.,]?(?![^\s"]))|<(?!\/|br\b)|["'](?=\w)(?<![,:[].)){0,512}/y;
+const WORD = pattern(
+  "y",
+  anyOf(
+    /\\[^\n"']|[^\s"'\\<;&`]|["'](?=\w)(?<![,:[].)/,
+    /<(?!\/|br\b)/,
+    /;(?![\s"]|$)|&(?!&[a-z]{2,12}(?![^\s"]))/,
+    /`(?![.,]?(?![^\s"]))/, // and at the end of code in Markdown
+  ),
+  "{0,512}",
+);
 
 /** Reports the argument at `start` if it is a credential. `opening` is the offset of a quote that is already open. */
 function confirmArgument(view: View, start: number, gives: Gives, opening?: number): boolean {

@@ -14,8 +14,8 @@ const WITH_HYPHENS = pattern(
 /** Capitals with underscores, or more words than most types have. */
 const WITH_CAPITALS =
   /^(?:(?:[A-Z][a-z]{2,8}_){2,7}[A-Z][a-z]{2,8}|(?:[A-Z][a-z]{2,8}){4,8}|(?:[A-Z][a-z]{2,8}){3}(?=!))[!?.]?$/;
-/** Words and one number, in any order, with whatever joins them. The group is the number. */
-const WITH_NUMBER = /^(?=[^!@#$%&*?]*.?[^!@#$%&*?]*$)[A-Za-z!@#$%&*?._-]{0,64}(\d{1,4})[A-Za-z!@#$%&*?._-]{0,64}$/;
+/** Words and one number, in any order, with whatever joins them and one other sign at most. The group is the number. */
+const WITH_NUMBER = /^[A-Za-z!@#$%&*?._-]{0,64}(\d{1,4})[A-Za-z!@#$%&*?._-]{0,64}$(?<![!@#$%&*?].*[!@#$%&*?].*)/;
 
 /** These patterns are tried on snake case. */
 const SAYS_WHAT_IT_IS =

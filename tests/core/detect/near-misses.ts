@@ -195,6 +195,7 @@ const SHAPES = [
     `password: ${"-".repeat(400)}a\n`,
     "[secrets]\n",
     "aB1!cdef ",
+    `password="${"a".repeat(4000)}!a!" `,
     " -p Abcdefg12",
     "login a Abcdefg1#x,",
     'password = """\na\n',
