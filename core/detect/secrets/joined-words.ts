@@ -23,7 +23,7 @@ const SAYS_WHAT_IT_IS =
 const PROGRAM_WORDS = list(
   `base int float complex bytes? code sha aes utf crc hash str(?:ing)? type field form input output value data text config
   options? settings? provider manager helper client service object ref(?:erence)? source scalar material validator rule
-  handle default`,
+  handle default schema`,
 );
 const PROGRAM_WORD = pattern("", `(?:^|_)${anyOf(...PROGRAM_WORDS)}(?![a-z])`);
 /** A name in a program has a width or one digit, if any. */
@@ -41,7 +41,7 @@ export function isJoinedWords(value: string): boolean {
   const isDotted = /\.(?!$)/.test(value), isOwnNumber = !PROGRAM_NUMBER.test(number);
   if (isDotted && /\d\d\W?$/.test(value) && words.length > 1) return isOwnNumber || !isTechnical;
   if (words.length < (isOwnNumber ? 2 : 3)) return !isDotted && value.length >= 16 && !isTechnical;
-  if (!isDotted) return !(isOwnNumber ? isTelling : isTechnical);
+  if (!isDotted) return !(isOwnNumber && /\d\W?$/.test(value) ? isTelling : isTechnical);
   // A field is called `item1`, and never `1`.
   return !isTechnical && (isOwnNumber || /\.\d/.test(value));
 }

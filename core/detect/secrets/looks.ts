@@ -1,6 +1,7 @@
 // How much a value looks like a credential by itself, where no name says that it is a password.
 import { anyOf, pattern } from "../rule.ts";
 import { isDrawn } from "./drawn.ts";
+import { isJoinedWords } from "./joined-words.ts";
 import { isScrambled } from "./speech.ts";
 
 /** Both cases and a digit, as rules for passwords demand. */
@@ -51,21 +52,16 @@ export const isRandom = (value: string): boolean =>
 export const isHexadecimal = (value: string): boolean =>
   /^(?!.{40}$)(?:0x)?[\da-f]{32,}$/.test(value.toLowerCase()) && !ID.test(value);
 
-/** A product has one word and a version, a type a width, and a machine a padded number. */
-const CHOSEN = pattern(
-  "",
-  anyOf(
-    /\w[a-z\d][A-Z+._-]\w[\w+.-]*[a-z][+._-]?(?!16|32|64)[1-9]\d[_*+]?$/, // two words and two digits
-    /^[A-Z][a-z]{3,12}[._-]?(?!16|32|64)[1-9]\d(?:\d\d)?[._-]?[A-Za-z][A-Za-z._-]{1,30}$/, // or the number between them
-    /[a-z\d][+._-]?(?:19\d|20[0-3])\d[a-z]{0,2}[_*+]?$/, // a year
-    /^[1-9]\d?[A-Z][a-z]+[+._-][a-z]+$/,
-    /^[A-Z](?:[a-z]*[0134][a-z]){2}/, // digits for letters
-  ),
-);
+/** One word and a year, or digits for letters. */
+const YEAR_OR_LEET =
+  /[a-z\d][+._-]?(?:19\d|20[0-3])\d[a-z]{0,2}[_*+-]?$|[a-z](?:19|20)\d\d[._-][a-z]|^[A-Z](?:[a-z]*[0134][a-z]){2}/;
+/** A product or a machine has a single digit, a padded number or a word in capitals. */
+const OWN_NUMBER = /^(?!.*[A-Z]{3}|[a-z][A-Z])\D*[1-9]\d/;
 /** How machines, projects and their like are named. */
 const RESOURCE =
   /(?:^|[^a-z])(?:prod|stage|staging|dev|test|db|sql|svc|app|web|vm)(?![a-z])|cluster|backup|build|release|project|report|server|group/i;
 
 /** Whether a person may have made a value up from words and a number. */
 export const isChosen = (value: string): boolean =>
-  isMixed(value) && CHOSEN.test(value) && !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+  isMixed(value) && (YEAR_OR_LEET.test(value) || OWN_NUMBER.test(value) && isJoinedWords(value.replace("+", "-"))) &&
+  !RESOURCE.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, " "));

@@ -84,7 +84,7 @@ export const OPERATOR: RegExp = pattern(
       `(?:\\*{1,2}(?=\\s)|(?<=\\*[\\w ]{1,40}:)\\*\\*)?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch|option|fill)\w{0,24}\( ?["'][\w.#-]{1,60}["'], {0,16})/, // set("password", "…")
-    /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.[a-z]{1,12}).)/, // setPassword("…")
+    /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.(?:[a-z]{1,12}|Password)).)/, // setPassword("…")
     /["'\]]{1,3}\)\.(?:fill|type|send_?[Kk]eys)\((?=["'])/, // a browser that a program drives
     /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"
     `(?<=--[\\w-]{1,30})(?:["'],${GAP}(?=["'][^-])|["']?${NEXT_LINE}- (?!["']?-))`, // a list of arguments
@@ -122,9 +122,9 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     // Lisp, nginx, Gradle.
     / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +
       `(?<=(?:${LINE_START} {0,40}|@|\\((?:def\\w{0,9}|setq) )[\\w.-]{1,60} )`,
-    // A line of a server's settings, with both cases and a digit as rules for passwords demand.
-    `(?<=${LINE_START} {0,16}[a-z_-]{1,32}) ` +
-      /(?=\w{0,40}[a-z])(?=\w{0,40}[A-Z])(?=\w{0,40}\d)(?=[A-Za-z\d]{8,40};?(?![^\r\n"]))/.source,
+    // A line of a server's settings, with both cases and a digit as rules for passwords demand, or an app's.
+    `(?<=${LINE_START} {0,16}[\\w-]{1,32}) ` +
+      /(?=(?:(?=\S{0,40}[a-z])(?=\S{0,40}[A-Z])(?=\S{0,40}\d)\w{8,40}|(?<=password )[a-z]{16});?(?![^\r\n"]))/.source,
     NAME_AND_VALUE,
   ),
 );

@@ -11,13 +11,15 @@ const join = (...parts: Part[]): string => pattern("", ...parts).source;
 const behind = (...parts: Part[]): string => join("(?<=", anyOf(...parts), /(?:Some\()?b?["'`{]?/, ")");
 
 /** In a command or a line of settings, a password is the next word. */
-const PASSWORD_WORDS = list("password passwd psk rootpw -pw -pwd -pass key-string rocommunity rwcommunity setcookie");
+const PASSWORD_WORDS = list(
+  "password passwd psk psksecret rootpw -pw -pwd -pass key-string rocommunity rwcommunity setcookie",
+);
 /** What a command is called, or does, that takes a user and then a password. */
 const LOGIN_WORDS = list("login logon auth passwd adduser useradd setuser identify creds");
 /** How the name of a call ends that takes a credential first, and of one that takes it after a host or a user. */
 const KEY_CALLS = list("client login authenticate wallet");
 const LOGIN_CALLS = list(
-  "auth connect connection credential credentials passwd password .basic bind_s pw_set smtp ftp wifi.begin authhandler",
+  "auth connect connection credential credentials passwd password .basic bind_s pw_set smtp ftp wifi.begin authhandler authprovider",
 );
 /** Accounts that a system comes with. */
 const STOCK_USERS = list("admin administrator root sa sys system");
@@ -137,7 +139,7 @@ const afterWords = (...names: Part[]): string =>
 export const NEAR_NAME: string = anyOf(
   afterWords(
     ...PASSWORD_NOUNS.filter((noun) => noun !== "pass"),
-    /passwords|\bpass(?! (?!is |was |for )[a-z]{1,8} )|(?:[_/]|db)pass|(?:\b|_|bind)pw|secret|password\d|(?:api|secret|access)_?key/,
+    /passwords|\bpass(?! (?!is |was |for )[a-z]{1,8} )|(?<!\/\w{1,40})_pass|(?:\/|db)pass|(?:\b|_|bind)pw|secret|password\d|(?:api|secret|access)_?key/,
     String.fromCharCode(EAST_ASIAN_CUE),
   ),
   join(/(?!\w+#(?:\d+|[a-z]+)\b)/, afterWords(/\bkey(?= )|credentials?|\bauth/)),

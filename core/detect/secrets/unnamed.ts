@@ -41,7 +41,7 @@ const WORD = pattern(
 /** After a slash, as in `system/…@orcl`. */
 const BEFORE_DATABASE = /[^\s/@]{8,128}(?=@)/y;
 /** In quotes, a generator's other signs are part of it too. */
-const QUOTED = /(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,64}(?=["'])/y;
+const QUOTED = /(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,128}(?=["'])/y;
 
 const QUOTED_WORD = /(?<=(["']))[^\s"']{8,128}(?=\1)/y;
 

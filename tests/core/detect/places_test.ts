@@ -136,6 +136,10 @@ Deno.test("a passphrase's number may stand anywhere, and a few more tools name t
     "password: «summer-1999-daniel-river»",
     "password: «daniel.6.otter.running»",
     "ledgerctl login bob «Otter60SaffronFjord»",
+    "ledgerctl -auth admin:«orchid-Harbor-otter-209»",
+    "    HTTP_Passwd «Pebble_Espresso322»",
+    "password «qhzvmtkwbnrxjdfa»",
+    'ssh.Password("«pebble-Monsoon-anchor-27»")',
     "az keyvault secret set --name smtp --value «Willow21Lisbon»",
     'dotnet user-secrets set "Smtp:Password" "«Canyon_pirate2019»"',
     "sentinel auth-pass main «Willow21Lisbon»",
@@ -144,6 +148,8 @@ Deno.test("a passphrase's number may stand anywhere, and a few more tools name t
   ]);
   assertClean([
     "password = req.body.user1",
+    "password authentication",
+    "sshpass -f /run/secrets/sw_pass ssh netops@SW-Core01",
     "password = props.item10.value",
     "checksum/secret: {h64}",
     "gcloud run deploy api --set-secrets=DB_PASSWORD=orders-db-pass:3",
