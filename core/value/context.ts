@@ -16,7 +16,7 @@ const labelKeysOf = rememberByName((key): string[] | null => {
   const [isValue, lead = ""] = VALUE_KEY.exec(key) ?? [];
   // `secretValue` says what it is by itself.
   if (!isValue || whatIsHeld(key) !== "nothing" || isTelling(key.slice(0, -"value".length))) return null;
-  return [...LABEL_ENDINGS.map((ending) => lead + ending), ...LABEL_ENDINGS, ...OTHER_LABEL_KEYS];
+  return [...new Set([...LABEL_ENDINGS.map((ending) => lead + ending), ...LABEL_ENDINGS, ...OTHER_LABEL_KEYS])];
 });
 
 /** A field's value, without running a getter. */
@@ -52,8 +52,9 @@ export function contextIn(holder: object, key: string, outer: string | undefined
   if (key === "args" || key === "Args") return programOf(holder) + ARGUMENTS;
   if (isDeviceCount(holder, key)) return contextOf(DEVICE, outer);
   const labelKeys = key.endsWith("alue") || key === "setting" ? labelKeysOf(key) : null;
-  const label = labelKeys?.map((name) => stored(holder, name)).find((each) => typeof each === "string");
-  if (label === undefined) {
+  const labelKey = labelKeys?.find((name) => typeof stored(holder, name) === "string");
+  const label = labelKey && stored(holder, labelKey);
+  if (typeof label !== "string") {
     return secretContext(holder, key) ??
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
@@ -92,9 +93,9 @@ export function namesOfCells(row: unknown[], columns: string[] | undefined, rows
   const isPair = row.length === 2 && (!columns || columns[0] === stored(stored(rows, 0), 0));
   const value = isPair ? 1 : columns?.indexOf("value") ?? -1;
   const label = value > 0 ? stored(row, value - 1) : undefined;
-  if (typeof label !== "string" || !/^[\w.-]{2,64}$/.test(label)) return columns;
+  if (typeof label !== "string" || label.length > LONGEST_CONTEXT) return columns;
   const isOwn = columns?.[value] === "value" ||
     label !== "pass" && mayHoldCredential(label) && whatIsHeld(label) !== "nothing" &&
       whatIsHeld(columns?.[value] ?? "") === "nothing" && !/id$/i.test(columns?.[value] ?? "");
-  return isOwn ? (columns ?? ["", ""]).with(value, label) : columns;
+  return isOwn && /^[\w.-]+$/.test(label) ? (columns ?? ["", ""]).with(value, label) : columns;
 }

@@ -39,7 +39,7 @@ export function isKeyLine(text: string, mayBeHex: boolean): boolean {
 }
 
 function wordOf({ 0: text, index: start, input }: RegExpExecArray, mayBeHex: boolean): Word {
-  const isPiece = () => text.length >= SHORTEST_PIECE && /[a-z].*[A-Z]/.test(text) && isScrambled(text);
+  const isPiece = () => text.length >= SHORTEST_PIECE && /^[^a-z]*[a-z][^A-Z]*[A-Z]/.test(text) && isScrambled(text);
   const isFingerprint = text.length === 43 && input.endsWith("SHA256:", start);
   const role = isFingerprint ? "other" : isKeyLine(text, mayBeHex) ? "line" : isPiece() ? "piece" : "other";
   return { start, end: start + text.length, text, role };

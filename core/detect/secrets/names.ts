@@ -227,7 +227,8 @@ for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie",
 export function mayHoldCredential(name: string): boolean {
   let end = name.length;
   while (end > 3 && name.length - end < 3 && !isLetter(name.charCodeAt(end - 1))) end--;
-  return (name.charCodeAt(name.length - 1) | name.charCodeAt(name.length - 2)) > 0x7f || end >= 3 &&
-      (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
-        end < name.length || name.startsWith("api") || /pw$/.test(name));
+  if (end < 3) return name.charCodeAt(0) > 0x7f;
+  return (name.charCodeAt(name.length - 1) | name.charCodeAt(name.length - 2)) > 0x7f ||
+    (ENDINGS[endingOf(name, end)] === 1 || isUpper(name.charCodeAt(end - 1)) || name.includes(".") ||
+      end < name.length && /(?:64|[Vv]\d\d?)$/.test(name) || name.startsWith("api") || name.endsWith("pw"));
 }
