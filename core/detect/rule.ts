@@ -43,7 +43,7 @@ export function patternRule(
   };
 }
 
-type Part = RegExp | string;
+export type Part = RegExp | string;
 const sourceOf = (part: Part) => typeof part === "string" ? part : part.source;
 
 /**
@@ -51,8 +51,11 @@ const sourceOf = (part: Part) => typeof part === "string" ? part : part.source;
  */
 export const anyOf = (...parts: Part[]): string => `(?:${parts.map(sourceOf).join("|")})`;
 
-/** A pattern that matches `parts` one after another. */
-export const pattern = (flags: string, ...parts: Part[]): RegExp => new RegExp(parts.map(sourceOf).join(""), flags);
+/** The source of a pattern that matches `parts` one after another. */
+export const join = (...parts: Part[]): string => parts.map(sourceOf).join("");
+
+/** That pattern itself. */
+export const pattern = (flags: string, ...parts: Part[]): RegExp => new RegExp(join(...parts), flags);
 
 /** Where a sticky pattern's match at `start` ends, or 0. */
 export function matchEnd(sticky: RegExp, text: string, start: number): number {

@@ -1,19 +1,19 @@
 // Where a credential with no name of its own stands, whatever the tool. Each pattern is a lookaround that is tried where
 // a value starts, and ignores letter case.
-import { anyOf, list, pattern } from "../rule.ts";
+import { anyOf, join, list, type Part } from "../rule.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { LINE_START } from "../text/lines.ts";
 import { PASSWORD_NOUNS } from "./names.ts";
 
-type Part = RegExp | string;
-const join = (...parts: Part[]): string => pattern("", ...parts).source;
 /** After any one of `parts`, and perhaps a quote. */
 const behind = (...parts: Part[]): string => join("(?<=", anyOf(...parts), /(?:Some\()?b?["'`{]?/, ")");
 
 /** In a command or a line of settings, a password is the next word. */
-const PASSWORD_WORDS = list(
-  "password passwd psk psksecret rootpw -pw -pwd -pass key-string rocommunity rwcommunity setcookie",
-);
+const PASSWORD_WORDS = [
+  ...list("password passwd psk psksecret rootpw -pw -pwd -pass key-string rocommunity rwcommunity setcookie"),
+  "identified by",
+  "isakmp key",
+];
 /** What a command is called, or does, that takes a user and then a password. */
 const LOGIN_WORDS = list("login logon auth passwd adduser useradd setuser identify creds");
 /** How the name of a call ends that takes a credential first, and of one that takes it after a host or a user. */
@@ -31,7 +31,7 @@ const triggersOf = (words: string[], ending: string): string[] =>
 
 /** What comes before a value in most of these places, and how far before it may end. */
 export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [
-  [triggersOf([...PASSWORD_WORDS, '"auth"', "identified by", "isakmp key"], " "), 14],
+  [triggersOf([...PASSWORD_WORDS, '"auth"'], " "), 14],
   [[
     ...STOCK_USERS.flatMap((user) => [...list(`: ", ',`), " / "].map((joint) => `\b${user}${joint}`)),
     "\bsys/",
@@ -117,9 +117,7 @@ const USER_IN_CALL = anyOf(
 /** Where little but a password can stand. */
 export const PASSWORD_DUE: string = anyOf(
   behind(
-    `${NOT_IN_PROSE}${
-      anyOf(...PASSWORD_WORDS, "identified by", "isakmp key", /\buser '?\w{1,64}'? using/)
-    } (?:--[a-z]{1,16} )?`,
+    `${NOT_IN_PROSE}${anyOf(...PASSWORD_WORDS, /\buser '?\w{1,64}'? using/)} (?:--[a-z]{1,16} )?`,
     LOGIN_PAIR,
     USER_IN_COMMAND,
   ),

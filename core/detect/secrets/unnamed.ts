@@ -46,9 +46,9 @@ const QUOTED = /(?=[^\s"']{0,63}[()[\]{}<>|,;:=/])[^\s"']{12,128}(?=["'])/y;
 const QUOTED_WORD = /(?<=(["']))[^\s"']{8,128}(?=\1)/y;
 
 function confirmValue(view: View, start: number, length: number): number {
-  const value = spellingOf(view, start, start + length);
   // A rule that knows the tool knows better where the credential starts.
   if (view.lastEnd === start + length) return 0;
+  const value = spellingOf(view, start, start + length);
   const isLikely = LOOKS.some(({ hasLook, place }) => hasLook(value) && holdsAt(place, view.text, start));
   if (!isLikely || isCode(value) || isStandIn(value) || isMadeUp(value)) return 0;
   return view.report("secret", "assignment", start, Math.max(start + length, matchEnd(QUOTED_WORD, view.text, start)));
