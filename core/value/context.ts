@@ -59,7 +59,8 @@ export function contextIn(holder: object, key: string, outer: string | undefined
       contextOf(key, outer, outer !== undefined && typeof trail[trail.length - 2] === "number");
   }
   if (outer && whatIsHeld(outer) !== "nothing" && !collectionIn(outer)) return contextOf(key, outer);
-  if (MOBILE.test(label) && typeof stored(holder, key) === "number") return DEVICE;
+  // A chart counts devices, unless what holds the record says that it is a phone.
+  if (MOBILE.test(label) && typeof stored(holder, key) === "number") return outer && isTelling(outer) ? outer : DEVICE;
   // In `{ phone: { label: "work", value } }` the label says only which.
   if (outer && isTelling(outer) && !isTelling(label) && whatIsHeld(label) === "nothing") return contextOf(key, outer);
   if (outer === "cookies" && SESSION_NAME.test(label)) return "token";

@@ -24,8 +24,7 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   // Under `secret` alone, a name that is long or ends as a password does is the secret.
   [
     /(?:^|\.)secret$/,
-    (value) =>
-      isResourceName(value) && !/^(?!.*(?:tls|cert|cred|admin|config))(?:.{20}|.*\d\d$)|^[a-z]+.\d$/.test(value),
+    (value) => isResourceName(value) && !/^(?!.*(?:tls|cert|cred))(?:.{20}|.*\d\d$)|^[a-z]+.\d$/.test(value),
   ],
   // These are mostly the secret, and then have digits among their letters.
   [/(?:api|webhook|cookie|signing)[_-]?[Ss]ecret$/, (value) => isResourceName(value) && !/\d[a-z]+\d/.test(value)],

@@ -53,6 +53,8 @@ Deno.test("a record or a pair gives its label to its value", () => {
     { phone: "«+6281-2345-6789»" },
     [{ label: "Desktop", value: 5368709120 }, { label: "Mobile", value: 2147483648 }],
   ]);
+  assert.deepEqual(redact({ phone: { label: "mobile", value: 4155550132 } }).value.phone.value, "[REDACTED:phone]");
+  assertFinds("assignment", ["secret: «maple-admin-river-castle»"]);
   assertRedacts("credit_card", [{ name: "barcode", value: "4312335981838563" }, { "Order #": "4312335981838563" }]);
 });
 
