@@ -29,7 +29,7 @@ import {
   whatIsHeld,
 } from "./names.ts";
 import { valueAfter, valueNear } from "./nearby.ts";
-import { BEFORE_SIGN, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operators.ts";
+import { BEFORE_SIGN, GIVEN_NOTHING, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
@@ -153,9 +153,6 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   return end;
 }
 
-/** Python's statement and the verb are far more common than the name, and reading on from them is slow. */
-const PASS_AS_VERB = /(?<= {2})pass\r?\n|(?<= )pass (?!is |was |for )[a-z]{1,8} /y;
-
 let names = 0;
 
 /** Goes up whenever a scan meets a telling name. */
@@ -169,12 +166,11 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   if (!nameEnd) return 0;
   const name = nameBefore(view, nounStart, nameEnd);
   const holds = name.length === 3 && holdsAt(OWNED_KEY, text, nameEnd) ? "token" : whatIsHeld(name);
-  if (holds === "password" && holdsAt(PASS_AS_VERB, text, nounStart)) return 0;
   if (holds === "nothing") {
     const span = keyBytesAt(text, nameEnd);
     return span ? view.report("secret", "assignment", ...span) : 0;
   }
-  return confirmNamed(view, name, nameEnd, holds);
+  return holdsAt(GIVEN_NOTHING, text, nameEnd) ? 0 : confirmNamed(view, name, nameEnd, holds);
 }
 
 /** A column as pandas writes it: a map from each row's number to its cell. */

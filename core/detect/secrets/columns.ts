@@ -9,11 +9,9 @@ import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
 const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
-const AFTER_HEADING = pattern(
-  "y",
-  /(?=["'`*]{0,2}(?:[\t\r\n,;|)\]}]|<\/| [ |\r\n)"]))/,
-  /(?<!(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/, // not in a row that has a long number for a cell, nor in a path
-);
+const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |\r\n)"]|\)[\s\d:]{0,80}(?:values|from))/iy;
+/** No heading stands in a row that has a long number for a cell, nor in a path. */
+const IN_ROW_OR_PATH = /(?<=(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/y;
 const NO_VALUE = pattern(
   "",
   anyOf(
@@ -48,7 +46,7 @@ export const COLUMN_RULE: Rule = {
   triggers: NOUNS.map((noun) => `${noun}\b`),
   confirm(view, start, end) {
     const mayBeHeading = ENDS_CELL[view.bytes[end]] && holdsAt(AFTER_HEADING, view.text, end) &&
-      isTelling(nameBefore(view, start, end));
+      isTelling(nameBefore(view, start, end)) && !holdsAt(IN_ROW_OR_PATH, view.text, end);
     return mayBeHeading ? readColumns(view, end, isTelling, (...cell) => confirmCell(view, ...cell)) : 0;
   },
 };

@@ -128,3 +128,21 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     NAME_AND_VALUE,
   ),
 );
+
+/** A field, a call, a lookup, a variable or a type, which no one would pick as a password. */
+const PLAIN_EXPRESSION = anyOf(
+  /(?:self|this|process|config|options|args)(?:\.[A-Za-z_]{2,40}){1,4}(?:\(\))?/,
+  /[a-z_]{2,40}(?:\.[a-z_]{2,40}){1,3}[([](?:["'][A-Z_]{3,60}["']|[a-z_]{3,40})?(?:, (?:""|None))?[)\]]/,
+  /(?:[a-z]{1,20}_){0,3}(?:key|token|secret|password)(?=[,)])/,
+  /\$[A-Z_]{3,60}|\$\{\{ [\w.]{1,80} \}\}|None|null|undefined|string|str|""/,
+);
+/** Most names stand in code or a sentence and are given nothing. One look here spares the many that would show it. */
+export const GIVEN_NOTHING: RegExp = pattern(
+  "y",
+  anyOf(
+    `["']?\\??(?:: str(?: \\| None)?)? ?[=:] ?${PLAIN_EXPRESSION}(?:[,;)]{0,3}\\r?\\n(?! *[|?])|[,)] [a-z_]{1,40}[=:])`,
+    / (?!(?:is|was|for|to|or|est?|ist|del?|du|fur|str|text) )(?:[a-z]{1,5}|(?<= pass )[a-z]{6,8}) (?!=|[a-z ]{1,40}:)/, // a sentence
+    /:(?<=\b(?:if|not|in) [\w.]{1,64}:)\r?\n {4}|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
+    /\(\)|\){1,3}[,;]?\r?\n {2}|\.[a-z_]{3,40}\((?!["'])/, // a call, its last argument, or a method
+  ),
+);

@@ -233,6 +233,8 @@ function confirmNumber(view: View, _start: number, end: number): number {
   return lines[0]?.text.endsWith(":") ? reportKey(view, lines) : 0;
 }
 
+const SMALL_M = 109;
+
 let signs = 0;
 
 /** Goes up whenever a scan meets what may be a part of a key, which spares a caller its own search of each text. */
@@ -254,7 +256,9 @@ export const PRIVATE_KEY_RULES: Rule[] = [
       "---- END ",
       ...list("----BEGIN ----END Private-Lines: DEK-Info: \bMII \bMIG \bMIH \bMHcC \bMC4C \bb3Bl"),
     ],
-    (view, start, _end, done) => confirmEdge(view, start, done) || confirmBody(view, start),
+    // Triggers ignore case, and "might" is a common word.
+    (view, start, _end, done) =>
+      view.bytes[start] === SMALL_M ? 0 : confirmEdge(view, start, done) || confirmBody(view, start),
   ),
   keyRule(["\bBEGIN"], confirmDamaged),
   keyRule(list("\bpriv: private-key: privateExponent: prime0: exponent0: coefficient:"), confirmNumber),
