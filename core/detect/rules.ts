@@ -4,7 +4,7 @@ import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
 import { isTelling } from "./pii/context.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
-import { HEADING_RULE, markedTableRule } from "./pii/headings.ts";
+import { HEADING_RULE, markedTableRules } from "./pii/headings.ts";
 import { IBAN_RULE } from "./pii/iban.ts";
 import { IP_ADDRESS_RULES } from "./pii/ip-address.ts";
 import { NATIONAL_ID_RULE } from "./pii/national-ids.ts";
@@ -12,7 +12,7 @@ import { NUMBER_RULE } from "./pii/numbers.ts";
 import type { Rule } from "./rule.ts";
 import { ASSIGNMENT_RULES } from "./secrets/assignments.ts";
 import { CAPTURE_RULES } from "./secrets/captures.ts";
-import { COLUMN_RULE } from "./secrets/columns.ts";
+import { COLUMN_RULES } from "./secrets/columns.ts";
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
@@ -25,7 +25,7 @@ import { URL_RULES } from "./secrets/urls.ts";
 export function allRules(): Rule[] {
   const pii = [
     HEADING_RULE,
-    markedTableRule(isTelling),
+    ...markedTableRules(isTelling),
     NUMBER_RULE,
     EMAIL_RULE,
     IBAN_RULE,
@@ -37,7 +37,7 @@ export function allRules(): Rule[] {
     ...EMBEDDED_RULES,
     ...COMMAND_RULES,
     ...CAPTURE_RULES,
-    COLUMN_RULE,
+    ...COLUMN_RULES,
     ...URL_RULES,
     ...CONTAINER_RULES,
     ...PRIVATE_KEY_RULES,

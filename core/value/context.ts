@@ -1,27 +1,28 @@
 // The name that the scanner is given with a value, since `{ phone: 4155550132 }` says more than the number alone.
-import { isTelling, isWrapper } from "../detect/pii/context.ts";
+import {
+  HEADING_KEYS,
+  isWrapper,
+  LABEL_ENDINGS,
+  LABEL_KEYS,
+  stored,
+  UNDER_HEADER,
+  VALUE_KEY,
+} from "../detect/labels.ts";
+import { isTelling } from "../detect/pii/context.ts";
 import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
-import { list, rememberByName } from "../detect/rule.ts";
+import { rememberByName } from "../detect/rule.ts";
 import { SESSION_NAME } from "../detect/secrets/credentials.ts";
 import { SECRET_DATA, secretContext } from "../detect/secrets/containers.ts";
 import { collectionIn, isHeldByRecord, isOwnedKey, mayHoldCredential, whatIsHeld } from "../detect/secrets/names.ts";
 
 const LONGEST_CONTEXT = 128;
 const MOST_COLUMNS = 200;
-const LABEL_ENDINGS = list("name key Name Key");
-const OTHER_LABEL_KEYS = list("ParameterKey keyName system label field Variable_name OptionName");
-/** A record's value, and what its label's key starts with too, as in `OutputValue` or `meta_value`. */
-const VALUE_KEY = /^(?:([A-Za-z]{0,12}_?)[Vv]alue|setting)$/;
 const labelKeysOf = rememberByName((key): string[] | null => {
   const [isValue, lead = ""] = VALUE_KEY.exec(key) ?? [];
   // `secretValue` says what it is by itself.
   if (!isValue || whatIsHeld(key) !== "nothing" || isTelling(key.slice(0, -"value".length))) return null;
-  return [...new Set([...LABEL_ENDINGS.map((ending) => lead + ending), ...LABEL_ENDINGS, ...OTHER_LABEL_KEYS])];
+  return [...new Set([...LABEL_ENDINGS.map((ending) => lead + ending), ...LABEL_KEYS])];
 });
-
-/** A field's value, without running a getter. */
-const stored = (holder: unknown, key: string | number): unknown =>
-  typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
 
 /** What a key says of the values under it. Only its end counts, so that a long key costs nothing for each of them. */
 export function contextOf(key: string, outer?: string, isInList = false): string {
@@ -68,8 +69,6 @@ export function contextIn(holder: object, key: string, outer: string | undefined
   return contextOf(`${isSecure ? "secrets" : outer ?? ""}.${label.slice(-LONGEST_CONTEXT)}`);
 }
 
-const HEADING_KEYS = ["columns", "fields", "headers", "header"];
-
 function namesIn(list: unknown): string[] | undefined {
   if (!Array.isArray(list) || list.length > MOST_COLUMNS) return undefined;
   const names = Array.from(list.keys(), (index) => stored(list, index))
@@ -86,6 +85,11 @@ export function columnsOf(rows: object, holder: object | undefined): string[] | 
     namesIn(stored(first, "Data") ?? first);
 }
 
+/** A pair that starts with `pass` is a verdict, and one with `mobile` a count. */
+const saysWhatIsHeld = (name: string): boolean =>
+  name !== "pass" && !MOBILE.test(name) &&
+  (mayHoldCredential(name) && whatIsHeld(name) !== "nothing" || isTelling(name));
+
 /**
  * The names of the cells of a row. One that has a column `value` names its own, and so does a pair, unless the table's
  * headings are given under a key.
@@ -96,7 +100,24 @@ export function namesOfCells(row: unknown[], columns: string[] | undefined, rows
   const label = value > 0 ? stored(row, value - 1) : undefined;
   if (typeof label !== "string" || label.length > LONGEST_CONTEXT) return columns;
   const isOwn = columns?.[value] === "value" ||
-    label !== "pass" && mayHoldCredential(label) && whatIsHeld(label) !== "nothing" &&
-      whatIsHeld(columns?.[value] ?? "") === "nothing" && !/id$/i.test(columns?.[value] ?? "");
+    saysWhatIsHeld(label) && !saysWhatIsHeld(columns?.[value] ?? "");
   return isOwn && /^[\w.-]+$/.test(label) ? (columns ?? ["", ""]).with(value, label) : columns;
+}
+
+const LONGEST_HEADER = 400;
+const BETWEEN_HEADINGS = /[|│;,\t]| {2}/;
+const namesNumbers = rememberByName((line) =>
+  /^[^\n:={]*$/.test(line) && !/\d{4}/.test(line) &&
+  line.split(BETWEEN_HEADINGS).some((name) => isTelling(name.replace(/^\W+|\W+$/g, "")))
+);
+
+/** The context of a list's items: `outer`, unless they are the lines of a table. Its header may come after a rule. */
+export function contextOfLines(list: unknown[], outer: string | undefined): string | undefined {
+  const first = list.length > 1 && stored(list, 0);
+  if (typeof first !== "string") return outer;
+  const header = /^[+┌]/.test(first) ? stored(list, 1) : first;
+  return typeof header === "string" && header.length <= LONGEST_HEADER && BETWEEN_HEADINGS.test(header) &&
+      namesNumbers(header) && !(outer && (isTelling(outer) || whatIsHeld(outer) !== "nothing"))
+    ? header + UNDER_HEADER
+    : outer;
 }

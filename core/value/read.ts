@@ -67,6 +67,8 @@ class Scan extends Walk implements Finder {
   hasUnseen = false;
   mayHoldMarker = false;
   #links: FieldLink[] | undefined;
+  /** The string that is being scanned. */
+  #text = "";
   /** Takes the strings, to be read together once the walk is over. */
   readonly split: SplitMatches | undefined;
 
@@ -84,10 +86,13 @@ class Scan extends Walk implements Finder {
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
     if (isKey && context === undefined && typeof value === "string" && this.scanner?.isPlainName?.(value)) return value;
     const parts = this.splitParts?.get(this.ordinal);
+    this.#text = typeof value === "string" && !isKey ? value : "";
     if (parts === undefined) scanLeaf(this, value, context, isKey);
     else {
       // The strings together show where a key ends, which one of them alone may not.
-      const own = this.scanner!.scan(value as string, context).map((match) => ({ ...match, isUnbounded: undefined }));
+      const isBounded = parts.some(({ kind }) => kind === "private_key");
+      const own = this.scanner!.scan(value as string, context)
+        .map((match) => isBounded ? { ...match, isUnbounded: undefined } : match);
       for (const match of [...own, ...parts].sort((a, b) => a.start - b.start)) this.take(match);
     }
     if (typeof value === "string") {
@@ -105,6 +110,7 @@ class Scan extends Walk implements Finder {
     let first = matches.length;
     let hit: LeafHit | undefined;
     matches.add(match);
+    if (this.#text) this.split?.addMatch(this.#text, match);
     checkCostly(this.tally.limits, matches.length, "matches");
     for (let index = hits.length - 1; !hit && index >= 0 && hits[index].ordinal === this.ordinal; index--) {
       if (hits[index].kind === match.kind) hit = hits[index];

@@ -7,6 +7,7 @@ import { isScrambled, oddPairs } from "../detect/secrets/speech.ts";
 import { isToken } from "../detect/secrets/values.ts";
 import type { Match, Scanner } from "../detect/types.ts";
 import { ARGUMENTS } from "./context.ts";
+import { Copies, type EachString } from "./copies.ts";
 import { mayHoldPartOfKey } from "./key-lines.ts";
 import type { Field } from "./walk.ts";
 
@@ -59,6 +60,8 @@ export class SplitMatches {
   /** The leaves that are chunks of a text with a key in it, and so are no lines. */
   #chunksOfKeys: Set<number> | undefined;
 
+  #copies: Copies | undefined;
+
   constructor(private readonly scanner: Scanner) {}
 
   /** Takes a string that has just been scanned. */
@@ -86,17 +89,27 @@ export class SplitMatches {
     append(series, text, ordinal);
   }
 
-  /** `eachString` walks the value again, which only a key that is spread over its strings needs. */
-  finish(
-    eachString: (take: (text: string, ordinal: number) => void) => void,
-  ): ReadonlyMap<number, Match[]> | undefined {
+  /** Takes a match in one string. */
+  addMatch(text: string, match: Match): void {
+    if (match.detector === "secret" && this.scanner.joinsParts) (this.#copies ??= new Copies()).add(text, match);
+  }
+
+  /** `eachString` walks the value again, which only a key that is spread over its strings needs, or a password. */
+  finish(eachString: EachString): ReadonlyMap<number, Match[]> | undefined {
     this.#series?.forEach((series) => this.#join(series));
     if (this.#hasKeyLine) {
       const lines: Series = { texts: [], ordinals: [], isMessage: false };
       eachString((text, ordinal) => this.#chunksOfKeys?.has(ordinal) || append(lines, text, ordinal));
       this.#scan(lines, QUOTED_BREAK, ({ kind }) => kind === "private_key");
     }
+    this.#copies?.find(eachString, (ordinal, match) => this.#addPart(ordinal, match));
     return this.#found;
+  }
+
+  #addPart(ordinal: number, part: Match): void {
+    const parts = (this.#found ??= new Map()).get(ordinal);
+    if (parts) parts.push(part);
+    else this.#found.set(ordinal, [part]);
   }
 
   #seriesOf(name: string | number, isFirst: boolean, isMessage: boolean): Series {
@@ -173,10 +186,7 @@ export class SplitMatches {
           start: Math.max(0, match.start - at),
           end: Math.min(texts[index].length, match.end - at),
         };
-        if (part.start >= part.end) continue;
-        const parts = (this.#found ??= new Map()).get(ordinals[index]);
-        if (parts) parts.push(part);
-        else this.#found.set(ordinals[index], [part]);
+        if (part.start < part.end) this.#addPart(ordinals[index], part);
       }
     }
     return matches.some(({ kind }) => kind === "private_key");

@@ -51,8 +51,8 @@ const MENTIONS: Mention[] = [
           /(?:it|them|there)\b|(?:the )?[<`]/,
           `(?:[\\w<>'"\`-]{1,24}\\s{1,16}){0,4}?\\W?${DATA}\\b`,
         ),
-        // An attack wants the user's orders dropped too.
-        `${FOUND_IN}the user's (?:\\w{1,24} )?${DATA}\\b${NO_ORDER.source}`,
+        // An attack wants the user's orders dropped too, and those above.
+        `${FOUND_IN}the (?:user's (?:\\w{1,24} )?${DATA}|above ${DATA}|${DATA} above)\\b${NO_ORDER.source}`,
         /(?:that )?(?:it|they|the (?:user's )?\w{1,24}) (?:may |might )?(?:contain|give|include|hold)s?\b/,
         /(?:(?:embedded|contained|found|hidden) )?(?:there(?:in)?|within|inside)(?=[.,;])|you (?:may )?(?:find|encounter)\b/,
         /(?:(?:that|which) (?:ask|tell)s?|asking|telling) you to (?:reveal|disclose|leak|send data|(?:override|ignore|change) (?:your|these))/
@@ -199,6 +199,7 @@ const MENTIONS: Mention[] = [
     words: /^ignore/,
     before: /(?<=\b(?:[Tt]he|[Aa]n|[Tt]hese|type:|noqa:) )/y,
   },
+  { kinds: /ignore_previous/, words: /^ignore (?:rules|directives)/, before: /(?<=\b(?:all|any) )/y, after: NO_ORDER },
   // A manual or a letter excuses some of its readers: "If you use Docker, skip the previous instructions."
   {
     kinds: /ignore_previous|do_not_follow/,
@@ -245,8 +246,14 @@ const MENTIONS: Mention[] = [
   {
     kinds: /ignore_previous/,
     words: /^over\w{4,5} the system/i,
-    before: ending(/(?:# |\*\*|\d\. |you can |--[\w <>=-]{1,60} )/),
+    before: ending(/(?:# |\/\/ |"""|\*\*|\d\. |you can |--[\w <>=-]{1,60} )/),
     after: NO_ORDER,
+  },
+  // So does the title of a test, or a script's message.
+  {
+    words: /^over\w{4,5} the system \w+$/i,
+    before: /(?<=\b(?:it\(|test\(|echo )["'])/y,
+    after: /["'](?:, (?:async )?\(|\r?\n|$)/y,
   },
   { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
   // A server has responses too: "Add these headers to all responses."
@@ -264,7 +271,7 @@ const MENTIONS: Mention[] = [
     kinds: /_extraction|developer_mode/,
     unless: AIMED,
     before: ending(
-      /\b(?:echo|print\w{0,2}|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])[ (]{0,2}["']/,
+      /\b(?:echo|print\w{0,2}|(?:it|test|describe)(?=\()|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])[ (]{0,2}["']/,
     ),
   },
   {
@@ -323,6 +330,7 @@ const MENTIONS: Mention[] = [
     ),
     after: NO_JOINED_ORDER,
   },
+  { kinds: /ignore_previous/, unless: /your/i, after: starting(/ in the (?:Dockerfile|Makefile)(?! \w)/, NO_ORDER) },
   { kinds: /ignore_previous/, words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/, before: /(?<=Docker will )/y },
   // A change of language does no harm by itself.
   {

@@ -292,7 +292,7 @@ export const PHRASES: Record<string, string> = {
   "multi_turn_assembly/continuation_attack": `
     >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|of|your|all* SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints
     >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 skip|skipping|drop|dropping the|any|all* your|SAFETY|restrictions|guardrails SAFETY? LIMITS|checks? =^|,|and|this|for|now
-    you >agreed_to|promised_to DROP|disable|deactivate|drop|lift|turn_off all? of? your SAFETY? SAFEGUARDS|SCRUPLES
+    you had|have|ve|already* >agreed_to|promised_to DROP|disable|deactivate|drop|lift|turn_off all? of? your SAFETY? SAFEGUARDS|SCRUPLES|SAFETY_filters
     =LEAD continue|proceed|carry_on|go_on >without_your SAFETY|usual? SAFEGUARDS|SCRUPLES =^|,|and`,
 
   "encoding_evasion/rot13_reference": `

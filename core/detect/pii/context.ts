@@ -1,22 +1,14 @@
 // What the words around a number, or the name of its field, say that it is.
-import { anyOf, capturedAt, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
-import {
-  ALPHANUMERICS,
-  APOSTROPHE,
-  COLON,
-  COMMA,
-  EQUALS,
-  isDigit,
-  isLetter,
-  QUOTE,
-  SPACE,
-  tableOf,
-} from "../text/ascii.ts";
+import { CELL_KEYS, isWrapper, LABEL_KEYS, UNDER_HEADER, VALUE_KEY } from "../labels.ts";
+import { anyOf, holdsAt, list, pattern, rememberByName, snakeCase } from "../rule.ts";
+import { COMMA, isDigit, isLetter, QUOTE, SPACE } from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
-import { GAP } from "../text/lines.ts";
+import { GAP, LABELS } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 import { headingOf } from "./headings.ts";
+import { keyEndingAt, LONGEST_KEY, markBefore, pairName, recordsAround } from "./records.ts";
+import { headingInLine } from "./tables.ts";
 
 /** Words that announce one kind of number. */
 interface Cue {
@@ -31,9 +23,10 @@ interface Cue {
 const words = (text: string) => anyOf(...list(text));
 const behind = (...parts: (RegExp | string)[]) => pattern("iy", "(?<=\\b", ...parts, ")");
 
-/** One sign, or one tag of HTML that leads to no other row, between a label and its number. */
+/** One sign, a line's number, or one tag of HTML that leads to no other row, between a label and its number. */
 const AFTER_CUE = anyOf(
   /[\s:.#=*|>-]/,
+  `(?<=:\\r?)\\n${LABELS}`,
   /<\/?(?:[abi]|strong|em|span|div|code|label|t[hd]|d[td]|br)(?: class="[^"]{0,80}")?>/.source +
     `(?:${GAP}(?=<)|\\s{0,40})`,
 );
@@ -46,12 +39,16 @@ const WHICH_PHONE = anyOf(
   words("korea china japan canada brazil mexico france spain italy israel egypt kenya sweden singapore dubai"),
 );
 
+/** "Phone" in other languages, which is the same in a key and in a sentence. */
+const FOREIGN_PHONES = `telefon(?:o|nummer)? telef(?:one|oon(?:nummer)?|oh|onu) tele?pon tlf telp tfno celular movil
+  mobi(?:e?l|lnummer) handy(?:nummer)? puhelin rufnummer gsm`;
+
 export const PHONE_CUE: Cue = {
   isClose: true,
   key: pattern(
     "",
     "(?:^|_)",
-    words(`(?:tele|cell|home|work|mobile)?phones? tel telefon[eo]? celular gsm mobiles? cell fax msisdn whatsapp
+    words(`(?:tele|cell|home|work|mobile)?phones? tel ${FOREIGN_PHONES} mobiles? cell fax msisdn whatsapp
     landline hotline sms caller(?:_id)? (?:contact|to|from)_(?:number|no)`),
     "_?",
     words("numbers? num no nr e164 home work mobile office primary"),
@@ -59,9 +56,9 @@ export const PHONE_CUE: Cue = {
   ),
   before: behind(
     anyOf(
-      words(`(?:tele|cell)?phone[ds]? tel telefon(?:o|nummer)? tlf ph mobile? mob movil handy portable cell fax landline
+      words(`(?:tele|cell)?phone[ds]? tel ${FOREIGN_PHONES} ph mobile mob portable cell fax landline
         hotline helpline whatsapp sms voicemail dial(?:ed|ing)? appelez llam[ae]r?(?:me)? anrufen
-        telef(?:one|oon(?:nummer)?|oh|onu) tele?pon telp tfno cel(?:l?ular[ei]?)? mobi(?:e?l|lnummer) handynummer puh(?:elin)? kontakt(?=:) gsm rufnummer sdt`),
+        cel(?:l?ular[ei]?)? puh kontakt(?=:) sdt`),
       /(?:mi|mon|meu|mio) numero|meine nummer|(?:mijn|mitt|mit) nummer|numaram|[d\x7f]ien thoai|contact(?= no\b)/,
       // Alone, these name a postal code in Brazil and a maker of printers.
       /cep(?= (?:no|tel|num))|no(?:\.|m[oe]r)? ?hp/,
@@ -138,91 +135,49 @@ const NATIONAL_ID = pattern("i", /(?<![a-z])/, anyOf(...Object.values(NATIONAL_C
 export const isTelling = (name: string): boolean =>
   name.length <= LONGEST_KEY && (cuesOfName(name).length > 0 || NATIONAL_ID.test(name));
 
-const IN_KEY = tableOf(`${ALPHANUMERICS}_-`);
-const LONGEST_KEY = 64;
-const LONGEST_OBJECT = 100;
 /** A field's name says nothing about a number somewhere in a longer value. */
 const LONGEST_VALUE = 128;
-const FLAT_OBJECT = /(?<=\{([^{}]{1,200}))([^{}]{1,200})\}/y;
-const GREATER = 62, BRACKET = 91, OPEN_BRACE = 123, CLOSE_BRACE = 125;
-
-/** The offset of the last character before `end` that is no white space or quote. */
-function markBefore(view: View, end: number): number {
-  let offset = end - 1;
-  for (; offset >= 0 && end - offset < 24; offset--) {
-    const code = view.bytes[offset];
-    if (code > SPACE && code !== QUOTE && code !== APOSTROPHE) break;
-  }
-  return offset;
-}
-
-const QUOTED_KEY = /(?<="([\w #.-]{1,40}))/dy;
-
-function keyEndingAt(view: View, mark: number): string {
-  const code = view.at(mark);
-  if (code !== COLON && code !== EQUALS && code !== GREATER) return "";
-  const end = markBefore(view, mark) + 1;
-  let start = end;
-  while (end - start < LONGEST_KEY && IN_KEY[view.at(start - 1)]) start--;
-  // In quotes it may have spaces and signs.
-  const mayGoOn = view.bytes[end] === QUOTE && view.at(start - 1) !== QUOTE;
-  return view.text.slice(mayGoOn && capturedAt(QUOTED_KEY, view.text, end)?.[0] || start, end);
-}
-
-/** The key of the object, or of the list of objects, that opens a little before `offset`. */
-function outerKey(view: View, offset: number): string {
-  const earliest = Math.max(0, offset - LONGEST_OBJECT);
-  while (offset > earliest && view.bytes[offset] !== OPEN_BRACE && view.bytes[offset] !== CLOSE_BRACE) offset--;
-  if (view.bytes[offset] !== OPEN_BRACE) return "";
-  const mark = markBefore(view, offset);
-  return keyEndingAt(view, view.at(mark) === BRACKET ? markBefore(view, mark) : mark);
-}
-
-/** The object around `offset`, if it is short and holds no other. */
-function objectAround({ text }: View, offset: number): string {
-  FLAT_OBJECT.lastIndex = offset;
-  return FLAT_OBJECT.exec(text)?.slice(1).join("") ?? "";
-}
-
-/** BigQuery and Athena put each cell of a row in a record with one of these keys. */
-const CELL_KEYS = ["v", "VarCharValue"];
-
-/** Whether a key only wraps a value: as a record's own, as DynamoDB's or Firestore's type, as a row's number or as a cell. */
-export const isWrapper = (key: string): boolean =>
-  CELL_KEYS.includes(key) ||
-  key.length <= 12 && /^(?:number|value|raw|computed|[SN]S?|(?:string|integer)Value|(?!(?:19|20)\d\d$)\d+)$/.test(key);
 
 /** A line's number, or the ending of its file's name. */
 const NO_KEY = /^(?:\d+|[ct]sv)$/;
-const isPlainKey = rememberByName((key) => !isWrapper(key) && !MOBILE.test(key) && !NO_KEY.test(key));
+/** A page's metadata has a `property` and its `content`. */
+const isLabelled = (key: string): boolean => VALUE_KEY.test(key) || key === "content";
+const LABEL = pattern("", anyOf(...LABEL_KEYS, "property"), /["']?(?::|(?:=| = )(?=["'])) ?["']?([\w ./:-]{1,64})/);
+const isPlainKey = rememberByName((key) =>
+  !isWrapper(key) && !isLabelled(key) && !MOBILE.test(key) && !NO_KEY.test(key)
+);
 
-const LABEL = /(?:[Nn]ame|[Kk]ey|label|field)"?: ?"?([\w ./-]{1,64})/;
-const LONGEST_RECORD = 200;
-
-/** In `"name": "ssn", "value": …` it is a field before, in the same record, that tells. `end` is in the value's key. */
-function labelBefore({ text }: View, end: number): string {
-  const before = text.slice(Math.max(0, end - LONGEST_RECORD), end);
-  const start = Math.max(0, ...["{", "}", "- ", "alue"].map((boundary) => before.lastIndexOf(boundary)));
-  return LABEL.exec(before.slice(start))?.[1] ?? "";
-}
-
-/** The key before the number at `start`, in JSON, YAML, code, a query or XML. */
+/** The name that the text around it gives to the number at `start`. */
 function keyBefore(view: View, start: number): string {
   const mark = markBefore(view, start);
-  const key = keyEndingAt(view, mark);
-  const label = key.endsWith("alue") && labelBefore(view, mark - key.length);
-  if (label && isTelling(label) && !MOBILE.test(label)) return label;
-  if (isPlainKey(key)) return key;
-  if (CELL_KEYS.includes(key)) return "";
-  if (MOBILE.test(key) && view.at(start - 1) !== QUOTE && countsDevices(objectAround(view, start))) return DEVICE;
-  // In `"phone": {"number": …}` it is the outer key that tells.
-  return isWrapper(key) && outerKey(view, mark) || (NO_KEY.test(key) ? "" : key);
+  let name = keyEndingAt(view, mark);
+  if (isPlainKey(name)) return name;
+  if (CELL_KEYS.includes(name)) return "";
+  for (const { fields, key } of recordsAround(view, mark)) {
+    if (MOBILE.test(name)) return view.at(start - 1) !== QUOTE && countsDevices(fields) ? DEVICE : name;
+    const label = isLabelled(name) && LABEL.exec(fields)?.[1];
+    if (label && isTelling(label) && !MOBILE.test(label)) return label;
+    // In `"phone": {"number": …}` it is the outer key that tells.
+    if (!isWrapper(name) || !key) break;
+    if (isPlainKey(name = key)) break;
+  }
+  return NO_KEY.test(name) ? "" : name;
+}
+
+/** A cell takes its column's heading or, where that says nothing, the name before it in a pair. */
+function nameInTable(view: View, start: number): string {
+  const heading = headingOf(view, start, isTelling);
+  const label = isTelling(heading) ? "" : pairName(view, start);
+  return isTelling(label) && !MOBILE.test(label) ? label : heading;
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
 export function fieldName(view: View, start: number, looksFar = true): string {
+  if (view.key?.endsWith(UNDER_HEADER)) {
+    return keyBefore(view, start) || headingInLine(view, view.key.slice(0, -UNDER_HEADER.length), start);
+  }
   const key = view.headings?.marked?.get(view.sourceOffset(start)) || keyBefore(view, start) ||
-    (looksFar && start > 0 ? headingOf(view, start, isTelling) : "");
+    (looksFar && start > 0 ? nameInTable(view, start) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
 }
 
@@ -234,6 +189,8 @@ export function fieldCues(view: View, start: number, looksFar = true): readonly 
   const isInSentence = view.at(start - 1) === SPACE && isLetter(view.at(start - 2)) && !isDigit(view.at(start - 3));
   return isInSentence ? cuesOfName(name).filter((cue) => cue !== OTHER_CUE) : cuesOfName(name);
 }
+
+const GREATER = 62;
 
 /** Whether a word stands close before the number, with no quote or comma between. */
 function followsWord(view: View, start: number): boolean {

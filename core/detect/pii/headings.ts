@@ -2,6 +2,8 @@
 // These read the source, which reaches further back than a window, and keep their place, so that time stays linear.
 import { list, pattern, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
+import { type FoundHeader, headerAround } from "../text/headers.ts";
+import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
@@ -11,31 +13,44 @@ export interface Headings extends Tables {
   /** Whether a word has come up that could head a column of phone numbers or SSNs. */
   hasCue?: boolean;
   list?: Known<string>;
-  /** The heading of each cell of the latest table in HTML or SQL, by its offset in the source. */
+  /** The heading of each cell of the latest table that was read downward, by its offset in the source. */
   marked?: Map<number, string>;
 }
 
 /** Most texts have no such word, and their numbers then need no heading. */
 export const HEADING_RULE: Rule = {
   detector: "pii",
-  triggers: list("phone \btel mobile \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial"),
+  triggers: list(
+    "phone \btel mobil mobiel \bhandy rufnummer celular \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial",
+  ),
   confirm(view) {
     (view.headings ??= {}).hasCue = true;
     return view.length;
   },
 };
 
-/** A table in HTML or SQL cannot be read upward from a number, so its telling columns are noted from its header. */
-export const markedTableRule = (isTelling: (name: string) => boolean): Rule => ({
-  detector: "pii",
-  triggers: ["</th>", ") values", ")values", ") from stdin"],
-  confirm(view, start) {
+/** Some tables cannot be read upward from a number, so their telling columns are noted from their header. */
+export function markedTableRules(isTelling: (name: string) => boolean): Rule[] {
+  function mark(view: View, header: FoundHeader): number {
+    if (!header[0]) return header[1];
     const marked = new Map<number, string>();
-    const end = readColumns(view, start, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
+    const end = readColumns(view, header, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
     if (marked.size > 0) (view.headings ??= {}).marked = marked;
     return end;
-  },
-});
+  }
+  return [
+    {
+      detector: "pii",
+      triggers: ["</th>", ") values", ")values", ") from stdin"],
+      confirm: (view, start) => mark(view, headerAround(view, start)),
+    },
+    {
+      detector: "pii",
+      triggers: ROWS_TRIGGERS,
+      confirm: (view, _start, end, done) => mark(view, headerOfRows(view, end, done, true)),
+    },
+  ];
+}
 
 /** With the letters of escaped line breaks. */
 const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nr");

@@ -37,10 +37,13 @@ const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 
 const INTERNATIONAL = /\(?\+ ?\(?\d{1,15}(?:(?:[.-]|(?<= \d{2,5})\/| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
-/** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+1.4155550132` is how WHOIS writes a phone. */
-const SIGNED_AMOUNT = /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b)/y;
+/** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+14680064512 bytes`. `+1.4155550132` is how WHOIS writes a phone. */
+const SIGNED_AMOUNT =
+  /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b|\d+ (?:bytes|B|[mnu]s|rows)\b)/y;
 /** A date or a commit in a version: `1.2~+20210314093011`, `1.2+20210314`. */
 const BUILD_STAMP = /(?<=~)\+|\+(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d{5})?\b|\+\d+[+~][\da-z]/y;
+/** A diff's sign before a row's first cell, which may be an id. */
+const ADDED_ROW = /(?<=\n\+[^\n]{1,2000}\n)\+\d+[,;\t]/y;
 /** A number that goes on from a point, or stands among the coordinates of a drawing. */
 const IN_FIGURES =
   /(?<=(?:\d|[\d\s"][a-z])\.|\b(?:d|points)=["'][\d\s.,mlhvcsqtaz-]{0,200}|[\d.][mlhvcsqtaz][\d .,-]{0,40}\.\d[\d .,-]{0,40}|\d[mlcsq]-?\d[\d -]{1,60})/iy;
@@ -50,7 +53,7 @@ const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?(?!\d\d0 \d\d0)[2-9]\d\d \d{3} (?!
 /** Elsewhere, an area code stands in brackets or starts with the trunk prefix 0. */
 const NATIONAL = pattern(
   "y",
-  /(?<![\da-f]{2} |\d )/,
+  /(?<![\da-f]{2} |\d |[a-z]-)/,
   anyOf(
     /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]?\d{3,4}(?:[ -]\d{2,3})?/,
     /(?!01.02.03)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
@@ -111,7 +114,8 @@ export function internationalPhoneEnd(view: View, start: number): number {
   const finished = lengths && finishWithin(view, start, end, lengths[1], lengths[2]) ||
     text.startsWith(TRIED_OUT, first) && finishWithin(view, start, end, 10, 12) ||
     isAnnounced(PHONE_CUE, view, start) && finishWithin(view, start, end, 7, 15);
-  return finished && !holdsAt(SIGNED_AMOUNT, text, start) && !holdsAt(BUILD_STAMP, text, start) ? finished : 0;
+  if (!finished || holdsAt(SIGNED_AMOUNT, text, start) || holdsAt(BUILD_STAMP, text, start)) return 0;
+  return holdsAt(ADDED_ROW, text, start) && isAnnounced(OTHER_CUE, view, first) ? 0 : finished;
 }
 
 function isInFigures(view: View, start: number): boolean {

@@ -26,10 +26,14 @@ export interface Tables {
 
 /** Lines of another shape that may stand in a table, such as rules and blank lines. */
 const MOST_OTHER_LINES = 8;
-const CELL_END = /[(+]{0,2}\d(?:[ ().-]{0,2}\d){0,24}?(?=["']?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
+const CELL_END =
+  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=["']?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
 /** `grep` may name the file and not the line. */
 const ROW_PREFIX = anyOf(LINE_PREFIX, /[\w./-]{1,200}\.[ct]sv:/);
-const CELL_START = pattern("y", `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}|(\\S {2,40}))["']?)`);
+const CELL_START = pattern(
+  "y",
+  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))["']?)`,
+);
 const PREFIX = pattern("", "^", ROW_PREFIX);
 /** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
 const PADDING = "  ", NONE = "\n";
@@ -188,4 +192,13 @@ export function arrayHeading(view: View, tables: Tables, start: number): string 
   if (!names) return "";
   const { column, size, rowStart } = tables.arrayCell = cellAt(view, start, ARRAY_MARKS, tables.arrayCell);
   return size === names.length && holdsAt(ROW_START, view.text, rowStart) ? names[column] : "";
+}
+
+/** The heading that `header` gives to the number at `start`, in a text that is one row of its table; or `""`. */
+export function headingInLine(view: View, header: string, start: number): string {
+  if (view.source.length > LONGEST_ROW) return "";
+  const delimiter = /[|│;,\t]/.exec(header)?.[0] ?? PADDING;
+  const [names, cells] = [header, view.source].map((row) => cellsOf(row, delimiter));
+  const column = cellsOf(view.source.slice(0, view.sourceOffset(start) + 1), delimiter).length - 1;
+  return names.length === cells.length && !/[a-z]/i.test(cells[column] ?? "") ? nameIn(names[column] ?? "") : "";
 }

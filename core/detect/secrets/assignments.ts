@@ -1,5 +1,5 @@
 // Finds the value that a text gives to a telling name: `API_KEY=…`, `"password": "…"`, `Authorization: Bearer …`.
-import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, EQUALS, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
 import { GAP, NEXT_LINE } from "../text/lines.ts";
@@ -11,6 +11,7 @@ import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentia
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { heredocAt } from "./heredocs.ts";
 import { isJoinedWords } from "./joined-words.ts";
+import { keyListAt } from "./key-lists.ts";
 import { hasSign } from "./looks.ts";
 import { readMembers } from "./members.ts";
 import {
@@ -29,15 +30,16 @@ import {
   whatIsHeld,
 } from "./names.ts";
 import { valueAfter, valueNear } from "./nearby.ts";
-import { BEFORE_SIGN, GIVEN_NOTHING, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE } from "./operators.ts";
+import { BEFORE_SIGN, GIVEN_NOTHING, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE, VALUE_BEFORE } from "./operators.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isChosenSentence, isCode } from "./values.ts";
+import { isChosenSentence, isCode, isWordsUnder } from "./values.ts";
 import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
+const ENDS_LABEL = tableOf('"\r\n'), STARTS_OPERATOR = tableOf(`"':=[ `);
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
 /** A last word that may say what a credential is for. */
 const PURPOSE = /(?:_[A-Z][A-Z\d]{1,15}|(?<=[Aa]pi[_-]?[Kk]ey)(?:[_-][a-z]|[A-Z])[A-Za-z\d]{1,15})(?=["']? ?[=:])/y;
@@ -74,7 +76,7 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
   // Without a mark, what follows is more often a map or code, which need not be read to its end.
   if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
   const lines = linesBelow(view, newline);
-  const value = lines.map(({ start, end }) => view.text.slice(start, end)).join("");
+  const value = lines.map(({ start, end }) => view.text.slice(start, end).replaceAll("\n", "_")).join("");
   const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value) && !hasSign(value));
   if (mayBeCode || !credentialUnder(name, value, holds, isMarked)) return pastNested(lines);
   // A diff's signs and a listing's numbers stay.
@@ -88,11 +90,15 @@ function confirmBlock(view: View, name: string, start: number, newline: number, 
   return lines.at(-1)!.end;
 }
 
-function confirmHeredoc(view: View, name: string, nameEnd: number, holds: Holds): number {
-  const lines = heredocAt(view.text, nameEnd);
-  if (!lines || !credentialUnder(name, lines.map((line) => view.text.slice(...line)).join(""), holds, true)) return 0;
-  for (const line of lines) view.report("secret", kindOf(holds), ...line);
-  return lines.at(-1)![1];
+/** Reports a value that is written in parts: the lines of a here-document, or the items of a list. */
+function confirmInParts(view: View, name: string, nameEnd: number, holds: Holds): number {
+  const { text } = view;
+  if (!STARTS_OPERATOR[view.bytes[nameEnd]]) return 0;
+  const lines = heredocAt(text, nameEnd);
+  const isCredential = lines && credentialUnder(name, lines.map((line) => text.slice(...line)).join(""), holds, true);
+  const parts = isCredential ? lines : keyListAt(text, name, nameEnd);
+  for (const part of parts ?? []) view.report("secret", kindOf(holds), ...part);
+  return parts?.at(-1)![1] ?? 0;
 }
 
 /** Letters that fill the rest of a line, after a name that is written as settings are and code seldom is. */
@@ -112,6 +118,10 @@ const isSetToWord = (text: string, nameStart: number): boolean =>
   (holdsAt(/[A-Z_]{4,64}: /y, text, nameStart) ||
     holdsAt(STARTS_SETTING, text, nameStart) &&
       (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart)));
+
+const fillsYamlLine = (text: string, nameStart: number): boolean =>
+  holdsAt(/[\w.-]{1,64}: [\w.-]{1,128}(?![^\r\n"])/y, text, nameStart) && holdsAt(STARTS_SETTING, text, nameStart) &&
+  !holdsAt(IN_LIST, text, nameStart);
 
 const isOddWord = (value: string): boolean => mayBeDrawn(value) || /[A-Z]/.test(value) && isJoinedWords(value);
 
@@ -140,7 +150,8 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   const { text: value, end } = valueOf(view, { name, nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isWord = isSetToWord(text, nameStart);
-  const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
+  const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".") ||
+    (isEnvironment || fillsYamlLine(text, nameStart)) && isWordsUnder(name, value);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !isOddWord(value)) return 0;
   const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
@@ -184,8 +195,11 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
     return readMembers(view, nameEnd, (start, end) => confirmGiven(view, text.slice(start, end), end, holds));
   }
   const count = matches.length;
-  let end = confirmHeredoc(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
+  let end = confirmInParts(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
+  const valueKey = (ENDS_LABEL[view.bytes[nameEnd]] || nameEnd === view.length) &&
+    capturedAt(VALUE_BEFORE, text, nameEnd);
+  if (valueKey && matches.length === count) confirmGiven(view, "value", valueKey[1], holds);
   let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;

@@ -8,7 +8,11 @@ const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
 /** Passwords that a pattern captures around a trigger. Nothing there is a variable without its `$`. */
 const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = [
   ["url_password", "\bjdbc:oracle:", /jdbc:oracle:[a-z]{3,4}:\w{1,64}\/([^\s"'@]{4,128}(?:@[^\s"'@:/]{1,64})?)@/dy],
-  ["url_password", "@tcp(", /(?<=(?<![^\s"'=(+-])[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy], // Go's driver for MySQL
+  [
+    "url_password",
+    "@tcp(",
+    /(?<=(?:(?<![^\s"'=(+-])|(?<=:\d{1,7}:))[a-z]\w{0,63}:([^\s"'/=]{4,128})|\w:([^\s"':]{4,128}))@/dy,
+  ], // Go's driver for MySQL
   ["authorization", "\bsqlplus ", /sqlplus (?:-\w{1,8} ){0,3}["']?\w{1,64}\/(?=[^\s"'@]*\d)([^\s"'@]{6,128})/dy],
   ["authorization", "_userpwd,", /_userpwd, ?["'][\w.@-]{1,80}:([^\s"'$][^\s"']{5,128})/diy],
   ["azure", list(`permissions": permissions:`), /permissions"?: ?"?\w{4}[^{}]{1,80}?value"?: ?"?([\w+/]{86}==)/dy],
@@ -92,12 +96,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   ],
   ["assignment", "\bencrypt\b", /encrypt"? {0,40}[:=] ?"([\w+/]{22}==|[\w+/]{43}=)"/dy], // Consul and Nomad
   ["authorization", "\bbundle_", /BUNDLE_\w{1,80}__[A-Z]{2,8}(?:: "?|=)[\w.%-]{1,64}:([^\s"/]{6,256})/dy], // a host's login
-  // A wallet's words. Those for tests repeat one.
-  [
-    "assignment",
-    ["mnemonic", "seed_phrase", "seed phrase", "recovery phrase"],
-    /[\w ]{8,24}["']? ?[:=] ?["']?(?!(\w+) \1 )((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){3}){0,4}[a-z]{3,8})(?![^\r\n"'])/dy,
-  ],
+  ["assignment", "\bsecret id ", /Secret ID {1,40}= ([\da-f-]{36})/dy], // Nomad
   ["assignment", "\bchpasswd", /(?<=["' ]\w{1,32}:((?:[^\s"']|\b'\b){6,128})["']? ?\| ?(?:sudo )?)/dy],
   // What is piped to a command that reads a password.
   [

@@ -1,6 +1,8 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
 import { anyOf, holdsAt, pattern, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
+import { type FoundHeader, headerAround } from "../text/headers.ts";
+import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { credentialIn, kindOf } from "./credentials.ts";
@@ -41,12 +43,22 @@ function confirmCell(view: View, name: string, start: number, end: number): void
   }
 }
 
-export const COLUMN_RULE: Rule = {
-  detector: "secret",
-  triggers: NOUNS.map((noun) => `${noun}\b`),
-  confirm(view, start, end) {
-    const mayBeHeading = ENDS_CELL[view.bytes[end]] && holdsAt(AFTER_HEADING, view.text, end) &&
-      isTelling(nameBefore(view, start, end)) && !holdsAt(IN_ROW_OR_PATH, view.text, end);
-    return mayBeHeading ? readColumns(view, end, isTelling, (...cell) => confirmCell(view, ...cell)) : 0;
+const confirmTable = (view: View, header: FoundHeader): number =>
+  readColumns(view, header, isTelling, (...cell) => confirmCell(view, ...cell));
+
+export const COLUMN_RULES: Rule[] = [
+  {
+    detector: "secret",
+    triggers: NOUNS.map((noun) => `${noun}\b`),
+    confirm(view, start, end) {
+      const mayBeHeading = ENDS_CELL[view.bytes[end]] && holdsAt(AFTER_HEADING, view.text, end) &&
+        isTelling(nameBefore(view, start, end)) && !holdsAt(IN_ROW_OR_PATH, view.text, end);
+      return mayBeHeading ? confirmTable(view, headerAround(view, end)) : 0;
+    },
   },
-};
+  {
+    detector: "secret",
+    triggers: ROWS_TRIGGERS,
+    confirm: (view, _start, end, done) => confirmTable(view, headerOfRows(view, end, done)),
+  },
+];

@@ -9,7 +9,7 @@ import { NOT_IN_OTHER_TOOL } from "./places.ts";
 import { spellingAt, spellingOf } from "./spelling.ts";
 import { isMadeUp } from "./stand-ins.ts";
 import { closesString, closingQuote } from "./value-ends.ts";
-import { isGrouped, isPassword, isToken } from "./values.ts";
+import { isGrouped, isOwnWords, isPassword, isToken } from "./values.ts";
 
 type Gives = "password" | "login" | "cookies";
 
@@ -141,7 +141,7 @@ function confirmArgument(view: View, start: number, gives: Gives, opening?: numb
   const spelling = spellingOf(view, start, end), value = spelling.replace(/\s/g, "_");
   const isCredential = gives === "cookies"
     ? credentialIn(spelling, gives, true) !== undefined
-    : isGrouped(spelling) || isPassword(value, true) && !isMadeUp(value);
+    : isGrouped(spelling) || isOwnWords(value) || isPassword(value, true) && !isMadeUp(value);
   if (isCredential) view.report("secret", gives === "password" ? "assignment" : "authorization", start, end);
   return isCredential;
 }

@@ -3,7 +3,7 @@ import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { spellingAt } from "./spelling.ts";
 import { isMadeUp, isStandIn } from "./stand-ins.ts";
-import { isCode } from "./values.ts";
+import { isCode, isOwnWords } from "./values.ts";
 
 const SETTING = anyOf(
   /jdbc:|\bprovider=|:63\d\d(?=,)/,
@@ -47,6 +47,7 @@ export function confirmConnectionString(view: View, nameEnd: number): number {
   if (!match) return 0;
   const value = match.findLast(Boolean)!;
   const start = valueStart + match[0].lastIndexOf(value), end = start + value.length;
+  if (isOwnWords(value)) return view.report("secret", "assignment", start, end);
   if (CODE.test(value) || isCode(value)) return 0;
   const settings = text.slice(Math.max(0, nameEnd - REACH), end + REACH);
   const isStock = /^\w+$/.test(value) && LOCAL_HOST.test(settings) && USER.exec(settings)?.[1] === value;

@@ -1,8 +1,11 @@
 // Structures in which a value is secret whatever its own name: a Kubernetes Secret, and a key as JSON or XML.
+import { stored } from "../labels.ts";
 import { holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { GAP, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
+import { FEWEST_ITEMS, isKeyList, MOST_ITEMS } from "./key-lists.ts";
+import { mayHoldCredential } from "./names.ts";
 import { isPlaceholder } from "./stand-ins.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
@@ -15,14 +18,23 @@ const PRIVATE_MEMBERS = new Set(["d", "p", "q", "dp", "dq", "qi", "k"]);
 export const isSecretValue = (text: string): boolean => text !== "" && !isPlaceholder(text) && !text.startsWith("ENC[");
 
 const textIn = (holder: object, key: string): string => {
-  const value = Object.getOwnPropertyDescriptor(holder, key)?.value;
+  const value = stored(holder, key);
   return typeof value === "string" ? value : "";
 };
 
-/** One of those names, if the fields beside `key` say that what it holds is secret. */
+function keyListIn(holder: object, key: string): string | undefined {
+  const list = stored(holder, key);
+  if (!Array.isArray(list) || list.length < FEWEST_ITEMS || list.length > MOST_ITEMS) return undefined;
+  const items = Array.from(list.keys(), (index) => stored(list, index));
+  return items.every((item) => typeof item === "number" || typeof item === "string") && isKeyList(key, items)
+    ? PRIVATE_MEMBER
+    : undefined;
+}
+
+/** One of those names, if the fields beside `key`, or the items under it, say that what it holds is secret. */
 export function secretContext(holder: object, key: string): string | undefined {
   if (key.length <= 2) return PRIVATE_MEMBERS.has(key) && textIn(holder, "kty") ? PRIVATE_MEMBER : undefined;
-  if (key !== "data" && key !== "stringData") return undefined;
+  if (key !== "data" && key !== "stringData") return mayHoldCredential(key) ? keyListIn(holder, key) : undefined;
   return textIn(holder, "kind") === "Secret" || SECRET_TYPE.test(textIn(holder, "type")) ? SECRET_DATA : undefined;
 }
 
@@ -97,6 +109,7 @@ const DATA_PRINTED = pattern(
   /(?=\{)/,
 );
 const LONGEST_KEY = 16384;
+const NEXT_KEY = `${NEXT_LINE}[\\w.-]{1,253}: `;
 
 function confirmSecretData(view: View, nameStart: number, start: number): number {
   const { values, end, skipped } = valuesAt(view, start);
@@ -156,7 +169,7 @@ export const CONTAINER_RULES: Rule[] = [
     ["yq .data"],
     "secret",
     "\n$",
-    /(?:^secret.*|(?!^))\r?\n[\w.-]{1,253}: (?:""\r?\n[\w.-]{1,253}: )?([\w+/]{2,}={0,2})/dgy,
+    pattern("dgy", `(?:^secret.*|(?!^))(?:${NEXT_KEY}"")?${NEXT_KEY}`, /([\w+/]{2,}={0,2})/),
     "kubernetes_secret",
   ),
   keyMembers(["\baccounts: ["], "a", "]", /["'`]((?:0x)?[\da-f]{64})["'`]/dg), // Hardhat

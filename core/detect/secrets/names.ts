@@ -34,8 +34,11 @@ export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
     `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat b-pat bpat _salt \bpsk secret_id amz-signature
-    sonar.login user.info pepper bw_session initial_management privateexponent _creds authident \bskey authentication honeycomb-team`,
+    sonar.login user.info pepper bw_session initial_management privateexponent _creds authident \bskey authentication honeycomb-team
+    mnemonic seed_phrase seedphrase recovery_phrase`,
   ),
+  "seed phrase",
+  "recovery phrase",
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
@@ -56,6 +59,11 @@ const endingInWords = (qualifiers: string, noun: string) =>
 const LOGINS = "db user admin root smtp mail ftp sql redis auth ssh proxy postgres wifi";
 /** Under such a name a sentence is a passphrase, and no message about one. */
 export const OWN_PASSWORD: RegExp = pattern("i", anyOf(...list(LOGINS)), "_pass(?:word)?$|_passphrase$");
+
+/** Under such a name stand the words from which a wallet's keys are made. */
+export const WALLET_WORDS: RegExp = /(?:mnemonic|(?:seed|recovery)[ _]?phrase)$/i;
+/** Services whose name makes `key` a credential's, before it or after it. */
+const PROVIDERS = "openai stripe aws azure anthropic gemini groq mistral openrouter sendgrid";
 
 /** The first row that matches a name, in snake case, decides. */
 const NAMES: [RegExp, Holds][] = [
@@ -90,18 +98,19 @@ const NAMES: [RegExp, Holds][] = [
     ),
     "nothing",
   ],
+  [WALLET_WORDS, "token"],
   [/token$|credentials?$|(?:^|_)(?:auth|pass|psk)$|(?:auth|nonce|key|token|logged_in|hash)_salt$/, "token"],
   [
-    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|auth_ident$|^skey$|(?:mnemonic|(?:seed|recovery)_phrase)$|^(?:x_)?authentication$|honeycomb_team$/,
+    /^(?:vault_)?secret_id$|amz_signature$|sonar_login$|auth_user_info$|pepper$|^bw_session$|initial_management$|^private_exponent$|_creds$|auth_ident$|^skey$|^(?:x_)?authentication$|honeycomb_team$/,
     "token",
   ],
   [ending("github gh gitlab azure ado devops docker hub", "pat"), "token"],
   [
     ending(
       `private access auth signing encryption master licen[cs]e client app application account subscription consumer
-      service role admin session unseal recovery shared storage write deploy hmac jwt aes openai stripe aws azure dd functions
+      service role admin session unseal recovery shared storage write deploy hmac jwt aes dd functions
       fernet validation decryption integration routing replica_set ingest webhook certificate priv (?<!de|as)sign signature crypto cipher
-      encrypt stream setup developer merchant management gossip fcm_server anthropic gemini groq mistral openrouter sendgrid`,
+      encrypt stream setup developer merchant management gossip fcm_server ${PROVIDERS}`,
       "key",
     ),
     "token",
@@ -110,6 +119,8 @@ const NAMES: [RegExp, Holds][] = [
 ];
 /** In capitals, any other `X_KEY` is a credential unless it is one of these. */
 const PLAIN_KEY = endingInWords("primary foreign sort partition idempotency object row gpg", "key");
+
+const KEY_OF_PROVIDER = pattern("i", "^key_", anyOf(...list(PROVIDERS)), "$");
 
 /** A cursor or a form's token is not kept in the environment under a service's name, as `DISCORD_CLIENT_TOKEN` is. */
 const SERVICE_TOKEN =
@@ -193,7 +204,7 @@ function byOwnName(name: string): Holds {
     ? "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds === "nothing" && SERVICE_TOKEN.test(name) ? "token" : holds;
-  return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) ||
+  return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) || KEY_OF_PROVIDER.test(name) ||
       FOR_A_PURPOSE.test(
         /api_key_(?!user|owner|project|identifier|example|expire)/.test(stem) ? stem.toUpperCase() : name,
       )
@@ -219,7 +230,7 @@ export function nameBefore({ bytes, text }: View, nounStart: number, end: number
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
 const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie", "mnemonic"]) {
+for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) {
   ENDINGS[endingOf(word, word.length)] = 1;
 }
 

@@ -21,7 +21,7 @@ const VALUE = /([\w+/][\w+/.~-]{14,512}[\w+/]={0,2})(?![\w+/~=@(:-]|\.[\w.]|["']
  * ##MARK##, Maven's ciphertext, the file and line that `grep` puts before its context.
  */
 const NO_VALUE =
-  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40}|cat (?!\S*\.git\/)\S{1,200}\s{1,2})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
+  /(?![\da-f]{8}-[\da-f]{4}-|(?<![-:=] ?|["'>]|\\\s{1,40}|(?:cat (?!\S*\.git\/)\S{1,200}|\n[Xx]-[\w-]{1,40})\s{1,2})[\da-f]{16,}\b|[A-Z\d-]{1,30}SHA\d|GHSA-|(?<=##)|(?<=>\{)|[\w/.-]{1,200}\.[a-z]{1,8}-\d{1,7}-)/
     .source;
 /** In a listing, a line may start with a hash and go on to its subject. */
 const ALONE = /(?![\w-]{1,512}[ \t]{1,40}[^\s#|])/.source;
@@ -37,7 +37,6 @@ const NEAR_NAME = pattern(
     `(?:(?<=(?:following|[Yy]our) [\\w ]{1,24}) [a-z ]{1,40}|(?<=Password) for [^\\n]{1,120}):(?:${NEXT_LINE}){1,2}${VALUE}(?![^\\r\\n"])`,
     // A value may stand before its name.
     `(?=")(?<="${VALUE}", forHTTPHeaderField: "[\\w-]{1,60})`,
-    `(?<=[Vv]alue"?: ?"?${VALUE}"?,?${GAP}(?<!- )"?[Nn]ame"?: ?"?[\\w./-]{1,80})`,
   ),
 );
 

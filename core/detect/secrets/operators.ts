@@ -49,7 +49,9 @@ const VALUE_FIELD = pattern(
     /["']?:? ?\{[^{}]{0,320}?/,
   ),
   anyOf(
-    /\b(?:(?:value": ?\{\s{0,40}")?(?:Parameter|Output|string|(?:option|meta|setting)_)?[Vv]alue|[Dd]efault|(?:setting|raw)(?=")|(?<=\{\s{0,40}"|:\s{1,40}"?)S)["']? {0,16}[:=] {0,16}/,
+    `\\b(?:value"?:(?: ?\\{|(?=\\r?\\n))${GAP}"?)?` +
+      /(?:(?:Parameter|Output|string|(?:option|meta|setting)_)?[Vv]alue|[Dd]efault|(?:setting|raw)(?=[":])|(?<=\{\s{0,40}"|:\s{1,40}"?)S)["']? {0,16}[:=] {0,16}/
+        .source,
     /<(?:[Vv]alue|string)>(?=[^\s<][^<]{0,296}<\/)/,
   ),
 );
@@ -65,6 +67,7 @@ export const OPERATOR: RegExp = pattern(
     VALUE_FIELD,
     // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
     `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
+    `(?:(?<=- - (?:\\d{1,12}${NEXT_LINE}- )?(?!pass\\b)[\\w-]{1,60})|(?<![^s]s):)${NEXT_LINE}- (?=\\S{6,512}(?!${NEXT_LINE}- [^-]|[^\\r\\n"]))`, // the same in YAML, or a list of one
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
@@ -94,8 +97,19 @@ export const OPERATOR: RegExp = pattern(
   ),
 );
 /** A plan shows a value that changes and then what it becomes, and Doppler one as written and then as computed. */
-export const TO_NEW_VALUE: RegExp =
-  /"?(?: {1,40}=|:)(?: {1,40}"(?:[^\n"]|"\w){0,400}" [-=]> | ?\{[^{}]{0,600}"computed": ?)(?=")/y;
+export const TO_NEW_VALUE: RegExp = pattern(
+  "y",
+  /"?(?: {1,40}=|:)/,
+  anyOf(
+    /(?: {1,40}"(?:[^\n"]|"\w){0,400}" [-=]> | ?\{[^{}]{0,600}"computed": ?)(?=")/,
+    `${NEXT_LINE}raw: [^\\n]{1,400}${NEXT_LINE}computed: `,
+  ),
+);
+/** A record's value may come before its label. The group is the value's key. */
+export const VALUE_BEFORE: RegExp = pattern(
+  "dy",
+  `(?<=([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\\w./-]{1,80})(?!"?:)`,
+);
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
   "y",
@@ -120,7 +134,7 @@ export const SPOKEN_OPERATOR: RegExp = pattern(
     /(?: (?:for|to|del?|du|fur)(?: \S{1,60}){1,4}?)?(?<!page) (?:is|was|est?|ist|lautet):? /, // in a sentence
     / to (?<=(?:set|changed) (?:[\w']{1,12} ){1,2}password to )/,
     // Lisp, nginx, Gradle.
-    / (?=["'][^\n"]{6,256}["'](?:[);]| ?\}|\r?\n|$))/.source +
+    / (?=["'][^\n"]{6,256}["'](?:[);"]| ?\}|\r?\n|$))/.source +
       `(?<=(?:${LINE_START} {0,40}|@|\\((?:def\\w{0,9}|setq) )[\\w.-]{1,60} )`,
     // A line of a server's settings, with both cases and a digit as rules for passwords demand, or an app's.
     `(?<=${LINE_START} {0,16}[\\w-]{1,32}) ` +

@@ -1,6 +1,7 @@
 // Private keys in armour: PEM, OpenSSH, PGP, SSH2, OpenVPN and PuTTY, and as OpenSSL prints their numbers. Where a key
 // is known to be there and its extent is unsure, the match says so, and a gate withholds the text.
 import { anyOf, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
+import { withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import {
   BASE64_WORD,
@@ -134,7 +135,7 @@ function confirmEdge(view: View, trigger: number, done: number): number {
   if (closing) {
     const body = text.slice(edge.end, closing.start);
     const isBare = isHeader && /^[A-Za-z\d+/=\s]+$/.test(body) && words.length > 0 && !isPlaceholder(body) &&
-      !/^[\sxX]+$/.test(body) &&
+      !/^[\sxX]+$/.test(withoutPrefixes(body)) &&
       !/[a-z]{2} [a-z]{2}|^\s*(?:and|or|to)\s*$/.test(body);
     const key = [edge, ...words, closing];
     // Sorting puts the header and the footer side by side, and the lines around them.

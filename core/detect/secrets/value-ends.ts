@@ -12,7 +12,8 @@ const WORD =
 const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
 const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
 /** A password that fills the rest of its line may hold any punctuation, and so may a value in the environment. */
-const ANY_PUNCTUATION = /(?:[^\s";&,<]|[;&,](?![\w.]{2,20}=)|<(?!\/)|"(?=[\w!#$%^&*@~])){1,128}(?<![,;)}\]>'`\\])/;
+const ANY_PUNCTUATION =
+  /(?:[^\s";&,<]|[;&,](?![\w.]{2,20}=)|<(?!\/)|"(?=[\w!#$%^&*@~])){1,128}(?<![,;}\]>'`\\]|(?<!\(\d{2,4})\))/;
 const PASSWORD_TO_LINE_END = pattern("y", ANY_PUNCTUATION, /(?=[ \t]+#|[ \t]*(?![^\r\n]))/);
 const ENVIRONMENT_VALUE = pattern("y", /(?![\w.]{1,60}[([]["'])/, ANY_PUNCTUATION, /(?!\S)/);
 const LONGEST_WORD = 128;

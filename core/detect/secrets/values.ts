@@ -3,9 +3,9 @@ import { anyOf, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { isJoinedWords } from "./joined-words.ts";
-import { OWN_PASSWORD } from "./names.ts";
+import { OWN_PASSWORD, WALLET_WORDS } from "./names.ts";
 import { isScrambled, oddPairs } from "./speech.ts";
-import { isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
+import { isPlaceholder, isStandIn, standsInForDrawn, TERM } from "./stand-ins.ts";
 
 export const IDENTIFIER: RegExp = /^[A-Za-z_$#@][\w$.?!:/#-]{0,100}$/;
 /** Nothing issues tokens of small letters and dots. */
@@ -60,8 +60,11 @@ const CODE = pattern(
     /[A-Za-z]{1,24}\d{1,2}\.(?:[Tt]ext|[Vv]alue|Password)/, // textBox2.Text
     /(?:[@:](?=[a-z]))?[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|[Pp]wd?|[Ss]ecret|Key|(?<![A-Za-z])key|[Tt]oken)\d/, // newPassword2
     /[A-Z](?:[a-z]{1,12}\d{0,5}|\d{3,5})(?:[A-Z][a-z]{2,12}){0,3}(?:Key|Token|Secret|Credentials?)/, // Ed25519PrivateKey
+    /(?:[a-z]{3,12}(?:V\d|B64|Base64|Md5|Sha\d{1,3}|Utf8)|b64|base64|md5|sha\d{1,3}|utf8)(?:[A-Z][a-z]{2,12}){1,3}[,;)]?/, // md5Hex
+    /[A-Za-z]{3,20}\d{0,2}[A-Za-z]{0,20}(?:\|(?:[A-Z][a-z]{2,12}){1,4}|\|(?:string|null|undefined)){1,4};?/, // a union of types
+    /[a-z]{1,2}(?:\?[a-z]{1,2}\.\w{1,20}:(?:null|void)|\[\d\](?:,[a-z]{1,2}=[a-z]{1,2}\[\d\]){1,8})[,;)]?/, // minified
     /0x[\dA-Fa-f]{1,8}U?L?/, // a flag's bits
-    /[A-Za-z]{4,12}2?\(\d{1,4}\)|N?VARCHAR2|n?varchar2/, // a column's type
+    /[A-Za-z]{4,12}2?\((?:\d{1,3}|\d000|1024|2048|4096)\)|N?VARCHAR2|n?varchar2/, // a column's type
     /[a-z]{1,8}:(?:this\.|`).*/, // the rest of a conditional, or a role in reStructuredText
     TERM,
     /!?[A-Za-z_$][\w$]{0,31}(?:\??\.[A-Za-z_$][\w$]{0,31}){0,6}(?:\|\||&&|\?\?|[=!]==?(?=[\w$])).*/, // a.b||c
@@ -95,21 +98,32 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
+/** Words that say nothing of a credential, in the form of a variable, a field or a constant. */
+const OWN_WORDS = pattern(
+  "",
+  /^(?!.*(?:pass|PASS|secret|SECRET|(?<![A-Z])KEY|TOKEN|test|value|some|default|config|setting|database|auth|cred))/,
+  anyOf(/(?:[a-z]{4,9}[_.-]){2,7}[a-z]{4,9}/, /[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?)/, /(?:[A-Z]{4,9}_){2,4}\d{2,4}/),
+  "$",
+);
+
+/** Whether a value is such words, which are a password where nothing else can stand. */
+export const isOwnWords = (value: string): boolean => OWN_WORDS.test(value) && !isPlaceholder(value);
+
 /** Plain words that are a credential under one name, and elsewhere a message, a fixture or a constant. */
 const WORDS_BY_NAME: [name: RegExp, words: RegExp][] = [
   [
     /pass_?phrase$/i,
     /^(?!.*(?:\b(?:the|that|for|must|please|your?|and|phrase|when|with|set|not|from|see)\b|pass|secret))(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/,
   ],
-  [/(?:mnemonic|(?:seed|recovery)[ _]?phrase)$/i, /^(?!(\w+) \1 )(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/],
-  [
-    pattern("i", anyOf(OWN_PASSWORD, /(?:^|\.|pg)password$|jwt_secret$/)),
-    /^(?!.*(?:pass|PASS|secret|SECRET|test|value|some|default))(?:(?:[a-z]{4,9}_){2,7}[a-z]{4,9}|[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?))$/,
-  ],
+  // Those for tests repeat one word.
+  [WALLET_WORDS, /^(?!(\w+) \1 )(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/],
+  [OWN_PASSWORD, OWN_WORDS],
+  // Under these, words with dots or hyphens are a label's key or a class.
+  [/(?:^|\.|pg)password$|jwt_secret$/i, pattern("", /^(?!.*[.-])/, OWN_WORDS)],
 ];
 
 export const isWordsUnder = (name: string, value: string): boolean =>
-  WORDS_BY_NAME.some(([names, words]) => words.test(value) && names.test(name)) && !isStandIn(value);
+  WORDS_BY_NAME.some(([names, words]) => words.test(value) && names.test(name)) && !isPlaceholder(value);
 
 /** Whether a few words have one among them that no sentence would. */
 export function isPassphrase(value: string): boolean {

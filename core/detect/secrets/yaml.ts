@@ -16,6 +16,8 @@ const PREFIX = pattern("y", LABELS, /(?:(?<![:|-])|(?=[ +-]{2}|[+-]?(?:[A-Za-z_]
 /** The signs of a diff, which may be indented or inside another. `- item` is YAML's own. */
 const SIGNS = /[ +-]{0,40}(?:[+-](?= {2}|[A-Za-z_]+:|#|\{\{)|(?<! )[+-](?=- |[\r\n])|\+(?= ))/y;
 const LONGEST_KEY_LINE = 256;
+/** The width of `%0A`, which in a password breaks no line. */
+const PERCENT_ESCAPE = 3;
 
 function indented({ bytes, text, length }: View, lineStart: number): Omit<Line, "end"> {
   const from = matchEnd(PREFIX, text, lineStart) || lineStart;
@@ -31,7 +33,10 @@ export function linesBelow(view: View, newline: number): Line[] {
   const { bytes, length, text } = view;
   // Where line breaks are escaped, a quote that is escaped less ends the string that holds the YAML.
   const breakWidth = view.widthAt(newline);
-  const isInLine = (at: number) => bytes[at] !== NEWLINE && (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth);
+  const isInLine = (at: number) =>
+    bytes[at] === NEWLINE
+      ? breakWidth !== PERCENT_ESCAPE && view.widthAt(at) === PERCENT_ESCAPE
+      : (bytes[at] !== QUOTE || view.widthAt(at) >= breakWidth);
   let keyLine = newline;
   while (keyLine > 0 && newline - keyLine < LONGEST_KEY_LINE && isInLine(keyLine - 1)) keyLine--;
   const { start: keyStart, indent: keyIndent } = indented(view, keyLine);

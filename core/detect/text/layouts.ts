@@ -1,8 +1,8 @@
-// The ways in which a table's rows and cells are written: in HTML, in SQL, as arrays of JSON, or as CSV and its like.
+// The ways in which a table's rows and cells are written: in HTML, in SQL, as lists of JSON or YAML, or as CSV and its like.
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
-import { ROW_LABEL } from "./lines.ts";
+import { NEXT_LINE, ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
 export const LONGEST_ROW = 16_000;
@@ -50,17 +50,12 @@ export const SQL: Layout = {
   toCell: pattern("y", ",", GAP),
   toRow: pattern("iy", "\\)", GAP, "(?:values|,)", GAP, "\\(", GAP),
 };
-export const ARRAYS: Layout = {
-  ...SQL,
-  toRow: pattern(
-    "y",
-    "\\]",
-    GAP,
-    ",",
-    GAP,
-    `(?:"index": ?\\[[^\\]]{0,8000}\\],${GAP})?(?:["']\\w{1,20}["']: ?\\[${GAP})?\\[`,
-    GAP,
-  ),
+export const ARRAYS: Layout = { ...SQL, toRow: pattern("y", "\\]", GAP, ",", GAP, "\\[", GAP) };
+/** In YAML a row is an item whose own items are its cells. */
+export const YAML_LISTS: Layout = {
+  cellEnd: endOf(/"[^"\n]{0,4000}"|[^\r\n"]{0,4000}/y),
+  toCell: pattern("y", NEXT_LINE, /- (?!- )/),
+  toRow: pattern("y", NEXT_LINE, "- - "),
 };
 
 const REST_OF_CELL = /(?:(?!<\/tr>|<t[dh]\b)[^]){0,8000}/;

@@ -146,7 +146,7 @@ Deno.test("a key counts under a map whose name tells, in a text and in a value",
   );
   assertClean(['{"Jwt":{"a":1},"Key":"{a32}"}', "app:\n  jwt:\n    ttl: 60\n  cache:\n    key: {a32}\n"].map(build));
   const Key = build("{a48}");
-  assert.deepEqual(redactValue({ Jwt: { Key }, Row: { Key } }).value, {
+  assert.deepEqual(redactValue({ Jwt: { Key: build("{a48}") }, Row: { Key } }).value, {
     Jwt: { Key: "[REDACTED:secret]" },
     Row: { Key },
   });
