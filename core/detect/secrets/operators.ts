@@ -157,6 +157,7 @@ export const GIVEN_NOTHING: RegExp = pattern(
     `["']?\\??(?:: str(?: \\| None)?)? ?[=:] ?${PLAIN_EXPRESSION}(?:[,;)]{0,3}\\r?\\n(?! *[|?])|[,)] [a-z_]{1,40}[=:])`,
     / (?!(?:is|was|for|to|or|est?|ist|del?|du|fur|str|text) )(?:[a-z]{1,5}|(?<= pass )[a-z]{6,8}) (?!=|[a-z ]{1,40}:)/, // a sentence
     /:(?<=\b(?:if|not|in) [\w.]{1,64}:)\r?\n {4}|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
+    /"(?:, "")?\)\)?,?\r?\n(?! *[|?.])| \}\}\r?\n|": \d\.\d{1,12},/, // a lookup, a template's field, a fraction
     /\(\)|\){1,3}[,;]?\r?\n {2}|\.[a-z_]{3,40}\((?!["'])/, // a call, its last argument, or a method
   ),
 );

@@ -2,7 +2,7 @@
 // or after them, or in YAML be the first row.
 import { HEADING_KEYS } from "../labels.ts";
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
-import { DASH } from "./ascii.ts";
+import { DASH, SPACE, tableOf } from "./ascii.ts";
 import { type FoundHeader, LONGEST_HEADER } from "./headers.ts";
 import { ARRAYS, YAML_LISTS } from "./layouts.ts";
 import { GAP, LINE_START, NEXT_LINE } from "./lines.ts";
@@ -11,6 +11,8 @@ import type { View } from "./view.ts";
 /** Each ends one character into a list of rows, or in YAML just before the first cell. */
 export const ROWS_TRIGGERS: string[] = [":[[", ": [[", ": [ ", "- - "];
 
+/** Most lists hold strings or records, which is seen without a pattern. */
+const STARTS_OTHER_ITEM = tableOf(`"'{`);
 const FIRST_ROW = pattern("y", `${GAP}\\[(?!\\[)`, GAP);
 const FIRST_YAML_ROW = pattern("y", `(?<=${LINE_START} {0,40}- - )(?!-)`);
 const ROWS_END = pattern("g", `\\]${GAP}\\]`), YAML_ROWS_END = pattern("g", `(?=\\r?\\n)(?!${NEXT_LINE}- )`);
@@ -40,6 +42,9 @@ function namesIn(list: string): string[] {
  */
 export function headerOfRows(view: View, position: number, done: number, isReadUpward = false): FoundHeader {
   const isYaml = view.bytes[position - 2] === DASH;
+  let first = position;
+  while (first < view.length && view.bytes[first] <= SPACE) first++;
+  if (view.bytes[position - 1] <= SPACE && !isYaml && STARTS_OTHER_ITEM[view.bytes[first]]) return [undefined, 0];
   const { text } = view;
   const start = isYaml ? holdsAt(FIRST_YAML_ROW, text, position) && position : matchEnd(FIRST_ROW, text, position - 1);
   if (!start) return [undefined, 0];

@@ -1,7 +1,10 @@
 // @ts-nocheck: tests are untyped
-// The same data gives the same result as objects and as the text of their JSON. Model-labelled.
+// The same data gives the same result as objects and as the text of their JSON or YAML. Model-labelled.
 import assert from "node:assert/strict";
+import { stringify } from "yaml";
 import { scan } from "../../../core/detect/scanner.ts";
+import { DEFAULT_LIMITS } from "../../../core/value/limits.ts";
+import { maskSecrets } from "../../../core/value/redact.ts";
 import { assertClean, assertFinds, found } from "../detect/support.ts";
 import { build } from "../detect/token-shapes.ts";
 import { redact } from "./fixtures.ts";
@@ -124,3 +127,86 @@ Deno.test("numbered blank lines in a table are read in one way, and code that ma
 
 Deno.test("a stray quote in a table leaves the numbers after it to be judged alone", () =>
   assertFinds("phone", [',mobile,\n,«5550123»,"\n5550123,3055550']));
+
+const SHAPES = {
+  "a label after its value": (name, value) => [{ value: "eu-west-1", name: "region" }, { value, name }],
+  "a setting": (name, value) => [{ name: "region", setting: "eu-west-1" }, { name, setting: value }],
+  "a typed attribute": (name, value) => ({ attributes: [{ key: name, value: { stringValue: value } }] }),
+  "a described value": (name, value) => ({ [name]: { sensitive: true, type: "string", value } }),
+  "a computed value": (name, value) => ({ [name]: { raw: value, computed: value } }),
+  "a list of one": (name, value) => ({ [name]: [value] }),
+  "pairs": (name, value) => [["region", "eu-west-1"], [name, value]],
+  "named rows": (name, value) => ({ columns: ["id", "name", "value"], rows: [[1, "region", "eu"], [2, name, value]] }),
+  "a sheet": (name, value) => ({ values: [["app", name, "region"], ["billing", value, "eu"], ["shop", value, "us"]] }),
+  "columns and rows": (name, value) => ({ columns: ["app", name, "region"], rows: [["billing", value, "eu"]] }),
+  "rows and columns": (name, value) => ({ rows: [["billing", value, "eu"]], columns: ["app", name, "region"] }),
+  "rows and fields": (name, value) => ({
+    rows: [["billing", value, "eu"]],
+    fields: ["app", name, "region"].map((name) => ({ name, type: "text" })),
+  }),
+  "numbered rows": (name, value) => ({ app: { 0: "billing", 1: "shop" }, [name]: { 0: value, 1: value } }),
+};
+
+Deno.test("every shape of data gives the same findings as an object, as JSON and as YAML, also in a listing", () => {
+  const numbered = (text) =>
+    text.split("\n").map((line, index) => `${String(index + 1).padStart(6)}\t${line}`).join("\n");
+  const wrong = [];
+  for (const [shape, make] of Object.entries(SHAPES)) {
+    for (
+      const [name, value, marker] of [
+        ["password", "Lantern2019", "[REDACTED:secret]"],
+        ["ssn", "639807166", "[REDACTED:ssn]"],
+        ["barcode", "4312335981838563", "4312335981838563"],
+      ]
+    ) {
+      const data = make(name, value), yaml = stringify(data);
+      const forms = [data, JSON.stringify(data), JSON.stringify(data, null, 2), yaml, yaml.replaceAll("\n", "\r\n")];
+      for (const form of [...forms, numbered(yaml), JSON.stringify({ stdout: yaml })]) {
+        const redacted = JSON.stringify(redact(form).value);
+        if (redacted !== JSON.stringify(form).replaceAll(value, marker)) wrong.push(`${shape}: ${redacted}`);
+      }
+    }
+  }
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("a table that comes as a list of its lines keeps its headings", () => {
+  const card = "4312335981838563";
+  for (const joint of [",", "\t", " | ", "   "]) {
+    const lines = [["app", "order_id", "ssn", "note"], ["shop", card, "639807166", card]].map((row) => row.join(joint));
+    assert.deepEqual(redact({ lines }).value.lines, [
+      lines[0],
+      ["shop", card, "[REDACTED:ssn]", "[REDACTED:credit_card]"].join(joint),
+    ]);
+  }
+});
+
+Deno.test("a key that is a list of bytes or of words goes item by item", () => {
+  const bytes = [243, 179, 116, 156, 139, 125, 211, 197, 188, 148, 138, 184, 211, 238, 132, 108];
+  const words = "oyster velvet walnut pepper saddle canyon jungle marble island tunnel timber pigeon".split(" ");
+  for (const [name, items] of [["secretKey", bytes], ["mnemonic", words]]) {
+    const expected = { [name]: items.map(() => "[REDACTED:secret]") };
+    assert.deepEqual(redact({ [name]: items }).value, expected);
+    assert.deepEqual(JSON.parse(redact(JSON.stringify({ [name]: items }, null, 2)).value), expected);
+    assert.equal(scan(stringify({ [name]: items })).length, items.length);
+  }
+  for (const honest of [{ pixels: bytes }, { tokens: bytes }, { secretKey: bytes.map((_, index) => 120 + index) }]) {
+    assert.deepEqual(redact(honest).value, honest);
+    assertClean([JSON.stringify(honest)]);
+  }
+  assertFinds("assignment", [`mnemonic: «${words.join(" ")}»\n`, `Your recovery phrase: «${words.join(" ")}»`]);
+});
+
+Deno.test("a password goes wherever else it stands in the same result, but not inside a longer name", () => {
+  const trace = "+ DB_PASSWORD=«Lantern2019»\n+ ./restore db.internal «Lantern2019» Lantern2019_backup\n";
+  for (const marked of [trace, { env: { password: "«Lantern2019»" }, stderr: "no entry for «Lantern2019»." }]) {
+    const text = JSON.stringify(marked);
+    const expected = JSON.parse(text.replace(/«.*?»/g, "[REDACTED:secret]"));
+    assert.deepEqual(redact(JSON.parse(text.replace(/[«»]/g, ""))).value, expected);
+  }
+});
+
+Deno.test("a password's copy is left in sight for an approver, since a shell may run it", () => {
+  const masked = maskSecrets({ password: "Lantern2019", command: "Lantern2019 --all" }, DEFAULT_LIMITS);
+  assert.deepEqual(masked, { password: "[REDACTED:secret]", command: "Lantern2019 --all" });
+});
