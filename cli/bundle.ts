@@ -1,5 +1,5 @@
 // The one place that knows where Tollgate's sources and their dependencies lie.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin, stop } from "esbuild";
 // Makes Deno fetch the service's dependencies, which are then bundled from its cache.
@@ -54,11 +54,21 @@ const CEL_OPERATORS = `
   const operators = {};
   export const OPERATORS = new Proxy(operators, { get: (_, key) => operators[key] ??= { name: names[key] ?? key } });`;
 
+/** Of the library's values the parser makes only this one, which the compiler then refuses. */
+const CEL_FUNCTIONS = `
+  export function UnsignedInt(digits) {
+    if (BigInt(digits) >> 64n) throw new RangeError("Too large");
+    this.toString = () => String(BigInt(digits));
+  }`;
+
+const CEL_STAND_INS: Record<string, string> = { index: CEL_PARSER, operators: CEL_OPERATORS, functions: CEL_FUNCTIONS };
+
 const celParserAlone: Plugin = {
   name: "cel-parser-alone",
   setup(bundler): void {
-    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]index\.js$/ }, () => ({ contents: CEL_PARSER }));
-    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\]operators\.js$/ }, () => ({ contents: CEL_OPERATORS }));
+    bundler.onLoad({ filter: /cel-js.*[/\\]lib[/\\](?:index|operators|functions)\.js$/ }, ({ path }) => ({
+      contents: CEL_STAND_INS[basename(path, ".js")],
+    }));
   },
 };
 

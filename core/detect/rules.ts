@@ -2,7 +2,7 @@ import { BASE64_RULE } from "./base64.ts";
 import { ENCODING_RULES } from "./injection/encodings.ts";
 import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
-import { isTelling } from "./pii/context.ts";
+import { isTelling } from "./pii/cues.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
 import { HEADING_RULE, markedTableRules } from "./pii/headings.ts";
 import { IBAN_RULE } from "./pii/iban.ts";

@@ -8,7 +8,7 @@ import {
   UNDER_HEADER,
   VALUE_KEY,
 } from "../detect/labels.ts";
-import { isTelling } from "../detect/pii/context.ts";
+import { isTelling } from "../detect/pii/cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "../detect/pii/devices.ts";
 import { rememberByName } from "../detect/rule.ts";
 import { SESSION_NAME } from "../detect/secrets/credentials.ts";

@@ -32,6 +32,8 @@ Deno.test("bundle() leaves out the CEL library's built-ins, and parses as the so
       "cel.bind(n, size(tool), args.list.map(x, x > n, x % 2).filter(x, x != 0))",
       "timestamp('2027-01-01T00:00:00Z') + duration('1h') < now",
       "a[0] * 2 / 3 - 1 <= 4 || a.b == 1 && a >= 2",
+      "0xffu + 18446744073709551615u",
+      "18446744073709551616u",
       "has(a.?b)",
       "has(1)",
       "args.list.all(1, true)",

@@ -1,7 +1,8 @@
 import { anyOf, holdsAt, list, matchEnd, pattern } from "../rule.ts";
 import { DOT, isDigit } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { CARD_CUE, fieldCues, isAnnounced, OTHER_CUE, OTHER_THINGS } from "./context.ts";
+import { fieldCues, isAnnounced } from "./context.ts";
+import { CARD_CUE, OTHER_CUE, OTHER_THINGS } from "./cues.ts";
 import { IBAN_BEFORE } from "./iban.ts";
 
 /** The first digits and the lengths of each network's numbers. */

@@ -3,7 +3,8 @@ import { NUMBER } from "../automaton.ts";
 import { list, pattern, type Rule, snakeCase } from "../rule.ts";
 import type { View } from "../text/view.ts";
 import { passesLuhn } from "./card.ts";
-import { fieldName, NATIONAL_CUES } from "./context.ts";
+import { fieldName } from "./context.ts";
+import { NATIONAL_CUES } from "./cues.ts";
 
 interface NationalId {
   kind: string;

@@ -4,16 +4,8 @@ import { holdsAt, matchEnd, type Rule } from "../rule.ts";
 import { DASH, DOT, EQUALS, isAlphanumeric, isDigit, isLetter, SLASH, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
-import {
-  CARD_CUE,
-  fieldCues,
-  followsForeignCue,
-  isAnnounced,
-  isTelling,
-  OTHER_CUE,
-  PHONE_CUE,
-  SSN_CUE,
-} from "./context.ts";
+import { fieldCues, followsForeignCue, isAnnounced } from "./context.ts";
+import { CARD_CUE, isTelling, OTHER_CUE, PHONE_CUE, SSN_CUE } from "./cues.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */

@@ -1,7 +1,8 @@
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import { isDigit, isLetter, NEWLINE, QUOTE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
-import { isAnnounced, OTHER_CUE, PHONE_CUE } from "./context.ts";
+import { isAnnounced } from "./context.ts";
+import { OTHER_CUE, PHONE_CUE } from "./cues.ts";
 
 export const IN_NUMBER: Uint8Array = tableOf("0123456789 -./()+");
 

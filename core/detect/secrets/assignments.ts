@@ -2,17 +2,14 @@
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { ALPHANUMERICS, EQUALS, isUpper, SPACE, tableOf } from "../text/ascii.ts";
 import { EAST_ASIAN_CUE } from "../text/fold.ts";
-import { GAP, NEXT_LINE } from "../text/lines.ts";
+import { GAP } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import type { Span } from "../types.ts";
 import { valueOf } from "./assigned-value.ts";
 import { confirmConnectionString } from "./connection-strings.ts";
 import { credentialUnder, keyBytesAt, kindOf, SHORTEST_VALUE } from "./credentials.ts";
-import { isDrawn, mayBeDrawn } from "./drawn.ts";
-import { heredocAt } from "./heredocs.ts";
+import { mayBeDrawn } from "./drawn.ts";
 import { isJoinedWords } from "./joined-words.ts";
-import { keyListAt } from "./key-lists.ts";
-import { hasSign } from "./looks.ts";
 import { readMembers } from "./members.ts";
 import {
   EAST_ASIAN_PASSWORD,
@@ -31,15 +28,15 @@ import {
 } from "./names.ts";
 import { valueAfter, valueNear } from "./nearby.ts";
 import { BEFORE_SIGN, GIVEN_NOTHING, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE, VALUE_BEFORE } from "./operators.ts";
+import { BLOCK_HEADER, confirmBlock, confirmInParts } from "./parts.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
 import { isChosenSentence, isCode, isWordsUnder } from "./values.ts";
 import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
-import { linesBelow, pastNested } from "./yaml.ts";
 
 const OPENS_STRING = tableOf("\"'`");
-const ENDS_LABEL = tableOf('"\r\n'), STARTS_OPERATOR = tableOf(`"':=[ `);
+const ENDS_LABEL = tableOf('"\r\n');
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
 /** A last word that may say what a credential is for. */
 const PURPOSE = /(?:_[A-Z][A-Z\d]{1,15}|(?<=[Aa]pi[_-]?[Kk]ey)(?:[_-][a-z]|[A-Z])[A-Za-z\d]{1,15})(?=["']? ?[=:])/y;
@@ -65,42 +62,6 @@ const PUBLIC_PLACE = pattern(
 const isHarmless = (text: string, nameStart: number, holds: Holds, span: Span): boolean =>
   holds !== "password" && isCutShort(text.slice(...span), text, span[1]) || holdsAt(PUBLIC_PLACE, text, nameStart);
 
-/** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
-const BLOCK_HEADER =
-  /(?<=: {0,40}(?:[&!]!?\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
-
-const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n"])/);
-
-function confirmBlock(view: View, name: string, start: number, newline: number, holds: Holds): number {
-  const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
-  // Without a mark, what follows is more often a map or code, which need not be read to its end.
-  if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
-  const lines = linesBelow(view, newline);
-  const value = lines.map(({ start, end }) => view.text.slice(start, end).replaceAll("\n", "_")).join("");
-  const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value) && !hasSign(value));
-  if (mayBeCode || !credentialUnder(name, value, holds, isMarked)) return pastNested(lines);
-  // A diff's signs and a listing's numbers stay.
-  let from = lines[0].start;
-  for (const [index, { end }] of lines.entries()) {
-    const next = lines[index + 1]?.start;
-    if (next && !/\S/.test(view.text.slice(end, next))) continue;
-    view.reportUpToQuote("secret", kindOf(holds), from, end);
-    from = next;
-  }
-  return lines.at(-1)!.end;
-}
-
-/** Reports a value that is written in parts: the lines of a here-document, or the items of a list. */
-function confirmInParts(view: View, name: string, nameEnd: number, holds: Holds): number {
-  const { text } = view;
-  if (!STARTS_OPERATOR[view.bytes[nameEnd]]) return 0;
-  const lines = heredocAt(text, nameEnd);
-  const isCredential = lines && credentialUnder(name, lines.map((line) => text.slice(...line)).join(""), holds, true);
-  const parts = isCredential ? lines : keyListAt(text, name, nameEnd);
-  for (const part of parts ?? []) view.report("secret", kindOf(holds), ...part);
-  return parts?.at(-1)![1] ?? 0;
-}
-
 /** Letters that fill the rest of a line, after a name that is written as settings are and code seldom is. */
 const WORD_AS_SETTING = pattern(
   "y",
@@ -112,16 +73,18 @@ const WORD_AS_SETTING = pattern(
   /(?!un)[A-Za-z]+(?:<\/|(?![^\r\n"]))/,
 );
 
-/** A name in capitals before a colon need not start its line. An indented line may be the last argument of a call. */
+/** An indented line may be the last argument of a call. */
+const isSetting = (text: string, nameStart: number): boolean =>
+  holdsAt(STARTS_SETTING, text, nameStart) &&
+  (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart));
+
+/** A name in capitals before a colon need not start its line. */
 const isSetToWord = (text: string, nameStart: number): boolean =>
   holdsAt(WORD_AS_SETTING, text, nameStart) &&
-  (holdsAt(/[A-Z_]{4,64}: /y, text, nameStart) ||
-    holdsAt(STARTS_SETTING, text, nameStart) &&
-      (holdsAt(/(?<![ \t])/y, text, nameStart) || !holdsAt(IN_LIST, text, nameStart)));
+  (holdsAt(/[A-Z_]{4,64}: /y, text, nameStart) || isSetting(text, nameStart));
 
 const fillsYamlLine = (text: string, nameStart: number): boolean =>
-  holdsAt(/[\w.-]{1,64}: [\w.-]{1,128}(?![^\r\n"])/y, text, nameStart) && holdsAt(STARTS_SETTING, text, nameStart) &&
-  !holdsAt(IN_LIST, text, nameStart);
+  holdsAt(/[\w.-]{1,64}: [\w.-]{1,128}(?![^\r\n"])/y, text, nameStart) && isSetting(text, nameStart);
 
 const isOddWord = (value: string): boolean => mayBeDrawn(value) || /[A-Z]/.test(value) && isJoinedWords(value);
 
@@ -151,7 +114,7 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isWord = isSetToWord(text, nameStart);
   const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".") ||
-    (isEnvironment || fillsYamlLine(text, nameStart)) && isWordsUnder(name, value);
+    isWordsUnder(name, value) && (isEnvironment || fillsYamlLine(text, nameStart));
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !isOddWord(value)) return 0;
   const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);

@@ -29,19 +29,24 @@ const PROGRAM_WORD = pattern("", `(?:^|_)${anyOf(...PROGRAM_WORDS)}(?![a-z])`);
 /** A name in a program has a width or one digit, if any. */
 const PROGRAM_NUMBER = /^(?:\d|16|32|64|128|256|384|512|2048|4096)$/;
 
-export function isJoinedWords(value: string): boolean {
-  const hasHyphens = WITH_HYPHENS.test(value), number = !hasHyphens && WITH_NUMBER.exec(value)?.[1];
-  if (!number && !hasHyphens && !WITH_CAPITALS.test(value)) return false;
-  const name = snakeCase(value);
-  const isTelling = SAYS_WHAT_IT_IS.test(name), isTechnical = isTelling || PROGRAM_WORD.test(name);
-  if (!number) return !(hasHyphens ? isTelling : isTechnical);
+const isTelling = (value: string): boolean => SAYS_WHAT_IT_IS.test(snakeCase(value));
+const isTechnical = (value: string): boolean => isTelling(value) || PROGRAM_WORD.test(snakeCase(value));
 
-  const words = name.match(/[a-z]+/g) ?? [];
+function hasWordsAndNumber(value: string, number: string): boolean {
+  const words = snakeCase(value).match(/[a-z]+/g) ?? [];
   if (/^(?:[!@$&*#]|(?:self|this)\.)/.test(value) || words.some((word) => word.length < 3)) return false;
-  const isDotted = /\.(?!$)/.test(value), isOwnNumber = !PROGRAM_NUMBER.test(number);
-  if (isDotted && /\d\d\W?$/.test(value) && words.length > 1) return isOwnNumber || !isTechnical;
-  if (words.length < (isOwnNumber ? 2 : 3)) return !isDotted && value.length >= 16 && !isTechnical;
-  if (!isDotted) return !(isOwnNumber && /\d\W?$/.test(value) ? isTelling : isTechnical);
-  // A field is called `item1`, and never `1`.
-  return !isTechnical && (isOwnNumber || /\.\d/.test(value));
+  const isOwnNumber = !PROGRAM_NUMBER.test(number), hasEnoughWords = words.length >= (isOwnNumber ? 2 : 3);
+  if (/\.(?!$)/.test(value)) {
+    if (/\d\d\W?$/.test(value) && words.length > 1) return isOwnNumber || !isTechnical(value);
+    // A field is called `item1`, and never `1`.
+    return hasEnoughWords && (isOwnNumber || /\.\d/.test(value)) && !isTechnical(value);
+  }
+  if (hasEnoughWords && isOwnNumber && /\d\W?$/.test(value)) return !isTelling(value);
+  return (hasEnoughWords || value.length >= 16) && !isTechnical(value);
+}
+
+export function isJoinedWords(value: string): boolean {
+  if (WITH_HYPHENS.test(value)) return !isTelling(value);
+  const number = WITH_NUMBER.exec(value)?.[1];
+  return number ? hasWordsAndNumber(value, number) : WITH_CAPITALS.test(value) && !isTechnical(value);
 }

@@ -25,9 +25,13 @@ const LOGIN_CALLS = list(
 const STOCK_USERS = list("admin administrator root sa sys system");
 const PASSWORD_FLAGS = list("p pa ap xp gp"), KEY_FLAGS = list("k t a w -key");
 
-/** Only a few words end others. A trigger that may start inside a word costs the automaton many states. */
+/** Only these may end a longer word. A trigger that may start inside one costs the automaton many states. */
+const ENDINGS = list(
+  "password passwd auth authenticate authhandler authprovider client connect connection credential credentials",
+);
+
 const triggersOf = (words: string[], ending: string): string[] =>
-  words.map((word) => (/^(?:pass|auth|client|conn|credential|\W)/.test(word) ? "" : "\b") + word + ending);
+  words.map((word) => (ENDINGS.includes(word) || /^\W/.test(word) ? "" : "\b") + word + ending);
 
 /** What comes before a value in most of these places, and how far before it may end. */
 export const PLACE_TRIGGERS: [triggers: string[], reach: number][] = [

@@ -12,6 +12,7 @@ export const DOT = 46;
 export const SLASH = 47;
 export const COLON = 58;
 export const EQUALS = 61;
+export const GREATER = 62;
 export const BACKSLASH = 92;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;

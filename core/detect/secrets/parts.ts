@@ -1,0 +1,51 @@
+// Reports a named value that is written in parts: a block of YAML, a here-document, or a list.
+import { holdsAt, pattern } from "../rule.ts";
+import { tableOf } from "../text/ascii.ts";
+import { NEXT_LINE } from "../text/lines.ts";
+import type { View } from "../text/view.ts";
+import { credentialUnder, kindOf } from "./credentials.ts";
+import { isDrawn } from "./drawn.ts";
+import { heredocAt } from "./heredocs.ts";
+import { keyListAt } from "./key-lists.ts";
+import { hasSign } from "./looks.ts";
+import type { Holds } from "./names.ts";
+import { isCode } from "./values.ts";
+import { linesBelow, pastNested } from "./yaml.ts";
+
+/** In YAML the value may stand on the next lines, after `|` or `>` or after nothing. */
+export const BLOCK_HEADER: RegExp =
+  /(?<=: {0,40}(?:[&!]!?\w{1,40} )?)(?:(?:!!\w{3,8} )?([|>])[\d+-]{0,2})?[ \t]{0,40}(?:(?<=\s)#[^\n]{0,120}(?<!",))?\r?(?=\n)/y;
+
+const ONE_WORD_BELOW = pattern("y", NEXT_LINE, /(?<= )[^\s"]{5,}[^\s":,;]\r?(?![^\n"])/);
+
+export function confirmBlock(view: View, name: string, start: number, newline: number, holds: Holds): number {
+  const isMarked = /[|>]/.test(view.text.slice(start, newline).split("#")[0]);
+  // Without a mark, what follows is more often a map or code, which need not be read to its end.
+  if (!isMarked && !holdsAt(ONE_WORD_BELOW, view.text, newline)) return 0;
+  const lines = linesBelow(view, newline);
+  const value = lines.map(({ start, end }) => view.text.slice(start, end).replaceAll("\n", "_")).join("");
+  const mayBeCode = !isMarked && (/^[\w+/=.~-]*$/.test(value) ? isCode(value) : !isDrawn(value) && !hasSign(value));
+  if (mayBeCode || !credentialUnder(name, value, holds, isMarked)) return pastNested(lines);
+  // A diff's signs and a listing's numbers stay.
+  let from = lines[0].start;
+  for (const [index, { end }] of lines.entries()) {
+    const next = lines[index + 1]?.start;
+    if (next && !/\S/.test(view.text.slice(end, next))) continue;
+    view.reportUpToQuote("secret", kindOf(holds), from, end);
+    from = next;
+  }
+  return lines.at(-1)!.end;
+}
+
+const STARTS_OPERATOR = tableOf(`"':=[ `);
+
+/** Reports the lines of a here-document, or the items of a list. */
+export function confirmInParts(view: View, name: string, nameEnd: number, holds: Holds): number {
+  const { text } = view;
+  if (!STARTS_OPERATOR[view.bytes[nameEnd]]) return 0;
+  const lines = heredocAt(text, nameEnd);
+  const isCredential = lines && credentialUnder(name, lines.map((line) => text.slice(...line)).join(""), holds, true);
+  const parts = isCredential ? lines : keyListAt(text, name, nameEnd);
+  for (const part of parts ?? []) view.report("secret", kindOf(holds), ...part);
+  return parts?.at(-1)?.[1] ?? 0;
+}
