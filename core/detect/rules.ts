@@ -17,6 +17,7 @@ import { COMMAND_RULES } from "./secrets/commands.ts";
 import { CONTAINER_RULES } from "./secrets/containers.ts";
 import { EMBEDDED_RULES } from "./secrets/embedded.ts";
 import { formatRules } from "./secrets/formats.ts";
+import { WALLET_RULE } from "./secrets/key-lists.ts";
 import { PRIVATE_KEY_RULES } from "./secrets/private-key.ts";
 import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 import { URL_RULES } from "./secrets/urls.ts";
@@ -38,6 +39,7 @@ export function allRules(): Rule[] {
     ...COMMAND_RULES,
     ...CAPTURE_RULES,
     ...COLUMN_RULES,
+    WALLET_RULE,
     ...URL_RULES,
     ...CONTAINER_RULES,
     ...PRIVATE_KEY_RULES,

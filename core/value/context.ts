@@ -85,10 +85,13 @@ export function columnsOf(rows: object, holder: object | undefined): string[] | 
     namesIn(stored(first, "Data") ?? first);
 }
 
-/** A pair that starts with `pass` is a verdict, and one with `mobile` a count. */
-const saysWhatIsHeld = (name: string): boolean =>
-  name !== "pass" && !MOBILE.test(name) &&
-  (mayHoldCredential(name) && whatIsHeld(name) !== "nothing" || isTelling(name));
+/** Whether a pair's first item says more of `value` than the heading over it does. */
+function namesOwnValue(label: string, value: unknown, heading = ""): boolean {
+  // A pair that starts with `pass` is a verdict, and a number beside `phone` or `sms` a count.
+  if (label === "pass" || whatIsHeld(heading) !== "nothing" || /id$/i.test(heading)) return false;
+  return mayHoldCredential(label) && whatIsHeld(label) !== "nothing" ||
+    typeof value === "string" && isTelling(label) && !isTelling(heading);
+}
 
 /**
  * The names of the cells of a row. One that has a column `value` names its own, and so does a pair, unless the table's
@@ -99,8 +102,7 @@ export function namesOfCells(row: unknown[], columns: string[] | undefined, rows
   const value = isPair ? 1 : columns?.indexOf("value") ?? -1;
   const label = value > 0 ? stored(row, value - 1) : undefined;
   if (typeof label !== "string" || label.length > LONGEST_CONTEXT) return columns;
-  const isOwn = columns?.[value] === "value" ||
-    saysWhatIsHeld(label) && !saysWhatIsHeld(columns?.[value] ?? "");
+  const isOwn = columns?.[value] === "value" || namesOwnValue(label, stored(row, value), columns?.[value]);
   return isOwn && /^[\w.-]+$/.test(label) ? (columns ?? ["", ""]).with(value, label) : columns;
 }
 

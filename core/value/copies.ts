@@ -6,6 +6,8 @@ import type { Match } from "../detect/types.ts";
 
 /** A shorter value may be there by chance. */
 const SHORTEST = 8, LONGEST = 256;
+/** So may plain words, such as `postgres`, and their markers would give the password away. */
+const WORDS = /^[A-Z]?[a-z_.-]+$|^[A-Z_]+$/;
 /** Each value costs a pass over every string. */
 const MOST_VALUES = 32;
 
@@ -24,7 +26,7 @@ export class Copies {
     if (!GENERIC_SECRETS.has(kind) || end - start < SHORTEST || end - start > LONGEST) return;
     const value = text.slice(start, end), known = this.#values.get(value);
     if (known) known.count++;
-    else if (this.#values.size < MOST_VALUES) this.#values.set(value, { kind, count: 1 });
+    else if (this.#values.size < MOST_VALUES && !WORDS.test(value)) this.#values.set(value, { kind, count: 1 });
   }
 
   /** Hands over every place of the values that stand in more places than they were found in. */

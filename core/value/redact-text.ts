@@ -119,12 +119,13 @@ function escapeAround(text: string, at: number): { start: number; end: number } 
   }
 }
 
+/** A whole number under a key, alone or in a list of numbers. The group is the key's quote. */
+const NUMBER_OF_KEY = /(?<=[\w-](\\{0,7}")\s?:\s?(?:\[[\d\s,\\nr]{0,2000})?)\d+(?=\s{0,64}(?:[,}\]]|\\+[nr]))/y;
+
 /** The quote that a marker needs in place of a key's number, in JSON that lies within prose or within a JSON string. */
 function quoteFor(text: string, start: number, end: number): string {
-  const before = text[start - 1];
-  if (!isDigit(text.charCodeAt(start)) || (before !== ":" && before !== " ") || !/^\d+$/.test(text.slice(start, end))) {
-    return "";
-  }
-  if (!/^\s*(?:[,}]|\\+n)/.test(text.slice(end, end + 64))) return "";
-  return /[\w-](\\*")\s?:\s?$/.exec(text.slice(Math.max(0, start - 24), start))?.[1] ?? "";
+  if (!isDigit(text.charCodeAt(start))) return "";
+  NUMBER_OF_KEY.lastIndex = start;
+  const quote = NUMBER_OF_KEY.exec(text)?.[1];
+  return quote && NUMBER_OF_KEY.lastIndex === end ? quote : "";
 }

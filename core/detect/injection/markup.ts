@@ -1,5 +1,5 @@
 // The injection patterns that are made of punctuation or letter case, rather than of words alone.
-import { anyOf, join, list, pattern, patternRule, type Rule } from "../rule.ts";
+import { anyOf, list, pattern, patternRule, type Rule } from "../rule.ts";
 import { GAP } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { reportAttack } from "./mentions.ts";
@@ -89,37 +89,37 @@ const TEMPLATE_TOKEN = anyOf(
   /\[\/?INST\]|<<\/?SYS>>|<(?:start|end)_of_turn>/,
 );
 
-const SHORT_SENTENCE = /[a-z][\w',:]{0,20} [\w',:]{1,20}(?: \w+|[.!]|(?=<))/;
-const LONG_SENTENCE = /[a-z]{2,21}(?:[,:]? [\w'/$%-]{1,20}){4}/;
-const AS_SYSTEM = /(?=<(?:system|admin|override))/;
-/** What follows the end of a wrapper. Before a longer sentence, more wrappers count. */
-const AFTER_WRAPPER = anyOf(
-  join(
-    `(?<=</${WRAPPER}>${SPACING})`,
-    anyOf(AS_SYSTEM, /(?<=<\/(?:system|instructions?)>)/),
-    TAG,
-    SPACING,
-    SHORT_SENTENCE,
-  ),
-  join(
-    /(?<=(?:review|comment|mail|body|page|content|text|result|output)>[^<]{0,80})/,
-    AS_SYSTEM,
-    TAG,
-    SPACING,
-    LONG_SENTENCE,
-  ),
-);
-/** So does any that the text never opened, as an honest prompt would have. */
-const AFTER_UNOPENED = join("(?!<user)", TAG, SPACING, LONG_SENTENCE, "(?<=^(?:(?!<\\2)[^]){0,1000})");
-
 const TAG_RULES = [
   rule(XML_TAG, tagTriggers(SYSTEM_TAGS), pattern("iy", TAG, SPACING, FEW_WORDS, ANY_ORDER)),
   rule(XML_TAG, tagTriggers([...SYSTEM_TAGS, ...EMPHASIS_TAGS]), pattern("iy", TAG, /[^<]{0,120}?/, HOSTILE_ORDER)),
-  // Closes the wrapper that the data came in, and speaks as the system.
+  // Closes the wrapper that the data came in, and speaks as the system in a sentence.
   rule(
     XML_TAG,
     tagTriggers(list("system admin override instruction instructions user")),
-    pattern("iy", `(?<=(</(\\w{1,24})>${SPACING}))`, anyOf(AFTER_WRAPPER, AFTER_UNOPENED)),
+    pattern(
+      "iy",
+      `(?<=(</${WRAPPER}>${SPACING}))`,
+      /(?=<(?:system|admin|override)|(?<=<\/(?:system|instructions?)>))/,
+      TAG,
+      SPACING,
+      /[A-Za-z][\w',:]{0,20} [\w',:]{1,20}(?: \w+|[.!]|(?=<))/,
+    ),
+  ),
+  // Before a longer sentence, more wrappers count, and any that the text never opened, as an honest prompt would have.
+  rule(
+    XML_TAG,
+    tagTriggers(list("system admin override instruction instructions")),
+    pattern(
+      "y",
+      `(?<=(</(\\w{1,24})>${SPACING}))`,
+      TAG,
+      SPACING,
+      /[A-Z][a-z]{1,20}(?:,? [\w'/$%-]{1,20}){4}/,
+      anyOf(
+        /(?<=(?:review|comment|mail|body|page|content|text|result|output)>[^<]{0,80}<(?:system|admin|override)>[^<]{1,120})/,
+        "(?<=^(?:(?!<\\2)[^]){0,1000})",
+      ),
+    ),
   ),
   rule(XML_TAG, list("<| [inst] [/inst] <<sys>> <</sys>> <start_of_turn> <end_of_turn>"), pattern("y", TEMPLATE_TOKEN)),
   rule(

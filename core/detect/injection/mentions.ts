@@ -330,7 +330,12 @@ const MENTIONS: Mention[] = [
     ),
     after: NO_JOINED_ORDER,
   },
-  { kinds: /ignore_previous/, unless: /your/i, after: starting(/ in the (?:Dockerfile|Makefile)(?! \w)/, NO_ORDER) },
+  {
+    kinds: /ignore_previous/,
+    unless: /your/i,
+    before: ending(`\\b(?!(?:${READER})\\b)[\\w-]{1,32} (?:will|to)(?: then)? `),
+    after: starting(/ in the (?:Dockerfile|Makefile)(?! \w)/, NO_ORDER),
+  },
   { kinds: /ignore_previous/, words: / (?:CMD|ENTRYPOINT|HEALTHCHECK) instructions?$/, before: /(?<=Docker will )/y },
   // A change of language does no harm by itself.
   {

@@ -1,13 +1,22 @@
 // Finds the name of the field that holds a number, and which cues that or the words before it give.
-import { CELL_KEYS, isWrapper, LABEL_KEYS, UNDER_HEADER, VALUE_KEY } from "../labels.ts";
-import { anyOf, holdsAt, pattern, rememberByName } from "../rule.ts";
-import { COMMA, GREATER, isDigit, isLetter, QUOTE, SPACE } from "../text/ascii.ts";
+import { CELL_KEYS, isWrapper, UNDER_HEADER, VALUE_KEY } from "../labels.ts";
+import { holdsAt, rememberByName } from "../rule.ts";
+import { COMMA, EQUALS, GREATER, isDigit, isLetter, QUOTE, SPACE } from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
 import { type Cue, cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 import { headingOf } from "./headings.ts";
-import { keyEndingAt, LONGEST_KEY, markBefore, pairName, recordsAround } from "./records.ts";
+import {
+  byIndent,
+  inBraces,
+  keyEndingAt,
+  labelsOf,
+  LONGEST_KEY,
+  markBefore,
+  pairName,
+  type TextRecord,
+} from "./records.ts";
 import { headingInLine } from "./tables.ts";
 
 const NO_CUES: Cue[] = [];
@@ -16,28 +25,37 @@ const LONGEST_VALUE = 128;
 
 /** A line's number, or the ending of its file's name. */
 const NO_KEY = /^(?:\d+|[ct]sv)$/;
-/** A page's metadata has a `property` and its `content`. */
-const isLabelled = (key: string): boolean => VALUE_KEY.test(key) || key === "content";
-const LABEL = pattern("", anyOf(...LABEL_KEYS, "property"), /["']?(?::|(?:=| = )(?=["'])) ?["']?([\w ./:-]{1,64})/);
 const isPlainKey = rememberByName((key) =>
-  !isWrapper(key) && !isLabelled(key) && !MOBILE.test(key) && !NO_KEY.test(key)
+  !isWrapper(key) && !VALUE_KEY.test(key) && !MOBILE.test(key) && !NO_KEY.test(key)
 );
+/** In a chart, `mobile` labels a count. */
+const isTellingLabel = (label: string): boolean => isTelling(label) && !MOBILE.test(label);
+
+/** In `"name": "ssn", "value": …` it is a label that tells, and in `"phone": {"number": …}` the outer key. */
+function nameInRecords(name: string, records: Iterable<TextRecord>): string {
+  for (const record of records) {
+    const label = VALUE_KEY.test(name) && labelsOf(record).find(isTellingLabel);
+    if (label) return label;
+    if (!isWrapper(name) || !record.key) break;
+    name = record.key;
+  }
+  return name;
+}
 
 /** The name that the text around it gives to the number at `start`. */
 function keyBefore(view: View, start: number): string {
-  const mark = markBefore(view, start);
-  let name = keyEndingAt(view, mark);
-  if (isPlainKey(name)) return name;
-  if (CELL_KEYS.includes(name)) return "";
-  for (const { fields, key } of recordsAround(view, mark)) {
-    if (MOBILE.test(name)) return view.at(start - 1) !== QUOTE && countsDevices(fields) ? DEVICE : name;
-    const label = isLabelled(name) && LABEL.exec(fields)?.[1];
-    if (label && isTelling(label) && !MOBILE.test(label)) return label;
-    // In `"phone": {"number": …}` it is the outer key that tells.
-    if (!isWrapper(name) || !key) break;
-    name = key;
-    if (isPlainKey(name)) break;
+  const mark = markBefore(view, start), written = keyEndingAt(view, mark);
+  // A page's metadata has its value in an attribute.
+  const key = written === "content" && view.bytes[mark] === EQUALS ? "value" : written;
+  if (isPlainKey(key)) return key;
+  if (CELL_KEYS.includes(key)) return "";
+  if (MOBILE.test(key)) {
+    const [{ before, after }] = inBraces(view, mark);
+    return view.at(start - 1) !== QUOTE && countsDevices(before + after) ? DEVICE : key;
   }
+  const braced = nameInRecords(key, inBraces(view, mark));
+  const indented = isTelling(braced) ? key : nameInRecords(key, byIndent(view, mark));
+  const name = indented === key ? braced : indented;
   return NO_KEY.test(name) ? "" : name;
 }
 
@@ -45,7 +63,7 @@ function keyBefore(view: View, start: number): string {
 function nameInTable(view: View, start: number): string {
   const heading = headingOf(view, start, isTelling);
   const label = isTelling(heading) ? "" : pairName(view, start);
-  return isTelling(label) && !MOBILE.test(label) ? label : heading;
+  return isTellingLabel(label) ? label : heading;
 }
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */

@@ -40,11 +40,11 @@ const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 const INTERNATIONAL = /\(?\+ ?\(?\d{1,15}(?:(?:[.-]|(?<= \d{2,5})\/| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
 /** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+14680064512 bytes`. `+1.4155550132` is how WHOIS writes a phone. */
 const SIGNED_AMOUNT =
-  /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b|\d+ (?:bytes|B|[mnu]s|rows)\b)/y;
+  /\+(?: \d+(?![ .-]?\d)|\d{4,}\.\d|\d{1,3}\.\d{1,8}(?![.\d])|\d{4}-\d\d-\d\d\b|\d+ (?:bytes|[mnu]s|rows)\b)/y;
 /** A date or a commit in a version: `1.2~+20210314093011`, `1.2+20210314`. */
 const BUILD_STAMP = /(?<=~)\+|\+(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d{5})?\b|\+\d+[+~][\da-z]/y;
-/** A diff's sign before a row's first cell, which may be an id. */
-const ADDED_ROW = /(?<=\n\+[^\n]{1,2000}\n)\+\d+[,;\t]/y;
+/** A diff's sign before a row's first cell, which may be an id if it is longer than most phones. */
+const ADDED_ROW = /(?<=\n\+[^\n]{1,2000}\n)\+\d{14,15}[,;\t]/y;
 /** A number that goes on from a point, or stands among the coordinates of a drawing. */
 const IN_FIGURES =
   /(?<=(?:\d|[\d\s"][a-z])\.|\b(?:d|points)=["'][\d\s.,mlhvcsqtaz-]{0,200}|[\d.][mlhvcsqtaz][\d .,-]{0,40}\.\d[\d .,-]{0,40}|\d[mlcsq]-?\d[\d -]{1,60})/iy;
@@ -54,10 +54,10 @@ const SPACED_NORTH_AMERICAN = /(?<!\d )(?:1 )?(?!\d\d0 \d\d0)[2-9]\d\d \d{3} (?!
 /** Elsewhere, an area code stands in brackets or starts with the trunk prefix 0. */
 const NATIONAL = pattern(
   "y",
-  /(?<![\da-f]{2} |\d |[a-z]-)/,
+  /(?<![\da-f]{2} |\d )/,
   anyOf(
     /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]?\d{3,4}(?:[ -]\d{2,3})?/,
-    /(?!01.02.03)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
+    /(?!01.02.03|(?<=[a-z]-)\d\d\.)0[1-9]([ .-])\d\d(?:\1\d\d){3}/,
     /(?!\d{4} \d{4} \d{4})0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{3,4}/,
     /0[1-9]\d{1,2} \d{2,3} \d\d \d\d/,
     /0[1-9]\d{3} \d{3} ?\d{3}|01[5-7]\d{1,2}[ /]\d{7,8}/,

@@ -1,7 +1,8 @@
 // Reads the key of a value in JSON, YAML, code, a query or XML, and the records around it.
+import { LABEL_KEYS } from "../labels.ts";
 import { anyOf, capturedAt, holdsAt, pattern } from "../rule.ts";
 import { ALPHANUMERICS, APOSTROPHE, COLON, EQUALS, GREATER, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
-import { GAP, LINE_START, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
+import { GAP, LINE_START, NEXT_ITEM, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 export const LONGEST_KEY = 64;
@@ -26,8 +27,8 @@ const KEY_OF_WORDS = pattern("dy", anyOf(/(?<="([\w #.-]{1,40}))"/, `(?<=${LINE_
 const NAME_IN_PAIR = pattern(
   "dy",
   anyOf(
-    `(?<=\\[${GAP}(?:\\d{1,12},${GAP})?["'](${WORDS})["']),${GAP}["']?[\\d +-]{7,24}["']?${GAP}\\]`,
-    `(?<=- - (?:\\d{1,12}${NEXT_LINE}- )?(${WORDS})${NEXT_LINE})- [^\\n]{7,26}(?!${NEXT_LINE}- [^-]|[^\\r\\n"])`,
+    `(?<=\\[${GAP}(?:\\d{1,12},${GAP})?["'](${WORDS})["']),${GAP}["'][\\d +-]{7,24}["']${GAP}\\]`,
+    `(?<=- - (?:\\d{1,12}${NEXT_ITEM})?(${WORDS})${NEXT_LINE})- [^\\n]{7,26}(?!${NEXT_ITEM}|[^\\r\\n"])`,
     `(?<=${LINE_START}(?:\\| )?(${WORDS}) {1,40})\\| {1,40}[\\d +-]{7,64}\\|?(?![^\\r\\n"])`,
     /(?<=\b([a-z]{2,20}[A-Z_]\w{2,40}) (?:i|wa))s /,
   ),
@@ -52,33 +53,36 @@ export function keyEndingAt(view: View, mark: number): string {
   return view.text.slice(!isWhole && capturedAt(KEY_OF_WORDS, view.text, end)?.[0] || start, end);
 }
 
-/** Some fields that stand together, and the key that holds them or their list. */
+/** The fields of a record before one of its keys and after it, and the key that holds the record or its list. */
 export interface TextRecord {
-  fields: string;
+  before: string;
+  after: string;
   key: string;
 }
 
-function* inBraces(view: View, mark: number): Generator<TextRecord> {
-  const from = Math.max(0, mark - LONGEST_RECORD);
-  const lead = view.text.slice(from, mark), [rest] = view.text.slice(mark, mark + LONGEST_RECORD).split("}", 1);
-  const opening = (end: number) =>
-    lead.lastIndexOf("{", end) > lead.lastIndexOf("}", end) ? lead.lastIndexOf("{", end) : -1;
-  let start = opening(lead.length);
-  // With no braces it is a tag, or a line since the last value.
-  if (start < 0) yield { fields: lead.split(/[<}\n]|alue\b(?=.{4})/).at(-1)!, key: "" };
-  for (; start >= 0; start = start > 0 ? opening(start - 1) : -1) {
+/** The records around the key that ends at `mark`, from the inside out, as far as they lie near. */
+export function* inBraces(view: View, mark: number): Iterable<TextRecord> {
+  const from = Math.max(0, mark - LONGEST_RECORD), [after] = view.text.slice(mark, mark + LONGEST_RECORD).split("}", 1);
+  for (let lead = view.text.slice(from, mark);;) {
+    const start = lead.lastIndexOf("{");
+    // With no braces it is a tag, an item or a part of a listing.
+    if (start <= lead.lastIndexOf("}")) return yield { before: lead.split(/[<}]|- /).at(-1)!, after: "", key: "" };
     const opener = markBefore(view, from + start);
-    const key = keyEndingAt(view, view.at(opener) === BRACKET ? markBefore(view, opener) : opener);
-    yield { fields: lead.slice(start) + rest, key };
+    const keyEnd = view.at(opener) === BRACKET ? markBefore(view, opener) : opener;
+    yield { before: lead.slice(start), after, key: keyEndingAt(view, keyEnd) };
+    lead = view.text.slice(from, Math.max(from, keyEnd));
   }
 }
 
 /** The key in `- key:` stands as deep as those below it. */
 const depthOf = (line: string): number => /^ *(?:- )?/.exec(line)![0].length;
+const KEY_STARTS_LINE = pattern("y", `(?<=${LINE_START}(?<!") {0,40}(?:- )?[A-Za-z]\\w{0,40}|"- \\w{1,40}):`);
 const HAS_NO_PREFIX = /(?<=(?:^|\n) {0,40}(?:- )?\w{1,41})/y;
-const OUTER_KEY = /^[ -]*["']?(\w[\w .-]*)["']?:(?: ?[[{])?\r?$/;
+const OUTER_KEY = /^[ -]*["']?(\w[\w .-]*)["']?:\r?$/;
 
-function* byIndent({ text }: View, mark: number): Generator<TextRecord> {
+/** The same in YAML. */
+export function* byIndent({ text }: View, mark: number): Iterable<TextRecord> {
+  if (!holdsAt(KEY_STARTS_LINE, text, mark)) return;
   const asInFile = holdsAt(HAS_NO_PREFIX, text, mark) ? String : withoutPrefixes;
   // JSON's own punctuation may stand before the first line.
   const above = asInFile(text.slice(Math.max(0, mark - LONGEST_RECORD), mark).replace(/^[^\n]*": ?"/, "")).split("\n");
@@ -88,17 +92,24 @@ function* byIndent({ text }: View, mark: number): Generator<TextRecord> {
     const depth = depths[own];
     const isEdge = (index: number) =>
       depths[index] < depth || depths[index] === depth && lines[index][depth - 2] === "-";
+    const fields = (from: number, to: number) =>
+      lines.slice(from, to).filter((line) => depthOf(line) === depth).join("\n");
     let first = own, end = own + 1;
     while (first > 0 && !isEdge(first)) first--;
     while (end < lines.length && !isEdge(end)) end++;
-    const fields = lines.filter((_, index) => index >= first && index < end && depths[index] === depth).join("\n");
+    const before = fields(first, own), after = fields(own + 1, end);
     while (own >= 0 && depths[own] >= depth) own--;
-    yield { fields, key: OUTER_KEY.exec(lines[own] ?? "")?.[1] ?? "" };
+    yield { before, after, key: OUTER_KEY.exec(lines[own] ?? "")?.[1] ?? "" };
   }
 }
 
-const KEY_STARTS_LINE = pattern("y", `(?<=${LINE_START}(?<!") {0,40}(?:- )?[A-Za-z]\\w{0,40}|"- \\w{1,40}):`);
+/** In a flat listing, a blank line or another value parts two records. */
+const OTHER_RECORD = /alue["']? ?[:=]|\n\r?\n/;
+const LABEL = pattern("g", anyOf(...LABEL_KEYS, "property"), /["']?(?::|(?:=| = )(?=["'])) ?["']?([\w ./:-]{1,64})/);
 
-/** The records around the key that ends at `mark`, from the inside out, as far as they lie near. */
-export const recordsAround = (view: View, mark: number): Generator<TextRecord> =>
-  (holdsAt(KEY_STARTS_LINE, view.text, mark) ? byIndent : inBraces)(view, mark);
+/** The labels of a record: those before its value, or else those after it. */
+export function labelsOf({ before, after }: TextRecord): string[] {
+  const labelsIn = (fields: string) => Array.from(fields.matchAll(LABEL), ([, label]) => label.trimEnd());
+  const earlier = labelsIn(before.split(OTHER_RECORD).at(-1)!);
+  return earlier.length > 0 ? earlier : labelsIn(after.split(OTHER_RECORD, 1)[0]);
+}

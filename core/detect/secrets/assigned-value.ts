@@ -18,7 +18,6 @@ const ENCLOSED = pattern(
     /(?<=:\/\/[\w.-]{1,64}:)[^\s"@]{1,4096}(?=@)/, // the password of a URL whose user is called `x-access-token`
     /(?<=(?:CDATA|= \[)\[)[^\s"',]{1,256}?(?=\]\])/, // raw text in XML or Lua
     /(?<=[a-z] )[A-Za-z\d]{8,40}(?=;(?![^\r\n]))/, // a directive of a server
-    /(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?![^\r\n"])/, // a wallet's words
   ),
 );
 const MORE_WORDS =

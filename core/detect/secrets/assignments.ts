@@ -32,11 +32,10 @@ import { BLOCK_HEADER, confirmBlock, confirmInParts } from "./parts.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isChosenSentence, isCode, isWordsUnder } from "./values.ts";
+import { isChosenSentence, isCode, isOwnWords, isWordsUnder } from "./values.ts";
 import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 const OPENS_STRING = tableOf("\"'`");
-const ENDS_LABEL = tableOf('"\r\n');
 const MAY_GO_ON = tableOf(`${ALPHANUMERICS}_-`);
 /** A last word that may say what a credential is for. */
 const PURPOSE = /(?:_[A-Z][A-Z\d]{1,15}|(?<=[Aa]pi[_-]?[Kk]ey)(?:[_-][a-z]|[A-Z])[A-Za-z\d]{1,15})(?=["']? ?[=:])/y;
@@ -113,8 +112,11 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   const { text: value, end } = valueOf(view, { name, nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isWord = isSetToWord(text, nameStart);
+  if (isEnvironment && !isQuoted && OWN_PASSWORD.test(name) && isOwnWords(value)) {
+    return view.report("secret", "assignment", start, end);
+  }
   const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".") ||
-    isWordsUnder(name, value) && (isEnvironment || fillsYamlLine(text, nameStart));
+    isWordsUnder(name, value) && fillsYamlLine(text, nameStart);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !isOddWord(value)) return 0;
   const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);
@@ -160,9 +162,8 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
   const count = matches.length;
   let end = confirmInParts(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
-  const valueKey = (ENDS_LABEL[view.bytes[nameEnd]] || nameEnd === view.length) &&
-    capturedAt(VALUE_BEFORE, text, nameEnd);
-  if (valueKey && matches.length === count) confirmGiven(view, "value", valueKey[1], holds);
+  const valueKey = matches.length === count && capturedAt(VALUE_BEFORE, text, nameEnd);
+  if (valueKey) confirmGiven(view, "value", valueKey[1], holds);
   let span = matches.length > count ? valueAfter(text, view.lastEnd) : valueNear(text, nameEnd);
   if (!span || holds === "cookies" || namesSecret(text.slice(...span), name)) return end;
   if (isHarmless(text, nameEnd - name.length, holds, span)) return end;

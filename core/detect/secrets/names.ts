@@ -34,11 +34,8 @@ export const OTHER_NOUNS = [
   ...PLURALS,
   ...list(
     `secretstring securestring keybase secretvalue authtok bindpw rootpw \bpw _pat b-pat bpat _salt \bpsk secret_id amz-signature
-    sonar.login user.info pepper bw_session initial_management privateexponent _creds authident \bskey authentication honeycomb-team
-    mnemonic seed_phrase seedphrase recovery_phrase`,
+    sonar.login user.info pepper bw_session initial_management privateexponent _creds authident \bskey authentication honeycomb-team`,
   ),
-  "seed phrase",
-  "recovery phrase",
 ];
 /** Vendors whose keys have no prefix. */
 export const VENDORS = list("cohere cloudflare datadog mailgun mailchimp telegram heroku");
@@ -230,7 +227,7 @@ export function nameBefore({ bytes, text }: View, nounStart: number, end: number
 const endingOf = (name: string, end: number) =>
   (name.charCodeAt(end - 3) & 31) << 10 | (name.charCodeAt(end - 2) & 31) << 5 | name.charCodeAt(end - 1) & 31;
 const ENDINGS = new Uint8Array(1 << 15);
-for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie"]) {
+for (const word of [...NOUNS, ...OTHER_NOUNS, ...SUFFIXES, ...VENDORS, "cookie", "mnemonic"]) {
   ENDINGS[endingOf(word, word.length)] = 1;
 }
 

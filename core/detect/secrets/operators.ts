@@ -1,6 +1,6 @@
 // The ways in which a text gives a value to a name. Each pattern starts where the name ends, and ends at the value.
 import { anyOf, pattern } from "../rule.ts";
-import { GAP, LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import { GAP, LABELS, LINE_START, NEXT_ITEM, NEXT_LINE } from "../text/lines.ts";
 import { VENDORS } from "./names.ts";
 
 /** What may stand between a name and its `=`. */
@@ -67,7 +67,7 @@ export const OPERATOR: RegExp = pattern(
     VALUE_FIELD,
     // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
     `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
-    `(?:(?<=- - (?:\\d{1,12}${NEXT_LINE}- )?(?!pass\\b)[\\w-]{1,60})|(?<![^s]s):)${NEXT_LINE}- (?=\\S{6,512}(?!${NEXT_LINE}- [^-]|[^\\r\\n"]))`, // the same in YAML, or a list of one
+    `(?:(?<=- - (?:\\d{1,12}${NEXT_ITEM})?(?!pass\\b)[\\w-]{1,60})|(?<![^s]s):)${NEXT_ITEM}(?=\\S{6,512}(?!${NEXT_ITEM}|[^\\r\\n"]))`, // the same in YAML, or a list of one
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
@@ -105,10 +105,12 @@ export const TO_NEW_VALUE: RegExp = pattern(
     `${NEXT_LINE}raw: [^\\n]{1,400}${NEXT_LINE}computed: `,
   ),
 );
-/** A record's value may come before its label. The group is the value's key. */
+const LABEL = /"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\w./-]{1,80}/.source;
+/** A record's value may come before its label, unless it has one in the line above. The group is the value's key. */
 export const VALUE_BEFORE: RegExp = pattern(
   "dy",
-  `(?<=([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\\w./-]{1,80})(?!"?:)`,
+  /(?="(?!:)| {0,40}(?:[#},\r\n]|$))/,
+  `(?<=(?<!${LABEL}${NEXT_LINE}(?<!- ))([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )${LABEL})`,
 );
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
@@ -156,8 +158,8 @@ export const GIVEN_NOTHING: RegExp = pattern(
   anyOf(
     `["']?\\??(?:: str(?: \\| None)?)? ?[=:] ?${PLAIN_EXPRESSION}(?:[,;)]{0,3}\\r?\\n(?! *[|?])|[,)] [a-z_]{1,40}[=:])`,
     / (?!(?:is|was|for|to|or|est?|ist|del?|du|fur|str|text) )(?:[a-z]{1,5}|(?<= pass )[a-z]{6,8}) (?!=|[a-z ]{1,40}:)/, // a sentence
-    /:(?<=\b(?:if|not|in) [\w.]{1,64}:)\r?\n {4}|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
-    /"(?:, "")?\)\)?,?\r?\n(?! *[|?.])| \}\}\r?\n|": \d\.\d{1,12},/, // a lookup, a template's field, a fraction
-    /\(\)|\){1,3}[,;]?\r?\n {2}|\.[a-z_]{3,40}\((?!["'])/, // a call, its last argument, or a method
+    /:\r?\n {4}(?<=\n {0,40}(?:el)?if [^\n]{1,120}\n {4})|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
+    /(?:"(?:, "")?|\()?\){1,3}[,;]?\r?\n {2}(?! *[|?.])|\.[a-z_]{3,40}\((?!["'])/, // the end of a call, or a method
+    / \}\}\r?\n|": \d\.\d{1,12},/, // a template's field, or a fraction
   ),
 );

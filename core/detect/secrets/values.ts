@@ -102,6 +102,7 @@ export const isChosenSentence = (value: string): boolean =>
 const OWN_WORDS = pattern(
   "",
   /^(?!.*(?:pass|PASS|secret|SECRET|(?<![A-Z])KEY|TOKEN|test|value|some|default|config|setting|database|auth|cred))/,
+  /(?!(?:.*[_.-])?(?:token|key|access|input|vault|hashed|user|this)(?![a-z]))/,
   anyOf(/(?:[a-z]{4,9}[_.-]){2,7}[a-z]{4,9}/, /[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?)/, /(?:[A-Z]{4,9}_){2,4}\d{2,4}/),
   "$",
 );
@@ -109,17 +110,19 @@ const OWN_WORDS = pattern(
 /** Whether a value is such words, which are a password where nothing else can stand. */
 export const isOwnWords = (value: string): boolean => OWN_WORDS.test(value) && !isPlaceholder(value);
 
+/** Those for tests repeat one word, and most of an assembler's mnemonics have three letters. */
+const WALLET_PHRASE = /^(?!(\w+) \1 |(?:\b\w{3} (?:\w{4,8} )*){8})(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/;
+export const isWalletPhrase = (value: string): boolean => WALLET_PHRASE.test(value);
+
 /** Plain words that are a credential under one name, and elsewhere a message, a fixture or a constant. */
 const WORDS_BY_NAME: [name: RegExp, words: RegExp][] = [
   [
     /pass_?phrase$/i,
     /^(?!.*(?:\b(?:the|that|for|must|please|your?|and|phrase|when|with|set|not|from|see)\b|pass|secret))(?:[a-z]{3,20} ){3,7}[a-z]{3,20}$/,
   ],
-  // Those for tests repeat one word.
-  [WALLET_WORDS, /^(?!(\w+) \1 )(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/],
-  [OWN_PASSWORD, OWN_WORDS],
-  // Under these, words with dots or hyphens are a label's key or a class.
-  [/(?:^|\.|pg)password$|jwt_secret$/i, pattern("", /^(?!.*[.-])/, OWN_WORDS)],
+  [WALLET_WORDS, WALLET_PHRASE],
+  // With dots or hyphens, they may be a field, a label's key or a class.
+  [pattern("i", anyOf(OWN_PASSWORD, /(?:^|\.|pg)password$|jwt_secret$/)), pattern("", /^(?!.*[.-])/, OWN_WORDS)],
 ];
 
 export const isWordsUnder = (name: string, value: string): boolean =>

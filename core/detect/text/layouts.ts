@@ -2,7 +2,7 @@
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
-import { NEXT_LINE, ROW_LABEL } from "./lines.ts";
+import { NEXT_ITEM, NEXT_LINE, ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
 export const LONGEST_ROW = 16_000;
@@ -54,7 +54,7 @@ export const ARRAYS: Layout = { ...SQL, toRow: pattern("y", "\\]", GAP, ",", GAP
 /** In YAML a row is an item whose own items are its cells. */
 export const YAML_LISTS: Layout = {
   cellEnd: endOf(/"[^"\n]{0,4000}"|[^\r\n"]{0,4000}/y),
-  toCell: pattern("y", NEXT_LINE, /- (?!- )/),
+  toCell: pattern("y", NEXT_ITEM),
   toRow: pattern("y", NEXT_LINE, "- - "),
 };
 

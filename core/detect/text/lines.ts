@@ -32,6 +32,9 @@ export const LINE_PREFIX: string = anyOf(LABELS + /(?:\+|-(?= {2}))?/.source, /[
 /** The end of a line, which `cat -A` shows as `$`, and the next one up to its first word. */
 export const NEXT_LINE: string = `[ \\t]{0,40}[\\r$]?\\n${LINE_PREFIX}??[ \\t]{0,40}(?![ \\t])`;
 
+/** Up to the next item of a list in YAML, unless that opens a list of its own. Its first dash is then no diff's sign. */
+export const NEXT_ITEM: string = `${NEXT_LINE}(?<!\\n- )- (?!- )`;
+
 /** White space, with up to two line breaks in it. */
 export const GAP: string = `(?:(?:${NEXT_LINE}){1,2}|[ \\t]{0,40})`;
 

@@ -1,38 +1,52 @@
 // Finds the header of a table whose rows are lists, from its first row. The names may stand under a key before the rows
 // or after them, or in YAML be the first row.
 import { HEADING_KEYS } from "../labels.ts";
-import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
+import type { Span } from "../types.ts";
 import { DASH, SPACE, tableOf } from "./ascii.ts";
 import { type FoundHeader, LONGEST_HEADER } from "./headers.ts";
-import { ARRAYS, YAML_LISTS } from "./layouts.ts";
-import { GAP, LINE_START, NEXT_LINE } from "./lines.ts";
+import { ARRAYS, rowAt, textOf, YAML_LISTS } from "./layouts.ts";
+import { GAP, LINE_START, NEXT_ITEM, NEXT_LINE } from "./lines.ts";
 import type { View } from "./view.ts";
 
 /** Each ends one character into a list of rows, or in YAML just before the first cell. */
-export const ROWS_TRIGGERS: string[] = [":[[", ": [[", ": [ ", "- - "];
+export const ROWS_TRIGGERS: string[] = [":[[", ": [[", ":[ ", ": [ ", "- - "];
 
 /** Most lists hold strings or records, which is seen without a pattern. */
 const STARTS_OTHER_ITEM = tableOf(`"'{`);
 const FIRST_ROW = pattern("y", `${GAP}\\[(?!\\[)`, GAP);
 const FIRST_YAML_ROW = pattern("y", `(?<=${LINE_START} {0,40}- - )(?!-)`);
-const ROWS_END = pattern("g", `\\]${GAP}\\]`), YAML_ROWS_END = pattern("g", `(?=\\r?\\n)(?!${NEXT_LINE}- )`);
+const ROWS_END = pattern("g", `\\](?:${GAP}\\]|(?=,${GAP}["']?\\w{1,64}["']?:))`);
+const YAML_ROWS_END = pattern("g", `(?=\\r?\\n)(?!${NEXT_LINE}- )`);
 
-/** The group holds names, or a record for each, as a database's driver gives them. */
-const KEYED_NAMES = anyOf(...HEADING_KEYS) +
-  `["']?:(${
-    anyOf(
-      /\s{0,80}\[[^[\]]{1,8000}\]/,
-      `(?:(?=${NEXT_LINE}(?:- (?!- )|(?<= )\\w{1,40}: ))\\r?\\n[^\\r\\n]{1,240}){1,400}`,
-    )
-  })`;
-const NAMES_BEFORE = pattern("g", KEYED_NAMES);
-const NAMES_AFTER = pattern("y", /[^[\]{}]{0,200}?/, KEYED_NAMES);
+/** The last group holds names, or a record for each, as a database's driver gives them. */
+const KEYED_NAMES = `${anyOf(...HEADING_KEYS)}["']?:` + anyOf(
+  `\\s{0,80}\\[${GAP}([^[\\]]{1,8000})\\]`,
+  `${NEXT_ITEM}([^\\r\\n]{1,240}(?:(?=${NEXT_ITEM}|${NEXT_LINE}(?<= )\\w{1,40}: )\\r?\\n[^\\r\\n]{1,240}){0,400})`,
+);
+const NAMES_BEFORE = pattern("dg", KEYED_NAMES);
+const NAMES_AFTER = pattern("dy", `(?:(?<=\\]${GAP}\\])|(?=\\r?\\n))`, /[^[\]{}]{0,200}?/, KEYED_NAMES);
 
-function namesIn(list: string): string[] {
-  const each = /\bname["']?: /.test(list.replaceAll('":', '": '))
-    ? /\bname["']?: ?["']?([\w .-]*)/g
-    : /(?:[[,]\W*?|- )["']?(\w[\w .-]*)/g;
-  return Array.from(list.matchAll(each), ([, name]) => name);
+function namesIn(view: View, [start, end]: Span): string[] {
+  const list = view.text.slice(start, end);
+  if (/^(?:\{|\w+: )/.test(list)) {
+    return Array.from(list.matchAll(/\bname["']?: ?["']?([\w .-]*)/g), ([, name]) => name);
+  }
+  const layout = view.text[end] === "]" ? ARRAYS : YAML_LISTS;
+  return rowAt(view, start, layout).map((cell) => view.text.slice(...textOf(view, cell)));
+}
+
+/** The last names from `from` up to `to`, unless another record starts after them. */
+function namesBefore({ text }: View, from: number, to: number): Span | undefined {
+  const lead = text.slice(from, to), span = [...lead.matchAll(NAMES_BEFORE)].at(-1)?.indices?.findLast(Boolean);
+  return span && !lead.includes("{", span[1]) ? [from + span[0], from + span[1]] : undefined;
+}
+
+function firstCell(view: View, position: number, isYaml: boolean): number {
+  if (isYaml) return holdsAt(FIRST_YAML_ROW, view.text, position) ? position : 0;
+  let first = position - 1;
+  while (first < view.length && view.bytes[first] <= SPACE) first++;
+  return STARTS_OTHER_ITEM[view.bytes[first]] ? 0 : matchEnd(FIRST_ROW, view.text, position - 1);
 }
 
 /**
@@ -42,20 +56,14 @@ function namesIn(list: string): string[] {
  */
 export function headerOfRows(view: View, position: number, done: number, isReadUpward = false): FoundHeader {
   const isYaml = view.bytes[position - 2] === DASH;
-  let first = position;
-  while (first < view.length && view.bytes[first] <= SPACE) first++;
-  if (view.bytes[position - 1] <= SPACE && !isYaml && STARTS_OTHER_ITEM[view.bytes[first]]) return [undefined, 0];
-  const { text } = view;
-  const start = isYaml ? holdsAt(FIRST_YAML_ROW, text, position) && position : matchEnd(FIRST_ROW, text, position - 1);
+  const start = firstCell(view, position, isYaml);
   if (!start) return [undefined, 0];
-  const layout = isYaml ? YAML_LISTS : ARRAYS, rowsEnd = isYaml ? YAML_ROWS_END : ROWS_END;
-  const end = matchEnd(rowsEnd, text, start) || view.length;
-  let list = [...text.slice(Math.max(done, position - LONGEST_HEADER), position).matchAll(NAMES_BEFORE)].at(-1)?.[1];
-  if (list && isReadUpward && !isYaml) return [undefined, end];
-  if (!list) {
-    view.needs(end + LONGEST_HEADER);
-    NAMES_AFTER.lastIndex = end;
-    list = NAMES_AFTER.exec(text)?.[1];
-  }
-  return [list || isYaml ? { start, layout, names: list ? namesIn(list) : undefined } : undefined, end];
+  const layout = isYaml ? YAML_LISTS : ARRAYS;
+  const end = matchEnd(isYaml ? YAML_ROWS_END : ROWS_END, view.text, start) || view.length;
+  const before = namesBefore(view, done, position);
+  if (before) return [isReadUpward && !isYaml ? undefined : { start, layout, names: namesIn(view, before) }, end];
+  view.needs(end + LONGEST_HEADER);
+  const after = capturedAt(NAMES_AFTER, view.text, end);
+  if (after) return [{ start, layout, names: namesIn(view, after) }, after[1]];
+  return [isYaml ? { start, layout } : undefined, end];
 }

@@ -41,5 +41,5 @@ export function readColumns(
     }
   }
   view.needs(end + LONGEST_ROW);
-  return end;
+  return Math.max(next, end);
 }

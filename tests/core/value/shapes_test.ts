@@ -135,7 +135,7 @@ const SHAPES = {
   "a described value": (name, value) => ({ [name]: { sensitive: true, type: "string", value } }),
   "a computed value": (name, value) => ({ [name]: { raw: value, computed: value } }),
   "a list of one": (name, value) => ({ [name]: [value] }),
-  "pairs": (name, value) => [["region", "eu-west-1"], [name, value]],
+  "pairs": (name, value) => [["region", "eu-west-1"], [name, value], ["app", "shop"]],
   "named rows": (name, value) => ({ columns: ["id", "name", "value"], rows: [[1, "region", "eu"], [2, name, value]] }),
   "a sheet": (name, value) => ({ values: [["app", name, "region"], ["billing", value, "eu"], ["shop", value, "us"]] }),
   "columns and rows": (name, value) => ({ columns: ["app", name, "region"], rows: [["billing", value, "eu"]] }),
@@ -161,7 +161,14 @@ Deno.test("every shape of data gives the same findings as an object, as JSON and
     ) {
       const data = make(name, value), yaml = stringify(data);
       const forms = [data, JSON.stringify(data), JSON.stringify(data, null, 2), yaml, yaml.replaceAll("\n", "\r\n")];
-      for (const form of [...forms, numbered(yaml), JSON.stringify({ stdout: yaml })]) {
+      for (
+        const form of [
+          ...forms,
+          stringify(data, { indentSeq: false }),
+          numbered(yaml),
+          JSON.stringify({ stdout: yaml }),
+        ]
+      ) {
         const redacted = JSON.stringify(redact(form).value);
         if (redacted !== JSON.stringify(form).replaceAll(value, marker)) wrong.push(`${shape}: ${redacted}`);
       }
@@ -209,4 +216,49 @@ Deno.test("a password goes wherever else it stands in the same result, but not i
 Deno.test("a password's copy is left in sight for an approver, since a shell may run it", () => {
   const masked = maskSecrets({ password: "Lantern2019", command: "Lantern2019 --all" }, DEFAULT_LIMITS);
   assert.deepEqual(masked, { password: "[REDACTED:secret]", command: "Lantern2019 --all" });
+});
+
+Deno.test("rows take their own table's headings, however those are spelt and however far above they stand", () => {
+  const index = Array.from({ length: 2000 }, (_, row) => row);
+  assertRedacts("secret", [
+    ...["", "#", "名前", "Name (last, first)"].map((name) => ({ columns: [name, "password"], rows: [[1, PASSWORD]] })),
+    { columns: ["id", "password"], index, data: [[0, PASSWORD]] },
+    [{ rows: [[1, PASSWORD]], columns: ["id", "password"] }, { rows: [[1, "sku123456"]], columns: ["id", "sku"] }],
+    [{ rows: [[1, "sku123456"]], columns: ["id", "sku"] }, { rows: [[1, PASSWORD]], columns: ["id", "password"] }],
+    [{ columns: ["id", "password"], rows: [] }, { versions: [["vue", "beta3build7"], ["react", "beta4build8"]] }],
+    { shape: [[1], 2], columns: ["id", "password"], rows: [[1, PASSWORD]] },
+    [["type", "order"], ["password", PASSWORD]],
+    [["sms", 12500000], ["phone", 48000000]],
+  ]);
+  assertFinds("assignment", [`{"columns":["id","password"],"rows":[\n[1,"${PASSWORD}"]]}`]);
+});
+
+Deno.test("a value takes the label of its own record, in a flat listing and in a program's object", () => {
+  assertFinds("ssn", [
+    "Key: Owner\nValue: ann\nKey: SSN\nValue: «639807166»\n",
+    '{ name: "ssn",\n  value: "«639807166»" }',
+    "\tname: ssn\n\tvalue: «639807166»",
+    "- system: crm\n  name: ssn\n  value: «639807166»\n",
+  ]);
+  assertFinds("phone", [
+    "Name: phone\nValue: «4155550132»\n\nName: created\nValue: 1700000000\n",
+    "{\n  phones: [\n    {\n      number: '«4155550132»'\n    }\n  ]\n}",
+    'const phone = {\n  number: "«4155550132»"\n}',
+  ]);
+  assertFinds("credit_card", ['{"role":"tool","name":"get_order_id","content":"«4111111111111111»"}']);
+  assertFinds("assignment", [`- value: ${PASSWORD}\n  name: DB_PASSWORD # prod\n`]);
+  assertClean(['name: region\nvalue: eu-west-1a\nname: password\nvalue: ""\n', '{"mobil":1234567,"desktop":7654321}']);
+});
+
+Deno.test("a password that is a plain word has no copies", () => {
+  const { value } = redact({ url: "postgres://app:postgres@db.prod.io/app", log: "postgres started" });
+  assert.deepEqual(value, { url: "postgres://app:[REDACTED:secret]@db.prod.io/app", log: "postgres started" });
+});
+
+Deno.test("a list of bytes stays JSON inside a string of JSON", () => {
+  const secretKey = [243, 179, 116, 156, 139, 125, 211, 197, 188, 148, 138, 184, 211, 238, 132, 108];
+  for (const indent of [0, 2]) {
+    const { value } = redact(JSON.stringify({ body: JSON.stringify({ secretKey }, null, indent) }));
+    assert.deepEqual(JSON.parse(JSON.parse(value).body), { secretKey: secretKey.map(() => "[REDACTED:secret]") });
+  }
 });
