@@ -5,7 +5,7 @@ import {
   PII_CATEGORIES,
 } from "./catalogue.ts";
 import { DECODE_BIT, DETECTOR_BITS, findAll, findInWindows, NOTHING, ON_REQUEST_BIT } from "./search.ts";
-import { PRIVATE_MEMBER } from "./secrets/containers.ts";
+import { KEY_ITEM } from "./secrets/containers.ts";
 import { matchField } from "./secrets/credentials.ts";
 import type { Match, Scanner, Selection } from "./types.ts";
 
@@ -64,7 +64,7 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
   }
 
   function scanNumber(value: number | bigint, key: string): Match | undefined {
-    if (value < 1e5 && key !== PRIVATE_MEMBER || typeof value === "number" && !Number.isInteger(value)) {
+    if (value < 1e5 && key !== KEY_ITEM || typeof value === "number" && !Number.isInteger(value)) {
       return undefined;
     }
     return scan(String(value), key)[0];

@@ -116,7 +116,7 @@ const namesNumbers = rememberByName((line) =>
 /** The context of a list's items: `outer`, unless they are the lines of a table. Its header may come after a rule. */
 export function contextOfLines(list: unknown[], outer: string | undefined): string | undefined {
   const first = list.length > 1 && stored(list, 0);
-  if (typeof first !== "string") return outer;
+  if (typeof first !== "string" || outer?.endsWith(ARGUMENTS)) return outer;
   const header = /^[+┌]/.test(first) ? stored(list, 1) : first;
   return typeof header === "string" && header.length <= LONGEST_HEADER && BETWEEN_HEADINGS.test(header) &&
       namesNumbers(header) && !(outer && (isTelling(outer) || whatIsHeld(outer) !== "nothing"))

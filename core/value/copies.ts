@@ -6,8 +6,8 @@ import type { Match } from "../detect/types.ts";
 
 /** A shorter value may be there by chance. */
 const SHORTEST = 8, LONGEST = 256;
-/** So may plain words, such as `postgres`, and their markers would give the password away. */
-const WORDS = /^[A-Z]?[a-z_.-]+$|^[A-Z_]+$/;
+/** So may a number or plain words, such as `postgres`, and their markers would give the password away. */
+const WORDS = /^[A-Z]?[a-z_.-]+$|^[A-Z_]+$|^\d+$/;
 /** Each value costs a pass over every string. */
 const MOST_VALUES = 32;
 

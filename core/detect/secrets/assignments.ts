@@ -83,7 +83,7 @@ const isSetToWord = (text: string, nameStart: number): boolean =>
   (holdsAt(/[A-Z_]{4,64}: /y, text, nameStart) || isSetting(text, nameStart));
 
 const fillsYamlLine = (text: string, nameStart: number): boolean =>
-  holdsAt(/[\w.-]{1,64}: [\w.-]{1,128}(?![^\r\n"])/y, text, nameStart) && isSetting(text, nameStart);
+  holdsAt(/[\w.-]{1,64}: [A-Za-z]{1,9}_\w{1,128}(?![^\r\n"])/y, text, nameStart) && isSetting(text, nameStart);
 
 const isOddWord = (value: string): boolean => mayBeDrawn(value) || /[A-Z]/.test(value) && isJoinedWords(value);
 

@@ -141,7 +141,7 @@ function confirmArgument(view: View, start: number, gives: Gives, opening?: numb
   const spelling = spellingOf(view, start, end), value = spelling.replace(/\s/g, "_");
   const isCredential = gives === "cookies"
     ? credentialIn(spelling, gives, true) !== undefined
-    : isGrouped(spelling) || isOwnWords(value) || isPassword(value, true) && !isMadeUp(value);
+    : isGrouped(spelling) || gives === "login" && isOwnWords(value) || isPassword(value, true) && !isMadeUp(value);
   if (isCredential) view.report("secret", gives === "password" ? "assignment" : "authorization", start, end);
   return isCredential;
 }

@@ -10,7 +10,7 @@ import { isPlaceholder } from "./stand-ins.ts";
 import { linesBelow, pastNested } from "./yaml.ts";
 
 /** The names under which a scanner is given such a value, with the kind that it then has. */
-export const SECRET_DATA = "Secret.data", PRIVATE_MEMBER = "JsonWebKey.d";
+export const SECRET_DATA = "Secret.data", PRIVATE_MEMBER = "JsonWebKey.d", KEY_ITEM = "Key.item";
 const SECRET_TYPE = /^(?:Opaque$|(?:kubernetes\.io|bootstrap\.kubernetes\.io|helm\.sh)\/)/;
 const PRIVATE_MEMBERS = new Set(["d", "p", "q", "dp", "dq", "qi", "k"]);
 
@@ -27,7 +27,7 @@ function keyListIn(holder: object, key: string): string | undefined {
   if (!Array.isArray(list) || list.length < FEWEST_ITEMS || list.length > MOST_ITEMS) return undefined;
   const items = Array.from(list.keys(), (index) => stored(list, index));
   return items.every((item) => typeof item === "number" || typeof item === "string") && isKeyList(key, items)
-    ? PRIVATE_MEMBER
+    ? KEY_ITEM
     : undefined;
 }
 

@@ -1,7 +1,7 @@
 // Whether the value under a telling name is a credential, and which part of it.
 import { anyOf, capturedAt, matchEnd, pattern } from "../rule.ts";
 import type { Match, Span } from "../types.ts";
-import { isSecretValue, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
+import { isSecretValue, KEY_ITEM, PRIVATE_MEMBER, SECRET_DATA } from "./containers.ts";
 import { isDrawn, LONGEST_DRAWN } from "./drawn.ts";
 import { hasSign, isChosen, isRandom } from "./looks.ts";
 import { type Holds, LONGEST_NAME, mayBeChosen, mayHoldCredential, whatIsHeld } from "./names.ts";
@@ -107,7 +107,7 @@ export function keyBytesAt(text: string, nameEnd: number): Span | undefined {
 
 /** The credential that a field holds, going by its key. */
 export function matchField(key: string, text: string): Match | undefined {
-  if (key === SECRET_DATA || key === PRIVATE_MEMBER) {
+  if (key === SECRET_DATA || key === PRIVATE_MEMBER || key === KEY_ITEM) {
     const kind = key === SECRET_DATA ? "kubernetes_secret" : "private_key";
     return isSecretValue(text) ? { detector: "secret", kind, start: 0, end: text.length } : undefined;
   }

@@ -9,12 +9,15 @@ const TYPE = anyOf(
   /: ?(?:&?\[u8(?:; \d{1,4})?\]|\[\]const u8)| {1,40}(?:(?:As )?[Ss]tr(?:ing)?|\[\]byte)|\[\d{0,4}\](?: [A-Z_]{4,20})?/, // Rust, Zig, Go, Basic, C
   /(?: {1,40}(?:CONSTANT|constant))? {1,40}(?:(?:N?(?:VAR)?CHAR2?|n?(?:var)?char2?)\(\w{1,4}\)|TEXT|text)| \{ get;[\w ;]{0,16}\}| <const>/, // SQL, C#, Lua
 );
+/** Before a string that ends its list. */
+const LAST_STRING = `(?=["'][^\\n"']{1,512}["']${GAP}\\])`;
 /** What may stand before a string's quote: a list of one, a prefix, a conversion, or the variable that it backs up. */
 const BEFORE_STRING = pattern(
   "",
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
-    /\[\s{0,40}(?=["'][^\n"']{1,512}["']\s{0,40}\])|[brfuLN@]|r#|""(?=")|''(?=')/,
+    `\\[${GAP}${LAST_STRING}`,
+    /[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field|ref|signal)\((?:default=)?){1,2}/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
   ),
@@ -66,7 +69,7 @@ export const OPERATOR: RegExp = pattern(
     /["'], ["'](?=")(?<=buildConfigField[^\n]{1,100})/, // Android
     VALUE_FIELD,
     // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
-    `["'](?<=(?:\\[|\\],)\\s{0,40}\\[(?:\\s{0,40}\\d{1,12},)?\\s{0,40}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}(?=["'][^\\n"']{1,512}["']\\s{0,40}\\])`,
+    `["'](?<=(?:\\[|\\],)${GAP}\\[(?:${GAP}\\d{1,12},)?${GAP}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}${LAST_STRING}`,
     `(?:(?<=- - (?:\\d{1,12}${NEXT_ITEM})?(?!pass\\b)[\\w-]{1,60})|(?<![^s]s):)${NEXT_ITEM}(?=\\S{6,512}(?!${NEXT_ITEM}|[^\\r\\n"]))`, // the same in YAML, or a list of one
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
@@ -159,7 +162,7 @@ export const GIVEN_NOTHING: RegExp = pattern(
     `["']?\\??(?:: str(?: \\| None)?)? ?[=:] ?${PLAIN_EXPRESSION}(?:[,;)]{0,3}\\r?\\n(?! *[|?])|[,)] [a-z_]{1,40}[=:])`,
     / (?!(?:is|was|for|to|or|est?|ist|del?|du|fur|str|text) )(?:[a-z]{1,5}|(?<= pass )[a-z]{6,8}) (?!=|[a-z ]{1,40}:)/, // a sentence
     /:\r?\n {4}(?<=\n {0,40}(?:el)?if [^\n]{1,120}\n {4})|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
-    /(?:"(?:, "")?|\()?\){1,3}[,;]?\r?\n {2}(?! *[|?.])|\.[a-z_]{3,40}\((?!["'])/, // the end of a call, or a method
+    /(?:"(?:, "")?|\()?\){1,3}[,;]?\r?\n {2}(?! *(?:[|?.]|[\w+/-]{16,512}(?![\w(.])))|\.[a-z_]{3,40}\((?!["'])/, // the end of a call, or a method
     / \}\}\r?\n|": \d\.\d{1,12},/, // a template's field, or a fraction
   ),
 );

@@ -38,8 +38,7 @@ const REFERENCES: [name: RegExp, isReference: (value: string) => boolean][] = [
   [/certificate[_-]?key$/i, isResourceName],
   // An object, an entry or a project is named by a path, words or a hash. A key to its service mixes both cases.
   [/(?:S3|CACHE|PROJECT)_KEY$/, (value) => !/^(?=.*[A-Z])(?=.*[a-z])[\w+]+=*$/.test(value)],
-  // A forum gives its forms a hash, perhaps after the time.
-  [/^securitytoken$/, (value) => /^(?:1\d{9}-)?[\da-f]{32,40}$/.test(value)],
+  // A forum gives its forms the time and a hash.
   [/token$/i, (value) => /^1\d{9}-[\da-f]{40}$/.test(value)],
   // A constant such as `CART_KEY` names an entry in a store.
   [

@@ -50,7 +50,17 @@ export const SQL: Layout = {
   toCell: pattern("y", ",", GAP),
   toRow: pattern("iy", "\\)", GAP, "(?:values|,)", GAP, "\\(", GAP),
 };
-export const ARRAYS: Layout = { ...SQL, toRow: pattern("y", "\\]", GAP, ",", GAP, "\\[", GAP) };
+
+/** Up to an item of a list, past any label of its line. */
+export const TO_ITEM: string = `(?:\\r?\\n${ROW_LABEL})?\\s{0,200}`;
+/** In a listing, a label stands between a row's last item and its bracket. */
+const LAST_ITEM = /(?:"[^"\n]{0,4000}"|[\w.-]{1,64})(?=\r?\n)/y;
+export const ARRAYS: Layout = {
+  cellEnd: (text, start) => matchEnd(LAST_ITEM, text, start) || itemEnd(text, start),
+  toCell: pattern("y", ",", TO_ITEM),
+  toRow: pattern("y", GAP, "\\]", GAP, ",", GAP, "\\[", TO_ITEM),
+};
+
 /** In YAML a row is an item whose own items are its cells. */
 export const YAML_LISTS: Layout = {
   cellEnd: endOf(/"[^"\n]{0,4000}"|[^\r\n"]{0,4000}/y),

@@ -5,7 +5,7 @@ import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { DASH, SPACE, tableOf } from "./ascii.ts";
 import { type FoundHeader, LONGEST_HEADER } from "./headers.ts";
-import { ARRAYS, rowAt, textOf, YAML_LISTS } from "./layouts.ts";
+import { ARRAYS, rowAt, textOf, TO_ITEM, YAML_LISTS } from "./layouts.ts";
 import { GAP, LINE_START, NEXT_ITEM, NEXT_LINE } from "./lines.ts";
 import type { View } from "./view.ts";
 
@@ -14,18 +14,24 @@ export const ROWS_TRIGGERS: string[] = [":[[", ": [[", ":[ ", ": [ ", "- - "];
 
 /** Most lists hold strings or records, which is seen without a pattern. */
 const STARTS_OTHER_ITEM = tableOf(`"'{`);
-const FIRST_ROW = pattern("y", `${GAP}\\[(?!\\[)`, GAP);
+const FIRST_ROW = pattern("y", GAP, "\\[", TO_ITEM);
 const FIRST_YAML_ROW = pattern("y", `(?<=${LINE_START} {0,40}- - )(?!-)`);
-const ROWS_END = pattern("g", `\\](?:${GAP}\\]|(?=,${GAP}["']?\\w{1,64}["']?:))`);
+const ROWS_END = pattern("g", `\\](?:${GAP}\\]|(?!${GAP},)|(?=,${GAP}["']?\\w{1,64}["']?:))`);
 const YAML_ROWS_END = pattern("g", `(?=\\r?\\n)(?!${NEXT_LINE}- )`);
 
 /** The last group holds names, or a record for each, as a database's driver gives them. */
 const KEYED_NAMES = `${anyOf(...HEADING_KEYS)}["']?:` + anyOf(
-  `\\s{0,80}\\[${GAP}([^[\\]]{1,8000})\\]`,
+  `\\s{0,80}\\[${TO_ITEM}([^[\\]]{1,8000})\\]`,
   `${NEXT_ITEM}([^\\r\\n]{1,240}(?:(?=${NEXT_ITEM}|${NEXT_LINE}(?<= )\\w{1,40}: )\\r?\\n[^\\r\\n]{1,240}){0,400})`,
 );
 const NAMES_BEFORE = pattern("dg", KEYED_NAMES);
-const NAMES_AFTER = pattern("dy", `(?:(?<=\\]${GAP}\\])|(?=\\r?\\n))`, /[^[\]{}]{0,200}?/, KEYED_NAMES);
+/** They follow the end of the rows, and have none of their own after them. */
+const NAMES_AFTER = pattern(
+  "dy",
+  `(?:(?<=\\]${GAP}\\])|(?=\\r?\\n))[^[\\]{}]{0,200}?`,
+  KEYED_NAMES,
+  `(?!,${GAP}["']?\\w{1,64}["']?: ?\\[${GAP}\\[)`,
+);
 
 function namesIn(view: View, [start, end]: Span): string[] {
   const list = view.text.slice(start, end);
@@ -36,10 +42,10 @@ function namesIn(view: View, [start, end]: Span): string[] {
   return rowAt(view, start, layout).map((cell) => view.text.slice(...textOf(view, cell)));
 }
 
-/** The last names from `from` up to `to`, unless another record starts after them. */
+/** The last names from `from` up to `to`, unless their rows are empty or another record starts. */
 function namesBefore({ text }: View, from: number, to: number): Span | undefined {
   const lead = text.slice(from, to), span = [...lead.matchAll(NAMES_BEFORE)].at(-1)?.indices?.findLast(Boolean);
-  return span && !lead.includes("{", span[1]) ? [from + span[0], from + span[1]] : undefined;
+  return span && !/\{|\[\]|---/.test(lead.slice(span[1])) ? [from + span[0], from + span[1]] : undefined;
 }
 
 function firstCell(view: View, position: number, isYaml: boolean): number {
@@ -52,7 +58,7 @@ function firstCell(view: View, position: number, isYaml: boolean): number {
 /**
  * The header of the rows whose trigger ends at `position`. No names lie before `done`.
  *
- * @param isReadUpward Leaves out a table of JSON whose names come first, for a caller that reads those from a cell.
+ * @param isReadUpward Leaves out a table of plain JSON whose names come first, for a caller that reads those from a cell.
  */
 export function headerOfRows(view: View, position: number, done: number, isReadUpward = false): FoundHeader {
   const isYaml = view.bytes[position - 2] === DASH;
@@ -61,9 +67,11 @@ export function headerOfRows(view: View, position: number, done: number, isReadU
   const layout = isYaml ? YAML_LISTS : ARRAYS;
   const end = matchEnd(isYaml ? YAML_ROWS_END : ROWS_END, view.text, start) || view.length;
   const before = namesBefore(view, done, position);
-  if (before) return [isReadUpward && !isYaml ? undefined : { start, layout, names: namesIn(view, before) }, end];
+  const isPlainJson = !isYaml && /^[\s[]*$/.test(view.text.slice(position, start));
+  if (before) return [isReadUpward && isPlainJson ? undefined : { start, layout, names: namesIn(view, before) }, end];
   view.needs(end + LONGEST_HEADER);
   const after = capturedAt(NAMES_AFTER, view.text, end);
   if (after) return [{ start, layout, names: namesIn(view, after) }, after[1]];
-  return [isYaml ? { start, layout } : undefined, end];
+  // Plain JSON whose first row has the names is read from a heading, or from a cell.
+  return [isPlainJson ? undefined : { start, layout }, end];
 }

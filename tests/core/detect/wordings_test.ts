@@ -31,13 +31,12 @@ Deno.test("a credential is found under a provider's name, in a raw list of heade
   assertFinds("kubernetes_secret", ["     8\t$ kubectl get secret s -o yaml | yq .data\n     9\tsmtp: «bGFudGVybjE4»"]);
 });
 
-Deno.test("code, a form's hash and a blanked key are no credentials", () =>
+Deno.test("code and a blanked key are no credentials", () =>
   assertClean([
     "password = encodedV2Value",
     "  password: md5Hex,",
     "password = t?t.p1:null",
     "  secret: Uint8Array|CryptoKey;",
-    build('<input type="hidden" name="securitytoken" value="{h32}">'),
     `+-----BEGIN PRIVATE KEY-----\n+${"X".repeat(48)}\n+-----END PRIVATE KEY-----`,
   ]));
 
@@ -80,6 +79,7 @@ Deno.test("a name is given what a call returns below it, or what stands under an
     [
       ">>> os.environ.get(\"API_KEY\")\n'«{a29}7xQ»'\n",
       ">>> get_token()\n'«{a29}7xQ»'\n",
+      ">>> print(token)\n  «{a29}7xQ»\n",
       'fun apiKey() = "«{a29}7xQ»"',
       "Sign in password:\n    «Xk9mQ2vLp7Rt»\n",
     ].map(build),
@@ -101,6 +101,8 @@ Deno.test("words that refer to a password or ask for one are none", () =>
     "db_password: module.aurora.master",
     "db_password: ansible_vault_postgres",
     '"user_password": "login.form.label"',
+    "password: CONFIDENTIAL",
+    "pytest -u admin -p cache_provider_plugin",
     "DB_PASSWORD=fill-this-later",
     "curl -u user:personal-access-token https://ci.example.com",
   ]));

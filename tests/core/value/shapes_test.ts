@@ -166,6 +166,7 @@ Deno.test("every shape of data gives the same findings as an object, as JSON and
           ...forms,
           stringify(data, { indentSeq: false }),
           numbered(yaml),
+          numbered(forms[2]),
           JSON.stringify({ stdout: yaml }),
         ]
       ) {
@@ -226,6 +227,8 @@ Deno.test("rows take their own table's headings, however those are spelt and how
     [{ rows: [[1, PASSWORD]], columns: ["id", "password"] }, { rows: [[1, "sku123456"]], columns: ["id", "sku"] }],
     [{ rows: [[1, "sku123456"]], columns: ["id", "sku"] }, { rows: [[1, PASSWORD]], columns: ["id", "password"] }],
     [{ columns: ["id", "password"], rows: [] }, { versions: [["vue", "beta3build7"], ["react", "beta4build8"]] }],
+    { sort: [["id", "asc"]], columns: ["id", "password"], rows: [[[1], PASSWORD]] },
+    { kty: "oct", k: 256 },
     { shape: [[1], 2], columns: ["id", "password"], rows: [[1, PASSWORD]] },
     [["type", "order"], ["password", PASSWORD]],
     [["sms", 12500000], ["phone", 48000000]],
