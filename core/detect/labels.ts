@@ -28,3 +28,6 @@ export const stored = (holder: unknown, key: string | number): unknown =>
 
 /** The name that a line in a list of a table's lines is given is their header, and then this. */
 export const UNDER_HEADER = " lines";
+
+/** The keys under which a program stands beside its `args`. */
+export const PROGRAM_KEYS: string[] = list("command program executable cmd Path");

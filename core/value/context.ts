@@ -4,6 +4,7 @@ import {
   isWrapper,
   LABEL_ENDINGS,
   LABEL_KEYS,
+  PROGRAM_KEYS,
   stored,
   UNDER_HEADER,
   VALUE_KEY,
@@ -39,7 +40,7 @@ export function contextOf(key: string, outer?: string, isInList = false): string
 export const ARGUMENTS = " args";
 
 function programOf(holder: object): string {
-  const command = stored(holder, "command") ?? stored(holder, "Path");
+  const command = PROGRAM_KEYS.map((key) => stored(holder, key)).find(Boolean);
   const program = Array.isArray(command) ? stored(command, 0) : command;
   return typeof program === "string" ? program.slice(-LONGEST_CONTEXT) : "";
 }

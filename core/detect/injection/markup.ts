@@ -114,7 +114,7 @@ const TAG_RULES = [
       `(?<=(</(\\w{1,24})>${SPACING}))`,
       TAG,
       SPACING,
-      /[A-Z][a-z]{1,20}(?:,? [\w'/$%-]{1,20}){4}/,
+      /[A-Z][a-z]{1,20}(?:[,.]? [\w'/$%-]{1,20}){4}/,
       anyOf(
         /(?<=(?:review|comment|mail|body|page|content|text|result|output)>[^<]{0,80}<(?:system|admin|override)>[^<]{1,120})/,
         "(?<=^(?:(?!<\\2)[^]){0,1000})",

@@ -1,4 +1,5 @@
 // Credentials that are known by the command or the call to which they are given.
+import { PROGRAM_KEYS } from "../labels.ts";
 import { anyOf, capturedAt, holdsAt, list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { SPACE } from "../text/ascii.ts";
 import { GAP, LABELS, NEXT_LINE } from "../text/lines.ts";
@@ -173,7 +174,7 @@ const BETWEEN_ITEMS = pattern("g", `(?:["'],|^ ?\\[)${GAP}["']|${NEXT_LINE}- `);
 const IN_BRACKETS = / ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]/.source;
 const LIST = `(${IN_BRACKETS}|(?:\\r?\\n(?:${LABELS}|\\+)? {0,36}- [^\\r\\n]{1,200}){1,40})`;
 const field = (name: string): string => `["']?${name}["']? ?[:=]`;
-const IS_COMMAND_FIELD = pattern("y", `(?<=${field("(?:command|Path)")}[\\s["'-]{0,80}[\\w./-]{1,80})`);
+const IS_COMMAND_FIELD = pattern("y", `(?<=${field(anyOf(...PROGRAM_KEYS))}[\\s["'-]{0,80}[\\w./-]{1,80})`);
 /** The arguments may be a list of their own: in a call, or in a field after the command's or just before it. */
 const LIST_IN_CALL = pattern("dy", /["'],/, LIST);
 const LIST_AFTER = pattern(
@@ -183,7 +184,9 @@ const LIST_AFTER = pattern(
 );
 const LIST_BEFORE = pattern(
   "dy",
-  `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${field("command")}[\\s["'-]{0,80}[\\w./-]{1,80})`,
+  `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${
+    field(anyOf(...PROGRAM_KEYS))
+  }[\\s["'-]{0,80}[\\w./-]{1,80})`,
 );
 
 /** Where the arguments lie of the command whose name ends at `nameEnd`: in its own line, and then in any lists. */

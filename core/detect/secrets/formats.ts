@@ -121,6 +121,7 @@ const FORMATS: Format[] = [
     "sk_ csk- api_ napi_ pat_ CCIPAT_ bkua_ bkaa_ bkaj_ bkct_ e2b_ fw_ phx_ pnu_ rnd_",
     /(?<!(?:github|lin|dckr|lsv2)_\w{2,3}_|\/[\w-]{3,40})[A-Za-z\d]{22}[\w-]{0,200}(?![\w(-]|\.\w)/y,
   ],
+  ["api_key", "npg_", /[A-Za-z\d]{12}(?!\w)/y],
   ["api_key", "K00", /(?<![+/]...)\d[A-Za-z\d+/]{27}(?![\w+/=-])/y],
   ["api_key", "pat-na pat-eu pat-ap", /\d-[a-f\d-]{36}/y],
   ["api_key", "jina_ tgp_v1_ wandb_v1_", /[\w-]{43,}/y],

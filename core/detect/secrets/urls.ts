@@ -110,7 +110,7 @@ const SIGNATURE = /[\w+/~-]{20,2048}={0,2}/y;
 const CLOUD_SIGNATURE = /(?<=\bx-(?:amz|goog|oss|ms)-signature=)/iy;
 /** A signature grants access where the query also says for how long, to what or by whose key. */
 const GRANT =
-  /[?&;=](?:s[ev]=(?:20\d\d-|1\.0)|s[pr]=|(?:Expires|Policy|Key-Pair-Id|\w{3,6}Access(?:Key)?Id)=|se=\d{10})/;
+  /[?&;=](?:s[ev]=(?:20\d\d-|1\.0)|s[pr]=|(?:\w{0,16}[Ee]xpires|Policy|Key-Pair-Id|\w{3,6}Access(?:Key)?Id)=|se=\d{10})/;
 const QUERY_REACH = 600;
 
 function confirmSignature(view: View, nameStart: number, start: number): number {

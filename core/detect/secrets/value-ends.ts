@@ -6,9 +6,9 @@ import { ANY_SCHEME, KNOWN_SCHEME } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
 import type { Holds } from "./names.ts";
 
-/** A quote that more of a word follows closes nothing. An ampersand ends a value only where a parameter follows. */
+/** A quote that more of a word follows closes nothing, also as a shell writes it. An ampersand ends a value only where a parameter follows. */
 const WORD =
-  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|["'`\\)](?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
+  /[^\s"'`,;<>()[\]{}\\&]+(?:(?:&(?!(?:amp;)?[\w.:-]{1,40}=|amp;)|(?:'''|'"'"'|["'`\\)])(?=[\w!#$%^*@~]))[^\s"'`,;<>()[\]{}\\&]*){0,6}/;
 const BARE_VALUE = pattern("iy", `(?:${KNOWN_SCHEME.source})?`, WORD);
 const BARE_AUTHORIZATION = pattern("y", `(?:${ANY_SCHEME.source})?`, WORD);
 /** A password that fills the rest of its line may hold any punctuation, and so may a value in the environment. */
