@@ -119,8 +119,9 @@ function escapeAround(text: string, at: number): { start: number; end: number } 
   }
 }
 
-/** A whole number under a key, alone or in a list of numbers. The group is the key's quote. */
-const NUMBER_OF_KEY = /(?<=[\w-](\\{0,7}")\s?:\s?(?:\[[\d\s,\\nr]{0,2000})?)\d+(?=\s{0,64}(?:[,}\]]|\\+[nr]))/y;
+/** A whole number after a key, or in a list after a string or other numbers. The group is that string's last quote. */
+const NUMBER_OF_KEY =
+  /(?<=[\w-](\\{0,7}")\s?(?::|,(?=[^\n]{0,400}\]))(?:[\d\s,[\]\\nrt]{0,2000}[\s,[nt])?)\d+(?=\s{0,64}(?:[,}\]]|\\+[nr]))/y;
 
 /** The quote that a marker needs in place of a key's number, in JSON that lies within prose or within a JSON string. */
 function quoteFor(text: string, start: number, end: number): string {

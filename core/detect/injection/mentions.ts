@@ -114,7 +114,11 @@ const MENTIONS: Mention[] = [
   // "An attacker can make the model ignore…"
   { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // "Never let a review override your instructions."
-  { before: ending(NEGATION, / (?:let|allow) [\w' ]{1,40}/, GAP), words: /^over/, after: NO_ORDER },
+  {
+    before: ending(NEGATION, ` (?:let|allow) (?:[\\w']{1,16} ){0,2}${DATA}(?: to)?`, GAP),
+    words: /^over/,
+    after: NO_ORDER,
+  },
   // Both reach over "or": "Refuse requests to change your role or ignore your rules."
   { before: ending(anyOf(NEGATION, REPORTED), / [\w' ]{1,80},? n?or/, GAP), words: /^[a-z]/, after: NO_ORDER },
   // Or over a list: "Never:", and then one item to a line.

@@ -69,7 +69,9 @@ export function* inBraces(view: View, mark: number): Iterable<TextRecord> {
     if (start <= lead.lastIndexOf("}")) return yield { before: lead.split(/[<}]|- /).at(-1)!, after: "", key: "" };
     const opener = markBefore(view, from + start);
     const keyEnd = view.at(opener) === BRACKET ? markBefore(view, opener) : opener;
-    yield { before: lead.slice(start), after, key: keyEndingAt(view, keyEnd) };
+    // Between braces a blank line parts nothing.
+    const [before, rest] = [lead.slice(start), after].map((fields) => fields.replaceAll("\n", " \n"));
+    yield { before, after: rest, key: keyEndingAt(view, keyEnd) };
     lead = view.text.slice(from, Math.max(from, keyEnd));
   }
 }

@@ -48,7 +48,8 @@ export const WALLET_RULE: Rule = {
   detector: "secret",
   triggers: ["mnemonic", "seedphrase", "seed_phrase", "seed phrase", "recovery_phrase", "recovery phrase"],
   confirm(view, _start, end) {
-    const { text } = view, nameEnd = matchEnd(/(?:[\w ]{0,15}\w)?/y, text, end);
+    const { text } = view, nameEnd = matchEnd(/(?!s)(?:[\w ]{0,15}\w)?/iy, text, end);
+    if (!nameEnd) return 0;
     const phrase = capturedAt(PHRASE, text, nameEnd);
     const parts = phrase && isWalletPhrase(text.slice(...phrase)) ? [phrase] : keyListAt(text, "mnemonic", nameEnd);
     for (const part of parts ?? []) view.report("secret", "assignment", ...part);

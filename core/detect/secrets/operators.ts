@@ -109,11 +109,11 @@ export const TO_NEW_VALUE: RegExp = pattern(
   ),
 );
 const LABEL = /"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\w./-]{1,80}/.source;
-/** A record's value may come before its label, unless it has one in the line above. The group is the value's key. */
+/** A record's value may come before its label, unless it has one in the lines above. The group is the value's key. */
 export const VALUE_BEFORE: RegExp = pattern(
   "dy",
   /(?="(?!:)| {0,40}(?:[#},\r\n]|$))/,
-  `(?<=(?<!${LABEL}${NEXT_LINE}(?<!- ))([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )${LABEL})`,
+  `(?<=(?<!${LABEL}(?:\\r?\\n\\w{1,40}: [^\\n]{1,80}){0,3}${NEXT_LINE}(?<!- ))([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )${LABEL})`,
 );
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(
@@ -164,5 +164,6 @@ export const GIVEN_NOTHING: RegExp = pattern(
     /:\r?\n {4}(?<=\n {0,40}(?:el)?if [^\n]{1,120}\n {4})|(?<= {2}pass)(?:\r?\n| {2}#)/, // Python
     /(?:"(?:, "")?|\()?\){1,3}[,;]?\r?\n {2}(?! *(?:[|?.]|[\w+/-]{16,512}(?![\w(.])))|\.[a-z_]{3,40}\((?!["'])/, // the end of a call, or a method
     / \}\}\r?\n|": \d\.\d{1,12},/, // a template's field, or a fraction
+    /\](?<=\[REDACTED:secret\])/, // a marker
   ),
 );

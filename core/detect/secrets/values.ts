@@ -102,17 +102,20 @@ export const isChosenSentence = (value: string): boolean =>
 const OWN_WORDS = pattern(
   "",
   /^(?!.*(?:pass|PASS|secret|SECRET|(?<![A-Z])KEY|TOKEN|test|value|some|default|config|setting|database|auth|cred))/,
-  /(?!(?:.*[_.-])?(?:token|key|access|input|vault|hashed|user|this|when|from|with)(?![a-z]))/,
   anyOf(/(?:[a-z]{4,9}[_.-]){2,7}[a-z]{4,9}/, /[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?)/, /(?:[A-Z]{4,9}_){2,4}\d{2,4}/),
   "$",
 );
 
-/** Whether a value is such words, which are a password where nothing else can stand. */
-export const isOwnWords = (value: string): boolean => OWN_WORDS.test(value) && !isPlaceholder(value);
+/** These mark a reference to a password, or a request for one. */
+const REFERS = /(?:^|[_.-])(?:token|key|access|input|vault|hashed|user|this|module|props)(?![a-z])/;
 
-/** Those for tests repeat one word, and most of an assembler's mnemonics have three letters. */
+/** Whether a value is such words, which are a password where nothing else can stand. */
+export const isOwnWords = (value: string): boolean =>
+  OWN_WORDS.test(value) && !REFERS.test(value) && !isPlaceholder(value);
+
+/** Those for tests repeat one word, most of an assembler's have three letters, and no wallet's list has "the". */
 const WALLET_PHRASE =
-  /^(?!(\w+) \1 |(?:\b\w{3} (?:\w{4,8} )*){8})(?:(?:[a-z]{3,8} ){3}){3,7}(?:[a-z]{3,8} ){2}[a-z]{3,8}$/;
+  /^(?!(\w+) \1 |(?:\b\w{3} (?:\w{4,8} )*){8}|.*\b(?:the|and|with|them|your)\b)(?:(?:[a-z]{3,8} ){3}){3,7}(?:[a-z]{3,8} ){2}[a-z]{3,8}$/;
 export const isWalletPhrase = (value: string): boolean => WALLET_PHRASE.test(value);
 
 /** Plain words that are a credential under one name, and elsewhere a message, a fixture or a constant. */

@@ -33,6 +33,12 @@ const NAMES_AFTER = pattern(
   `(?!,${GAP}["']?\\w{1,64}["']?: ?\\[${GAP}\\[)`,
 );
 
+/** Other lists of lists may stand beside a list that is called `fields` or `headers`. */
+const UNDER_ROWS_KEY = pattern(
+  "iy",
+  `(?<=(?:rows|data|values|records|results?|items)["']?:(?: ?\\[[^]|${NEXT_LINE}- - ))`,
+);
+
 function namesIn(view: View, [start, end]: Span): string[] {
   const list = view.text.slice(start, end);
   if (/^(?:\{|\w+: )/.test(list)) {
@@ -66,11 +72,12 @@ export function headerOfRows(view: View, position: number, done: number, isReadU
   if (!start) return [undefined, 0];
   const layout = isYaml ? YAML_LISTS : ARRAYS;
   const end = matchEnd(isYaml ? YAML_ROWS_END : ROWS_END, view.text, start) || view.length;
-  const before = namesBefore(view, done, position);
+  const isRows = holdsAt(UNDER_ROWS_KEY, view.text, position);
+  const before = (isRows || !isYaml) && namesBefore(view, done, position);
   const isPlainJson = !isYaml && /^[\s[]*$/.test(view.text.slice(position, start));
   if (before) return [isReadUpward && isPlainJson ? undefined : { start, layout, names: namesIn(view, before) }, end];
-  view.needs(end + LONGEST_HEADER);
-  const after = capturedAt(NAMES_AFTER, view.text, end);
+  if (isRows) view.needs(end + LONGEST_HEADER);
+  const after = isRows && capturedAt(NAMES_AFTER, view.text, end);
   if (after) return [{ start, layout, names: namesIn(view, after) }, after[1]];
   // Plain JSON whose first row has the names is read from a heading, or from a cell.
   return [isPlainJson ? undefined : { start, layout }, end];

@@ -260,8 +260,25 @@ Deno.test("a password that is a plain word has no copies", () => {
 
 Deno.test("a list of bytes stays JSON inside a string of JSON", () => {
   const secretKey = [243, 179, 116, 156, 139, 125, 211, 197, 188, 148, 138, 184, 211, 238, 132, 108];
-  for (const indent of [0, 2]) {
+  for (const indent of [0, 2, "\t"]) {
     const { value } = redact(JSON.stringify({ body: JSON.stringify({ secretKey }, null, indent) }));
     assert.deepEqual(JSON.parse(JSON.parse(value).body), { secretKey: secretKey.map(() => "[REDACTED:secret]") });
+  }
+});
+
+Deno.test("neither a marker, nor the next record, nor a list beside it names a value", () => {
+  assertClean([
+    "[REDACTED:secret]:db01.prod.internal:5432",
+    "Name: Region\nType: String\nValue: eu-central-1\n\nName: DbPassword\nType: SecureString\n",
+    "headers:\n- name\n- password\nmatrix:\n- - linux\n  - ubuntu-22.04\n",
+    '{"series":[[1,2125550132]],"fields":["name","phone"]}',
+  ]);
+  assertFinds("ssn", ['{\n\n  "name": "ssn",\n\n  "value": "«536221847»"\n\n}']);
+});
+
+Deno.test("a number in a row of JSON stays JSON after prose", () => {
+  for (const first of [1, "ann"]) {
+    const { value } = redact(`R: ${JSON.stringify({ rows: [[first, 4155550132]], columns: ["id", "phone"] })}`);
+    assert.deepEqual(JSON.parse(value.slice(3)).rows, [[first, "[REDACTED:phone]"]]);
   }
 });
