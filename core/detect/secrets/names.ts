@@ -69,7 +69,7 @@ const NAMES: [RegExp, Holds][] = [
     "nothing",
   ],
   [
-    /pass(?:word|wd|phrase|code)$|_pwd$|(?:^|_)pw$|de_?passe$|^(?:wpa_)?psk$|pre_?shared_?key$|(?:bind|root)_?pw$|authtok$|^masterauth$/,
+    /pass(?:word|wd|phrase|code)$|_pwd$|(?:^|_)pw$|de_?passe$|^(?:wpa_)?psk$|pre_?shared_?key$|(?:bind|root)_?pw$|authtok$|^masterauth$|^pragma_key$/,
     "password",
   ],
   [pattern("", anyOf(...list(TRANSLATIONS)), /(?<![dr]esenha)$/), "password"],

@@ -158,3 +158,12 @@ Deno.test("a manual may join strings and resume a search, and a wallet may warn"
       JSON.stringify("addps subps mulps divps maxps minps andps orps xorps cmpps movaps rcpps".split(" "))
     }`,
   ]));
+
+Deno.test("a constant may name the entry that is put, and SQLCipher's key is a password", () => {
+  assertFinds("assignment", [
+    'env.put(Context.SECURITY_CREDENTIALS, "«fs0FYYe9luXpBYC»");',
+    'props.setProperty(DB_PASSWORD, "«Lantern2019»");',
+    "PRAGMA key = '«PickleBramble2025*»';",
+  ]);
+  assertClean(['labels.put(Field.PASSWORD, "Your password");']);
+});
