@@ -67,7 +67,7 @@ Deno.test("output_scan: a value takes its meaning from the name beside it", asyn
   const pairs = (secret: string, phone: string) => ({
     env: [{ name: "API_TOKEN", value: secret }, { value: secret, name: "DB_PASSWORD" }, {
       name: "BUILD_ID",
-      value: token,
+      value: [...token].reverse().join(""),
     }],
     Tags: [{ Key: "api_key", Value: secret }, { Key: "order_id", Value: "4155550132" }],
     phone: { name: "work", value: phone },
