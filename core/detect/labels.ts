@@ -26,8 +26,5 @@ export const HEADING_KEYS: string[] = list("columns fields headers header");
 export const stored = (holder: unknown, key: string | number): unknown =>
   typeof holder === "object" && holder !== null ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
 
-/** The name that a line in a list of a table's lines is given is their header, and then this. */
-export const UNDER_HEADER = " lines";
-
 /** The keys under which a program stands beside its `args`. */
 export const PROGRAM_KEYS: string[] = list("command program executable cmd Path");

@@ -81,6 +81,11 @@ export function createScanner({ pii, secrets, injection }: Selection): Scanner {
 
   const scanner: Scanner = { scan, scanEach, scanNumber, isPlainName, joinsParts: true };
   if (secrets) scanner.secrets = kinds.size === 0 ? scanner : createScanner({ pii: [], secrets, injection: [] });
+  const numbers = pii.filter((category) => category !== "email");
+  if (numbers.length > 0) {
+    const findsMore = secrets || kinds.size > numbers.length;
+    scanner.numbers = findsMore ? createScanner({ pii: numbers, secrets: false, injection: [] }) : scanner;
+  }
   return scanner;
 }
 

@@ -29,6 +29,8 @@ export interface Scanner {
   joinsParts?: boolean;
   /** The part of it that finds secrets, if any. Those may be split over the items of any list. */
   secrets?: Scanner;
+  /** The part that finds personal numbers, if any. A table's heading may stand in another item than they do. */
+  numbers?: Scanner;
   /** Matches in order of `start`. `key` is the name of the field that holds `text`, and counts as context. */
   scan(text: string, key?: string): readonly Match[];
   /** Whether a key is mere words, with no match. Such keys recur in every call and row, so it remembers them. */

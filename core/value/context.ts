@@ -6,7 +6,6 @@ import {
   LABEL_KEYS,
   PROGRAM_KEYS,
   stored,
-  UNDER_HEADER,
   VALUE_KEY,
 } from "../detect/labels.ts";
 import { isTelling } from "../detect/pii/cues.ts";
@@ -105,22 +104,4 @@ export function namesOfCells(row: unknown[], columns: string[] | undefined, rows
   if (typeof label !== "string" || label.length > LONGEST_CONTEXT) return columns;
   const isOwn = columns?.[value] === "value" || namesOwnValue(label, stored(row, value), columns?.[value]);
   return isOwn && /^[\w.-]+$/.test(label) ? (columns ?? ["", ""]).with(value, label) : columns;
-}
-
-const LONGEST_HEADER = 400;
-const BETWEEN_HEADINGS = /[|│;,\t]| {2}/;
-const namesNumbers = rememberByName((line) =>
-  /^[^\n:={]*$/.test(line) && !/\d{4}/.test(line) &&
-  line.split(BETWEEN_HEADINGS).some((name) => isTelling(name.replace(/^\W+|\W+$/g, "")))
-);
-
-/** The context of a list's items: `outer`, unless they are the lines of a table. Its header may come after a rule. */
-export function contextOfLines(list: unknown[], outer: string | undefined): string | undefined {
-  const first = list.length > 1 && stored(list, 0);
-  if (typeof first !== "string" || outer?.endsWith(ARGUMENTS)) return outer;
-  const header = /^[+┌]/.test(first) ? stored(list, 1) : first;
-  return typeof header === "string" && header.length <= LONGEST_HEADER && BETWEEN_HEADINGS.test(header) &&
-      namesNumbers(header) && !(outer && (isTelling(outer) || whatIsHeld(outer) !== "nothing"))
-    ? header + UNDER_HEADER
-    : outer;
 }

@@ -11,6 +11,7 @@ import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { SplitMatches } from "./split-matches.ts";
 import { Tally } from "./tally.ts";
+import type { Together } from "./together.ts";
 import { NO_LIMITS, Walk, type WalkOptions } from "./walk.ts";
 
 export type { Hit };
@@ -24,9 +25,10 @@ export interface Reading {
   /** Whether a string or a key may hold a marker that redaction writes. */
   readonly mayHoldMarker: boolean;
   readonly scanner: Scanner | undefined;
-  /** For redaction: the matches of each leaf in turn, and what instances showed. */
+  /** For redaction: the matches of each leaf in turn, what instances showed, and what strings showed together. */
   readonly matches: PackedMatches | undefined;
   readonly shown: Shown | undefined;
+  readonly together: Together | undefined;
 }
 
 const NOTHING: readonly never[] = Object.freeze([]);
@@ -72,29 +74,23 @@ class Scan extends Walk implements Finder {
   /** Takes the strings, to be read together once the walk is over. */
   readonly split: SplitMatches | undefined;
 
-  /** `splitParts` is what an earlier scan of the value found by reading its strings together. */
+  /** `together` is what an earlier scan of the value found by reading its strings together. */
   constructor(
     tally: Tally,
     readonly scanner: Scanner | undefined,
     options: WalkOptions,
-    private readonly splitParts?: ReadonlyMap<number, Match[]>,
+    private readonly together?: Together,
   ) {
     super(tally, options);
-    this.split = scanner && !splitParts ? new SplitMatches(scanner) : undefined;
+    this.split = scanner && !together ? new SplitMatches(scanner) : undefined;
   }
 
   protected override leaf(value: unknown, context: string | undefined, isKey: boolean): unknown {
     if (isKey && context === undefined && typeof value === "string" && this.scanner?.isPlainName?.(value)) return value;
-    const parts = this.splitParts?.get(this.ordinal);
+    const joined = typeof value === "string" ? this.together?.matchesIn(value, this.ordinal, context) : undefined;
     this.#text = typeof value === "string" && !isKey ? value : "";
-    if (parts === undefined) scanLeaf(this, value, context, isKey);
-    else {
-      // The strings together show where a key ends, which one of them alone may not.
-      const isBounded = parts.some(({ kind }) => kind === "private_key");
-      const own = this.scanner!.scan(value as string, context)
-        .map((match) => isBounded ? { ...match, isUnbounded: undefined } : match);
-      for (const match of [...own, ...parts].sort((a, b) => a.start - b.start)) this.take(match);
-    }
+    if (joined === undefined) scanLeaf(this, value, context, isKey);
+    else for (const match of joined) this.take(match);
     if (typeof value === "string") {
       if (value.length > MARKER_WORD.length && value.includes(MARKER_WORD)) this.mayHoldMarker = true;
       // The APIs of code hosts take a file so.
@@ -110,7 +106,7 @@ class Scan extends Walk implements Finder {
     let first = matches.length;
     let hit: LeafHit | undefined;
     matches.add(match);
-    if (this.#text) this.split?.addMatch(this.#text, match);
+    if (this.#text) this.split?.addMatch(this.#text, this.ordinal, match);
     checkCostly(this.tally.limits, matches.length, "matches");
     for (let index = hits.length - 1; !hit && index >= 0 && hits[index].ordinal === this.ordinal; index--) {
       if (hits[index].kind === match.kind) hit = hits[index];
@@ -190,7 +186,7 @@ class Strings extends Walk {
 }
 
 /** What the strings of a scanned value hold when they are read together. */
-function splitPartsOf(value: unknown, { split, options, shown }: Scan): ReadonlyMap<number, Match[]> | undefined {
+function readTogether(value: unknown, { split, options, shown }: Scan): Together | undefined {
   return split!.finish((take) => new Strings(take, { ...options, shown }).visit(value));
 }
 
@@ -216,13 +212,13 @@ export function readValue(value: unknown, scanner: Scanner | undefined, limits: 
     if (scan.tally.size * MAX_BYTES_PER_UNIT > limits.max_bytes) {
       new Walk(new Tally(limits, true), { ...options, shown: scan.shown }).visit(value);
     }
-    const splitParts = scan.split && splitPartsOf(value, scan);
-    if (splitParts) {
-      scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, splitParts);
+    const together = scan.split && readTogether(value, scan);
+    if (together) {
+      scan = new Scan(new Tally(limits), scanner, { ...options, shown: scan.shown }, together);
       scan.visit(value);
     }
     const { hits = NOTHING, mayHoldMarker, matches, shown } = scan;
-    return { value, hits, mayHoldMarker, scanner, matches, shown };
+    return { value, hits, mayHoldMarker, scanner, matches, shown, together };
   } catch (error) {
     throw unreadable(error);
   }

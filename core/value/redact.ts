@@ -10,6 +10,7 @@ import { MARKER_PREFIX, markerOf, redactText } from "./redact-text.ts";
 import { Rewrite } from "./rewrite.ts";
 import type { Shown } from "./shown.ts";
 import { Tally } from "./tally.ts";
+import type { Together } from "./together.ts";
 import { NO_LIMITS } from "./walk.ts";
 
 /** A value with hits replaced. When `complete` is false, something found may still be in it: do not forward it. */
@@ -35,6 +36,7 @@ class Redactor extends Rewrite implements Finder {
     private readonly matches: PackedMatches,
     private readonly chosen: ReadonlySet<Hit> | undefined,
     shown: Shown | undefined,
+    private readonly together: Together | undefined,
   ) {
     super(new Tally(NO_LIMITS), { seesPrivate: true, shown });
   }
@@ -55,7 +57,9 @@ class Redactor extends Rewrite implements Finder {
       else if (round > 0) return value;
       this.#uncovered = [];
       scanLeaf(this, value, context, isKey);
-      matches = this.#uncovered.filter((match) => !isMarker(value, match));
+      matches = this.#uncovered.filter((match) =>
+        !isMarker(value, match) && !this.together?.overrules(String(value), this.ordinal, match)
+      );
     }
     if (matches.length > 0) this.isComplete = false;
     return value;
@@ -118,7 +122,7 @@ export function redactValue(reading: Reading, hits: readonly Hit[]): Redaction {
     throw new TypeError("Cannot redact: a hit is not one of the reading's own");
   }
   try {
-    const redactor = new Redactor(reading.scanner, all, reading.matches!, chosen, reading.shown);
+    const redactor = new Redactor(reading.scanner, all, reading.matches!, chosen, reading.shown, reading.together);
     const value = redactor.visit(reading.value);
     return { value, complete: redactor.isComplete && !hits.some((hit) => (hit as LeafHit).isUnbounded) };
   } catch (error) {

@@ -1,5 +1,7 @@
 // Finds what no single string of a value holds whole: a token in chunks, a file as a list of lines, a command as a
 // list of arguments, or a card number that runs from one part of a message into the next.
+import { isTelling } from "../detect/pii/cues.ts";
+import { headingSignsSeen } from "../detect/pii/headings.ts";
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
 import { namesSeen } from "../detect/secrets/assignments.ts";
 import { keySignsSeen } from "../detect/secrets/private-key.ts";
@@ -9,6 +11,7 @@ import type { Match, Scanner } from "../detect/types.ts";
 import { ARGUMENTS } from "./context.ts";
 import { Copies, type EachString } from "./copies.ts";
 import { mayHoldPartOfKey } from "./key-lines.ts";
+import { Together } from "./together.ts";
 import type { Field } from "./walk.ts";
 
 /** Strings that may be one text, with the number of each among the leaves of the value. */
@@ -20,6 +23,8 @@ interface Series {
   isStream?: boolean;
   /** One of a list's items may name a credential, or be an option that takes one. */
   hasName?: boolean;
+  /** A list's items may be the lines of a table, whose headings say what its numbers are unless the list's name does. */
+  table?: { decidesCards: boolean };
 }
 
 /** The fields in which streams and logs carry their pieces. */
@@ -49,14 +54,16 @@ const standsAlone = (rest: string, isWhole: boolean): boolean =>
 
 /** Takes the strings of a value in order. Most values have none that could be joined, and cost only the look. */
 export class SplitMatches {
-  /** The parts of the matches, by the number of their leaf. */
-  #found: Map<number, Match[]> | undefined;
+  #found: Together | undefined;
   /** By the name of their field, or by their depth for the items of a list. */
   #series: Map<string | number, Series> | undefined;
   /** Whether some string may be one line of a key, whose other lines can then be in any field. */
   #hasKeyLine = false;
   #keySigns = keySignsSeen();
   #names = namesSeen();
+  #headingSigns = headingSignsSeen();
+  /** The leaves in which a card was found. */
+  #withCard: Set<number> | undefined;
   /** The leaves that are chunks of a text with a key in it, and so are no lines. */
   #chunksOfKeys: Set<number> | undefined;
 
@@ -71,8 +78,9 @@ export class SplitMatches {
     this.#keySigns = keySignsSeen();
     if (!this.scanner.joinsParts) return;
     const last = trail[trail.length - 1];
-    const hasName = this.#names !== namesSeen();
+    const hasName = this.#names !== namesSeen(), hasHeadingSign = this.#headingSigns !== headingSignsSeen();
     this.#names = namesSeen();
+    this.#headingSigns = headingSignsSeen();
     if (typeof last === "number") {
       const series = this.#seriesOf(trail.length, last === 0, false);
       series.isStream = STREAMS.has(trail.at(-2));
@@ -80,6 +88,7 @@ export class SplitMatches {
       if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
       series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text) ||
         text.length === 20 && AWS_KEY_ID.test(text);
+      if (hasHeadingSign && !series.table && LEADS_ON.test(text)) series.table = { decidesCards: !isTelling(context) };
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
@@ -90,26 +99,25 @@ export class SplitMatches {
   }
 
   /** Takes a match in one string. */
-  addMatch(text: string, match: Match): void {
+  addMatch(text: string, ordinal: number, match: Match): void {
+    if (match.kind === "credit_card") (this.#withCard ??= new Set()).add(ordinal);
     if (match.detector === "secret" && this.scanner.joinsParts) (this.#copies ??= new Copies()).add(text, match);
   }
 
   /** `eachString` walks the value again, which only a key that is spread over its strings needs, or a password. */
-  finish(eachString: EachString): ReadonlyMap<number, Match[]> | undefined {
+  finish(eachString: EachString): Together | undefined {
     this.#series?.forEach((series) => this.#join(series));
     if (this.#hasKeyLine) {
       const lines: Series = { texts: [], ordinals: [], isMessage: false };
       eachString((text, ordinal) => this.#chunksOfKeys?.has(ordinal) || append(lines, text, ordinal));
-      this.#scan(lines, QUOTED_BREAK, ({ kind }) => kind === "private_key");
+      this.#scan(lines, QUOTED_BREAK, this.scanner.secrets, ({ kind }) => kind === "private_key");
     }
-    this.#copies?.find(eachString, (ordinal, match) => this.#addPart(ordinal, match));
+    this.#copies?.find(eachString, (ordinal, match) => this.#together().addPart(ordinal, match));
     return this.#found;
   }
 
-  #addPart(ordinal: number, part: Match): void {
-    const parts = (this.#found ??= new Map()).get(ordinal);
-    if (parts) parts.push(part);
-    else this.#found.set(ordinal, [part]);
+  #together(): Together {
+    return this.#found ??= new Together(this.scanner);
   }
 
   #seriesOf(name: string | number, isFirst: boolean, isMessage: boolean): Series {
@@ -123,17 +131,26 @@ export class SplitMatches {
   #join(series: Series): void {
     const isSplit = (match: Match, joined: string, seam: number, nextEnd: number) =>
       match.kind === "private_key" || match.end > seam && this.#runsOn(match, joined, seam, nextEnd, series);
-    const hasKey = this.#scan(series, "", isSplit);
+    const { secrets } = this.scanner;
+    const hasKey = this.#scan(series, "", series.isMessage || series.isStream ? this.scanner : secrets, isSplit);
     if (hasKey && series.texts.some((text) => /\n.|\\n[\w+/]/.test(text))) {
       for (const ordinal of series.ordinals) (this.#chunksOfKeys ??= new Set()).add(ordinal);
     }
     if (series.hasName) {
       // The items are a command's arguments, or lines.
       const glue = series.texts.some((text) => OPTION.test(text)) ? " " : "\n";
-      this.#scan(series, glue, ({ kind, end }, _joined, seam) => kind !== "private_key" && end <= seam);
+      this.#scan(series, glue, secrets, ({ kind, end }, _joined, seam) => kind !== "private_key" && end <= seam);
     }
     if (series.isMessage) {
-      this.#scan(series, " ", (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));
+      this.#scan(series, " ", this.scanner, (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));
+    }
+    if (series.table && series.texts.length > 1) this.#readAsTable(series, series.table.decidesCards);
+  }
+
+  #readAsTable(series: Series, decidesCards: boolean): void {
+    this.#scan(series, "\n", this.scanner.numbers, ({ kind }) => decidesCards || kind !== "credit_card");
+    for (const ordinal of decidesCards ? series.ordinals : []) {
+      if (this.#withCard?.has(ordinal)) this.#together().addTableLine(ordinal);
     }
   }
 
@@ -157,9 +174,9 @@ export class SplitMatches {
   #scan(
     { texts, ordinals, isMessage, isStream = false }: Series,
     glue: string,
+    scanner: Scanner | undefined,
     isWanted: (match: Match, joined: string, seam: number, nextEnd: number) => boolean,
   ): boolean {
-    const scanner = isMessage || isStream && !glue ? this.scanner : this.scanner.secrets;
     if (!scanner || texts.length < 2) return false;
     if (!isMessage && !isStream && !glue && texts.reduce((sum, { length }) => sum + length, 0) < SHORTEST_TOKEN) {
       return false;
@@ -186,7 +203,7 @@ export class SplitMatches {
           start: Math.max(0, match.start - at),
           end: Math.min(texts[index].length, match.end - at),
         };
-        if (part.start < part.end) this.#addPart(ordinals[index], part);
+        if (part.start < part.end) this.#together().addPart(ordinals[index], part);
       }
     }
     return matches.some(({ kind }) => kind === "private_key");

@@ -8,7 +8,7 @@ import {
   isStored,
   open,
 } from "./containers.ts";
-import { columnsOf, contextIn, contextOfLines, namesOfCells } from "./context.ts";
+import { columnsOf, contextIn, namesOfCells } from "./context.ts";
 import { type Limits, tooLarge } from "./limits.ts";
 import { type Shown, shownBy } from "./shown.ts";
 import type { Tally } from "./tally.ts";
@@ -112,7 +112,6 @@ export class Walk {
     if (this.approach.marksUnseen) return this.visitContents(object, context);
     if (Array.isArray(object) && isPlainList(object)) {
       const columns = this.#columnsOver(object);
-      context = contextOfLines(object, context);
       for (let index = 0; index < object.length && !this.isOver; index++) {
         if (hasGetter(object, index)) this.mayVary = true;
         this.trail.push(index);
@@ -182,7 +181,6 @@ export class Walk {
     const { approach } = this;
     if (contents.kind === "record" && isError(object)) this.approach = { ...approach, marksUnseen: true };
     const columns = contents.kind === "list" ? this.#columnsOver(values) : undefined;
-    if (contents.kind === "list") context = contextOfLines(values, context);
     let isChanged = false;
     for (let index = 0; index < values.length && !this.isOver; index++) {
       if (index === firstShown) this.approach = { marksUnseen: true, getters: approach.getters + 1 };

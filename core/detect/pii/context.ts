@@ -1,12 +1,12 @@
 // Finds the name of the field that holds a number, and which cues that or the words before it give.
-import { CELL_KEYS, isWrapper, UNDER_HEADER, VALUE_KEY } from "../labels.ts";
+import { CELL_KEYS, isWrapper, VALUE_KEY } from "../labels.ts";
 import { holdsAt, rememberByName } from "../rule.ts";
 import { COMMA, EQUALS, GREATER, isDigit, isLetter, QUOTE, SPACE } from "../text/ascii.ts";
 import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
 import { type Cue, cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
-import { headingOf } from "./headings.ts";
+import { headingOf, noteHeadingSign } from "./headings.ts";
 import {
   byIndent,
   inBraces,
@@ -17,7 +17,6 @@ import {
   pairName,
   type TextRecord,
 } from "./records.ts";
-import { headingInLine } from "./tables.ts";
 
 const NO_CUES: Cue[] = [];
 /** A field's name says nothing about a number somewhere in a longer value. */
@@ -68,9 +67,7 @@ function nameInTable(view: View, start: number): string {
 
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
 export function fieldName(view: View, start: number, looksFar = true): string {
-  if (view.key?.endsWith(UNDER_HEADER)) {
-    return keyBefore(view, start) || headingInLine(view, view.key.slice(0, -UNDER_HEADER.length), start);
-  }
+  if (looksFar) noteHeadingSign();
   const key = view.headings?.marked?.get(view.sourceOffset(start)) || keyBefore(view, start) ||
     (looksFar && start > 0 ? nameInTable(view, start) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");

@@ -17,6 +17,12 @@ export interface Headings extends Tables {
   marked?: Map<number, string>;
 }
 
+let signs = 0;
+
+/** Goes up whenever a scan meets what may be a heading, or a number that depends on its own. */
+export const headingSignsSeen = (): number => signs;
+export const noteHeadingSign = (): void => void signs++;
+
 /** Most texts have no such word, and their numbers then need no heading. */
 export const HEADING_RULE: Rule = {
   detector: "pii",
@@ -24,6 +30,7 @@ export const HEADING_RULE: Rule = {
     "phone \btel mobil mobiel \bhandy rufnummer celular \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial",
   ),
   confirm(view) {
+    noteHeadingSign();
     (view.headings ??= {}).hasCue = true;
     return view.length;
   },

@@ -193,12 +193,3 @@ export function arrayHeading(view: View, tables: Tables, start: number): string 
   const { column, size, rowStart } = tables.arrayCell = cellAt(view, start, ARRAY_MARKS, tables.arrayCell);
   return size === names.length && holdsAt(ROW_START, view.text, rowStart) ? names[column] : "";
 }
-
-/** The heading that `header` gives to the number at `start`, in a text that is one row of its table; or `""`. */
-export function headingInLine(view: View, header: string, start: number): string {
-  if (view.source.length > LONGEST_ROW) return "";
-  const delimiter = /[|│;,\t]/.exec(header)?.[0] ?? PADDING;
-  const [names, cells] = [header, view.source].map((row) => cellsOf(row, delimiter));
-  const column = cellsOf(view.source.slice(0, view.sourceOffset(start) + 1), delimiter).length - 1;
-  return names.length === cells.length && !/[a-z]/i.test(cells[column] ?? "") ? nameIn(names[column] ?? "") : "";
-}

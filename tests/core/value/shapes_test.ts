@@ -189,6 +189,28 @@ Deno.test("a table that comes as a list of its lines keeps its headings", () => 
   }
 });
 
+Deno.test("a text gives the same numbers as the list of its lines", () => {
+  const card = "4312335981838563";
+  const cells = (tag, ...row) => row.map((cell) => `<${tag}>${cell}</${tag}>`);
+  const [headings, row] = [cells("th", "order_id", "ssn", "note"), cells("td", card, "«639807166»", `«${card}»`)];
+  for (
+    const marked of [
+      ["<table>", `<tr>${headings.join("")}</tr>`, `<tr>${row.join("")}</tr>`, "</table>"],
+      ["<table>", "<tr>", ...headings, "</tr>", "<tr>", ...row, "</tr>", "</table>"],
+      ["INSERT INTO people (order_id, ssn, note) VALUES", `(${card}, '«639807166»', '«${card}»');`],
+      ["# Exported on Monday", "", "order_id,ssn,note", `${card},«639807166»,«${card}»`],
+      ["ssn:", "  - «639807166»", "order_ids:", `  - ${card}`, "notes:", `  - «${card}»`],
+    ]
+  ) {
+    const lines = marked.map((line) => line.replace(/[«»]/g, ""));
+    const expected = marked.join("\n").replace(/«\d{9}»/, "[REDACTED:ssn]").replace(/«\d+»/, "[REDACTED:credit_card]");
+    assert.equal(redact(lines.join("\n")).value, expected);
+    assert.deepEqual(redact({ lines }).value.lines, expected.split("\n"));
+  }
+  assert.deepEqual(redact({ cards: ["id,brand", `${card},visa`] }).value.cards[1], "[REDACTED:credit_card],visa");
+  assert.deepEqual(redact({ orders: ["name,ssn", "Al,639807166"] }).value.orders[1], "Al,[REDACTED:ssn]");
+});
+
 Deno.test("a key that is a list of bytes or of words goes item by item", () => {
   const bytes = [243, 179, 116, 156, 139, 125, 211, 197, 188, 148, 138, 184, 211, 238, 132, 108];
   const words = "oyster velvet walnut pepper saddle canyon jungle marble island tunnel timber pigeon".split(" ");
