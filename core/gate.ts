@@ -6,6 +6,7 @@ import { identify, isName, newSubject } from "./inspect/subject.ts";
 import { inspectCharge, inspectReach, inspectTurn } from "./inspect/turn.ts";
 import { UNKNOWN_ARGS, viewOf } from "./inspect/view.ts";
 import { LedgerGate } from "./ledger-gate.ts";
+import type { Wait } from "./ledger/admit.ts";
 import type { Command, Reply, Store } from "./ledger/commands.ts";
 import { decisionOf, objection } from "./ledger/decisions.ts";
 import { MemoryStore } from "./ledger/memory-store.ts";
@@ -28,7 +29,7 @@ import type {
   ToolCall,
   Turn,
 } from "./records.ts";
-import { sleep } from "./time.ts";
+import { type Place, SlotQueues } from "./slot-queues.ts";
 import type { Limits } from "./value/limits.ts";
 
 /** How a gate is wired into a program. The policy itself is the constructor's first argument. */
@@ -64,6 +65,7 @@ export class Gate extends LedgerGate {
   readonly #mayPause: boolean;
   readonly #mayWait: boolean;
   readonly #approvalWait: number;
+  readonly #queues = new SlotQueues();
 
   /**
    * @param policy What a policy file holds, or its compiled form.
@@ -87,26 +89,41 @@ export class Gate extends LedgerGate {
   protected override async admit(call: ToolCall): Promise<{ decision: GovernanceDecision; args: unknown }> {
     if (this.rulebook.loading) await this.rulebook.loading;
     let mayAsk = this.listeners.canApprove || this.#approvalWait > 0;
-    for (let waited_ms = 0;;) {
-      // Afresh each time, since the mode or the arguments may have changed during a pause.
-      const inspected = this.#inspect(call);
-      const { command, args } = inspected;
-      if (mayAsk) command.will_retry = true;
-      if (this.#mayWait) command.waited_ms = waited_ms;
-      const pending = this.#decide(inspected);
-      const { decision, approval, wait_ms } = pending instanceof Promise ? await pending : pending;
-      if (wait_ms !== undefined) {
-        await sleep(wait_ms);
-        waited_ms += wait_ms;
-      } else if (approval && mayAsk) {
-        mayAsk = false;
-        await this.#ask(approval);
-        // If the store has failed, the next check says so.
-        if (this.#approvalWait > 0) {
-          await this.waitForApproval(approval.approval_id, this.#approvalWait).catch(() => {});
+    let waited_ms = 0, place: Place | undefined;
+    try {
+      for (;;) {
+        // Afresh each time, since the mode or the arguments may have changed during a pause.
+        const inspected = this.#inspect(call);
+        const { command, args } = inspected;
+        if (mayAsk) command.will_retry = true;
+        if (this.#mayWait) command.waited_ms = waited_ms;
+        const pending = this.#decide(inspected);
+        const { decision, approval, wait } = pending instanceof Promise ? await pending : pending;
+        if (place?.queue !== wait?.queue) {
+          place?.leave();
+          place = wait && this.#queues.join(wait.queue);
         }
-      } else return { decision, args };
+        if (wait) waited_ms += await this.#waitForTurn(place!, wait);
+        else if (approval && mayAsk) {
+          mayAsk = false;
+          await this.#ask(approval);
+          // If the store has failed, the next check says so.
+          if (this.#approvalWait > 0) {
+            await this.waitForApproval(approval.approval_id, this.#approvalWait).catch(() => {});
+          }
+        } else return { decision, args };
+      }
+    } finally {
+      place?.leave();
     }
+  }
+
+  /** Gives the time that has passed, by the clock that the limit goes by unless that stands still. */
+  async #waitForTurn(place: Place, wait: Wait): Promise<number> {
+    const start = this.clock();
+    await place.waitForTurn(wait);
+    const passed = this.clock() - start;
+    return passed > 0 ? passed : wait.slot_in_ms;
   }
 
   /**
@@ -140,7 +157,7 @@ export class Gate extends LedgerGate {
   }
 
   #tell(reply: Reply<"admit">): Reply<"admit"> {
-    if (!reply.repeated && reply.wait_ms === undefined) this.listeners.decision(reply.decision);
+    if (!reply.repeated && !reply.wait) this.listeners.decision(reply.decision);
     this.listeners.receipt(reply.receipt);
     return reply;
   }

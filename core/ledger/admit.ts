@@ -10,7 +10,7 @@ import { type Case, type Judgement, withTrials } from "./judgement.ts";
 import { holdForChange } from "./pins.ts";
 import { hasRoomForSession, resumeSession } from "./sessions.ts";
 import { isFrozen } from "./state.ts";
-import { alwaysObjects, type HoldRequest, isDenial, type Ruling } from "./steps.ts";
+import { alwaysObjects, type HoldRequest, isDenial, keyOf, type Ruling } from "./steps.ts";
 import { fault } from "./verdicts.ts";
 
 export interface Admission extends Case {
@@ -32,13 +32,22 @@ export interface Admission extends Case {
   argument_links?: string[];
 }
 
-/** With `wait_ms`, nothing is recorded, and the gate asks again after that long. */
+/** When a rate limit will have a slot. */
+export interface Wait {
+  /** The same for all calls that compete for it. */
+  queue: string;
+  slot_in_ms: number;
+  /** How much longer the call may wait in all. */
+  left_ms: number;
+}
+
+/** With `wait`, nothing is recorded, and the gate asks again later. */
 export interface Admitted {
   decision: GovernanceDecision;
   receipt?: TEECReceipt;
   approval?: Approval;
   repeated?: true;
-  wait_ms?: number;
+  wait?: Wait;
 }
 
 export function findOpen(books: Books, retryKey: string): GovernanceDecision | undefined {
@@ -63,11 +72,17 @@ function repeatable(books: Books, call: Admission, retryKey: string): Governance
 }
 
 /** How long a denied call should wait for its slot, if it may. */
-function waitFor({ waited_ms, has_run, steps }: Admission, { ruling, objectors }: Judgement): number | undefined {
+function waitFor(
+  { waited_ms, has_run, steps, subject }: Admission,
+  { ruling, objectors }: Judgement,
+): Wait | undefined {
   if (waited_ms === undefined || has_run || ruling.allowed || ruling.action !== "DENY") return undefined;
   const { step, retry_after_ms = Infinity } = objectors[0] ?? {};
-  const mayWait = step?.kind === "rate" && waited_ms + retry_after_ms <= (step.max_wait_ms ?? 0);
-  return mayWait && !steps.some(isDenial) ? retry_after_ms : undefined;
+  if (step?.kind !== "rate" || steps.some(isDenial)) return undefined;
+  const left_ms = (step.max_wait_ms ?? 0) - waited_ms;
+  return retry_after_ms <= left_ms
+    ? { queue: keyOf(step.counter, subject), slot_in_ms: retry_after_ms, left_ms }
+    : undefined;
 }
 
 function lackOf(books: Books, call: Admission): string | undefined {
@@ -107,8 +122,8 @@ export function admit(books: Books, call: Admission): Admitted {
   }
 
   const judgement = judge(books, call);
-  const wait_ms = waitFor(call, judgement);
-  if (wait_ms !== undefined) return { decision: decisionOf(subject, judgement.ruling, books.now), wait_ms };
+  const wait = waitFor(call, judgement);
+  if (wait) return { decision: decisionOf(subject, judgement.ruling, books.now), wait };
   const { ruling: judged, trials } = judgement;
   if (!judged.allowed && judged.action === "DENY" && !call.has_run) {
     return turnAway(books, call, withTrials(judged, trials));

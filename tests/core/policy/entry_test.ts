@@ -254,6 +254,18 @@ Deno.test("rate_limit: with `wait` a call waits for its slot, and leaves one rec
   assert.deepEqual(await actions(hasty, [{}, {}]), ["ALLOW", "DENY"]);
 });
 
+Deno.test("rate_limit: calls that wait keep their order, and another session's do not hold them up", async () => {
+  for (const max_calls of [1, 2]) {
+    const limit = { max_calls, window_seconds: 0.02, on_exceeded: "wait", max_wait_seconds: 30, per: "session" };
+    const gate = gateOf(P.rateLimit(limit)), order = [];
+    const run = (session, n) => gate.run({ tool: "t", session }, () => order.push(session + n));
+    const numbers = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+    await Promise.all([...numbers.map((n) => run("a", n)), ...[0, 1, 2].map((n) => run("b", n))]);
+    assert.deepEqual(order.filter((name) => name[0] === "a"), numbers.map((n) => `a${n}`));
+    assert.ok(order.indexOf("b2") < order.indexOf("a9"), String(order));
+  }
+});
+
 Deno.test("a policy with no rule about sessions keeps none", async () => {
   const gate = new Gate({ extends: ["tollgate:starter"] }, { store: new MemoryStore({ max_sessions: 1 }) });
   for (let n = 0; n < 50; n++) await gate.run({ tool: "t", session: `s${n}` }, () => "SSN 123-45-6789");
