@@ -1,5 +1,5 @@
-import { isDigit } from "../detect/text/ascii.ts";
 import type { Match } from "../detect/types.ts";
+import { JsonNumbers } from "./json-numbers.ts";
 import { isEscaped, tokenEnd } from "./json-tokens.ts";
 import type { Matches } from "./matches.ts";
 
@@ -37,11 +37,14 @@ class Output {
   #result = "";
   #batch = "";
   #count = 0;
+  readonly #numbers: JsonNumbers;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly text: string) {
+    this.#numbers = new JsonNumbers(text);
+  }
 
   replace(start: number, end: number, marker: string): void {
-    const quote = marker[0] === '"' ? "" : quoteFor(this.text, start, end);
+    const quote = marker[0] === '"' ? "" : this.#numbers.quoteFor(start, end);
     this.#batch += this.text.slice(this.done, start) + (quote ? quote + marker + quote : marker);
     this.done = end;
     if (++this.#count % 256 > 0) return;
@@ -117,16 +120,4 @@ function escapeAround(text: string, at: number): { start: number; end: number } 
     const end = start + (text[start + 1] === "u" ? 6 : 2);
     return end > at ? { start, end } : undefined;
   }
-}
-
-/** A whole number after a key, or in a list after a string or other numbers. The group is that string's last quote. */
-const NUMBER_OF_KEY =
-  /(?<=[\w-](\\{0,7}")\s?(?::|,(?=[^\n]{0,400}\]))(?:[\d\s,[\]\\nrt]{0,2000}[\s,[nt])?)\d+(?=\s{0,64}(?:[,}\]]|\\+[nr]))/y;
-
-/** The quote that a marker needs in place of a key's number, in JSON that lies within prose or within a JSON string. */
-function quoteFor(text: string, start: number, end: number): string {
-  if (!isDigit(text.charCodeAt(start))) return "";
-  NUMBER_OF_KEY.lastIndex = start;
-  const quote = NUMBER_OF_KEY.exec(text)?.[1];
-  return quote && NUMBER_OF_KEY.lastIndex === end ? quote : "";
 }
