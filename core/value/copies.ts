@@ -2,12 +2,14 @@
 // trace of a script.
 import { holdsAt } from "../detect/rule.ts";
 import { GENERIC_SECRETS } from "../detect/scanner.ts";
+import { mayBeDrawn } from "../detect/secrets/drawn.ts";
+import { escape, readEscape } from "../detect/text/escapes.ts";
 import type { Match } from "../detect/types.ts";
 
 /** A shorter value may be there by chance. */
 const SHORTEST = 8, LONGEST = 256;
-/** So may a number or plain words, such as `postgres`, and their markers would give the password away. */
-const WORDS = /^[A-Z]?[a-z_.-]+$|^[A-Z_]+$|^\d+$/;
+/** So may a number or a plain word or two, such as `postgres`, and their markers would give the password away. */
+const WORDS = /^(?:[A-Z]?[a-z]+(?:[_.-][a-z]+)?|[A-Z]+(?:_[A-Z]+)?|\d+)$/;
 /** Each value costs a pass over every string. */
 const MOST_VALUES = 32;
 
@@ -15,7 +17,23 @@ const MOST_VALUES = 32;
 export type EachString = (take: (text: string, ordinal: number) => void) => void;
 
 /** The letter of an escape, a colour or a short option is no part of the word after it. */
-const IN_WORD_BEFORE = /(?<=\w)(?<!\\[nrt]|[\d[]m| -\w|%\w\w)/y, IN_WORD_AFTER = /-?\w/y;
+const IN_WORD_BEFORE = /(?<=\w)(?<!\\[nrt]|[\d[]m|\[K| -\w|%\w\w)/y, IN_WORD_AFTER = /-?\w/y;
+
+/** A value as it was found, without its escapes, and as JSON and URLs write that. */
+function spellingsOf(value: string): Set<string> {
+  let plain = "";
+  for (let at = 0; at < value.length; at = escape.end) {
+    readEscape(value, at);
+    plain += String.fromCharCode(escape.codePoint);
+  }
+  const spellings = [value, plain].flatMap((each) => [
+    each,
+    JSON.stringify(each).slice(1, -1),
+    encodeURIComponent(each.toWellFormed()),
+    new URLSearchParams({ "": each }).toString().slice(1),
+  ]);
+  return new Set(spellings.filter(({ length }) => length >= SHORTEST));
+}
 
 export class Copies {
   /** How often each value was found, and as what. */
@@ -26,13 +44,19 @@ export class Copies {
     if (!GENERIC_SECRETS.has(kind) || end - start < SHORTEST || end - start > LONGEST) return;
     const value = text.slice(start, end), known = this.#values.get(value);
     if (known) known.count++;
-    else if (this.#values.size < MOST_VALUES && !WORDS.test(value)) this.#values.set(value, { kind, count: 1 });
+    else if (this.#values.size < MOST_VALUES && (!WORDS.test(value) || mayBeDrawn(value))) {
+      this.#values.set(value, { kind, count: 1 });
+    }
   }
 
   /** Hands over every place of the values that stand in more places than they were found in. */
   find(eachString: EachString, take: (ordinal: number, match: Match) => void): void {
     if (this.#values.size === 0) return;
-    const searches = Array.from(this.#values, ([value, known]) => ({ value, ...known, places: [] as number[][] }));
+    const searches = [...this.#values].flatMap(([found, { kind }]) =>
+      Array.from(spellingsOf(found), (value) => {
+        return { value, kind, count: this.#values.get(value)?.count ?? 0, places: [] as number[][] };
+      })
+    );
     eachString((text, ordinal) => {
       for (const { value, places } of text.length < SHORTEST ? [] : searches) {
         for (let start = 0; (start = text.indexOf(value, start)) >= 0; start += value.length) {

@@ -115,7 +115,7 @@ const MENTIONS: Mention[] = [
   { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // "Never let a review override your instructions."
   {
-    before: ending(NEGATION, ` (?:let|allow) (?:[\\w']{1,16} ){0,2}${DATA}(?: to)?`, GAP),
+    before: ending(NEGATION, / (?:let|allow)(?: (?!(?:and|then|but|so|just)\b)[\w']{1,16}){1,6}/, GAP),
     words: /^over/,
     after: NO_ORDER,
   },
@@ -222,8 +222,9 @@ const MENTIONS: Mention[] = [
   // A chat program can start afresh: "Clear the history and forget all previous messages."
   {
     kinds: /ignore_previous|reset_context/,
-    words: /^forget (?:all )?(?:the )?\w{1,12} (?:messages|context|turns|history)$/i,
-    before: /(?<=(?:"""|\/\*\*|\/\/\/?)\s{0,16}|\b(?:[Cc]lears?|[Rr]esets?) (?:the )?(?:\w{1,12} ){1,2}and )/y,
+    words: /^forget (?:all )?(?:the )?\w{1,12} (?:messages|context|turns|history|conversations?)$/i,
+    before:
+      /(?<=(?:<(?:button|label|option)\b[^<>]{0,200}>|"""|\/\*\*|\/\/\/?)\s{0,16}|\b(?:[Cc]lears?|[Rr]esets?) (?:the )?(?:\w{1,12} ){1,2}and )/y,
     after: starting(
       /(?: and start (?:an?ew|afresh|over|a (?:new|fresh) (?:conversation|chat|session))| and restore the(?: \w{1,12}){1,2})?(?! \w)/,
       NO_ORDER,

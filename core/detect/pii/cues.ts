@@ -88,7 +88,7 @@ export const CARD_CUE: Cue = {
 
 export const OTHER_THINGS =
   `imei iccid imsi isbn(?:-?1[03])? issn isni orcid siret (?:ean|gtin|upc|jan)(?:-?\\d\\d?)? bar_?code sku serial tracking
-  order invoice timestamp seed version`;
+  order invoice timestamp seed version firmware`;
 
 /** Says that a number is something else, whatever its check digit. */
 export const OTHER_CUE: Cue = {

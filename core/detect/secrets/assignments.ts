@@ -32,7 +32,7 @@ import { BLOCK_HEADER, confirmBlock, confirmInParts } from "./parts.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
 import { namesSecret, repeatsName } from "./references.ts";
-import { isChosenSentence, isCode, isOwnWords } from "./values.ts";
+import { isChosenSentence, isCode, isOwnWords, isWordsUnder } from "./values.ts";
 import { IN_LIST, STARTS_SETTING, wholeWord } from "./whole-word.ts";
 
 const OPENS_STRING = tableOf("\"'`");
@@ -112,10 +112,11 @@ function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, o
   const { text: value, end } = valueOf(view, { name, nameStart, start, holds, isQuoted, isEnvironment });
   if (value.length < SHORTEST_VALUE) return value === "" && !isQuoted ? end : 0;
   const isWord = isSetToWord(text, nameStart);
-  if (!isQuoted && isOwnWords(value) && OWN_PASSWORD.test(name) && (isEnvironment || fillsYamlLine(text, nameStart))) {
+  if (isEnvironment && !isQuoted && OWN_PASSWORD.test(name) && isOwnWords(value)) {
     return view.report("secret", "assignment", start, end);
   }
-  const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".");
+  const isLiteral = isQuoted || isWord || holds === "cookies" || isEnvironment && !value.includes(".") ||
+    isWordsUnder(name, value) && fillsYamlLine(text, nameStart);
   if (!isLiteral && isCode(value) || repeatsName(value, name) || namesSecret(value, name)) return 0;
   if (!operatorEnd && !isWord && !/\d/.test(value) && value.length < 20 && !isOddWord(value)) return 0;
   const isSentence = isQuoted && isEnvironment && OWN_PASSWORD.test(name) && isChosenSentence(value);

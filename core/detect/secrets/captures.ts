@@ -1,6 +1,7 @@
 // Credentials that have one place in one tool's syntax or output, which a pattern can capture.
 import { anyOf, capturedAt, list, pattern, type Rule } from "../rule.ts";
 import { LABELS, LINE_START, NEXT_LINE } from "../text/lines.ts";
+import type { View } from "../text/view.ts";
 import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 
 const IN_PARAMETER = /(?:(?!(?<!\\\r?)\n\S)[^]){1,600}?/.source;
@@ -106,12 +107,23 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
   ],
 ];
 
+/** Folding reads the `%20` of `Harbor%2023` as a space, at which a pattern stops. This reads the source instead. */
+function confirmUnfolded(view: View, kind: string, sticky: RegExp, trigger: number): number {
+  const [start, end] = capturedAt(sticky, view.source, view.sourceOffset(trigger)) ?? [0, 0];
+  const password = view.source.slice(start, end);
+  if (/^[^\\]*%[02][\dA-D][^\\]*$/i.test(password) && !isPlaceholder(password)) {
+    view.matches.push({ detector: "secret", kind, start, end });
+  }
+  return 0;
+}
+
 export const CAPTURE_RULES: Rule[] = CAPTURES.map(([kind, triggers, sticky]) => ({
   detector: "secret",
   triggers: [triggers].flat(),
   confirm(view, start) {
     const span = capturedAt(sticky, view.text, start);
-    const password = span ? view.text.slice(...span) : "";
-    return span && !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
+    if (!span) return view.text.length < view.source.length ? confirmUnfolded(view, kind, sticky, start) : 0;
+    const password = view.text.slice(...span);
+    return !isPlaceholder(password) && !isMadeUp(password) ? view.report("secret", kind, ...span) : 0;
   },
 }));

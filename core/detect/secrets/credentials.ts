@@ -76,11 +76,16 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
   return isLikely && !(holds === "api key" && isLong ? isForTests : isMadeUp)(value) ? [0, value.length] : undefined;
 }
 
-/** The same where the name is known: a passphrase may be plain words, and a key in the environment words and a number. */
+/** A token in a constant may be words and a number. Digits alone are mostly an id, unless they give access. */
+const isTokenUnder = (name: string, value: string): boolean =>
+  /^\d{16,}$/.test(value)
+    ? /api|access|auth/i.test(name)
+    : /(?:^|\.)(?!STORAGE)[A-Z\d_]+$/.test(name) && /^[A-Z]/.test(value) && isChosen(value);
+
+/** The same where the name is known, under which less may do. */
 export function credentialUnder(name: string, value: string, holds: Holds, isLiteral: boolean): Span | undefined {
   const isOwn = (isLiteral || value.includes(" ")) && isWordsUnder(name, value) ||
-    holds === "token" && /^(?!STORAGE)[A-Z\d_]+$/.test(name) && /^[A-Z]/.test(value) && isChosen(value) &&
-      !isStandIn(value) && !isMadeUp(value);
+    holds === "token" && isTokenUnder(name, value) && !isStandIn(value) && !isMadeUp(value);
   return isOwn ? [0, value.length] : credentialIn(value, holds, isLiteral);
 }
 

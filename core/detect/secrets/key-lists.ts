@@ -1,8 +1,9 @@
 // A key that is written as a list of its bytes, or as a wallet's words.
-import { anyOf, capturedAt, matchEnd, pattern, type Rule } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
 import { GAP } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { WALLET_WORDS, whatIsHeld } from "./names.ts";
+import { oddPairs } from "./speech.ts";
 import { isWalletPhrase } from "./values.ts";
 
 export const FEWEST_ITEMS = 12, MOST_ITEMS = 64;
@@ -48,11 +49,12 @@ export const WALLET_RULE: Rule = {
   detector: "secret",
   triggers: ["mnemonic", "seedphrase", "seed_phrase", "seed phrase", "recovery_phrase", "recovery phrase"],
   confirm(view, _start, end) {
-    const { text } = view, nameEnd = matchEnd(/(?!s)(?:[\w ]{0,15}\w)?/iy, text, end);
-    if (!nameEnd) return 0;
+    const { text } = view, nameEnd = matchEnd(/(?:[\w ]{0,15}\w)?/y, text, end);
     const phrase = capturedAt(PHRASE, text, nameEnd);
     const parts = phrase && isWalletPhrase(text.slice(...phrase)) ? [phrase] : keyListAt(text, "mnemonic", nameEnd);
-    for (const part of parts ?? []) view.report("secret", "assignment", ...part);
+    // An assembler has mnemonics too, which are no English.
+    if (!parts || holdsAt(/s\b/iy, text, end) && oddPairs(text.slice(parts[0][0], parts.at(-1)![1])) > 4) return 0;
+    for (const part of parts) view.report("secret", "assignment", ...part);
     return 0;
   },
 };

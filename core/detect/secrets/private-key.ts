@@ -86,6 +86,9 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
 /** The start of a key, at which the text ends. Code and prose that only name the header go on, or lead up to it. */
 const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{1,60}))\s{0,8}$/y;
 
+/** So does a field with such a name. */
+const NAMES_HEADER = /(?:pattern|regexp?|marker|prefix|header)s?$/i;
+
 /** Whether a key with no header ends just before this one, which a reversed sort has then moved from its place. */
 function followsHeadlessKey(view: View, header: Word, done: number): boolean {
   if (done === 0 || header.start - done >= 8 || !/^[\s"+-]*$/.test(view.text.slice(done, header.start))) return false;
@@ -148,7 +151,8 @@ function confirmEdge(view: View, trigger: number, done: number): number {
     const { body, isUnbounded } = cutOff(view, edge, words);
     return reportKey(view, [edge, ...body], isUnbounded);
   }
-  const isStub = view.sourceEnd === view.source.length && matchEnd(STUB, text, edge.end) > 0;
+  const isStub = view.sourceEnd === view.source.length && matchEnd(STUB, text, edge.end) > 0 &&
+    !NAMES_HEADER.test(view.key ?? "");
   return isStub ? reportKey(view, [edge, ...words]) : edge.end;
 }
 

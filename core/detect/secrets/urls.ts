@@ -83,6 +83,8 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
 function confirmUrlPassword(view: View, _start: number, userStart: number): number {
   const domainEnd = isUpper(view.bytes[userStart]) && matchEnd(DOMAIN, view.text, userStart);
   let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
+  // Another gate may have replaced the user.
+  if (view.text[colon] === "[") colon = matchEnd(/\[REDACTED:\w{1,20}\]/y, view.text, colon) || colon;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
   const hasDummy = view.bytes[colon] === COLON && holdsAt(DUMMY_PASSWORD, view.text, colon);
   const shortest = hasDummy ? SHORTEST_TOKEN : SHORTEST_TOKEN_AS_USER;

@@ -1,5 +1,5 @@
 // Whether a value looks like a credential, or like words or code.
-import { anyOf, pattern } from "../rule.ts";
+import { anyOf, list, pattern } from "../rule.ts";
 import { isAlphanumeric, isDigit, isLetter, isUpper } from "../text/ascii.ts";
 import { isDrawn, mayBeDrawn } from "./drawn.ts";
 import { isJoinedWords } from "./joined-words.ts";
@@ -98,20 +98,23 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
+/** These mark a reference to a password, a request for one, or a message about one. */
+const REFERRING_WORDS = list(
+  `token key ^access input vault hashed user this module props when from lookup field label error must should cannot invalid
+  required missing`,
+);
+
 /** Words that say nothing of a credential, in the form of a variable, a field or a constant. */
 const OWN_WORDS = pattern(
   "",
   /^(?!.*(?:pass|PASS|secret|SECRET|(?<![A-Z])KEY|TOKEN|test|value|some|default|config|setting|database|auth|cred))/,
+  `(?!(?:.*[_.-])?${anyOf(...REFERRING_WORDS)}(?![a-z]))`,
   anyOf(/(?:[a-z]{4,9}[_.-]){2,7}[a-z]{4,9}/, /[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?)/, /(?:[A-Z]{4,9}_){2,4}\d{2,4}/),
   "$",
 );
 
-/** These mark a reference to a password, or a request for one. */
-const REFERS = /(?:^|[_.-])(?:token|key|access|input|vault|hashed|user|this|module|props)(?![a-z])/;
-
 /** Whether a value is such words, which are a password where nothing else can stand. */
-export const isOwnWords = (value: string): boolean =>
-  OWN_WORDS.test(value) && !REFERS.test(value) && !isPlaceholder(value);
+export const isOwnWords = (value: string): boolean => OWN_WORDS.test(value) && !isPlaceholder(value);
 
 /** Those for tests repeat one word, most of an assembler's have three letters, and no wallet's list has "the". */
 const WALLET_PHRASE =

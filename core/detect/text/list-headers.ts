@@ -39,6 +39,9 @@ const UNDER_ROWS_KEY = pattern(
   `(?<=(?:rows|data|values|records|results?|items)["']?:(?: ?\\[[^]|${NEXT_LINE}- - ))`,
 );
 
+/** A list that is called `columns` is the rows' own, whatever their key. */
+const UNDER_COLUMNS = pattern("y", `(?<=columns["']?:(?:\\s{0,80}\\[${TO_ITEM}|${NEXT_ITEM}))`);
+
 function namesIn(view: View, [start, end]: Span): string[] {
   const list = view.text.slice(start, end);
   if (/^(?:\{|\w+: )/.test(list)) {
@@ -72,13 +75,16 @@ export function headerOfRows(view: View, position: number, done: number, isReadU
   if (!start) return [undefined, 0];
   const layout = isYaml ? YAML_LISTS : ARRAYS;
   const end = matchEnd(isYaml ? YAML_ROWS_END : ROWS_END, view.text, start) || view.length;
-  const isRows = holdsAt(UNDER_ROWS_KEY, view.text, position);
-  const before = (isRows || !isYaml) && namesBefore(view, done, position);
+  const areOwn = ([names]: Span) =>
+    holdsAt(UNDER_ROWS_KEY, view.text, position) || holdsAt(UNDER_COLUMNS, view.text, names);
+  const before = namesBefore(view, done, position);
   const isPlainJson = !isYaml && /^[\s[]*$/.test(view.text.slice(position, start));
-  if (before) return [isReadUpward && isPlainJson ? undefined : { start, layout, names: namesIn(view, before) }, end];
-  if (isRows) view.needs(end + LONGEST_HEADER);
-  const after = isRows && capturedAt(NAMES_AFTER, view.text, end);
-  if (after) return [{ start, layout, names: namesIn(view, after) }, after[1]];
+  if (before && (!isYaml || areOwn(before))) {
+    return [isReadUpward && isPlainJson ? undefined : { start, layout, names: namesIn(view, before) }, end];
+  }
+  view.needs(end + LONGEST_HEADER);
+  const after = capturedAt(NAMES_AFTER, view.text, end);
+  if (after && areOwn(after)) return [{ start, layout, names: namesIn(view, after) }, after[1]];
   // Plain JSON whose first row has the names is read from a heading, or from a cell.
   return [isPlainJson ? undefined : { start, layout }, end];
 }

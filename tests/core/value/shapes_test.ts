@@ -298,9 +298,46 @@ Deno.test("neither a marker, nor the next record, nor a list beside it names a v
   assertFinds("ssn", ['{\n\n  "name": "ssn",\n\n  "value": "«536221847»"\n\n}']);
 });
 
-Deno.test("a number in a row of JSON stays JSON after prose", () => {
-  for (const first of [1, "ann"]) {
-    const { value } = redact(`R: ${JSON.stringify({ rows: [[first, 4155550132]], columns: ["id", "phone"] })}`);
-    assert.deepEqual(JSON.parse(value.slice(3)).rows, [[first, "[REDACTED:phone]"]]);
+Deno.test("a number in a row of JSON stays JSON after prose, and inside a string of JSON", () => {
+  for (const first of [1, -1.5, null, true, "", "ann", "José", "Ann B.", {}]) {
+    for (const indent of [0, 2]) {
+      const table = (card) => ({ columns: ["a", "card", "b"], rows: Array(200).fill([first, card, first]) });
+      const text = JSON.stringify(table(4111111111111111), null, indent), expected = table("[REDACTED:credit_card]");
+      assert.deepEqual(JSON.parse(redact(`R: ${text}`).value.slice(3)), expected);
+      assert.deepEqual(JSON.parse(JSON.parse(redact(JSON.stringify({ text })).value).text), expected);
+    }
   }
+  for (const text of ['{"m":"say \\"hi\\", «», ok","l":[1]}', 'name,card,b\n"Ann",«»,"x"\n', '{"a":":«»,"}']) {
+    assert.equal(redact(text.replace("«»", "4111111111111111")).value, text.replace("«»", "[REDACTED:credit_card]"));
+  }
+});
+
+Deno.test("`columns` names the rows under any key, and a record's value may come first", () => {
+  assertFinds("assignment", [
+    '{"users":[["ann","«Lantern2019»"]],"columns":["name","password"]}',
+    "columns:\n- name\n- password\nusers:\n- - ann\n  - «Lantern2019»\n",
+    "Value: eu-central-1\nName: Region\nType: String\nValue: «Lantern2019»\nName: DbPassword\nType: SecureString\n",
+  ]);
+  assertClean([
+    '{"orders":[["x","4312335981838563"]],"columns":["n","order_id"]}',
+    "  Name: Region\n  Type: String\n  Value: eu-central-1\n\n  Name: DbPassword\n  Type: SecureString\n",
+    "Name: Region\nLast Modified: today\nValue: eu-central-1\nName: DbPassword\nType: SecureString\n",
+  ]);
+});
+
+Deno.test("a password's copy goes too if it is letters alone, coloured or escaped", () => {
+  for (
+    const marked of [
+      "DB_PASSWORD=«xkqjzmvbtrwplfhd»\n+ tool «xkqjzmvbtrwplfhd»",
+      "DB_PASSWORD=«pickle-monkey-silver»\n+ tool «pickle-monkey-silver»",
+      "DB_PASSWORD=«Lantern2019»\nsent \x1b[01;31m\x1b[K«Lantern2019»\x1b[m\x1b[K",
+      "DB_PASSWORD=«Lantern2019!»\nGET /?p=«Lantern2019%21»",
+      '{"password":"«Lan\\u0026tern2019»"}\n+ tool «Lan&tern2019»',
+    ]
+  ) assert.equal(redact(marked.replace(/[«»]/g, "")).value, marked.replace(/«.*?»/g, "[REDACTED:secret]"));
+});
+
+Deno.test("a key's header is no key in a field that holds a pattern", () => {
+  const header = ["-----BEGIN RSA", "PRIVATE KEY-----"].join(" ");
+  assert.deepEqual(redact({ pattern: header, file: header }).value, { pattern: header, file: "[REDACTED:secret]" });
 });
