@@ -72,6 +72,16 @@ const celParserAlone: Plugin = {
   },
 };
 
+/** Policies are written in RE2's own syntax. Without this one call, the translator from JavaScript's is left out. */
+const re2WithoutTranslator: Plugin = {
+  name: "re2-without-translator",
+  setup(bundler): void {
+    bundler.onLoad({ filter: /re2js.*[/\\]index\.js$/ }, async ({ path }) => ({
+      contents: (await Deno.readTextFile(path)).replace("return TranslateRegExpString.translate(expr);", ""),
+    }));
+  },
+};
+
 const TAKES_HELP = `stringList globList toolGlobs? amount seconds expressionField variableName byTool listsByTool
   optional described atLeast oneOf text`.split(/\s+/).join("|");
 /** The text of a `description`: as a field, in an injection pattern's row, or as a sentence that a helper takes. */
@@ -116,7 +126,7 @@ export async function bundle(entry: string): Promise<string> {
       external: ["node:*", "cloudflare:*"],
       // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
       tsconfigRaw: {},
-      plugins: [denoPackages, celParserAlone, schemasWithoutHelp],
+      plugins: [denoPackages, celParserAlone, re2WithoutTranslator, schemasWithoutHelp],
       logLevel: "silent",
     });
     return outputFiles[0].text;
