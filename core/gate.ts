@@ -6,7 +6,6 @@ import { identify, isName, newSubject } from "./inspect/subject.ts";
 import { inspectCharge, inspectReach, inspectTurn } from "./inspect/turn.ts";
 import { UNKNOWN_ARGS, viewOf } from "./inspect/view.ts";
 import { LedgerGate } from "./ledger-gate.ts";
-import type { Wait } from "./ledger/admit.ts";
 import type { Command, Reply, Store } from "./ledger/commands.ts";
 import { decisionOf, objection } from "./ledger/decisions.ts";
 import { MemoryStore } from "./ledger/memory-store.ts";
@@ -103,7 +102,7 @@ export class Gate extends LedgerGate {
           place?.leave();
           place = wait && this.#queues.join(wait.queue);
         }
-        if (wait) waited_ms += await this.#waitForTurn(place!, wait);
+        if (wait) waited_ms += await place!.waitForTurn(wait);
         else if (approval && mayAsk) {
           mayAsk = false;
           await this.#ask(approval);
@@ -116,14 +115,6 @@ export class Gate extends LedgerGate {
     } finally {
       place?.leave();
     }
-  }
-
-  /** Gives the time that has passed, by the clock that the limit goes by unless that stands still. */
-  async #waitForTurn(place: Place, wait: Wait): Promise<number> {
-    const start = this.clock();
-    await place.waitForTurn(wait);
-    const passed = this.clock() - start;
-    return passed > 0 ? passed : wait.slot_in_ms;
   }
 
   /**

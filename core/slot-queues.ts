@@ -5,31 +5,53 @@ import { sleep } from "./time.ts";
 /** One call's place in a queue. */
 export interface Place {
   queue: string;
-  /** Settles when the slot is due and the calls ahead have left, or else when the time is up. */
-  waitForTurn(wait: Wait): Promise<void>;
+  /** Settles when the slot is due and the calls ahead have left. Gives the time that counts against the call's limit. */
+  waitForTurn(wait: Wait): Promise<number>;
   leave(): void;
 }
 
+interface Queue {
+  /** Settles when all of its calls have left. */
+  emptied?: Promise<void>;
+  /**
+   * How long its calls have been told to wait again, which holds up all behind them. A clock would add the lateness of
+   * each timer, and so deny a call whose slot is due just at its limit.
+   */
+  delay_ms: number;
+}
+
+/** A call ahead never leaves if its host has cancelled its request. It is passed this long after the time is up. */
+const PATIENCE_MS = 1000;
+
+/** Whether `promise` settles within `ms`. */
+function isInTime(promise: Promise<void>, ms: number): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout>;
+  const timeout = new Promise<boolean>((resolve) => timer = setTimeout(resolve, ms, false));
+  return Promise.race([promise.then(() => true), timeout]).finally(() => clearTimeout(timer));
+}
+
 export class SlotQueues {
-  /** For each queue, what settles when all of its calls have left. */
-  readonly #emptied = new Map<string, Promise<unknown>>();
+  readonly #queues = new Map<string, Queue>();
 
-  join(queue: string): Place {
-    const ahead = this.#emptied.get(queue) ?? Promise.resolve();
-    let leave!: () => void;
-    const emptied = Promise.all([ahead, new Promise<void>((resolve) => leave = resolve)]).then(() => {
-      if (this.#emptied.get(queue) === emptied) this.#emptied.delete(queue);
+  join(name: string): Place {
+    const queue = this.#queues.get(name) ?? { delay_ms: 0 };
+    this.#queues.set(name, queue);
+    let ahead = queue.emptied, isFirstWait = true, leave!: () => void;
+    const left = new Promise<void>((resolve) => leave = resolve);
+    const emptied: Promise<void> = queue.emptied = left.then(() => ahead).then(() => {
+      if (queue.emptied === emptied) this.#queues.delete(name);
     });
-    this.#emptied.set(queue, emptied);
 
-    async function waitForTurn({ slot_in_ms, left_ms }: Wait): Promise<void> {
-      await sleep(slot_in_ms);
-      // A call ahead never leaves if its host has cancelled the request that made it.
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, left_ms - slot_in_ms);
-        ahead.then(() => resolve(clearTimeout(timer)));
-      });
+    async function waitForTurn({ slot_in_ms, left_ms }: Wait): Promise<number> {
+      if (!isFirstWait) queue.delay_ms += slot_in_ms;
+      isFirstWait = false;
+      const { delay_ms } = queue;
+      // A timer may fire within the millisecond before its time.
+      await sleep(slot_in_ms + 1);
+      const hasTurn = !ahead || await isInTime(ahead, left_ms - slot_in_ms + PATIENCE_MS);
+      ahead = undefined;
+      return hasTurn ? slot_in_ms + queue.delay_ms - delay_ms : left_ms;
     }
-    return { queue, waitForTurn, leave };
+    return { queue: name, waitForTurn, leave };
   }
 }

@@ -266,6 +266,14 @@ Deno.test("rate_limit: calls that wait keep their order, and another session's d
   }
 });
 
+Deno.test("rate_limit: late timers deny no call, and a clock that stands still makes none wait for ever", async () => {
+  const limit = P.rateLimit({ max_calls: 1, window_seconds: 0.02, on_exceeded: "wait", max_wait_seconds: 0.06 });
+  const allowed = async (gate) =>
+    (await Promise.all([1, 2, 3, 4].map(() => gate.check({ tool: "t" })))).map(({ allowed }) => allowed);
+  assert.deepEqual(await allowed(gateOf(limit)), [true, true, true, true]);
+  assert.deepEqual(await allowed(new Gate({ policies: [limit] }, { clock: () => 1e12 })), [true, false, false, false]);
+});
+
 Deno.test("a policy with no rule about sessions keeps none", async () => {
   const gate = new Gate({ extends: ["tollgate:starter"] }, { store: new MemoryStore({ max_sessions: 1 }) });
   for (let n = 0; n < 50; n++) await gate.run({ tool: "t", session: `s${n}` }, () => "SSN 123-45-6789");
