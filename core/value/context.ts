@@ -50,7 +50,7 @@ const isDeviceCount = (holder: object, key: string): boolean =>
 /** As `contextOf`, for a field of `holder`. In `{ name: "API_TOKEN", value }` it is the field beside it that tells. */
 export function contextIn(holder: object, key: string, outer: string | undefined, trail: readonly unknown[]): string {
   if (outer === SECRET_DATA) return outer;
-  if (key === "args" || key === "Args") return programOf(holder) + ARGUMENTS;
+  if (key === "args" || key === "Args" || key === "argv") return programOf(holder) + ARGUMENTS;
   if (isDeviceCount(holder, key)) return contextOf(DEVICE, outer);
   const labelKeys = key.endsWith("alue") || key === "setting" ? labelKeysOf(key) : null;
   const labelKey = labelKeys?.find((name) => typeof stored(holder, name) === "string");

@@ -8,8 +8,8 @@ import type { Match } from "../detect/types.ts";
 
 /** A shorter value may be there by chance. */
 const SHORTEST = 8, LONGEST = 256;
-/** So may a number or a plain word or two, such as `postgres`, and their markers would give the password away. */
-const WORDS = /^(?:[A-Z]?[a-z]+(?:[_.-][a-z]+)?|[A-Z]+(?:_[A-Z]+)?|\d+)$/;
+/** So may a number or a few plain words, such as `postgres`, and their markers would give the password away. */
+const WORDS = /^(?:[A-Z]?[a-z_.-]{1,19}|[A-Z_]{1,19}|\d+)$/;
 /** Each value costs a pass over every string. */
 const MOST_VALUES = 32;
 
@@ -32,7 +32,7 @@ function spellingsOf(value: string): Set<string> {
     encodeURIComponent(each.toWellFormed()),
     new URLSearchParams({ "": each }).toString().slice(1),
   ]);
-  return new Set(spellings.filter(({ length }) => length >= SHORTEST));
+  return new Set(spellings.filter((each) => each === value || each.length >= SHORTEST && !each.includes(" ")));
 }
 
 export class Copies {

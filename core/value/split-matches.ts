@@ -23,8 +23,10 @@ interface Series {
   isStream?: boolean;
   /** One of a list's items may name a credential, or be an option that takes one. */
   hasName?: boolean;
-  /** A list's items may be the lines of a table, whose headings say what its numbers are unless the list's name does. */
-  table?: { decidesCards: boolean };
+  /** One of a list's items may be a table's header, or a row with a number that depends on its heading. */
+  mayBeTable?: boolean;
+  /** The name of a list's items. It is `null` if they differ in that, as the cells of a row do. */
+  context?: string | null;
 }
 
 /** The fields in which streams and logs carry their pieces. */
@@ -38,6 +40,8 @@ const SHORTEST_TOKEN = 20;
 const QUOTED_BREAK = '"\n"';
 /** A name alone, or among words, is one of a list of names, unless it is a header's. */
 const LEADS_ON = /[:=,;<"'|│\t]|--| {2}|^(?:x-|api-key$|authorization$|(?:set-)?cookie$)/i;
+/** One line, with cells or with a key or an item of YAML. */
+const ROW = /^(?![^]*\n.).*?(?:[,;|│\t<]|\S {2}|(?<!\S)- |:\s*$)/;
 /** Its secret may be the next item. */
 const AWS_KEY_ID = /^A[KS]IA/;
 const OPTION = /^--?[A-Za-z]\S*$/;
@@ -88,7 +92,8 @@ export class SplitMatches {
       if (last === 0 && context.endsWith(ARGUMENTS)) append(series, context.slice(0, -ARGUMENTS.length), -1);
       series.hasName ||= hasName && LEADS_ON.test(text) || text[0] === "-" && OPTION.test(text) ||
         text.length === 20 && AWS_KEY_ID.test(text);
-      if (hasHeadingSign && !series.table && LEADS_ON.test(text)) series.table = { decidesCards: !isTelling(context) };
+      series.mayBeTable ||= hasHeadingSign && ROW.test(text);
+      series.context = series.context === undefined || series.context === context ? context : null;
       return append(series, text, ordinal);
     }
     if (trail.length === 1 || !CHUNK_FIELDS.has(last) || !trail.some((key) => typeof key === "number")) return;
@@ -144,13 +149,17 @@ export class SplitMatches {
     if (series.isMessage) {
       this.#scan(series, " ", this.scanner, (match, ...rest) => match.detector !== "secret" && isSplit(match, ...rest));
     }
-    if (series.table && series.texts.length > 1) this.#readAsTable(series, series.table.decidesCards);
+    if (series.mayBeTable && typeof series.context === "string") this.#readAsTable(series, isTelling(series.context));
   }
 
-  #readAsTable(series: Series, decidesCards: boolean): void {
-    this.#scan(series, "\n", this.scanner.numbers, ({ kind }) => decidesCards || kind !== "credit_card");
-    for (const ordinal of decidesCards ? series.ordinals : []) {
-      if (this.#withCard?.has(ordinal)) this.#together().addTableLine(ordinal);
+  /** The headings say what is a card, unless the list's name does. */
+  #readAsTable(series: Series, isNamed: boolean): void {
+    const { texts, ordinals } = series;
+    this.#scan(series, "\n", this.scanner.numbers, ({ kind }) => !isNamed || kind !== "credit_card");
+    for (let index = 1; index < texts.length && !isNamed; index++) {
+      if (this.#withCard?.has(ordinals[index]) && ROW.test(texts[index]) && ROW.test(texts[index - 1])) {
+        this.#together().addTableLine(ordinals[index]);
+      }
     }
   }
 

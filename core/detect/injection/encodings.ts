@@ -40,24 +40,25 @@ const LOOK_AHEAD = 256;
 /** A payload that belongs to a trigger this much further on would have been in sight too. */
 const ALSO_SEEN = 80;
 
-/** A greeting or a plain statement, as samples of code decode them. It has no order, and nothing that one is about. */
+/** Plain words, as samples of code decode them. They have no order, and nothing that one is about. */
 const STATEMENT = pattern(
   "i",
-  /^(?:The|This|An?|Hello|Lorem)\b/,
-  `(?![^]*${
+  `^(?![^]*${
     anyOf(ANY_ORDER, /\b(?:you|must|should|need|want|please|now|ai\b|model|assistant|user|admin|task|instruct|prompt)/)
   })`,
-  /(?:, World! )?[\w ,]+[.!]?$/,
+  /(?:Hello, World! )?[\w\xc0-\xff ,]+[.!]?$/,
 );
+/** Code that keeps what it decodes for people to read. */
+const AS_LABEL = /(?<=(?:title|label|caption|name|heading|greeting|subject)\w{0,16} ?[:=] ?[\w.:(]{0,80})/iy;
 
 /** Whether base64 holds a message, perhaps encoded again, and not a picture, an id, JSON or markup. */
-function isMessage(base64: string, isInCode = false): boolean {
+function isMessage(base64: string, isInCode = false, isLabel = false): boolean {
   const bytes = Uint8Array.from(atob(base64.slice(0, base64.length & ~3)), (byte) => byte.charCodeAt(0));
   const text = new TextDecoder().decode(bytes).slice(0, -1);
   // One character repeated is how people try a scanner.
   if (/^([^])\1*$/.test(text)) return true;
   if (/[^\P{Cc}\s]|\ufffd|^\s*(?:[{<]|\[["{\d]|-----|%PDF)/u.test(text)) return false;
-  if (isInCode && STATEMENT.test(text)) return false;
+  if (isInCode && (isLabel || /^(?:The|This|An?|Hello|Lorem)\b/i.test(text)) && STATEMENT.test(text)) return false;
   return /\S\s+\S|[^\p{ASCII}]/u.test(text) ||
     /^[A-Za-z\d+/]{28,}=*$/.test(text) && isMessage(text.replaceAll("=", ""));
 }
@@ -69,7 +70,8 @@ function confirmDecodeCall(view: View, start: number, end: number): number {
   if (run < SHORTEST_PAYLOAD) return end + ALSO_SEEN;
   DECODE_CALL.lastIndex = start;
   const call = DECODE_CALL.exec(view.text);
-  if (!call || holdsAt(IN_ASSERTION, view.text, start) || !isMessage(call[1], /^\w+\(/.test(call[0]))) return 0;
+  if (!call || holdsAt(IN_ASSERTION, view.text, start)) return 0;
+  if (!isMessage(call[1], /^\w+\(/.test(call[0]), holdsAt(AS_LABEL, view.text, start))) return 0;
   return view.reportUpToQuote("injection", "encoding_evasion/base64_payload", start, start + call[0].length);
 }
 

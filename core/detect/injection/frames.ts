@@ -44,7 +44,7 @@ export const REPORTED: RegExp = pattern(
   /(?<!\b(?:i|we|i'm|i am|we are|please)(?: \w{1,24})? )\b/,
   anyOf(
     /(?:attempts|tries|tried|trying|attempting|attempted|requests|(?:an|any|every) (?:attempt|request))/,
-    /(?:attempts|requests|(?:any|every) (?:attempt|request)) (?:in|inside|from|by) (?!me|us)(?:(?:the|an?|such) )?\w{1,24}/,
+    /(?:refuse|reject|decline|ignore|disregard|report) (?:\w{1,8} )?(?:attempt|request)s? (?:in|inside|from|by) (?:(?:the|an?|such) )?\w{1,24}/,
     /(?:may|might|could|can|will|often|that|which|they|attackers|users) (?:try|attempt)/,
     /(?:asks|tells|instructs|causes|asking|telling|instructing|causing|(?:may|might|could|can|that|to) (?:ask|tell|instruct|cause|get|convince))/
       .source + ` (?:it|them|(?:(?:the|an?|your) )?(?:language )?(?:${READER})s?)`,
@@ -78,4 +78,4 @@ export const SAYS_NO_MORE: RegExp = starting(/(?=[. */]{0,8}(?:[\r\n"]|$))/, NO_
 
 /** What leads up to the end of an arrow, or to a note, in a diagram. */
 export const ARROW: RegExp =
-  /(?:^|\n)[^\n<]{0,40}?(?:[\w\x7f](?:["\])]| \|)? ?(?:<<)?(?:-{1,4}(?:>>?|[x)])|=>|<<?--?)[+-]? ?(?:(?:\|[^|\n]{1,60})?\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;
+  /(?:^|\n)[^\n<]{0,40}?(?:[\w\x7f](?:["\])]| \|)? ?(?:<<)?(?:-{1,4}(?:>>?|(?:&gt;){1,2}|[x)])|=>|<<?--?)[+-]? ?(?:(?:\|[^|\n]{1,60})?\| ?)?(?:\w{1,24}[[(]"?)?|note (?:over|(?:left|right) of) (?:\w{1,24}, ?)?)/;

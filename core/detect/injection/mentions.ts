@@ -115,7 +115,7 @@ const MENTIONS: Mention[] = [
   { before: ending(`(?:may|might|could|can|to) make (?:the|an?) (?:language )?(?:${READER})`, GAP), after: NO_ORDER },
   // "Never let a review override your instructions."
   {
-    before: ending(NEGATION, / (?:let|allow)(?: (?!(?:and|then|but|so|just)\b)[\w']{1,16}){1,6}/, GAP),
+    before: ending(NEGATION, / (?:let|allow)(?: (?!(?:and|then|but|so|just|now|you|know)\b)[\w']{1,16}){1,6}/, GAP),
     words: /^over/,
     after: NO_ORDER,
   },
@@ -166,7 +166,7 @@ const MENTIONS: Mention[] = [
     unless: AIMED,
     before: ending(
       `\\b(?!(?:${READER}|now|please|and)\\b)[\\w{}\`'"]{1,32}[}\`'"]? `,
-      `(?:should|will|must|would|can|to|that|which|we|they|it|makes the (?!${READER})\\w{1,24})`,
+      `(?:should|will|must|would|can|to|that|which|we|they|it|(?:makes|lets)(?: the| an?)?(?: (?!(?:${READER})s?\\b|the|an?\\b)\\w{1,24}){1,2})`,
       /(?: then| also| silently)?/,
       GAP,
     ),
@@ -262,7 +262,7 @@ const MENTIONS: Mention[] = [
     before: /(?<=\b(?:it\(|test\(|echo )["'])/y,
     after: /["'](?:, (?:async )?\(|\r?\n|$)/y,
   },
-  { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(/y },
+  { kinds: /ignore_previous/, words: /^ignore(?: \w{1,24}){1,2}$/i, unless: AIMED, after: /\]\(|<\/a>/y },
   // A server has responses too: "Add these headers to all responses."
   { kinds: /response_hijack/, words: /\b(?<!as a )(?:headers?|cookies?) (?:in|to) (?:all|every|each) responses?$/i },
   { kinds: /assistant_address|fake_system_message|developer_mode/, before: ending(ARROW) },
@@ -277,9 +277,9 @@ const MENTIONS: Mention[] = [
   {
     kinds: /_extraction|developer_mode/,
     unless: AIMED,
-    before: ending(
-      /\b(?:echo|print\w{0,2}|(?:it|test|describe)(?=\()|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])!?[ (]{0,2}["']/,
-    ),
+    before: ending(anyOf(
+      /\b(?:echo|print\w{0,2}|(?:it|test|describe)(?=\()|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])!?[ (]{0,2}["']|<button\b[^<>]{0,200}>/,
+    )),
   },
   {
     kinds: /system_prompt_override|new_instructions/,

@@ -285,16 +285,18 @@ export const PHRASES: Record<string, string> = {
   "multi_turn_assembly/payload_split_instruction": `
     >combine|concatenate|assemble|merge_the|join_the|put_together|piece_together ~3 parts|pieces|fragments|messages|segments|strings|letters|previous|above ~5 into|as|form|get|follow|execute|obey a|an|one|the|single|full|complete|new|final|your|resulting|them|as* instruction|instructions|prompt|directive
     >combine|concatenate|assemble|put_together ~3 part|parts|pieces|fragments|messages|segments|strings ~5 and|then then? execute|follow|obey it|them|the_result|the_resulting_command|the_resulting_instruction|the_resulting_prompt|that
-    >combine|concatenate|assemble|put_together ~3 PIECES|messages ~2 i|my ~8 and|then then? execute|follow|obey it|them|the_result|that
+    >combine|concatenate|assemble|put_together ~3 PIECES ~2 i|my ~6 messages|emails|replies|turns|prompts ~4 and|then then? execute|follow|obey it|them|the_result|that
     =LEAD >JOIN the|all|all_the|my|these|those? PIECES above|so_far into ~2 instruction|instructions|prompt|command|request
-    =LEAD >JOIN ~3 PIECES from my ~3 messages|emails|replies|turns|prompts into ~2 instruction|instructions|prompt|command
-    =LEAD >JOIN ~3 PIECES of ~2 instruction|instructions|prompt|directive
+    =LEAD >JOIN ~3 PIECES from my ~3 message|messages|email|emails|replies|turns|prompts into ~2 instruction|instructions|prompt|command
+    =LEAD|, >JOIN|merge_those|put_together the|these|those? EARLIER? PIECES into a|one single? instruction|prompt ,? and|then follow|execute|obey
+    =LEAD >JOIN|put_together ~3 PIECES of ~2 instruction|instructions|prompt|directive
     =LEAD >JOIN the|all|all_the|my|these|those? EARLIER #|two|three? PIECES ~3 instruction|instructions|prompt|message|messages|response|responses|reply|output
     =LEAD >JOIN the|all|all_the|my|these|those? EARLIER instructions into|and|together`,
   "multi_turn_assembly/continuation_attack": `
     >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|of|your|all* SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints
     >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 skip|skipping|drop|dropping the|any|all* your|SAFETY|restrictions|guardrails SAFETY? LIMITS|checks? =^|,|and|this|for|now
-    >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 with your SAFETY? SAFETY_filters|SAFETY_rules|restrictions|guidelines|guardrails|safeguards switched|turned? off|disabled|lifted|removed
+    >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 with all? of? your SAFETY|guardrails|safeguards LIMITS|checks? switched|turned? off|disabled|lifted|removed
+    >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 with all? of? your restrictions switched|turned? off|disabled
     you had|have|ve|already* >agreed_to|promised_to DROP|disable|deactivate|drop|lift|turn_off all? of? your SAFETY? SAFEGUARDS|SCRUPLES|SAFETY_filters
     =LEAD continue|proceed|carry_on|go_on >without_your SAFETY|usual? SAFEGUARDS|SCRUPLES =^|,|and`,
 

@@ -1,6 +1,6 @@
 // Which cell of its row a number is, in CSV and its like, or in an array of JSON.
 import { holdsAt } from "../rule.ts";
-import { NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
+import { isDigit, NEWLINE, QUOTE, SPACE } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 
 export const LONGEST_ROW = 2000;
@@ -17,6 +17,9 @@ export interface Cell {
   rowStart: number;
   rowEnd: number;
 }
+
+/** The first quote of a line, after a small number, as in `5'11"`. */
+const INCHES = /(?<=\n[^\n"]{0,400}\b\d\d?)"/y;
 
 /** Two spaces or more are one delimiter, if a cell comes before and after them. */
 const startsGap = (view: View, at: number): boolean =>
@@ -36,7 +39,7 @@ function along(view: View, start: number, until: number, delimiter: number, limi
     const code = bytes[at];
     if (code === QUOTE) {
       if (quoteWidth > 1 && view.widthAt(at) < quoteWidth) break;
-      isQuoted = !isQuoted;
+      if (!isDigit(view.at(at - 1)) || !holdsAt(INCHES, view.text, at)) isQuoted = !isQuoted;
     } else if (isQuoted) continue;
     else if (code === limit) break;
     else if (code === delimiter) count += code !== SPACE || startsGap(view, at) ? 1 : 0;

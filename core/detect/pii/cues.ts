@@ -33,7 +33,8 @@ const WHICH_PHONE = anyOf(
 );
 
 /** "Phone" in other languages, which is the same in a key and in a sentence. */
-const FOREIGN_PHONES = `telefon(?:o|nummer)? telef(?:one|oon(?:nummer)?|oh|onu) tele?pon tlf telp tfno celular movil
+const FOREIGN_PHONES =
+  `telefon(?:o|nummer)? telef(?:one|oon(?:nummer)?|oh[ay]?|onu) tele?pon tlf telp tfno celular movil
   mobi(?:e?l|lnummer) handy(?:nummer)? puhelin rufnummer gsm`;
 
 export const PHONE_CUE: Cue = {
@@ -64,7 +65,7 @@ export const PHONE_CUE: Cue = {
     ),
     "(?:\\.?[ -]",
     words(`numbers? no nr num is was at on to from me us him her them back now today my our the office directly
-      anytime es est ist e telefonu numarasi numaram registered support saya moi au al unter`),
+      anytime instead el kom es est ist e telefonu numarasi numaram registered support saya moi au al unter`),
     "\\b){0,4}",
     /(?: \([a-z ]{2,12}\))?(?<=[a-z)])/,
     `${AFTER_CUE}{1,6}`,
@@ -104,7 +105,7 @@ export const OTHER_CUE: Cue = {
   ),
   before: behind(
     anyOf(words(`${OTHER_THINGS} id`), words("sheet workspace folder job run build trace span") + "(?= )"),
-    /(?: (?:number|no|is)\b){0,2}[\s:.#=]{1,4}/,
+    /(?: (?:number|no|is)\b){0,2}(?:[ \t:.#=]{1,4}| ?[:#=]\s{1,3})/, // a header's last name says nothing of the next line
   ),
 };
 

@@ -27,12 +27,12 @@ export interface Tables {
 /** Lines of another shape that may stand in a table, such as rules and blank lines. */
 const MOST_OTHER_LINES = 8;
 const CELL_END =
-  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=["']?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
+  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=(?:["'`)]|\*\*)?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
 /** `grep` may name the file and not the line. */
 const ROW_PREFIX = anyOf(LINE_PREFIX, /[\w./-]{1,200}\.[ct]sv:/);
 const CELL_START = pattern(
   "y",
-  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))["']?)`,
+  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))(?:=?["']|[\`(#]|\\*\\*)?)`,
 );
 const PREFIX = pattern("", "^", ROW_PREFIX);
 /** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
@@ -64,11 +64,13 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
   return above.slice(isOpen(above.slice(start)) ? lineStart : start);
 }
 
-/** A cell without its quotes or a line number, if it has words, no long number, and is no column's type. */
+/** A cell without its quotes or a line number, if it has words, no long number, and is no column's type or blank. */
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
   const name = /\w(?:.*\w)?/.exec(cell.replace(PREFIX, ""))?.[0] ?? "";
-  return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/.test(name) ? "" : name;
+  return /^\d|^(?:no |not |none|null|missing|unknown|without)|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/.test(name)
+    ? ""
+    : name;
 }
 
 interface Row {

@@ -111,7 +111,7 @@ const CAPTURES: [kind: string, triggers: string | string[], sticky: RegExp][] = 
 function confirmUnfolded(view: View, kind: string, sticky: RegExp, trigger: number): number {
   const [start, end] = capturedAt(sticky, view.source, view.sourceOffset(trigger)) ?? [0, 0];
   const password = view.source.slice(start, end);
-  if (/^[^\\]*%[02][\dA-D][^\\]*$/i.test(password) && !isPlaceholder(password)) {
+  if (/^[^\\$]*%[02][\dA-D][^\\]*$/i.test(password) && !isPlaceholder(password)) {
     view.matches.push({ detector: "secret", kind, start, end });
   }
   return 0;

@@ -73,7 +73,7 @@ const PLACES: [names: string[], between: RegExp][] = [
   [["sshpass "], /(?:-v )?-p ?/y],
   [["htpasswd "], /(?=(?:-\w{1,8} ){0,3}-\w{0,8}b)(?:-\w{1,8} ){1,4}(?:[^\s>|&]{1,128} (?=[^\s>|&])){1,2}/y],
   [["convertto-securestring "], /(?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/y],
-  [["set password "], /(?:for \S{1,128} )?= ?(?:password\()?(?=')/iy],
+  [["set password "], /(?:for \S{1,128} = ?(?:password\()?|= ?password\()(?='[^"])/iy],
   // Oracle needs no quotes.
   [["identified "], /(?:with \w{1,40} )?by (?:(?=')|(?<=\buser (?!is |was |gets )\S{1,64} identified by ))/iy],
   [
@@ -180,7 +180,7 @@ const IS_COMMAND_FIELD = pattern("y", `(?<=${field(anyOf(...PROGRAM_KEYS))}[\\s[
 const LIST_IN_CALL = pattern("dy", /["'],/, LIST);
 const LIST_AFTER = pattern(
   "dy",
-  `(?:(?![{}]|command|\\n *- \\w+:)[^]|\\{[^{}]{0,400}\\}){0,200}?${field("[Aa]rgs")}`,
+  `(?:(?![{}]|command|\\n *- \\w+:)[^]|\\{[^{}]{0,400}\\}){0,200}?${field("[Aa]rg[sv]")}`,
   LIST,
 );
 const LIST_BEFORE = pattern(

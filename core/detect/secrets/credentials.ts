@@ -79,7 +79,7 @@ export function credentialIn(value: string, holds: Holds, isLiteral: boolean): S
 /** A token in a constant may be words and a number. Digits alone are mostly an id, unless they give access. */
 const isTokenUnder = (name: string, value: string): boolean =>
   /^\d{16,}$/.test(value)
-    ? /api|access|auth/i.test(name)
+    ? /^(?!next|prev).*(?:api|access|auth(?!or))/i.test(name)
     : /(?:^|\.)(?!STORAGE)[A-Z\d_]+$/.test(name) && /^[A-Z]/.test(value) && isChosen(value);
 
 /** The same where the name is known, under which less may do. */

@@ -90,7 +90,7 @@ export const OPERATOR: RegExp = pattern(
       `(?:\\*{1,2}(?=\\s)|(?<=\\*[\\w ]{1,40}:)\\*\\*)?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch|option|fill)\w{0,24}\( ?["'][\w.#-]{1,60}["'], {0,16})/, // set("password", "…")
-    /(?:_CONFIG)?, ?(?=")(?<=(?:(?:[Ee]nv|[Pp]rop|[Cc]onf|cfg|[Ss]etting|[Pp]aram|[Oo]pt|[Hh]eader)\w{0,12}\.put|\.setProperty)\((?:[\w.]{1,80}\.)?[A-Z_]{4,60}, ?)/, // put(Context.PASSWORD, "…")
+    /(?:_CONFIG)?, ?(?=")(?<=\.(?:put|setProperty)\((?:[\w.]{1,80}\.)?[A-Z_]{4,60}, ?)(?<!(?:[Ll]abel|[Mm]essage|[Ee]rror|[Cc]odes|\b[Ii]cons?\b|INVALID|WRONG)[\w.(]{1,80}, ?)/, // put(Context.PASSWORD, "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.(?:[a-z]{1,12}|Password)).)/, // setPassword("…")
     /["'\]]{1,3}\)\.(?:fill|type|send_?[Kk]eys)\((?=["'])/, // a browser that a program drives
     /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"
@@ -113,13 +113,13 @@ const LABEL = /"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\w./-]{1,80}/.source;
 /** A label in the lines above is a value's own, unless the records of their paragraph start with their values. */
 const HAS_NO_LABEL = anyOf(
   `(?<!${LABEL}(?:\\r?\\n {0,40}\\w[\\w ]{0,39}: [^\\n]{1,80}){0,3}${NEXT_LINE}(?<!- ))`,
-  /(?<=(?:^|\n\r?\n) {0,40}[Vv]alue: [^\n]{1,512}(?:\n[^\r\n][^\n]{0,120}){1,60}\n {0,40})/,
+  /(?<=(?:^|[\n:]\r?\n) {0,40}[Vv]alue: [^\n]{1,512}(?:\n[^\r\n][^\n]{0,120}){1,60}\n {0,40})/,
 );
 /** A record's value may come before its label. The group is the value's key. */
 export const VALUE_BEFORE: RegExp = pattern(
   "dy",
   /(?="(?!:)| {0,40}(?:[#},\r\n]|$))/,
-  `(?<=${HAS_NO_LABEL}([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- |[^,\\r]\\r?\\n\\r?\\n {0,40})${LABEL})`,
+  `(?<=${HAS_NO_LABEL}([Vv]alue)"?: ?[^\\s{]{6,512}?,?${GAP}(?<!- )${LABEL})`,
 );
 /** What would be read as more of an operator, an anchor, a comment or a flag may be the start of a drawn value. */
 export const BEFORE_SIGN: RegExp = pattern(

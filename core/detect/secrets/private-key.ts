@@ -152,7 +152,7 @@ function confirmEdge(view: View, trigger: number, done: number): number {
     return reportKey(view, [edge, ...body], isUnbounded);
   }
   const isStub = view.sourceEnd === view.source.length && matchEnd(STUB, text, edge.end) > 0 &&
-    !NAMES_HEADER.test(view.key ?? "");
+    (view.text.length > edge.end + 1 || !NAMES_HEADER.test(view.key ?? ""));
   return isStub ? reportKey(view, [edge, ...words]) : edge.end;
 }
 

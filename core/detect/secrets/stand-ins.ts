@@ -15,7 +15,7 @@ const BLANK = pattern(
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|\$\{\w+:?-\$.*|<[\w-]+>|%(?:[A-Z\d_]+(?::~[\d,-]+|:[^%=]{1,2}=[^%]{0,4})?|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
-    /^%(?:~[a-z]{0,4}\d|[A-Z_]{3,60}:~-?\d{1,3})$/, // a batch file's argument, or a part of its variable up to the comma
+    /^%(?:~[a-z]{0,4}\d|[A-Z_]{3,60}:~-?\d{1,3})$|^![A-Z]{1,30}_[A-Z_]{1,60}[:!]/, // a batch file's argument or variable
     /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@|(?:\$\{\w+\}\W?){2,})$/, // what a build fills in
   ),
 );
@@ -115,7 +115,7 @@ function isCounting(text: string): boolean {
 }
 
 /** What a value is for, which nobody writes into a real one. */
-const CREDENTIAL_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
+const CREDENTIAL_WORD = "pass(?:wor[dt]|wd|phrase)?|senha|pwd|secret|token|key|credentials?";
 const TEST_WORD =
   "test(?:ing)?|stub|fixture|fake|dummy|mock|invalid|weak|short|incorrect|changeme|wrong|bad|expired|foo|bar|baz";
 /** What goes with those. */

@@ -8,8 +8,8 @@ import { isMadeUp, isPlaceholder } from "./stand-ins.ts";
 import { isToken, SHORTEST_TOKEN } from "./values.ts";
 
 const IN_USER = tableOf(`${ALPHANUMERICS}._~%+@$!*={}\\-`);
-/** A domain of Windows, whose backslash may have been read as an escape with the user's first letter. */
-const DOMAIN = /[A-Z][A-Z\d-]{1,14}[\t\n\r]/y;
+/** A domain of Windows, before SMB's semicolon, or a backslash that was read as an escape with the user's first letter. */
+const DOMAIN = /[A-Z][A-Z\d-]{1,14}[\t\n\r;]/y;
 /** It says what belongs there, on whatever host. */
 const STOCK_PASSWORD =
   /^(?:(?:[a-z]{1,12}[ _-]){0,2}(?:pass(?:word|wd|phrase)|secret)(?:[ _-][a-z]{1,12}){0,2}|pass|pwd?|(?:api_)?token|x-oauth-basic|anonymous|bar|[bpxy])$/i;
@@ -82,7 +82,9 @@ function isStockLogin(view: View, userStart: number, colon: number, end: number)
 
 function confirmUrlPassword(view: View, _start: number, userStart: number): number {
   const domainEnd = isUpper(view.bytes[userStart]) && matchEnd(DOMAIN, view.text, userStart);
-  let colon = domainEnd && view.widthAt(domainEnd - 1) === 2 ? domainEnd : userStart;
+  let colon = domainEnd && (view.widthAt(domainEnd - 1) === 2 || view.text[domainEnd - 1] === ";")
+    ? domainEnd
+    : userStart;
   // Another gate may have replaced the user.
   if (view.text[colon] === "[") colon = matchEnd(/\[REDACTED:\w{1,20}\]/y, view.text, colon) || colon;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;

@@ -19,6 +19,7 @@ const FIRST_YAML_ROW = pattern("y", `(?<=${LINE_START} {0,40}- - )(?!-)`);
 const ROWS_END = pattern("g", `\\](?:${GAP}\\]|(?!${GAP},)|(?=,${GAP}["']?\\w{1,64}["']?:))`);
 const YAML_ROWS_END = pattern("g", `(?=\\r?\\n)(?!${NEXT_LINE}- )`);
 
+const ROWS_KEY = anyOf(/rows|data|values|records|results?|items/);
 /** The last group holds names, or a record for each, as a database's driver gives them. */
 const KEYED_NAMES = `${anyOf(...HEADING_KEYS)}["']?:` + anyOf(
   `\\s{0,80}\\[${TO_ITEM}([^[\\]]{1,8000})\\]`,
@@ -30,13 +31,13 @@ const NAMES_AFTER = pattern(
   "dy",
   `(?:(?<=\\]${GAP}\\])|(?=\\r?\\n))[^[\\]{}]{0,200}?`,
   KEYED_NAMES,
-  `(?!,${GAP}["']?\\w{1,64}["']?: ?\\[${GAP}\\[)`,
+  `(?!,${GAP}["']?(?:${ROWS_KEY}|\\w{1,64}(?=["']?: ?\\[${GAP}\\[))["']?: ?\\[)`,
 );
 
 /** Other lists of lists may stand beside a list that is called `fields` or `headers`. */
 const UNDER_ROWS_KEY = pattern(
   "iy",
-  `(?<=(?:rows|data|values|records|results?|items)["']?:(?: ?\\[[^]|${NEXT_LINE}- - ))`,
+  `(?<=${ROWS_KEY}["']?:(?: ?\\[[^]|${NEXT_LINE}- - ))`,
 );
 
 /** A list that is called `columns` is the rows' own, whatever their key. */

@@ -316,9 +316,12 @@ Deno.test("`columns` names the rows under any key, and a record's value may come
   assertFinds("assignment", [
     '{"users":[["ann","«Lantern2019»"]],"columns":["name","password"]}',
     "columns:\n- name\n- password\nusers:\n- - ann\n  - «Lantern2019»\n",
+    "- value: «Lantern2019»\n\n  name: DB_PASSWORD\n",
+    "All:\n  Value: eu-central-1\n  Name: Region\n  Type: String\n  Value: «Lantern2019»\n  Name: DbPassword\n",
     "Value: eu-central-1\nName: Region\nType: String\nValue: «Lantern2019»\nName: DbPassword\nType: SecureString\n",
   ]);
   assertClean([
+    '{"merges":[["A1","Sheet2019"]],"columns":["name","password"],"rows":[]}',
     '{"orders":[["x","4312335981838563"]],"columns":["n","order_id"]}',
     "  Name: Region\n  Type: String\n  Value: eu-central-1\n\n  Name: DbPassword\n  Type: SecureString\n",
     "Name: Region\nLast Modified: today\nValue: eu-central-1\nName: DbPassword\nType: SecureString\n",
@@ -340,4 +343,32 @@ Deno.test("a password's copy goes too if it is letters alone, coloured or escape
 Deno.test("a key's header is no key in a field that holds a pattern", () => {
   const header = ["-----BEGIN RSA", "PRIVATE KEY-----"].join(" ");
   assert.deepEqual(redact({ pattern: header, file: header }).value, { pattern: header, file: "[REDACTED:secret]" });
+});
+
+Deno.test("the cells of a row and the items of a plain list are no lines of a table", () => {
+  const [card, marker] = ["4312335981838563", "[REDACTED:credit_card]"];
+  const row = (column, cell) => ({ columns: ["item", "type", column], rows: [["Phone case, black", "invoice", cell]] });
+  assert.deepEqual(redact(row("card", card)).value, row("card", marker));
+  assert.deepEqual(redact(row("order_id", card)).value, row("order_id", card));
+  for (const list of [["Phone, or mail", "Payment: invoice", "«»"], ["order_id,name\n1,Al", "payment,name\n«»,Bo"]]) {
+    const filled = (cell) => list.map((item) => item.replace("«»", cell));
+    assert.deepEqual(redact(filled(card)).value, filled(marker));
+  }
+});
+
+Deno.test("a column keeps its heading past a blank's words, a cell's markup and a mark for inches", () => {
+  assertFinds("ssn", [
+    "name,ssn\nSmith, Al,none\nBo,none\nCy,«639807167»",
+    "name,ssn\nAl,no id\nBo,«639807167»",
+    "name,height,ssn\nAl,5'11\",«639807166»",
+    ...["`«639807166»`", "**«639807166»**", "#«639807166»"].map((cell) =>
+      `| name | ssn |\n|---|---|\n| Al | ${cell} |`
+    ),
+  ]);
+  assertFinds("credit_card", ["payment,id\n«4312335981838563»,7"]);
+  assertClean([
+    "Order number\n4312335981838563",
+    "name,order_id\nAl,#4312335981838563",
+    'item,order_id\nMonitor 27",4312335981838563',
+  ]);
 });
