@@ -42,7 +42,7 @@ const LONGEST_CREDENTIAL = 256;
 const SHORTEST_TOKEN_AS_USER = 36;
 /** It says that the user is the key. */
 const DUMMY_PASSWORD = /:(?:x{1,3}|x-oauth-basic|api_token)@/iy;
-const QUESTION_MARK = 63, AT_SIGN = 64;
+const QUESTION_MARK = 63, AT_SIGN = 64, BRACKET = 91;
 
 /** A password with spaces, as some drivers take it. It leads straight to a host that has a port or a path. */
 const SPACED_PASSWORD = /^(?![\d.,;)]+ )[^\s"@/]{1,64}(?: [^\s"@/]{1,64}){1,4}(?=@[\w.-]{1,128}(?::\d|\/\w))/;
@@ -86,7 +86,7 @@ function confirmUrlPassword(view: View, _start: number, userStart: number): numb
     ? domainEnd
     : userStart;
   // Another gate may have replaced the user.
-  if (view.text[colon] === "[") colon = matchEnd(/\[REDACTED:\w{1,20}\]/y, view.text, colon) || colon;
+  if (view.bytes[colon] === BRACKET) colon = matchEnd(/\[REDACTED:\w{1,20}\]/y, view.text, colon) || colon;
   while (colon - userStart < LONGEST_CREDENTIAL && IN_USER[view.bytes[colon]]) colon++;
   const hasDummy = view.bytes[colon] === COLON && holdsAt(DUMMY_PASSWORD, view.text, colon);
   const shortest = hasDummy ? SHORTEST_TOKEN : SHORTEST_TOKEN_AS_USER;
