@@ -100,7 +100,8 @@ export class Gate extends LedgerGate {
         const { decision, approval, wait } = pending instanceof Promise ? await pending : pending;
         if (place?.queue !== wait?.queue) {
           place?.leave();
-          place = wait && this.#queues.join(wait.queue);
+          // Taking turns on any other store would cost a round trip for each call.
+          place = wait && (this.store.appliesAtOnce ? this.#queues : new SlotQueues()).join(wait.queue);
         }
         if (wait) waited_ms += await place!.waitForTurn(wait);
         else if (approval && mayAsk) {
