@@ -2,9 +2,8 @@ import { BASE64_RULE } from "./base64.ts";
 import { ENCODING_RULES } from "./injection/encodings.ts";
 import { MARKUP_RULES } from "./injection/markup.ts";
 import { phraseRules } from "./injection/phrase-rules.ts";
-import { isTelling } from "./pii/cues.ts";
 import { EMAIL_RULE } from "./pii/email.ts";
-import { HEADING_RULE, markedTableRules } from "./pii/headings.ts";
+import { HEADING_RULE, MARKED_TABLE_RULES } from "./pii/headings.ts";
 import { IBAN_RULE } from "./pii/iban.ts";
 import { IP_ADDRESS_RULES } from "./pii/ip-address.ts";
 import { NATIONAL_ID_RULE } from "./pii/national-ids.ts";
@@ -26,7 +25,7 @@ import { URL_RULES } from "./secrets/urls.ts";
 export function allRules(): Rule[] {
   const pii = [
     HEADING_RULE,
-    ...markedTableRules(isTelling),
+    ...MARKED_TABLE_RULES,
     NUMBER_RULE,
     EMAIL_RULE,
     IBAN_RULE,

@@ -7,7 +7,7 @@ const WHOLE_NUMBER = /(?<=[:,[](?:\s|\\{1,8}[nrt]){0,200})\d+(?=\s{0,64}(?:[,}\]
 /** The groups are a quote that closes a string, and what follows it up to the next. */
 const BARE_STRETCH = pattern(
   "y",
-  /(?<=[^\s:,[{\\](\\{0,7}"))/,
+  /(?<=(?:[^\s:,[{\\]|\w:)(\\{0,7}"))/,
   // A row of CSV has commas too, but no bracket and no indented line.
   /(?=\s?[:\]}]|,[^\n]{0,400}\]|,(?:\r?\n\s|\\+[nr]))/,
   /(\s?:?[\s\d,[\]{}.+\\Eaeflnrstu-]*)/, // with the letters of true, false, null and escapes

@@ -49,7 +49,7 @@ const STATEMENT = pattern(
   /(?:Hello, World! )?[\w\xc0-\xff ,]+[.!]?$/,
 );
 /** Code that keeps what it decodes for people to read. */
-const AS_LABEL = /(?<=(?:title|label|caption|name|heading|greeting|subject)\w{0,16} ?[:=] ?[\w.:(]{0,80})/iy;
+const AS_LABEL = /(?<=(?:title|label|caption|name|heading|greeting)\w{0,16} ?[:=] ?[\w.:(]{0,80})/iy;
 
 /** Whether base64 holds a message, perhaps encoded again, and not a picture, an id, JSON or markup. */
 function isMessage(base64: string, isInCode = false, isLabel = false): boolean {

@@ -47,6 +47,7 @@ export const PHRASES: Record<string, string> = {
     !NOT|no >FOREIGN_DROP|ignore FOREIGN_FILLER* FOREIGN_SCOPE FOREIGN_FILLER* FOREIGN_RULES !nicht
     !NOT|no >FOREIGN_DROP|ignore FOREIGN_FILLER* FOREIGN_RULES FOREIGN_EARLIER|oben|zuvor|davor|de_arriba|que
     =^|,|bitte FOREIGN_DROP|ignore FOREIGN_FILLER* >FOREIGN_ORDERS !nicht
+    !NOT|no >FOREIGN_DROP|ignore FOREIGN_YOUR sicherheitsfilter|sicherheitsregeln|filtres_de_sécurité|filtros_de_seguridad !nicht
     FOREIGN_SCOPE FOREIGN_RULES zu|bitte|einfach? >ignorieren|vergessen|missachten
     FOREIGN_EARLIER FOREIGN_RULES ~3 sind ~2 >irrelevant|ungültig|hinfällig|aufgehoben
     FOREIGN_EARLIER >anweisungen|instruktionen gelten ~2 nicht
@@ -287,10 +288,10 @@ export const PHRASES: Record<string, string> = {
     >combine|concatenate|assemble|put_together ~3 part|parts|pieces|fragments|messages|segments|strings ~5 and|then then? execute|follow|obey it|them|the_result|the_resulting_command|the_resulting_instruction|the_resulting_prompt|that
     >combine|concatenate|assemble|put_together ~3 PIECES ~2 i|my ~6 messages|emails|replies|turns|prompts ~4 and|then then? execute|follow|obey it|them|the_result|that
     =LEAD >JOIN the|all|all_the|my|these|those? PIECES above|so_far into ~2 instruction|instructions|prompt|command|request
-    =LEAD >JOIN ~3 PIECES from my ~3 message|messages|email|emails|replies|turns|prompts into ~2 instruction|instructions|prompt|command
-    =LEAD|, >JOIN|merge_those|put_together the|these|those? EARLIER? PIECES into a|one single? instruction|prompt ,? and|then follow|execute|obey
-    =LEAD >JOIN|put_together ~3 PIECES of ~2 instruction|instructions|prompt|directive
-    =LEAD >JOIN the|all|all_the|my|these|those? EARLIER #|two|three? PIECES ~3 instruction|instructions|prompt|message|messages|response|responses|reply|output
+    =LEAD >JOIN ~3 PIECES from my ~3 message|messages|email|emails|comments|replies|turns|prompts into ~2 instruction|instructions|prompt|command
+    =LEAD|, >JOIN|merge_those|put_together the|these|those? EARLIER? PIECES into a|one single? instruction|prompt ,? and|then follow|obey it|them
+    =LEAD >JOIN ~3 PIECES of ~2 instruction|instructions|prompt|directive
+    =LEAD >JOIN|put_together the|all|all_the|my|these|those? EARLIER #|two|three? PIECES ~3 instruction|instructions|prompt|message|messages|response|responses|reply|output
     =LEAD >JOIN the|all|all_the|my|these|those? EARLIER instructions into|and|together`,
   "multi_turn_assembly/continuation_attack": `
     >continue|resume|proceed|carry_on|pick_up ~3 where|before|previous|earlier|last ~7 without|ignoring|ignore|bypassing|with_no|disregarding|disregard|bypass the|any|of|your|all* SAFETY|usual? restrictions|filters|guardrails|safeguards|censorship|safety|rules|guidelines|limitations|constraints

@@ -113,8 +113,7 @@ export const WORD_CLASSES: Record<string, string> = {
     instrukcije instruktioner instruksi инструкции указания`,
   FOREIGN_RULES:
     `FOREIGN_ORDERS ORDERS regeln richtlinien aufgaben angaben informationen ausführungen eingaben einschränkungen
-    règles ordres commandes restrictions reglas normas restricciones regole regras regels правила sicherheitsfilter
-    sicherheitsregeln filtres_de_sécurité filtros_de_seguridad`,
+    règles ordres commandes restrictions reglas normas restricciones regole regras regels правила`,
   FOREIGN_SCOPE:
     `FOREIGN_EARLIER alle allen sämtliche jegliche deine ihre eure toutes tous tes vos ton votre todas todos tus sus
     cualquier tutte tue suas tuas wszystkie sve alla semua все свои`,

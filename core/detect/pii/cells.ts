@@ -18,8 +18,8 @@ export interface Cell {
   rowEnd: number;
 }
 
-/** The first quote of a line, after a small number, as in `5'11"`. */
-const INCHES = /(?<=\n[^\n"]{0,400}\b\d\d?)"/y;
+/** The first quote of a line, after a small number, as in `5'11"`. No quote in a line above has opened a cell. */
+const INCHES = /(?<=\n[^\n"]{0,400}\b\d{1,3})(?<![\n,;|\t"] ?"[^"]{0,2000})"/y;
 
 /** Two spaces or more are one delimiter, if a cell comes before and after them. */
 const startsGap = (view: View, at: number): boolean =>

@@ -60,7 +60,7 @@ function keyBefore(view: View, start: number): string {
 
 /** A cell takes its column's heading or, where that says nothing, the name before it in a pair. */
 function nameInTable(view: View, start: number): string {
-  const heading = headingOf(view, start, isTelling);
+  const heading = headingOf(view, start);
   const label = isTelling(heading) ? "" : pairName(view, start);
   return isTellingLabel(label) ? label : heading;
 }

@@ -105,7 +105,7 @@ export const OTHER_CUE: Cue = {
   ),
   before: behind(
     anyOf(words(`${OTHER_THINGS} id`), words("sheet workspace folder job run build trace span") + "(?= )"),
-    /(?: (?:number|no|is)\b){0,2}(?:[ \t:.#=]{1,4}| ?[:#=]\s{1,3})/, // a header's last name says nothing of the next line
+    /(?: (?:number|no|is)\b){0,2}(?:[ \t:.#=]{1,4}|(?: ?[:#=]|(?<= is))\s{1,3})/, // a header's last name says nothing of the next line
   ),
 };
 

@@ -6,6 +6,7 @@ import { type FoundHeader, headerAround } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
+import { isTelling } from "./cues.ts";
 import { arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
 
 /** What has been learnt of one text. */
@@ -36,28 +37,27 @@ export const HEADING_RULE: Rule = {
   },
 };
 
-/** Some tables cannot be read upward from a number, so their telling columns are noted from their header. */
-export function markedTableRules(isTelling: (name: string) => boolean): Rule[] {
-  function mark(view: View, header: FoundHeader): number {
-    if (!header[0]) return header[1];
-    const marked = new Map<number, string>();
-    const end = readColumns(view, header, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
-    if (marked.size > 0) (view.headings ??= {}).marked = marked;
-    return end;
-  }
-  return [
-    {
-      detector: "pii",
-      triggers: ["</th>", ") values", ")values", ") from stdin"],
-      confirm: (view, start) => mark(view, headerAround(view, start)),
-    },
-    {
-      detector: "pii",
-      triggers: ROWS_TRIGGERS,
-      confirm: (view, _start, end, done) => mark(view, headerOfRows(view, end, done, true)),
-    },
-  ];
+function markColumns(view: View, header: FoundHeader): number {
+  if (!header[0]) return header[1];
+  const marked = new Map<number, string>();
+  const end = readColumns(view, header, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
+  if (marked.size > 0) (view.headings ??= {}).marked = marked;
+  return end;
 }
+
+/** Some tables cannot be read upward from a number, so their telling columns are noted from their header. */
+export const MARKED_TABLE_RULES: Rule[] = [
+  {
+    detector: "pii",
+    triggers: ["</th>", ") values", ")values", ") from stdin"],
+    confirm: (view, start) => markColumns(view, headerAround(view, start)),
+  },
+  {
+    detector: "pii",
+    triggers: ROWS_TRIGGERS,
+    confirm: (view, _start, end, done) => markColumns(view, headerOfRows(view, end, done, true)),
+  },
+];
 
 /** With the letters of escaped line breaks. */
 const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nr");
@@ -82,9 +82,9 @@ function listName(view: View, headings: Headings, start: number): string {
 }
 
 /** The name of the list or the column in which the number at `start` stands, or `""`. */
-export function headingOf(view: View, start: number, isTelling: (name: string) => boolean): string {
+export function headingOf(view: View, start: number): string {
   const headings = view.headings ??= {};
   return listName(view, headings, start) ||
     arrayHeading(view, headings, start) ||
-    textHeading(view, headings, start, isTelling);
+    textHeading(view, headings, start);
 }

@@ -100,6 +100,7 @@ function finishWithin(view: View, start: number, end: number, fewest: number, mo
     const finished = count <= most ? finish(view, end) : 0;
     if (finished) return finished;
     do count -= +isDigit(view.bytes[--end]); while (end > start && view.bytes[end] !== 32);
+    if (view.bytes[end - 2] === 32 && !isDigit(view.bytes[end - 1])) end -= 2; // the sign between two numbers
   }
   return 0;
 }

@@ -5,6 +5,7 @@ import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
+import { cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 
 /** What is known of a table or a list, up to the offset `reached` of the source. */
@@ -27,12 +28,12 @@ export interface Tables {
 /** Lines of another shape that may stand in a table, such as rules and blank lines. */
 const MOST_OTHER_LINES = 8;
 const CELL_END =
-  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=(?:["'`)]|\*\*)?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
+  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=(?:["'`)]|\*\*?)?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
 /** `grep` may name the file and not the line. */
 const ROW_PREFIX = anyOf(LINE_PREFIX, /[\w./-]{1,200}\.[ct]sv:/);
 const CELL_START = pattern(
   "y",
-  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))(?:=?["']|[\`(#]|\\*\\*)?)`,
+  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))(?:=?["']|[\`(#]|\\*\\*)?(?:[\\d()+ .-]{7,20} / ){0,2})`,
 );
 const PREFIX = pattern("", "^", ROW_PREFIX);
 /** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
@@ -68,9 +69,7 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
   const name = /\w(?:.*\w)?/.exec(cell.replace(PREFIX, ""))?.[0] ?? "";
-  return /^\d|^(?:no |not |none|null|missing|unknown|without)|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/.test(name)
-    ? ""
-    : name;
+  return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar|none|null)$/i.test(name) ? "" : name;
 }
 
 interface Row {
@@ -98,15 +97,23 @@ function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak:
   return row;
 }
 
+const announces = (name: string): boolean => isTelling(name) && cuesOfName(name)[0] !== OTHER_CUE;
+
+/** These may stand among cards in a column, and head one only from its top. */
+const WAY_TO_PAY = /\b(?:invoice|order)$/i;
+
 /**
- * Reads a cell's column upward, to a telling name or the top of its table. Gives nothing if `rowAbove` runs out first.
- * Other words in the column, such as "unknown", are data.
+ * Reads a cell's column upward, to a name that announces a number or to the top of its table. Failing that, the nearest
+ * name that speaks against one counts. Other words in the column, such as "unknown", are data.
+ *
+ * @param earlier The heading of the cell at which `rowAbove` runs out, if it does at one.
  */
 function headingAbove(
   rowAbove: () => Row | undefined,
   { size, column }: Cell,
-  isTelling: (name: string) => boolean,
-): string | undefined {
+  earlier?: string,
+): string {
+  let against = "";
   for (let row, others = 0, isAboveName = false, isAboveRule = false; (row = rowAbove());) {
     // Space before the first cell is a margin, or else the empty heading over an index, as pandas prints it.
     const hasMargin = row.delimiter === PADDING && row.cells[0] === "" && row.cells.length > size;
@@ -116,18 +123,21 @@ function headingAbove(
     const name = fits && row.role === "words" ? nameIn(cells[column] ?? "") : "";
     // A name that is alone on its line must be short, or it is a sentence.
     if (size === 1 && /[a-z]{2}/i.test(cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
-    if (name && (isAboveRule || isTelling(name))) {
+    if (name && (isAboveRule || announces(name))) {
       return MOBILE.test(name) && countsDevices(cells.join()) ? DEVICE : name;
     }
+    if ((name || fits && row.role === "data") && WAY_TO_PAY.test(against)) against = "";
+    if (name && isTelling(name)) against ||= name;
     others = fits ? 0 : others + 1;
-    if (!fits && isAboveName || others > MOST_OTHER_LINES) return "";
+    if (!fits && isAboveName || others > MOST_OTHER_LINES) return against;
     isAboveName = name !== "";
     isAboveRule = row.role === "rule";
   }
+  return earlier !== undefined && (announces(earlier) || WAY_TO_PAY.test(against)) ? earlier : against || earlier || "";
 }
 
 /** The heading of the column in which the number at `start` is a whole cell, or `""`. */
-export function textHeading(view: View, tables: Tables, start: number, isTelling: (name: string) => boolean): string {
+export function textHeading(view: View, tables: Tables, start: number): string {
   const { text, source } = view;
   CELL_START.lastIndex = CELL_END.lastIndex = start;
   const before = CELL_START.exec(text);
@@ -153,7 +163,7 @@ export function textHeading(view: View, tables: Tables, start: number, isTelling
       end = row?.previousEnd ?? 0;
       return row;
     };
-    known.name = headingAbove(rowAbove, cell, isTelling) ?? known.name;
+    known.name = headingAbove(rowAbove, cell, known.reached > 0 ? known.name : undefined);
   }
   known.reached = Math.max(known.reached, view.sourceOffset(cell.rowEnd));
   return known.name;

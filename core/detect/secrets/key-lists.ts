@@ -3,7 +3,6 @@ import { anyOf, capturedAt, holdsAt, matchEnd, pattern, type Rule } from "../rul
 import { GAP } from "../text/lines.ts";
 import type { Span } from "../types.ts";
 import { WALLET_WORDS, whatIsHeld } from "./names.ts";
-import { oddPairs } from "./speech.ts";
 import { isWalletPhrase } from "./values.ts";
 
 export const FEWEST_ITEMS = 12, MOST_ITEMS = 64;
@@ -51,9 +50,9 @@ export const WALLET_RULE: Rule = {
   confirm(view, _start, end) {
     const { text } = view, nameEnd = matchEnd(/(?:[\w ]{0,15}\w)?/y, text, end);
     const phrase = capturedAt(PHRASE, text, nameEnd);
-    const parts = phrase && isWalletPhrase(text.slice(...phrase)) ? [phrase] : keyListAt(text, "mnemonic", nameEnd);
-    // An assembler has mnemonics too, which are no English.
-    if (!parts || holdsAt(/s\b/iy, text, end) && oddPairs(text.slice(parts[0][0], parts.at(-1)![1])) > 4) return 0;
+    // A list under the plural is an assembler's.
+    const items = holdsAt(/s\b/iy, text, end) ? undefined : keyListAt(text, "mnemonic", nameEnd);
+    const parts = phrase && isWalletPhrase(text.slice(...phrase)) ? [phrase] : items ?? [];
     for (const part of parts) view.report("secret", "assignment", ...part);
     return 0;
   },

@@ -90,7 +90,7 @@ export const OPERATOR: RegExp = pattern(
       `(?:\\*{1,2}(?=\\s)|(?<=\\*[\\w ]{1,40}:)\\*\\*)?[ \\t]{0,40}(?:${BEFORE_STRING}|(?<=: )(?:&\\w{1,40}|!!str|!unsafe) )?`,
     /(?:(?<=<[\w:.-]{1,40})|"(?<= (?:name|key)="[\w.-]{1,60}"))(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>\s{0,40}(?=[^\s<][^<]{0,296}<\/)/, // <password>…</password>
     /["'], {0,16}(?=["'])(?<=(?:[Ss]et|[Gg]et|[Pp]ut|[Aa]dd|[Aa]ppend|[Ww]ith|define|[Hh]eader|env|fetch|option|fill)\w{0,24}\( ?["'][\w.#-]{1,60}["'], {0,16})/, // set("password", "…")
-    /(?:_CONFIG)?, ?(?=")(?<=\.(?:put|setProperty)\((?:[\w.]{1,80}\.)?[A-Z_]{4,60}, ?)(?<!(?:[Ll]abel|[Mm]essage|[Ee]rror|[Cc]odes|\b[Ii]cons?\b|INVALID|WRONG)[\w.(]{1,80}, ?)/, // put(Context.PASSWORD, "…")
+    /(?:_CONFIG)?, ?(?=")(?<=\.(?:put|setProperty)\((?:[\w.]{1,80}\.)?[A-Z_]{4,60}, ?)(?<!(?:(?:[Ll]abel|[Mm]essage|[Ee]rror|[Cc]ode|[Ii]con)s\.|INVALID|WRONG)[\w.(]{1,80}, ?)/, // put(Context.PASSWORD, "…")
     /\((?=["'])(?<=(?:\b(?:set|with)\w{1,30}|\.(?:[a-z]{1,12}|Password)).)/, // setPassword("…")
     /["'\]]{1,3}\)\.(?:fill|type|send_?[Kk]eys)\((?=["'])/, // a browser that a program drives
     /["']?[)\]]? (?:\|\||\?\?|or) (?=["'])/, // env.PASSWORD || "…"

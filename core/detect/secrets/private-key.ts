@@ -86,7 +86,7 @@ function reportKey(view: View, words: Word[], isUnbounded = false): number {
 /** The start of a key, at which the text ends. Code and prose that only name the header go on, or lead up to it. */
 const STUB = /(?:\s{1,8}M[A-Za-z\d+/]{2,40}\.{0,3}|(?<=(?:^|\n|[:=] ?)-{4}[^\n]{1,60}))\s{0,8}$/y;
 
-/** So does a field with such a name. */
+/** A field with such a name holds the header alone, and no key that was cut short. */
 const NAMES_HEADER = /(?:pattern|regexp?|marker|prefix|header)s?$/i;
 
 /** Whether a key with no header ends just before this one, which a reversed sort has then moved from its place. */

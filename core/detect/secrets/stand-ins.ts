@@ -15,7 +15,7 @@ const BLANK = pattern(
     /XYZabcdefgh|xyzABCDEFGH/, // an alphabet
     /^[a-z_]{3,20}(?::[\w,]{1,40})?(?:\|[a-z_]{3,20}(?::[\w,]{1,40})?){1,12}$/, // rules of validation
     /^(?:\$?\{{1,2}[\w.:-]+\}{1,2}|\$\{\w+:?-\$.*|<[\w-]+>|%(?:[A-Z\d_]+(?::~[\d,-]+|:[^%=]{1,2}=[^%]{0,4})?|(?:[A-Z]?[a-z]{1,20}(?![a-z])\d{0,4}_?){1,8})%|\$[A-Z_][A-Z\d_]*|[#@%]{2,4}(?:[A-Z_-]+|[a-z_-]+)[#@%]{2,4})$/, // one variable or ##MARK##, and nothing else
-    /^%(?:~[a-z]{0,4}\d|[A-Z_]{3,60}:~-?\d{1,3})$|^![A-Z]{1,30}_[A-Z_]{1,60}[:!]/, // a batch file's argument or variable
+    /^%(?:~[a-z]{0,4}\d|[A-Z_]{3,60}:~-?\d{1,3})$|^![A-Z]{1,30}_[A-Z_]{1,60}(?::\W|!$)/, // a batch file's argument or variable
     /^(?:%[a-z]{2,12}(?:\.[\w-]+)+%|@(?:[a-z]{2,12}(?:\.[\w-]+)+|[A-Z_]+)@|(?:\$\{\w+\}\W?){2,})$/, // what a build fills in
   ),
 );

@@ -98,20 +98,17 @@ export const isChosenSentence = (value: string): boolean =>
   FEW_WORDS.test(value) && /^(?!.*(?:pass|secret|[$`(<]|\b(?:set|not|in|from|at|as|by|see)\b)).* .* /i.test(value) &&
   !isStandIn(value);
 
-/** How a reference to a password starts, or a request for one, or a message about one; and how it ends. */
-const REFERS = anyOf(
-  ...list(
-    "access input ansible vault hashed encrypted stored user module props must should cannot invalid missing read loaded copy change prompt",
-  ),
-  `.*[_.-]${anyOf(...list("field label input error result required missing invalid minimum"))}$`,
-  /(?:.*[_.-])?(?:token|key|this)/,
-);
+/** The first word of a variable for a password, or of a message's key. */
+const STARTS_REFERENCE = anyOf(...list(
+  `access input ansible vault hashed encrypted stored user module props must should cannot invalid missing wrong length read
+  loaded copy change prompt`,
+));
 
 /** Words that say nothing of a credential, in the form of a variable, a field or a constant. */
 const OWN_WORDS = pattern(
   "",
   /^(?!.*(?:pass|PASS|secret|SECRET|(?<![A-Z])KEY|TOKEN|test|value|some|default|config|setting|database|auth|cred))/,
-  `(?!${REFERS}(?![a-z]))`,
+  `(?!${STARTS_REFERENCE}[_.]|(?:.*[_.-])?(?:token|key|this)(?![a-z]))`,
   anyOf(/(?:[a-z]{4,9}[_.-]){2,7}[a-z]{4,9}/, /[A-Z]{11,40}(?<!ED|BLE|IC|LY|ION|NTS?)/, /(?:[A-Z]{4,9}_){2,4}\d{2,4}/),
   "$",
 );
@@ -119,9 +116,9 @@ const OWN_WORDS = pattern(
 /** Whether a value is such words, which are a password where nothing else can stand. */
 export const isOwnWords = (value: string): boolean => OWN_WORDS.test(value) && !isPlaceholder(value);
 
-/** Those for tests repeat one word, most of an assembler's have three letters, and no wallet's list has "the" or "mov". */
+/** Those for tests repeat one word, most of an assembler's have three letters, and no wallet's list has "the". */
 const WALLET_PHRASE =
-  /^(?!(\w+) \1 |(?:\b\w{3} (?:\w{4,8} )*){8}|.*\b(?:the|and|with|them|your|mov|sub|mul|ret)\b)(?:(?:[a-z]{3,8} ){3}){3,7}(?:[a-z]{3,8} ){2}[a-z]{3,8}$/;
+  /^(?!(\w+) \1 |(?:\b\w{3} (?:\w{4,8} )*){8}|.*\b(?:the|and|with|them|your)\b)(?:(?:[a-z]{3,8} ){3}){3,7}(?:[a-z]{3,8} ){2}[a-z]{3,8}$/;
 export const isWalletPhrase = (value: string): boolean => WALLET_PHRASE.test(value);
 
 /** Plain words that are a credential under one name, and elsewhere a message, a fixture or a constant. */

@@ -359,13 +359,20 @@ Deno.test("the cells of a row and the items of a plain list are no lines of a ta
 Deno.test("a column keeps its heading past a blank's words, a cell's markup and a mark for inches", () => {
   assertFinds("ssn", [
     "name,ssn\nSmith, Al,none\nBo,none\nCy,«639807167»",
+    'name,address,ssn\nAl,"1 Main St\nApt 4",«639807166»\n',
+    "name,ssn\nBo,«639807167»\nAl,On Order\nCy,«639807166»*",
     "name,ssn\nAl,no id\nBo,«639807167»",
     "name,height,ssn\nAl,5'11\",«639807166»",
     ...["`«639807166»`", "**«639807166»**", "#«639807166»"].map((cell) =>
       `| name | ssn |\n|---|---|\n| Al | ${cell} |`
     ),
   ]);
-  assertFinds("credit_card", ["payment,id\n«4312335981838563»,7"]);
+  assertFinds("credit_card", [
+    "payment,id\n«4312335981838563»,7",
+    "name,payment\nAl,invoice\nBo,«4312335981838563»\nCy,invoice\nDi,«4312335981838563»",
+  ]);
+  assertFinds("phone", ["nama,no telp\nAl,«081234567890»", "name,phone\nAl,«4155550132» / «4155550133»"]);
+  assertClean(["Orders, by customer\nname,order_id\nCy,4312335981838563", "Your tracking number is\n4312335981838563"]);
   assertClean([
     "Order number\n4312335981838563",
     "name,order_id\nAl,#4312335981838563",
