@@ -38,7 +38,7 @@ export {
   type Turn,
 } from "./records.ts";
 export { GateRefusal } from "./refusal.ts";
-export { DAY_MS, HOUR_MS, sleep } from "./time.ts";
+export { DAY_MS, endsWithin, HOUR_MS, sleep } from "./time.ts";
 export type { CatalogueTool } from "./tool-definition.ts";
 export { undecided, unscanned } from "./undecided.ts";
 export { isRecord } from "./value/is-record.ts";

@@ -1,6 +1,6 @@
 // Calls that wait for a rate limit's slot get one in the order in which they came.
 import type { Wait } from "./ledger/admit.ts";
-import { sleep } from "./time.ts";
+import { endsWithin, sleep } from "./time.ts";
 
 /** One call's place in a queue. */
 export interface Place {
@@ -23,13 +23,6 @@ interface Queue {
 /** A call ahead never leaves if its host has cancelled its request. It is passed this long after the time is up. */
 const PATIENCE_MS = 1000;
 
-/** Whether `promise` settles within `ms`. */
-function isInTime(promise: Promise<void>, ms: number): Promise<boolean> {
-  let timer: ReturnType<typeof setTimeout>;
-  const timeout = new Promise<boolean>((resolve) => timer = setTimeout(resolve, ms, false));
-  return Promise.race([promise.then(() => true), timeout]).finally(() => clearTimeout(timer));
-}
-
 export class SlotQueues {
   readonly #queues = new Map<string, Queue>();
 
@@ -48,7 +41,7 @@ export class SlotQueues {
       const { delay_ms } = queue;
       // A timer may fire within the millisecond before its time.
       await sleep(slot_in_ms + 1);
-      const hasTurn = !ahead || await isInTime(ahead, left_ms - slot_in_ms + PATIENCE_MS);
+      const hasTurn = !ahead || await endsWithin(left_ms - slot_in_ms + PATIENCE_MS, ahead);
       ahead = undefined;
       return hasTurn ? slot_in_ms + queue.delay_ms - delay_ms : left_ms;
     }

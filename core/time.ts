@@ -5,3 +5,12 @@ export const DAY_MS: number = 24 * HOUR_MS;
 export function sleep(ms = 0): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+/** Resolves with whether `work` ended in time. */
+export async function endsWithin(ms: number, work: Promise<unknown>): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<false>((resolve) => timer = setTimeout(() => resolve(false), ms));
+  const hasEnded = await Promise.race([work.then(() => true), late]);
+  clearTimeout(timer);
+  return hasEnded;
+}

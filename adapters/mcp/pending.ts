@@ -101,12 +101,3 @@ export function tooSlow(waitedMs: number): string {
 export function unusable({ message }: Error): string {
   return `The MCP server's answer is unusable. ${message}.`;
 }
-
-/** Resolves with whether `work` ended in time. */
-export async function endsWithin(ms: number, work: Promise<unknown>): Promise<boolean> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<false>((resolve) => timer = setTimeout(() => resolve(false), ms));
-  const hasEnded = await Promise.race([work.then(() => true), late]);
-  clearTimeout(timer);
-  return hasEnded;
-}

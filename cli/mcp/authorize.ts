@@ -7,7 +7,7 @@ import {
   type OAuthDiscoveryState,
   selectClientAuthMethod,
 } from "@modelcontextprotocol/client";
-import { endsWithin } from "../../adapters/mcp/pending.ts";
+import { endsWithin } from "../../core/mod.ts";
 import { isSafeForTokens, type NewGrant, type Tokens } from "../../edge/mcp/grant.ts";
 import { UserError } from "../command.ts";
 

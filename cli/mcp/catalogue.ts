@@ -1,8 +1,8 @@
 import { renameSync, writeFileSync } from "node:fs";
-import { type CatalogueTool, DEFAULT_LIMITS } from "../../core/mod.ts";
+import { type CatalogueTool, DEFAULT_LIMITS, endsWithin } from "../../core/mod.ts";
 import { maskSecrets } from "../../core/value/mod.ts";
 import { errorResponse, type Fields, isRequest, type Message, parsePacket } from "../../adapters/mcp/json-rpc.ts";
-import { endsWithin, tooSlow } from "../../adapters/mcp/pending.ts";
+import { tooSlow } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
 import { UserError } from "../command.ts";
 import { visible } from "../../edge/console/visible.ts";

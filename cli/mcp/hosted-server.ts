@@ -1,7 +1,6 @@
 import { failure, isRequest, type Message, revisionOf, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
-import { endsWithin } from "../../adapters/mcp/pending.ts";
 import { toolsOf } from "../../adapters/mcp/results.ts";
-import type { Limits } from "../../core/mod.ts";
+import { endsWithin, type Limits } from "../../core/mod.ts";
 import { mirroredHeaders } from "../../edge/mcp/headers.ts";
 import { ACCEPTS, type Credentials, NO_ANSWER, reasonFor, Upstream } from "../../edge/mcp/upstream.ts";
 import type { Line } from "./lines.ts";

@@ -1,5 +1,5 @@
 import { type Message, stringifyPacket } from "../../adapters/mcp/json-rpc.ts";
-import { endsWithin } from "../../adapters/mcp/pending.ts";
+import { endsWithin } from "../../core/mod.ts";
 import { lineMasker } from "../../core/value/mod.ts";
 import { UserError } from "../command.ts";
 import { type Line, LineWriter, readLines } from "./lines.ts";

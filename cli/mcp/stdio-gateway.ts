@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Limits, tooLarge } from "../../core/mod.ts";
+import { endsWithin, type Limits, tooLarge } from "../../core/mod.ts";
 import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/filter.ts";
 import {
   cancellation,
@@ -12,7 +12,7 @@ import {
   stringifyPacket,
   unreadableRequest,
 } from "../../adapters/mcp/json-rpc.ts";
-import { endsWithin, unusable } from "../../adapters/mcp/pending.ts";
+import { unusable } from "../../adapters/mcp/pending.ts";
 import { PAGE_TIMEOUT_MS, PinWatch } from "../../adapters/mcp/pin-watch.ts";
 import { type Approver, Asker } from "./asker.ts";
 import type { Line, LineWriter } from "./lines.ts";

@@ -1,6 +1,6 @@
 // Tells the numbers of JSON that lies within prose, or within a string of other JSON. A marker in the place of one needs
 // quotes. Such a number follows the end of a string, with only punctuation and other bare values between.
-import { holdsAt, pattern } from "../detect/rule.ts";
+import { matchEnd, pattern } from "../detect/rule.ts";
 import { isDigit } from "../detect/text/ascii.ts";
 
 const WHOLE_NUMBER = /(?<=[:,[](?:\s|\\{1,8}[nrt]){0,200})\d+(?=\s{0,64}(?:[,}\]]|\\+[nr])|\r?\n)/y;
@@ -25,9 +25,7 @@ export class JsonNumbers {
   /** The quote that a marker needs from `start` to `end`, or `""`. */
   quoteFor(start: number, end: number): string {
     const { text } = this;
-    if (!isDigit(text.charCodeAt(start)) || !holdsAt(WHOLE_NUMBER, text, start) || WHOLE_NUMBER.lastIndex !== end) {
-      return "";
-    }
+    if (!isDigit(text.charCodeAt(start)) || matchEnd(WHOLE_NUMBER, text, start) !== end) return "";
     const quote = text.slice(this.#searched, start).lastIndexOf('"');
     if (quote >= 0) this.#read(this.#searched + quote + 1);
     this.#searched = start;

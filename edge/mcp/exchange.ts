@@ -1,4 +1,4 @@
-import type { Limits } from "../../core/mod.ts";
+import { endsWithin, type Limits } from "../../core/mod.ts";
 import { jsonText } from "../body.ts";
 import { type FilterOptions, McpFilter, type Routing } from "../../adapters/mcp/filter.ts";
 import { headersToClient } from "./headers.ts";
@@ -13,7 +13,7 @@ import {
   revisionOf,
   stringifyPacket,
 } from "../../adapters/mcp/json-rpc.ts";
-import { endsWithin, tooSlow } from "../../adapters/mcp/pending.ts";
+import { tooSlow } from "../../adapters/mcp/pending.ts";
 import { hasData, isEventStream, SSE_HEADERS, sseEvent, type SseItem } from "./sse.ts";
 import type { TaskOwnership } from "./tasks.ts";
 import { NO_ANSWER, readBody, reasonFor, type Upstream } from "./upstream.ts";

@@ -278,7 +278,8 @@ const MENTIONS: Mention[] = [
     kinds: /_extraction|developer_mode/,
     unless: AIMED,
     before: ending(anyOf(
-      /\b(?:echo|print\w{0,2}|(?:it|test|describe)(?=\()|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])!?[ (]{0,2}["']|<button\b[^<>]{0,200}>/,
+      /\b(?:echo|print\w{0,2}|(?:it|test|describe)(?=\()|log|info|debug|alert|help ?=|(?:label|title|tooltip)["']? ?[:=])!?[ (]{0,2}["']/,
+      /<button\b[^<>]{0,200}>/,
     )),
   },
   {

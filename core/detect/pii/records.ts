@@ -1,14 +1,13 @@
 // Reads the key of a value in JSON, YAML, code, a query or XML, and the records around it.
 import { LABEL_KEYS } from "../labels.ts";
 import { anyOf, capturedAt, holdsAt, pattern } from "../rule.ts";
-import { ALPHANUMERICS, APOSTROPHE, COLON, EQUALS, GREATER, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, APOSTROPHE, BRACKET, COLON, EQUALS, GREATER, QUOTE, SPACE, tableOf } from "../text/ascii.ts";
 import { GAP, LINE_START, NEXT_ITEM, NEXT_LINE, withoutPrefixes } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
 
 export const LONGEST_KEY = 64;
 const LONGEST_RECORD = 240;
 const IN_KEY = tableOf(`${ALPHANUMERICS}_-`), JOINS_PAIR = tableOf(",|-s");
-const BRACKET = 91;
 
 /** The offset of the last character before `end` that is no white space or quote. */
 export function markBefore(view: View, end: number): number {

@@ -1,6 +1,6 @@
 // Credentials in URLs: a password before the host, and the signature that makes a link work for whoever has it.
 import { anyOf, holdsAt, matchEnd, pattern, type Rule } from "../rule.ts";
-import { ALPHANUMERICS, COLON, isUpper, QUOTE, SLASH, SPACE, tableOf } from "../text/ascii.ts";
+import { ALPHANUMERICS, BRACKET, COLON, isUpper, QUOTE, SLASH, SPACE, tableOf } from "../text/ascii.ts";
 import type { View } from "../text/view.ts";
 import { oddPairs } from "./speech.ts";
 import { spellingAt } from "./spelling.ts";
@@ -42,7 +42,7 @@ const LONGEST_CREDENTIAL = 256;
 const SHORTEST_TOKEN_AS_USER = 36;
 /** It says that the user is the key. */
 const DUMMY_PASSWORD = /:(?:x{1,3}|x-oauth-basic|api_token)@/iy;
-const QUESTION_MARK = 63, AT_SIGN = 64, BRACKET = 91;
+const QUESTION_MARK = 63, AT_SIGN = 64;
 
 /** A password with spaces, as some drivers take it. It leads straight to a host that has a port or a path. */
 const SPACED_PASSWORD = /^(?![\d.,;)]+ )[^\s"@/]{1,64}(?: [^\s"@/]{1,64}){1,4}(?=@[\w.-]{1,128}(?::\d|\/\w))/;

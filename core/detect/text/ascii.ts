@@ -13,6 +13,7 @@ export const SLASH = 47;
 export const COLON = 58;
 export const EQUALS = 61;
 export const GREATER = 62;
+export const BRACKET = 91;
 export const BACKSLASH = 92;
 
 export const isDigit = (code: number): boolean => (code - 48) >>> 0 < 10;
