@@ -20,6 +20,8 @@ export interface Cell {
 
 /** The first quote of a line, after a small number, as in `5'11"`. No quote in a line above has opened a cell. */
 const INCHES = /(?<=\n[^\n"]{0,400}\b\d{1,3})(?<![\n,;|\t"] ?"[^"]{0,2000})"/y;
+/** As in `O"Neil`, the first quote of a line closes no cell before a word, and the last opens none after one. */
+const CLOSES_NOTHING = /"(?= ?\w)(?<=\n[^\n"]{0,400}")/y, OPENS_NOTHING = /(?<=\w ?)"(?![^\n"]{0,400}")/y;
 
 /** Two spaces or more are one delimiter, if a cell comes before and after them. */
 const startsGap = (view: View, at: number): boolean =>
@@ -39,7 +41,9 @@ function along(view: View, start: number, until: number, delimiter: number, limi
     const code = bytes[at];
     if (code === QUOTE) {
       if (quoteWidth > 1 && view.widthAt(at) < quoteWidth) break;
-      if (!isDigit(view.at(at - 1)) || !holdsAt(INCHES, view.text, at)) isQuoted = !isQuoted;
+      const isStray: boolean = isDigit(view.at(at - 1)) && holdsAt(INCHES, view.text, at) ||
+        !isQuoted && holdsAt(step < 0 ? CLOSES_NOTHING : OPENS_NOTHING, view.text, at);
+      if (!isStray) isQuoted = !isQuoted;
     } else if (isQuoted) continue;
     else if (code === limit) break;
     else if (code === delimiter) count += code !== SPACE || startsGap(view, at) ? 1 : 0;
@@ -59,7 +63,9 @@ export function cellAt(view: View, start: number, [delimiter, opening, closing]:
   const left = along(view, start, earliest, delimiter, opening);
   const quoteWidth = opening === NEWLINE && left.at > earliest ? view.widthAt(left.at) : 1;
   const right = along(view, start, latest, delimiter, closing, quoteWidth);
-  const isWhole = left.at > earliest && right.at - start < LONGEST_ROW;
+  // A later string of the same JSON is no part of the table's last row.
+  const isInTable = quoteWidth === 1 || along(view, start, left.at, delimiter, opening, quoteWidth).at === left.at;
+  const isWhole = isInTable && left.at > earliest && right.at - start < LONGEST_ROW;
   const size = isWhole ? left.count + right.count + 1 : 0;
   return { version, start, column: left.count, size, rowStart: left.at, rowEnd: right.at };
 }

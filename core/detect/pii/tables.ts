@@ -3,6 +3,7 @@ import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
+import { MOST_STRAY_CELLS } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
 import { cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
@@ -104,7 +105,7 @@ const WAY_TO_PAY = /\b(?:invoice|order)$/i;
 
 /**
  * Reads a cell's column upward, to a name that announces a number or to the top of its table. Failing that, the nearest
- * name that speaks against one counts. Other words in the column, such as "unknown", are data.
+ * name that speaks against one counts, and then the one at the top. Other words in the column, such as "unknown", are data.
  *
  * @param earlier The heading of the cell at which `rowAbove` runs out, if it does at one.
  */
@@ -113,8 +114,8 @@ function headingAbove(
   { size, column }: Cell,
   earlier?: string,
 ): string {
-  let against = "";
-  for (let row, others = 0, isAboveName = false, isAboveRule = false; (row = rowAbove());) {
+  let against = "", nameBelow = "";
+  for (let row, others = 0, isAboveRule = false; (row = rowAbove());) {
     // Space before the first cell is a margin, or else the empty heading over an index, as pandas prints it.
     const hasMargin = row.delimiter === PADDING && row.cells[0] === "" && row.cells.length > size;
     const cells = hasMargin ? row.cells.slice(1) : row.cells;
@@ -129,27 +130,18 @@ function headingAbove(
     if ((name || fits && row.role === "data") && WAY_TO_PAY.test(against)) against = "";
     if (name && isTelling(name)) against ||= name;
     others = fits ? 0 : others + 1;
-    if (!fits && isAboveName || others > MOST_OTHER_LINES) return against;
-    isAboveName = name !== "";
+    if (!fits && nameBelow || others > MOST_OTHER_LINES) return against || nameBelow;
+    nameBelow = name;
     isAboveRule = row.role === "rule";
   }
-  return earlier !== undefined && (announces(earlier) || WAY_TO_PAY.test(against)) ? earlier : against || earlier || "";
+  if (earlier === undefined) return against || nameBelow;
+  return announces(earlier) || WAY_TO_PAY.test(against) ? earlier : against || earlier;
 }
 
-/** The heading of the column in which the number at `start` is a whole cell, or `""`. */
-export function textHeading(view: View, tables: Tables, start: number): string {
-  const { text, source } = view;
-  CELL_START.lastIndex = CELL_END.lastIndex = start;
-  const before = CELL_START.exec(text);
-  const after = before && CELL_END.exec(text);
-  if (!after) return "";
-  const delimiter = after[1] ?? before[1] ?? (after[2] || before[2] ? PADDING : NONE);
-  const code = delimiter.charCodeAt(0);
-  const cells = tables.textCells ??= [];
-  const cell = cells[code] = cellAt(view, start, [code, NEWLINE, NEWLINE], cells[code]);
-  if (cell.size === 0) return "";
-
-  const key = code << 24 | cell.size << 12 | cell.column;
+/** The heading of a cell's column, among the rows of its size. */
+function columnHeading(view: View, tables: Tables, delimiter: string, cell: Cell): string {
+  const { source } = view;
+  const key = delimiter.charCodeAt(0) << 24 | cell.size << 12 | cell.column;
   const columns = tables.columns ??= new Map();
   if (!columns.has(key)) columns.set(key, { reached: 0, name: "" });
   const known = columns.get(key)!;
@@ -167,6 +159,38 @@ export function textHeading(view: View, tables: Tables, start: number): string {
   }
   known.reached = Math.max(known.reached, view.sourceOffset(cell.rowEnd));
   return known.name;
+}
+
+/**
+ * A row may be longer than its header, by an index or by delimiters that nobody quoted, or lack its last cells. It then
+ * takes any name that announces a number from the columns in which the cell could belong.
+ */
+function raggedHeading(view: View, tables: Tables, delimiter: string, cell: Cell): string {
+  for (let size = Math.max(2, cell.size - MOST_STRAY_CELLS); size <= cell.size + MOST_STRAY_CELLS; size++) {
+    const first = Math.max(0, cell.column - Math.max(0, cell.size - size));
+    for (let column = first; size !== cell.size && column <= Math.min(cell.column, size - 1); column++) {
+      const name = columnHeading(view, tables, delimiter, { ...cell, size, column });
+      if (announces(name)) return name;
+    }
+  }
+  return "";
+}
+
+/** The heading of the column in which the number at `start` is a whole cell, if it is telling; or `""`. */
+export function textHeading(view: View, tables: Tables, start: number): string {
+  const { text } = view;
+  CELL_START.lastIndex = CELL_END.lastIndex = start;
+  const before = CELL_START.exec(text);
+  const after = before && CELL_END.exec(text);
+  if (!after) return "";
+  const delimiter = after[1] ?? before[1] ?? (after[2] || before[2] ? PADDING : NONE);
+  const code = delimiter.charCodeAt(0);
+  const cells = tables.textCells ??= [];
+  const cell = cells[code] = cellAt(view, start, [code, NEWLINE, NEWLINE], cells[code]);
+  if (cell.size === 0) return "";
+  const heading = columnHeading(view, tables, delimiter, cell);
+  if (heading) return isTelling(heading) ? heading : "";
+  return cell.size > 1 && delimiter !== PADDING ? raggedHeading(view, tables, delimiter, cell) : "";
 }
 
 const GAP = /(?:\s|\\{1,4}n){0,80}/.source;

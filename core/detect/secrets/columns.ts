@@ -1,6 +1,6 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
 import { anyOf, holdsAt, pattern, type Rule } from "../rule.ts";
-import { tableOf } from "../text/ascii.ts";
+import { QUOTE, tableOf } from "../text/ascii.ts";
 import { type FoundHeader, headerAround } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
@@ -27,12 +27,19 @@ const RESOURCE_NAME = /^[a-z]+(?:-(?:[a-z]+|\d+)){2,}$/;
 const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
 
-/** A quote before punctuation is JSON's own, and ends the text that holds the table. */
-const END_OF_TEXT = /"\s*[,:}\]]|$/;
+/** Such a quote is JSON's own or a program's, and ends the text that holds the table. */
+const END_OF_TEXT = /"\s*[,:}\]]|(?<!")"(?:"")?(?:[ );]|$)/g;
+
+/** Where a cell's own text ends. In a quoted cell, a quote that is spelt like the opening one is part of it. */
+function ownLength(view: View, cell: string, start: number): number {
+  const ownWidth = view.at(start - 1) === QUOTE ? view.widthAt(start - 1) : Infinity;
+  for (const { index } of cell.matchAll(END_OF_TEXT)) if (view.widthAt(start + index) < ownWidth) return index;
+  return cell.length;
+}
 
 function confirmCell(view: View, name: string, start: number, end: number): void {
   const cell = spellingOf(view, start, end);
-  const value = cell.slice(0, cell.search(END_OF_TEXT)).replace(/[^\S ]/g, "_");
+  const value = cell.slice(0, ownLength(view, cell, start)).replace(/[^\S ]/g, "_");
   const holds = whatIsHeld(name);
   const isOther = isCode(value) || NO_VALUE.test(value) || RESOURCE_NAME.test(value) && !/pass/i.test(name);
   const span = isOther ? undefined : credentialIn(value, holds, false);

@@ -84,7 +84,10 @@ function lineHeader(view: View, end: number): Header | undefined {
   const header = { start: delimiter === " " && !hasIndex ? matchEnd(/ */y, text, start) : start, layout };
   if (holdsAt(RULE, text, end) || hasIndex) return header;
   // Code has lists of names too, which are indented, end in a comma or stand in a call.
-  if (/^\s|[,;]$|\w\(/.test(names) && delimiter !== "\t" || delimiter === " " && !ALIGNED_NAMES.test(names)) {
+  if (
+    /^\s|(?:[,;] .*|^[^,;]*)[,;]$|\w\(/.test(names) && delimiter !== "\t" ||
+    delimiter === " " && !ALIGNED_NAMES.test(names)
+  ) {
     return undefined;
   }
   if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;

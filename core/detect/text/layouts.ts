@@ -1,7 +1,7 @@
 // The ways in which a table's rows and cells are written: in HTML, in SQL, as lists of JSON or YAML, or as CSV and its like.
 import { anyOf, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
-import { NEWLINE, SPACE } from "./ascii.ts";
+import { NEWLINE, QUOTE, SPACE } from "./ascii.ts";
 import { NEXT_ITEM, NEXT_LINE, ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
@@ -13,6 +13,8 @@ export interface Layout {
   cellEnd(text: string, start: number): number;
   toCell: RegExp;
   toRow: RegExp;
+  /** A row is a line, whose cells need no quotes. */
+  isLine?: boolean;
   /** Spaces line the cells up, so an empty one cannot be seen. */
   isAligned?: boolean;
 }
@@ -21,8 +23,10 @@ const BLANKS = /(?:\s|-- [^\n]{0,200}(?=\n)){0,200}/.source;
 /** White space between the parts of a table, with comments of SQL. Line numbers can be read in two ways, so few may come. */
 const GAP = `${BLANKS}(?:\\n${ROW_LABEL}${BLANKS}){0,3}`;
 
-/** A cell in quotes. A quote inside it stands inside a word or is doubled, unless the second closes a string of JSON. */
-const QUOTED = /"(?:[^"]|""(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]])|(?<=\w)"(?=\w)){0,16000}"/;
+/** A quote that neither closes a string of JSON nor, unless it is the second of two, opens a later cell. */
+const OWN_QUOTE = /"(?!,\s{0,40}"\w{1,64}":|\s{0,40}[}\]]|(?<!"")\w)/.source;
+/** A cell in quotes. A quote inside it stands inside a word or is doubled. */
+const QUOTED = `"(?:[^"]|"${OWN_QUOTE}|(?<=""[^"]{0,400})""|(?<=\\w)"(?=\\w)){0,16000}${OWN_QUOTE}`;
 const endOf = (cell: RegExp): Layout["cellEnd"] => (text, start) => matchEnd(cell, text, start);
 
 /** Where escapes have been folded away, only what follows a quote shows that it closes a text in a list. */
@@ -82,11 +86,11 @@ export const HTML: Layout = {
 
 /** Tables whose rows are lines: without and with labels, by their delimiter. A space is two, or one between quotes. */
 export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].map((delimiter) => {
-  const sign = delimiter === " " ? `[^ "\\n]| (?! )` : `[^${delimiter}"\\n]`;
-  // A quote that stands apart is JSON's, and ends the text that holds the table.
+  const sign = delimiter === " " ? `[^ "\\n]|(?!(?<=") ") (?! )` : `[^${delimiter}"\\n]`;
   const cell = pattern(
     "y",
-    anyOf(` ?${QUOTED.source}`, /'(?:[^'"\n]|''){0,4000}'(?![^,\r\n"])/, `(?:${sign}|(?<=\\w)"(?=\\w)){0,16000}`),
+    anyOf(` ?${QUOTED}`, /'(?:[^'"\n]|''){0,4000}'(?![^,\r\n"])/, ""),
+    `(?:${sign}|(?<=\\w)"(?=\\w)){0,16000}`,
   );
   const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])|(?<=") (?=")/ : `[${delimiter}]`);
   const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
@@ -96,6 +100,7 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
       cellEnd: endOf(cell),
       toCell,
       toRow: toRow(lead),
+      isLine: true,
       isAligned: delimiter === " ",
     })),
   ];
@@ -112,12 +117,21 @@ export function textOf({ bytes, text }: View, [start, end]: Span): Span {
   return [start + (/[NE]/.test(text[start]) ? 2 : width), end - width];
 }
 
-/** The cells of the row that starts at `start`. A line break that is escaped more than `breakWidth` is text. */
+/**
+ * A line break that is escaped more than those between the rows is text. So is a stray quote, unless it is escaped less
+ * than they are: that one is JSON's, and ends the text that holds the table.
+ */
+const isText = (view: View, at: number, breakWidth: number): boolean =>
+  view.bytes[at] === NEWLINE
+    ? view.widthAt(at) > breakWidth
+    : view.bytes[at] === QUOTE && view.widthAt(at) >= breakWidth;
+
+/** The cells of the row that starts at `start`. `breakWidth` is how many characters spell a line break between rows. */
 export function rowAt(view: View, start: number, { cellEnd, toCell }: Layout, breakWidth = Infinity): Span[] {
   const cells: Span[] = [];
   do {
     let end = cellEnd(view.text, start);
-    while (view.bytes[end] === NEWLINE && view.widthAt(end) > breakWidth) end = cellEnd(view.text, end + 1);
+    while (isText(view, end, breakWidth)) end = cellEnd(view.text, end + 1);
     cells.push([start, end]);
     start = matchEnd(toCell, view.text, end);
   } while (start > 0 && cells.length <= MOST_COLUMNS);

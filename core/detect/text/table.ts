@@ -7,6 +7,8 @@ import type { View } from "./view.ts";
 
 /** Rows of another shape that may stand together in a table, such as rules. */
 const MOST_MISFITS = 4;
+/** The most cells by which a row of CSV may differ from its header, and still be read under it. */
+export const MOST_STRAY_CELLS = 3;
 const NAME = /^[^\n{}<>="`]{0,64}$/;
 
 /** Hands over each cell of the columns for which `isWanted` holds. It gives the offset up to which it has read. */
@@ -30,14 +32,17 @@ export function readColumns(
     const cells = rowAt(view, start, layout, breakWidth);
     end = cells.at(-1)![1];
     if (cells.length === 1 && end - start <= 1) break;
-    // Some writers leave out the empty cells at a row's end.
-    const fits = cells.length <= names.length && cells.length >= Math.min(2, names.length);
+    // Some writers leave out the empty cells at a row's end. Others add an index, or fail to quote a delimiter.
+    const extra = Math.max(0, cells.length - names.length);
+    const fits = extra <= (layout.isLine ? MOST_STRAY_CELLS : 0) && cells.length >= Math.min(2, names.length);
     misfits = fits ? 0 : misfits + 1;
     // Where a cell is missing from an aligned row, the others are known by where they start.
     const shift = layout.isAligned && cells.length < names.length && start - header.start;
     for (const column of fits ? columns : []) {
-      const cell = shift ? cells.find(([start]) => start === headings[column][0] + shift) : cells[column];
-      if (cell) take(names[column], ...textOf(view, cell));
+      const candidates = shift
+        ? cells.filter(([start]) => start === headings[column][0] + shift)
+        : cells.slice(column, column + extra + 1);
+      for (const cell of candidates) take(names[column], ...textOf(view, cell));
     }
   }
   view.needs(end + LONGEST_ROW);
