@@ -59,7 +59,8 @@ const HEXADECIMAL = /^(?=.*[a-f])[\da-f]{24,}$/i;
 
 function randomValue(sticky: RegExp, text: string, position: number): Span | undefined {
   const span = capturedAt(sticky, text, position);
-  const value = span ? text.slice(...span) : "";
+  if (!span) return undefined;
+  const value = text.slice(...span);
   // Letters alone are likelier a word, unless they keep changing case.
   return (isToken(value) || /^\w+$/.test(value) && isScrambled(value) && !isStandIn(value)) &&
       (isDrawn(value.slice(0, 64)) || HEXADECIMAL.test(value)) && !isMadeUp(value)

@@ -110,10 +110,10 @@ export const TO_NEW_VALUE: RegExp = pattern(
   ),
 );
 const LABEL = /"?(?:[Nn]ame|[Kk]ey)"?: ?"?[\w./-]{1,80}/.source;
-/** A label in the lines above is a value's own, unless the records of their paragraph start with their values. */
+/** A label in the lines above is a value's own, unless their paragraph has a value before its first label. */
 const HAS_NO_LABEL = anyOf(
   `(?<!${LABEL}(?:\\r?\\n {0,40}\\w[\\w ]{0,39}: [^\\n]{1,80}){0,3}${NEXT_LINE}(?<!- ))`,
-  /(?<=(?:^|[\n:]\r?\n) {0,40}[Vv]alue: [^\n]{1,512}(?:\n[^\r\n][^\n]{0,120}){1,60}\n {0,40})/,
+  /(?<=(?:^|[\n:]\r?\n)(?: {0,40}(?![Nn]ame|[Kk]ey)\w{1,40}: [^\n]{1,80}\n){0,3} {0,40}[Vv]alue: [^\n]{1,512}(?:\n[^\r\n][^\n]{0,120}){1,60}\n {0,40})/,
 );
 /** A record's value may come before its label. The group is the value's key. */
 export const VALUE_BEFORE: RegExp = pattern(

@@ -271,7 +271,10 @@ Deno.test("a value takes the label of its own record, in a flat listing and in a
     'const phone = {\n  number: "«4155550132»"\n}',
   ]);
   assertFinds("credit_card", ['{"role":"tool","name":"get_order_id","content":"«4111111111111111»"}']);
-  assertFinds("assignment", [`- value: ${PASSWORD}\n  name: DB_PASSWORD # prod\n`]);
+  assertFinds("assignment", [
+    `- value: ${PASSWORD}\n  name: DB_PASSWORD # prod\n`,
+    `id: 1\nvalue: eu-west-1a\nname: REGION\nid: 2\nvalue: ${PASSWORD}\nname: DB_PASSWORD\n`,
+  ]);
   assertClean(['name: region\nvalue: eu-west-1a\nname: password\nvalue: ""\n', '{"mobil":1234567,"desktop":7654321}']);
 });
 
