@@ -72,12 +72,14 @@ const celParserAlone: Plugin = {
   },
 };
 
-/** Policies are written in RE2's own syntax. Without this one call, the translator from JavaScript's is left out. */
-const re2WithoutTranslator: Plugin = {
-  name: "re2-without-translator",
+/** A policy's patterns are in RE2's own syntax, and each is only tested. These classes translate, capture and combine. */
+const UNUSED_OF_RE2 = /^(var (?:TranslateRegExpString|Matcher|RE2Set)) = class\b[^]*?^\};$/gm;
+
+const re2WithoutExtras: Plugin = {
+  name: "re2-without-extras",
   setup(bundler): void {
     bundler.onLoad({ filter: /re2js.*[/\\]index\.js$/ }, async ({ path }) => ({
-      contents: (await Deno.readTextFile(path)).replace("return TranslateRegExpString.translate(expr);", ""),
+      contents: (await Deno.readTextFile(path)).replace(UNUSED_OF_RE2, "$1;"),
     }));
   },
 };
@@ -126,7 +128,7 @@ export async function bundle(entry: string): Promise<string> {
       external: ["node:*", "cloudflare:*"],
       // Keeps a tsconfig.json of the project around this package from changing how classes are compiled.
       tsconfigRaw: {},
-      plugins: [denoPackages, celParserAlone, re2WithoutTranslator, schemasWithoutHelp],
+      plugins: [denoPackages, celParserAlone, re2WithoutExtras, schemasWithoutHelp],
       logLevel: "silent",
     });
     return outputFiles[0].text;

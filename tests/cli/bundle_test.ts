@@ -2,6 +2,7 @@
 import "../support/needs-permissions.ts";
 import assert from "node:assert/strict";
 import { bundle } from "../../cli/bundle.ts";
+import { compileRegex } from "../../core/policy/arguments/regex.ts";
 import { parse } from "../../core/policy/expression/syntax.ts";
 import { validatePolicy } from "../../mod.ts";
 
@@ -41,6 +42,22 @@ Deno.test("bundle() leaves out the CEL library's built-ins, and parses as the so
       "'open",
     ]
   ) assert.deepEqual(outcome(bundled.parse, source), outcome(parse, source), source);
+});
+
+Deno.test("bundle() leaves out what RE2 needs only for captures and sets, and matches as the sources do", async () => {
+  const code = await bundle('export { compileRegex } from "./core/policy/arguments/regex.ts";');
+  assert.doesNotMatch(code, /appendReplacement|RE2Set/);
+  const bundled = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const answers = (compile) =>
+    ["rm -rf", "^(?P<n>a+)(b|c)*$", "(?i)\\bdrop\\s+table\\b", "\\p{Greek}+", "(x|xy){1,40}z"].map(compile).map((
+      regex,
+    ) => [
+      regex.programSize(),
+      ["", "rm -rf /", "aabc", "a; DROP  table", "αβ", `${"xy".repeat(9000)}z`].map((
+        text,
+      ) => [regex.test(text), regex.testExact(text)]),
+    ]);
+  assert.deepEqual(answers(bundled.compileRegex), answers(compileRegex));
 });
 
 Deno.test("bundle() leaves out what only the OpenAPI file says of a route", async () => {
