@@ -6,7 +6,7 @@ import { FOREIGN } from "../text/fold.ts";
 import type { View } from "../text/view.ts";
 import { type Cue, cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
-import { headingOf, noteHeadingSign } from "./headings.ts";
+import { headingOf, markedName, noteHeadingSign } from "./headings.ts";
 import {
   byIndent,
   inBraces,
@@ -68,7 +68,7 @@ function nameInTable(view: View, start: number): string {
 /** The name of the field or, with `looksFar`, the list or the column that holds the number at `start`. */
 export function fieldName(view: View, start: number, looksFar = true): string {
   if (looksFar) noteHeadingSign();
-  const key = view.headings?.marked?.get(view.sourceOffset(start)) || keyBefore(view, start) ||
+  const key = markedName(view, start) || keyBefore(view, start) ||
     (looksFar && start > 0 ? nameInTable(view, start) : "");
   return key || (view.source.length <= LONGEST_VALUE ? view.key?.slice(-LONGEST_KEY) ?? "" : "");
 }
@@ -92,9 +92,13 @@ function followsWord(view: View, start: number): boolean {
   return false;
 }
 
+/** A header's last name stands just before the first cell, and says nothing of it. */
+const FIRST_CELL = /(?<=\w(?:[,;\t]| {2,40})\w{1,40} {0,40}[\r\n]\s{0,40})\d{1,20}(?:[,;\t]| {2})/y;
+
 export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
   return field.includes(cue) ||
-    (!cue.isClose || followsWord(view, start)) && holdsAt(cue.before, view.text, start);
+    (!cue.isClose || followsWord(view, start)) && holdsAt(cue.before, view.text, start) &&
+      !holdsAt(FIRST_CELL, view.text, start);
 }
 
 const FOREIGN_PHONE_CUE =

@@ -1,13 +1,14 @@
 // The name over a number that stands too far away for `context.ts`: a column's heading, or the key of a long list.
 // These read the source, which reaches further back than a window, and keep their place, so that time stays linear.
-import { list, pattern, type Rule } from "../rule.ts";
+import { list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import { type FoundHeader, headerAround } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
 import { isTelling } from "./cues.ts";
-import { arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
+import { countsDevices } from "./devices.ts";
+import { announces, arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
 
 /** What has been learnt of one text. */
 export interface Headings extends Tables {
@@ -24,12 +25,14 @@ let signs = 0;
 export const headingSignsSeen = (): number => signs;
 export const noteHeadingSign = (): void => void signs++;
 
+const CUE_WORDS = list(
+  "phone \btel mobil mobiel \bhandy rufnummer celular \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial",
+);
+
 /** Most texts have no such word, and their numbers then need no heading. */
 export const HEADING_RULE: Rule = {
   detector: "pii",
-  triggers: list(
-    "phone \btel mobil mobiel \bhandy rufnummer celular \bfax \bcell whatsapp msisdn ssn\b \bssn \bsocial",
-  ),
+  triggers: CUE_WORDS,
   confirm(view) {
     noteHeadingSign();
     (view.headings ??= {}).hasCue = true;
@@ -37,16 +40,33 @@ export const HEADING_RULE: Rule = {
   },
 };
 
-function markColumns(view: View, header: FoundHeader): number {
+function markColumns(view: View, header: FoundHeader, isWanted = isTelling): number {
   if (!header[0]) return header[1];
   const marked = new Map<number, string>();
-  const end = readColumns(view, header, isTelling, (name, cell) => marked.set(view.sourceOffset(cell), name));
+  const end = readColumns(view, header, isWanted, (name, cell) => marked.set(view.sourceOffset(cell), name));
   if (marked.size > 0) (view.headings ??= {}).marked = marked;
+  return end;
+}
+
+/** The heading of the cell at `start`, if its table was read downward. */
+export const markedName = (view: View, start: number): string | undefined =>
+  view.headings?.marked?.get(view.sourceOffset(start));
+
+/** Cells that are lined up with spaces cannot be counted if one is empty, or two are only one space apart. */
+function markAligned(view: View, _start: number, cueEnd: number): number {
+  const nameEnd = matchEnd(/\w{0,40}(?=[\w ]{0,400}\r?\n)/y, view.text, cueEnd);
+  if (!nameEnd) return 0;
+  const [header, next] = headerAround(view, nameEnd);
+  const isAligned = header?.layout.delimiter === " " && !countsDevices(view.text.slice(header.start, next));
+  if (!isAligned) return next;
+  const end = markColumns(view, [header, next], announces);
+  (view.headings ??= {}).alignedEnd = view.sourceOffset(end);
   return end;
 }
 
 /** Some tables cannot be read upward from a number, so their telling columns are noted from their header. */
 export const MARKED_TABLE_RULES: Rule[] = [
+  { detector: "pii", triggers: CUE_WORDS, confirm: markAligned },
   {
     detector: "pii",
     triggers: ["</th>", ") values", ")values", ") from stdin"],

@@ -6,6 +6,7 @@ import type { View } from "../text/view.ts";
 import { groupedCardEnd, isBareCard } from "./card.ts";
 import { fieldCues, followsForeignCue, isAnnounced } from "./context.ts";
 import { CARD_CUE, isTelling, OTHER_CUE, PHONE_CUE, SSN_CUE } from "./cues.ts";
+import { markedName } from "./headings.ts";
 import { formattedPhoneEnd, IN_NUMBER, internationalPhoneEnd, namedPhoneEnd } from "./phone.ts";
 
 /** The seventh digit of a number, and the rest of its group, lie within this many characters of its start. */
@@ -70,14 +71,15 @@ function decimalEnd(bytes: Uint8Array, point: number): number {
 }
 
 /** Whether the two groups before this one are of its size, as in a table or a dump, and are no finding. */
-function isInRow({ bytes, lastEnd }: View, start: number, size: number): boolean {
+function isInRow(view: View, start: number, size: number): boolean {
+  const { bytes, lastEnd } = view;
   const rowStart = start - 2 * (size + 1);
   if (rowStart < lastEnd || bytes[start + size] !== SPACE) return false;
   for (let i = rowStart; i < start; i++) {
     const isGap = i === rowStart + size || i === start - 1;
     if (isGap ? bytes[i] > SPACE : !HEX[bytes[i]]) return false;
   }
-  return true;
+  return !markedName(view, start);
 }
 
 /** How many digits the number has that starts with a group of `size`, counting no further than a card's twelve. */
@@ -138,11 +140,12 @@ function classify(view: View, start: number): number {
   return startsRun(view, start) ? classifyByCue(view, start, digits) : 0;
 }
 
-/** Whether a group is the first of its run, which is the only one that a cue can speak of. */
+/** Whether a group is a cell or the first of its run, which is the only one that a cue can speak of. */
 function startsRun(view: View, start: number): boolean {
   const before = view.at(start - 1);
   const gap = before === SPACE && view.at(start - 2) === SPACE ? 3 : 2;
-  return !IN_NUMBER[before] || !isDigit(view.at(start - gap)) && view.at(start - 2) !== CLOSE;
+  return !IN_NUMBER[before] || !isDigit(view.at(start - gap)) && view.at(start - 2) !== CLOSE ||
+    markedName(view, start) !== undefined;
 }
 
 function classifyByCue(view: View, start: number, digits: number): number {

@@ -34,8 +34,8 @@ const TRIED_OUT = "1234567";
 
 const ENDS_CLAUSE = tableOf(".,;:)!?");
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
-/** What may not follow a number: more of a word, a decimal or a time. */
-const CONTINUES = /[a-z\d_%]|[.:/-]\d|,\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
+/** What may not follow a number: more of a word, a decimal, a time or its thousands. */
+const CONTINUES = /[a-z\d_%]|[.:/-]\d|(?<!\d{4}),\d{3}\b|-(?:[a-f\d]{4}|[a-f\d]{2}\b)/iy;
 
 const INTERNATIONAL = /\(?\+ ?\(?\d{1,15}(?:(?:[.-]|(?<= \d{2,5})\/| - | ?\(|\)[ .-]?| )\d{1,12}){0,7}/y;
 /** A sum or an amount: `+1234567.89`, `+12.345678`, `+1.234.567`. `+14680064512 bytes`. `+1.4155550132` is how WHOIS writes a phone. */
@@ -65,7 +65,7 @@ const NATIONAL = pattern(
   ),
   /(?! \d| [\da-f]{2}\b)/,
 );
-const ANY_GROUPING = /(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
+const ANY_GROUPING = /\d{10,15}(?= )|(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
 /** Dates, counts, decimals, addresses and amounts, which are no phones even after a cue. A spreadsheet adds `.0` to one. */
 const OTHER_NUMBER = pattern(
   "y",

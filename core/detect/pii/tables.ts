@@ -3,7 +3,7 @@ import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
-import { MOST_STRAY_CELLS } from "../text/table.ts";
+import { ENDS_IN_SPARE, MOST_STRAY_CELLS } from "../text/rows.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
 import { cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
@@ -24,17 +24,19 @@ export interface Tables {
   /** The cell that was asked for last, by its delimiter; and the same in an array. */
   textCells?: Cell[];
   arrayCell?: Cell;
+  /** The offset of the source up to which an aligned table has had its announced cells marked from its header. */
+  alignedEnd?: number;
 }
 
 /** Lines of another shape that may stand in a table, such as rules and blank lines. */
 const MOST_OTHER_LINES = 8;
 const CELL_END =
-  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=(?:["'`)]|\*\*?)?(?: {0,40}([,;|\t])|( {2})| ?(?:\r?\n|"?$|"[,}])))/y;
+  /[(+]{0,2}\d(?:(?:[ ().-]{0,2}| ?\/ ?)\d){0,24}?(?=(?:["'`)]|\*\*?)?(?: {0,40}([,;|\t])|( {2})| ?(?:\r{0,2}\n|"?$|"[,}]|(?<=')\})))/y;
 /** `grep` may name the file and not the line. */
 const ROW_PREFIX = anyOf(LINE_PREFIX, /[\w./-]{1,200}\.[ct]sv:/);
 const CELL_START = pattern(
   "y",
-  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))(?:=?["']|[\`(#]|\\*\\*)?(?:[\\d()+ .-]{7,20} / ){0,2})`,
+  `(?<=(?:([,;|\\t]) {0,40}|\\n${ROW_PREFIX}?[ -]{0,40}(?:["'](?!(?:19|20)\\d\\d\\b)\\d{1,7}["']: )?|(\\S {2,40}))(?:[=']?["']|[\`(#]|\\*\\*)?(?:[\\d()+ .-]{7,20} / ){0,2})`,
 );
 const PREFIX = pattern("", "^", ROW_PREFIX);
 /** The delimiters of a table that is aligned with spaces, and of one that has a single column. */
@@ -42,10 +44,13 @@ const PADDING = "  ", NONE = "\n";
 const ARRAY_MARKS: Marks = [44, 91, 93];
 
 function cellsOf(row: string, delimiter: string): string[] {
-  if (row.includes("\\")) row = row.replace(/\\+t/g, "\t").replace(/\\+r$/, "");
-  // JSON's own punctuation may stand before the first.
-  if (row.includes('"')) {
-    row = row.replace(/^.*":\s*"/, "").replace(/"[^"]*"/g, (cell) => cell.replaceAll(delimiter, " "));
+  if (row.includes("\\")) row = row.replace(/\\+t/g, "\t").replace(/(?:\\+r){0,2}(?:\\n["'](?: \+)?)?$/, "");
+  // The fields before a string that holds the table may stand before the first.
+  if (/["']/.test(row)) {
+    row = row.replace(/^.*(?:":\s*"|': b?["']|[(,] ?\w+=b?["'])/, "").replace(
+      /"[^"]*"/g,
+      (cell) => cell.replaceAll(delimiter, " "),
+    );
   }
   return delimiter === PADDING ? row.trimEnd().split(/ {2,}/) : row.split(delimiter);
 }
@@ -98,7 +103,7 @@ function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak:
   return row;
 }
 
-const announces = (name: string): boolean => isTelling(name) && cuesOfName(name)[0] !== OTHER_CUE;
+export const announces = (name: string): boolean => isTelling(name) && cuesOfName(name)[0] !== OTHER_CUE;
 
 /** These may stand among cards in a column, and head one only from its top. */
 const WAY_TO_PAY = /\b(?:invoice|order)$/i;
@@ -165,9 +170,9 @@ function columnHeading(view: View, tables: Tables, delimiter: string, cell: Cell
  * A row may be longer than its header, by an index or by delimiters that nobody quoted, or lack its last cells. It then
  * takes any name that announces a number from the columns in which the cell could belong.
  */
-function raggedHeading(view: View, tables: Tables, delimiter: string, cell: Cell): string {
+function raggedHeading(view: View, tables: Tables, delimiter: string, cell: Cell, spare: number): string {
   for (let size = Math.max(2, cell.size - MOST_STRAY_CELLS); size <= cell.size + MOST_STRAY_CELLS; size++) {
-    const first = Math.max(0, cell.column - Math.max(0, cell.size - size));
+    const first = Math.max(0, cell.column - Math.max(0, cell.size - spare - size));
     for (let column = first; size !== cell.size && column <= Math.min(cell.column, size - 1); column++) {
       const name = columnHeading(view, tables, delimiter, { ...cell, size, column });
       if (announces(name)) return name;
@@ -189,8 +194,13 @@ export function textHeading(view: View, tables: Tables, start: number): string {
   const cell = cells[code] = cellAt(view, start, [code, NEWLINE, NEWLINE], cells[code]);
   if (cell.size === 0) return "";
   const heading = columnHeading(view, tables, delimiter, cell);
-  if (heading) return isTelling(heading) ? heading : "";
-  return cell.size > 1 && delimiter !== PADDING ? raggedHeading(view, tables, delimiter, cell) : "";
+  const isMiscounted = delimiter === PADDING && view.sourceOffset(start) < tables.alignedEnd! && announces(heading);
+  if (heading && isTelling(heading) && !isMiscounted) return heading;
+  // Above a row with a spare delimiter, a row of words may have been taken for the header.
+  const spare = holdsAt(/(?<=[,;\t]\r?)/y, text, cell.rowEnd) &&
+    ENDS_IN_SPARE.test(text.slice(cell.rowStart + 1, cell.rowEnd));
+  const mayBeRagged = cell.size > 1 && delimiter !== PADDING && (spare || !heading);
+  return mayBeRagged ? raggedHeading(view, tables, delimiter, cell, spare ? 1 : 0) : "";
 }
 
 const GAP = /(?:\s|\\{1,4}n){0,80}/.source;

@@ -11,7 +11,7 @@ import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
 const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
-const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |\r\n)"]|\)[\s\d:]{0,80}(?:values|from))/iy;
+const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |)"]| [\w ]{0,400}\r?\n|\)[\s\d:]{0,80}(?:values|from))/iy;
 /** No heading stands in a row that has a long number for a cell, nor in a path. */
 const IN_ROW_OR_PATH = /(?<=(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/y;
 const NO_VALUE = pattern(
@@ -28,7 +28,7 @@ const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
 
 /** Such a quote is JSON's own or a program's, and ends the text that holds the table. */
-const END_OF_TEXT = /"\s*[,:}\]]|(?<!")"(?:"")?(?:[ );]|$)/g;
+const END_OF_TEXT = /"\s*[,:}\]]|(?<!")"(?:"")?(?:[ );]|$)|'(?:[)}\]]*$|, )/g;
 
 /** Where a cell's own text ends. In a quoted cell, a quote that is spelt like the opening one is part of it. */
 function ownLength(view: View, cell: string, start: number): number {

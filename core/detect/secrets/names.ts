@@ -198,7 +198,7 @@ function byOwnName(name: string): Holds {
   if (OWN_PASS.test(name) || ENDS_IN_EAST_ASIAN.test(name)) return "password";
   const stem = snakeCase(/[^ -~]/.test(name) ? foldWords(name) : name).replace(NAME_SUFFIX, "");
   const holds = PLURALS.some((plural) => stem.endsWith(plural))
-    ? "token"
+    ? stem.endsWith("passwords") ? "member" : "token"
     : NAMES.find(([names]) => names.test(stem))?.[1];
   if (holds) return holds === "nothing" && SERVICE_TOKEN.test(name) ? "token" : holds;
   return /^[A-Z\d_]+_(?:KEY|PAT)$/.test(name) && !PLAIN_KEY.test(stem) || KEY_OF_PROVIDER.test(name) ||

@@ -13,7 +13,7 @@ const EAST_ASIAN_CUES = "忽無无忘무잊密パ비";
 const READINGS = "аaбbвbгrдdеeжjзzиuйuёeкkлlмmнhоoпnрpсcтtуyфfхxцcчqшwщwъbыyьbэeюuяrіiјjѕsԁdԛqԝwһhӏlєeѵv" +
   "αaβbγyεeηnιiκkμuνvοoρpτtυuχxωwϲcΖZΗHΜMΝNΥYոnսuօoհh" +
   "ıiɩiɑaɡgøołlđdðdħhᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz" +
-  "−-⁃-˗-─-━-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n" +
+  "−-⁃-˗-─-━-═-│|┃|‘'’'‚'‛'ʼ'′'´'“'”'„'«'»'。.⁄/∕/꞉:∶:\u2800 \u0085\n\u2028\n\u2029\n" +
   // The signs that keyboards have for a password.
   "£~€~¥~¢~¤~§~°~¬~±~×~÷~";
 /** What masks a password reads as two foreign marks, which tells it from one odd character in a password. */

@@ -1,7 +1,7 @@
 // Finds the header of a table that is written as text, from one of its headings.
 import { holdsAt, matchEnd, pattern } from "../rule.ts";
-import { NEWLINE, QUOTE } from "./ascii.ts";
-import { ARRAYS, HTML, type Layout, LINES, SQL, TO_HTML_CELL } from "./layouts.ts";
+import { APOSTROPHE, NEWLINE, QUOTE } from "./ascii.ts";
+import { ARRAYS, HTML, type Layout, LINE_BREAK, LINES, SQL, TO_HTML_CELL } from "./layouts.ts";
 import { ROW_LABEL } from "./lines.ts";
 import type { View } from "./view.ts";
 
@@ -28,13 +28,18 @@ function lastBefore({ text }: View, position: number, opening: string): number {
   return index < 0 ? 0 : position - before.length + index + opening.length;
 }
 
-/** Where the line that ends at `end` starts. A quote that is escaped less than its line break is JSON's. */
+const OPENS_STRING = /(?<=(?:^|[:=([]|\n {0,80}) ?b?'|(?<!\w)"|\bb")/y;
+
+/** Where the line that ends at `end` starts. A quote that is escaped less than its line break opens a string around it. */
 function lineStart(view: View, end: number): number {
   const breakWidth = view.widthAt(end);
   let start = end;
-  for (; start > 0 && end - start < LONGEST_HEADER; start--) {
+  for (let hasOwnQuotes = false; start > 0 && end - start < LONGEST_HEADER; start--) {
     const code = view.bytes[start - 1];
-    if (code === NEWLINE || code === QUOTE && view.widthAt(start - 1) < breakWidth) break;
+    if (code === NEWLINE) break;
+    if (code !== APOSTROPHE && (code !== QUOTE || hasOwnQuotes) || view.widthAt(start - 1) >= breakWidth) continue;
+    if (holdsAt(OPENS_STRING, view.text, start)) break;
+    hasOwnQuotes ||= code === QUOTE;
   }
   return start;
 }
@@ -65,11 +70,24 @@ function listHeader(view: View, position: number, end: number): Header | undefin
   return { start, layout: SQL, rows: copyEnd ? [LINES["\t"][isLabelled ? 1 : 0], copyEnd] : undefined };
 }
 
-const INDEX = pattern("y", `\\n${ROW_LABEL}?`, /\d{1,7} {2}/);
-const RULE = pattern("y", /\n(?=[^\n]{0,400}?---)/, `${ROW_LABEL}?`, /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/);
+const INDEX = pattern("y", LINE_BREAK, `${ROW_LABEL}?`, /\d{1,7} {2}/);
+const RULE = pattern(
+  "y",
+  LINE_BREAK,
+  /(?=[^\n]{0,400}?(?:---|===))/,
+  `${ROW_LABEL}?`,
+  /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/,
+);
 
 /** Capitals or quotes, or else single words: anything else with wide gaps is code or prose. */
-const ALIGNED_NAMES = /^(?![^"]*[a-z])|^\w+(?: {2,}\w+){1,40}$/;
+const ALIGNED_NAMES = /^(?![^"]*[a-z])|^ *\w+(?: {2,}\w+){1,40}$/;
+
+/** A delimiter with a space after it may be part of a heading. */
+const DELIMITERS = [/\||[;,](?! )|\t(?<=^\w.*)/, /[;,]/, /\t|(?<=\S) (?= +\S)|(?<=") (?=")/];
+/** Code has lists of names too, which are indented, end in a comma or stand in a call. */
+const NAMES_IN_CODE = /^\s(?!.*\w"?[,;]"?\w|[\w ]+$)|(?:[,;] .*|^[^,;]*)[,;]$|\w\((?![\w*]*\))/;
+/** A line above a table that is no row: a title, one that a spreadsheet has filled up, a comment or a diff's range. */
+const TITLE = /[,;]\r?$|^(?:#|@@)/;
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
 function lineHeader(view: View, end: number): Header | undefined {
@@ -77,32 +95,30 @@ function lineHeader(view: View, end: number): Header | undefined {
   const line = lineStart(view, end);
   const start = holdsAt(LABELLED, text, end + 1) && matchEnd(LABELLED, text, line) || line;
   const names = text.slice(start, end).trimEnd();
-  const delimiter = /[|;,]/.exec(names)?.[0] ?? /\t|(?<=\S) (?= +\S)|(?<=") (?=")/.exec(names)?.[0];
-  const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
-  // pandas leaves the heading over its index empty.
+  const below = matchEnd(LINE_BREAK, text, end);
+  // pandas fills each line to the same width, and leaves the heading over its index empty.
+  const isFilled = /^ *\w+(?: +\w+)+$/.test(names) &&
+    matchEnd(/[^\n]{0,3000}?(?=\n|$|["'][,})])/y, text, below) - below === end - line;
   const hasIndex = names.startsWith("  ") && holdsAt(INDEX, text, end);
+  const delimiter = isFilled ? " " : DELIMITERS.map((sign) => sign.exec(names)?.[0]).find(Boolean);
+  const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
   const header = { start: delimiter === " " && !hasIndex ? matchEnd(/ */y, text, start) : start, layout };
-  if (holdsAt(RULE, text, end) || hasIndex) return header;
-  // Code has lists of names too, which are indented, end in a comma or stand in a call.
-  if (
-    /^\s|(?:[,;] .*|^[^,;]*)[,;]$|\w\(/.test(names) && delimiter !== "\t" ||
-    delimiter === " " && !ALIGNED_NAMES.test(names)
-  ) {
-    return undefined;
-  }
+  if (holdsAt(RULE, text, end) || hasIndex || isFilled) return header;
+  if (NAMES_IN_CODE.test(names) && delimiter !== "\t" || delimiter === " " && !ALIGNED_NAMES.test(names)) return;
   if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;
   if (!delimiter) return undefined;
-  const above = lineStart(view, line - 1);
-  const count = (line: number): number =>
-    text.slice(line, text.indexOf("\n", line)).split(delimiter === " " ? / {2,}/ : delimiter).length;
-  return count(above) === count(line) || above > 0 && holdsAt(RULE, text, above - 1) ? undefined : header;
+  const aboveStart = lineStart(view, line - 1), above = text.slice(aboveStart, line - 1);
+  const count = (row: string): number => row.split(delimiter === " " ? / {2,}/ : delimiter).length;
+  const isTitle = TITLE.test(above) || above.includes(", ") && !names.includes(", ");
+  const isRow = count(above) === count(text.slice(line, end)) && !isTitle;
+  return isRow || aboveStart > 0 && holdsAt(RULE, text, aboveStart - 1) ? undefined : header;
 }
 
 /** What follows a heading, up to the end of its header if there is one, in each layout. */
 const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<(?!\/tr>)){1,3000}/iy;
 const LIST_HEADER =
   /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
-const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}| ?\r?)/y;
+const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}|[\w ]{0,400}\r{0,2})/y;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 

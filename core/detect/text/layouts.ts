@@ -13,10 +13,8 @@ export interface Layout {
   cellEnd(text: string, start: number): number;
   toCell: RegExp;
   toRow: RegExp;
-  /** A row is a line, whose cells need no quotes. */
-  isLine?: boolean;
-  /** Spaces line the cells up, so an empty one cannot be seen. */
-  isAligned?: boolean;
+  /** What stands between the cells, where a row is a line. A space means that they are lined up. */
+  delimiter?: string;
 }
 
 const BLANKS = /(?:\s|-- [^\n]{0,200}(?=\n)){0,200}/.source;
@@ -84,6 +82,9 @@ export const HTML: Layout = {
   toRow: pattern("iy", REST_OF_CELL, `</tr>(?:${GAP}</?t(?:head|body)[^<>]{0,200}>){0,2}${GAP}<tr\\b`, TO_HTML_CELL),
 };
 
+/** Python and Node print a long text as one string for each line. */
+export const LINE_BREAK: RegExp = / {0,4000}\r?\n(?:["'](?: \+)?\n {0,80}["'])?/y;
+
 /** Tables whose rows are lines: without and with labels, by their delimiter. A space is two, or one between quotes. */
 export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].map((delimiter) => {
   const sign = delimiter === " " ? `[^ "\\n]|(?!(?<=") ") (?! )` : `[^${delimiter}"\\n]`;
@@ -93,17 +94,11 @@ export const LINES: Record<string, Layout[]> = Object.fromEntries([..."\t|;, "].
     `(?:${sign}|(?<=\\w)"(?=\\w)){0,16000}`,
   );
   const toCell = pattern("y", delimiter === " " ? / {2,4000}(?=[^\s"])|(?<=") (?=")/ : `[${delimiter}]`);
-  const toRow = (lead: string): RegExp => pattern("y", / {0,4000}\r?\n/, lead, delimiter === " " ? " {0,400}" : "");
-  return [
-    delimiter,
-    ["", ROW_LABEL].map((lead) => ({
-      cellEnd: endOf(cell),
-      toCell,
-      toRow: toRow(lead),
-      isLine: true,
-      isAligned: delimiter === " ",
-    })),
-  ];
+  const margin = delimiter === " " ? " {0,400}" : "";
+  const layout = (label: string): Layout => (
+    { cellEnd: endOf(cell), toCell, toRow: pattern("y", LINE_BREAK, label, margin), delimiter }
+  );
+  return [delimiter, ["", ROW_LABEL].map(layout)];
 }));
 
 const ENCLOSED = /^(?:[NE]?'[^]*'|"[^]*"|`.*`|\[\w+\]|\*\*.*\*\*)$/;

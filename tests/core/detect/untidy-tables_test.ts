@@ -16,6 +16,24 @@ const TABLES = {
   "a quote that only a later cell could close": 'name,H\n"Ana,V\nBo,V\n"Cy",V',
   "JSON in a cell": `tags,H\n"[${'{""a"":""b""},'.repeat(6)}1]",V\nnone,V`,
   "inches": 'name,size,H\nAna,5\'11",V\nBo,12" pipe,V\nCy,6,V',
+  "blank lines": "name,H\n\nAna,V\n\nDi,none\n\nBo,V\n\n",
+  "a gap among the rows": "name,H\nAna,V\n\n\nBo,V\n",
+  "two carriage returns": "name,H\r\nAna,V\r\nBo,V\r\n",
+  "comments": `name,H\nAna,V\n${"# gone\n".repeat(5)}Bo,V`,
+  "a title": "Exported Jan 5, 2027\nname,H\nAna,V",
+  "a title that was filled up": "Staff list,\nname,H\nAna,V",
+  "a diff's range": "@@ -0,0 +1,2 @@\n+name,H\n+Ana,V",
+  "a margin": "  name,H\n  Ana,V\n  Bo,V",
+  "brackets in a heading": "role(s),count(*),H\nadmin,2,V",
+  "a comma in a heading": "Last, First\tH\nLee, Ana\tV",
+  "a row of words above": "name,H\nDi,pending,\nBo,V,",
+  "three digits in the next cell": "H,id\nV,790\nV,781",
+  "the cells beside it and a spare delimiter": "H,ref\nV,412659083,\nV,AB12345X,\nV,2125550144,",
+  "a wider table right below": "name,H\nAna,V\nrow,code,qty\n1,AB12345X,3",
+  "rules of equals signs": "====  ==========\n  id  H\n====  ==========\n 165  V\n====  ==========",
+  "double rules": "╒══════╤═══╕\n│ name │ H │\n╞══════╪═══╡\n│ Ana  │ V │\n╘══════╧═══╛",
+  "an empty cell in an aligned row": "name  city  H\nAna   Rome  V\nBo          V\n            V",
+  "a number before it in an aligned row": "  id  H\n 355  V\n 895  V",
   "words in quotes": '| name | H |\n|---|---|\n| "Ana" | V |\n| Bo "Ace" Lee | V |\n| "Cy" Li | V |',
 };
 const COLUMNS = [["ssn", "ssn", "536221847"], ["phone", "phone", "4155550132"], [
@@ -49,3 +67,80 @@ Deno.test("a password with a doubled quote goes whole, but for the quotes", () =
     "assignment",
     [...",:}]x"].map((sign) => `name,password\nAna,"«Kx83mzPq»""«${sign}1a7Zw»"\nBo,«Vb72nwLs9c»`),
   ));
+
+/** As pandas prints a table: lined up on the right, and one space apart where a heading is the longest of its column. */
+const onRight = (rows: string[][]) =>
+  rows.map((row) =>
+    row.map((cell, column) => {
+      const width = Math.max(...rows.map((other) => other[column].replace(/[«»]/g, "").length));
+      return cell.padStart(width + (cell.startsWith("«") ? 2 : 0));
+    }).join(" ")
+  ).join("\n");
+
+Deno.test("columns that are lined up on the right are told apart, however close they stand", () => {
+  for (const [kind, heading, value] of COLUMNS) {
+    const rows = [
+      ["id", "opened_since", `employee_${heading}`, "first_name", "code"],
+      ["1", "412659083", `«${value}»`, "Ana", "AB12345X"],
+      ["2", "2125550144", "", "", "AB12346X"],
+      ["300", "", `«${value}»`, "Bo Lee", ""],
+    ];
+    const tables = [
+      onRight(rows),
+      onRight(rows.map(([, , ...rest]) => rest)),
+      onRight(rows.map((row) => row.slice(0, 3))),
+    ];
+    assertFinds(kind, tables.flatMap((text) => [text, JSON.stringify({ text })]));
+  }
+});
+
+Deno.test("a table is read inside a string that Python or Node has printed", () => {
+  for (const [kind, heading, value] of COLUMNS) {
+    assertFinds(
+      kind,
+      [
+        String.raw`b'name,H\n"Lee, Ana",V\n'`,
+        String.raw`{'id': 1, 'text': 'name,H\nAna,V\nBo,V'}`,
+        String.raw`{'id': 1, 'text': "name,H\nO'Neil,V\n"}`,
+        String.raw`{'id': 1, 'text': '"H","name"\n"V","Lee, Cy"\n'}`,
+        String.raw`CompletedProcess(args=['cat', 'f'], returncode=0, stdout='name,H\nAna,V\n', stderr='')`,
+        "{'text': 'name,H\\n'\n         'Ana,V\\n'\n         'Bo,V\\n'}",
+        "{\n  text: 'name,H\\n' +\n    'Ana,V\\n' +\n    'Bo,V\\n'\n}",
+        "[['name', 'H'], ['Lee, Ana', 'V'], [\"O'Neil\", 'V']]",
+      ].map((text) => text.replace("H", heading).replaceAll("V", `«${value}»`)),
+    );
+  }
+});
+
+Deno.test("a header's last name says nothing of the first cell below it", () => {
+  assertFinds("phone", ["opened,phone\n2125550144,«4155550132»", "Call my phone\n«4155550132», thanks"]);
+  assertFinds("ssn", ["opened\tssn\n412659083\t«536221847»"]);
+});
+
+Deno.test("a phone may stand before a comma and three digits, which an amount may not", () => {
+  assertFinds("phone", ["«415-555-0132»,790"]);
+  assertClean(["phone: 415 555 013,790"]);
+});
+
+Deno.test("a table of passwords ends where another starts", () =>
+  assertFinds("assignment", [
+    "name,password\nAna,«Kx83mzPq1a»\n\nrow,code\n1,AB12345X",
+    "name,password\nAna,«Kx83mzPq1a»\npassword,code,user\n«Vb72nwLs9c»,AB12345X,Bo",
+  ]));
+
+Deno.test("each password of a list is found, and no rule for one", () => {
+  assertFinds("assignment", [
+    '{"password": ["«Kx83mzPq1a»", "", "«Vb72nwLs9c»"], "id": ["Vb72nwLs9d"]}',
+    "{'passwords': ['«Kx83mzPq1a»',\n  '«Vb72nwLs9c»']}",
+    '{"password": [null, "«Kx83mzPq1a»", null, "«Vb72nwLs9c»"]}',
+    "- password:\n    - «Kx83mzPq1a»\n    - none\n    - «Vb72nwLs9c»\n- Vb72nwLs9d",
+    'passwords:\n- «Kx83mzPq1a»\n- "«Vb72nwLs9c»"\nid:\n- Vb72nwLs9d',
+    `password = [${'"«Kx83mzPq1a»", '.repeat(9000)}]`,
+    '[["password", "«Kx83mzPq1a»"], ["id", "Vb72nwLs9d"]]',
+  ]);
+  assertClean([
+    "'password' => ['min:12', 'required', 'max:255', 'regex:/[0-9]/'],",
+    '{"password": ["This field is required.", "Must be at least 8 characters"]}',
+    "secrets:\n  - db_password1\n  - my_secret_2\n",
+  ]);
+});
