@@ -87,7 +87,7 @@ export function findInWindows(
 function begin(view: View, key: string | undefined, headings: Headings | undefined): void {
   view.key = key;
   view.headings = headings;
-  view.lastEnd = 0;
+  view.lastEnd = view.listEnd = 0;
   view.isCutShort = false;
 }
 

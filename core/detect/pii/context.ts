@@ -93,7 +93,7 @@ function followsWord(view: View, start: number): boolean {
 }
 
 /** A header's last name stands just before the first cell, and says nothing of it. */
-const FIRST_CELL = /(?<=\w(?:[,;\t]| {2,40})\w{1,40} {0,40}[\r\n]\s{0,40})\d{1,20}(?:[,;\t]| {2})/y;
+const FIRST_CELL = /(?<=\w(?:[,;\t]| {2,40})\w{1,40} {0,40}[\r\n]\s{0,40})\d{1,20}(?:[,;\t]| {2}(?!\())/y;
 
 export function isAnnounced(cue: Cue, view: View, start: number, field = fieldCues(view, start)): boolean {
   return field.includes(cue) ||

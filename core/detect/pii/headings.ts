@@ -54,7 +54,7 @@ export const markedName = (view: View, start: number): string | undefined =>
 
 /** Cells that are lined up with spaces cannot be counted if one is empty, or two are only one space apart. */
 function markAligned(view: View, _start: number, cueEnd: number): number {
-  const nameEnd = matchEnd(/\w{0,40}(?=[\w ]{0,400}\r?\n)/y, view.text, cueEnd);
+  const nameEnd = matchEnd(/\w{0,40}(?=[\w ($%)-]{0,400}(?:\r?\n| {2}))/y, view.text, cueEnd);
   if (!nameEnd) return 0;
   const [header, next] = headerAround(view, nameEnd);
   const isAligned = header?.layout.delimiter === " " && !countsDevices(view.text.slice(header.start, next));
@@ -79,11 +79,11 @@ export const MARKED_TABLE_RULES: Rule[] = [
   },
 ];
 
-/** With the letters of escaped line breaks. */
-const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nr");
+/** With the letters of escaped line breaks, and of `null`, `None` and `NaN`. */
+const IN_LIST = tableOf("0123456789 ()+.-,:\"'\r\n\t\\nrulNoea");
 const LIST_KEY = pattern(
   "iy",
-  /(?<=([\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}[[{])/,
+  /(?<=((?<=["'])[\w -]{1,64}|[\w-]{1,64})\\{0,7}["']?\s{0,4}[:=]\s{0,4}[[{])/,
   // A map under `mobile` that starts with a year holds counts. One of rows' numbers reaches such keys only later.
   /(?!(?<=\bmobile\W{2,20})[\s\\nr"']{0,40}(?:19|20)\d\d\\{0,7}["']?:)/,
 );

@@ -65,7 +65,8 @@ const NATIONAL = pattern(
   ),
   /(?! \d| [\da-f]{2}\b)/,
 );
-const ANY_GROUPING = /\d{10,15}(?= )|(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
+const ANY_GROUPING =
+  /[1-9]\d{9}(?= )|(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ ./-]| [/-] | ?\(\d{1,4}\) ?)\d{1,10}){0,6}/y;
 /** Dates, counts, decimals, addresses and amounts, which are no phones even after a cue. A spreadsheet adds `.0` to one. */
 const OTHER_NUMBER = pattern(
   "y",

@@ -3,7 +3,7 @@ import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
-import { ENDS_IN_SPARE, MOST_STRAY_CELLS } from "../text/rows.ts";
+import { hasSpareAtEnd, MOST_STRAY_CELLS } from "../text/rows.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
 import { cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
@@ -71,11 +71,13 @@ function rowBefore(source: string, end: number, lineBreak: string): string {
   return above.slice(isOpen(above.slice(start)) ? lineStart : start);
 }
 
+const MISSING = /^\W*(?:none|null|nan)\W*$/i;
+
 /** A cell without its quotes or a line number, if it has words, no long number, and is no column's type or blank. */
 function nameIn(cell: string): string {
   if (!/[a-z]{2}/i.test(cell)) return "";
   const name = /\w(?:.*\w)?/.exec(cell.replace(PREFIX, ""))?.[0] ?? "";
-  return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar|none|null)$/i.test(name) ? "" : name;
+  return /^\d|\d{5}|@|(?:\S+ ){5}|^(?:int\d\d|varchar)$/i.test(name) || MISSING.test(name) ? "" : name;
 }
 
 interface Row {
@@ -128,7 +130,9 @@ function headingAbove(
     // A stray quote can put a cell's column past the end of its row.
     const name = fits && row.role === "words" ? nameIn(cells[column] ?? "") : "";
     // A name that is alone on its line must be short, or it is a sentence.
-    if (size === 1 && /[a-z]{2}/i.test(cells[0])) return /^\w+(?: \w+)?$/.test(name) ? name : "";
+    if (size === 1 && /[a-z]{2}/i.test(cells[0]) && !MISSING.test(cells[0])) {
+      return /^\w+(?: \w+)?$/.test(name) ? name : "";
+    }
     if (name && (isAboveRule || announces(name))) {
       return MOBILE.test(name) && countsDevices(cells.join()) ? DEVICE : name;
     }
@@ -197,10 +201,11 @@ export function textHeading(view: View, tables: Tables, start: number): string {
   const isMiscounted = delimiter === PADDING && view.sourceOffset(start) < tables.alignedEnd! && announces(heading);
   if (heading && isTelling(heading) && !isMiscounted) return heading;
   // Above a row with a spare delimiter, a row of words may have been taken for the header.
-  const spare = holdsAt(/(?<=[,;\t]\r?)/y, text, cell.rowEnd) &&
-    ENDS_IN_SPARE.test(text.slice(cell.rowStart + 1, cell.rowEnd));
-  const mayBeRagged = cell.size > 1 && delimiter !== PADDING && (spare || !heading);
-  return mayBeRagged ? raggedHeading(view, tables, delimiter, cell, spare ? 1 : 0) : "";
+  const endsInDelimiter = holdsAt(/(?<=[,;\t]\r?)/y, text, cell.rowEnd);
+  const mayBeRagged = cell.size > 1 && delimiter !== PADDING && (endsInDelimiter || !heading);
+  return mayBeRagged
+    ? raggedHeading(view, tables, delimiter, cell, hasSpareAtEnd(view, start - 1, cell.rowEnd) ? 1 : 0)
+    : "";
 }
 
 const GAP = /(?:\s|\\{1,4}n){0,80}/.source;

@@ -27,15 +27,7 @@ import {
   whatIsHeld,
 } from "./names.ts";
 import { valueAfter, valueNear } from "./nearby.ts";
-import {
-  BEFORE_SIGN,
-  GIVEN_NOTHING,
-  OPERATOR,
-  SPOKEN_OPERATOR,
-  TO_NEW_VALUE,
-  TO_NEXT_ITEM,
-  VALUE_BEFORE,
-} from "./operators.ts";
+import { BEFORE_SIGN, GIVEN_NOTHING, OPERATOR, SPOKEN_OPERATOR, TO_NEW_VALUE, VALUE_BEFORE } from "./operators.ts";
 import { BLOCK_HEADER, confirmBlock, confirmInParts } from "./parts.ts";
 import { isCutShort } from "./stand-ins.ts";
 import { closesString, closingOfBytes } from "./value-ends.ts";
@@ -95,21 +87,14 @@ const fillsYamlLine = (text: string, nameStart: number): boolean =>
 
 const isOddWord = (value: string): boolean => mayBeDrawn(value) || /[A-Z]/.test(value) && isJoinedWords(value);
 
-/** Reports the value that an operator gives to a name, if it is a credential. The operator is read at `from`. */
-function confirmGiven(
-  view: View,
-  name: string,
-  nameEnd: number,
-  holds: Holds,
-  operator = OPERATOR,
-  from = nameEnd,
-): number {
+/** Reports the value that an operator gives to a name, if it is a credential. */
+function confirmGiven(view: View, name: string, nameEnd: number, holds: Holds, operator = OPERATOR): number {
   const { text, bytes } = view;
   const nameStart = nameEnd - name.length;
   const plainEnd = matchEnd(BEFORE_SIGN, text, nameEnd);
   const startsWithSign = plainEnd > 0 &&
     wholeWord(view, nameStart, plainEnd, text[plainEnd] === "#" ? holds : "token") !== undefined;
-  const operatorEnd = startsWithSign ? plainEnd : matchEnd(operator, text, from);
+  const operatorEnd = startsWithSign ? plainEnd : matchEnd(operator, text, nameEnd);
   let start = operatorEnd || (bytes[nameEnd] <= SPACE ? matchEnd(SPOKEN_OPERATOR, text, nameEnd) : 0);
   if (!start) return 0;
 
@@ -164,19 +149,6 @@ function confirmAssignment(view: View, nounStart: number, nounEnd: number): numb
   return holdsAt(GIVEN_NOTHING, text, nameEnd) ? 0 : confirmNamed(view, name, nameEnd, holds);
 }
 
-const OPENS_LIST = /["']?(?:: [\w[\]]{1,20})? ?(?:[:=]>? ?\[|:\r?\n)/y;
-
-/** Where a name is given a list, each item counts as its value, as the first does. */
-function confirmLaterItems(view: View, name: string, nameEnd: number, holds: Holds): number {
-  const { text } = view;
-  let item = holdsAt(OPENS_LIST, text, nameEnd) ? matchEnd(OPERATOR, text, nameEnd) : 0, end = 0;
-  for (let next; item && (next = matchEnd(TO_NEXT_ITEM, text, item)); item = next) {
-    end = confirmGiven(view, name, nameEnd, holds, TO_NEXT_ITEM, item) || next;
-    view.needs(next + 512);
-  }
-  return end;
-}
-
 /** A column as pandas writes it: a map from each row's number to its cell. */
 const NUMBERED_ROWS = pattern("y", /["']?:(?: ?\{|(?=\r?\n))/, GAP, /(?:"\d{1,7}"|'\d{1,7}'|(?<=\{)\d{1,7}|0):/);
 
@@ -189,7 +161,6 @@ function confirmNamed(view: View, name: string, nameEnd: number, holds: Holds, o
   }
   const count = matches.length;
   let end = confirmInParts(view, name, nameEnd, holds) || confirmGiven(view, name, nameEnd, holds, operator);
-  end = confirmLaterItems(view, name, nameEnd, holds) || end;
   if (holdsAt(TO_NEW_VALUE, text, nameEnd)) end = confirmGiven(view, name, nameEnd, holds, TO_NEW_VALUE) || end;
   const valueKey = matches.length === count && capturedAt(VALUE_BEFORE, text, nameEnd);
   if (valueKey) confirmGiven(view, "value", valueKey[1], holds);

@@ -1,5 +1,5 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
-import { anyOf, holdsAt, pattern, type Rule } from "../rule.ts";
+import { anyOf, capturedAt, holdsAt, pattern, type Rule } from "../rule.ts";
 import { QUOTE, tableOf } from "../text/ascii.ts";
 import { type FoundHeader, headerAround } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
@@ -11,7 +11,8 @@ import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
 const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
-const AFTER_HEADING = /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |)"]| [\w ]{0,400}\r?\n|\)[\s\d:]{0,80}(?:values|from))/iy;
+const AFTER_HEADING =
+  /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |)"]| [\w ($%)-]{0,400}(?:\r?\n| {2})|\)[\s\d:]{0,80}(?:values|from))/iy;
 /** No heading stands in a row that has a long number for a cell, nor in a path. */
 const IN_ROW_OR_PATH = /(?<=(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/y;
 const NO_VALUE = pattern(
@@ -28,16 +29,19 @@ const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
 
 /** Such a quote is JSON's own or a program's, and ends the text that holds the table. */
-const END_OF_TEXT = /"\s*[,:}\]]|(?<!")"(?:"")?(?:[ );]|$)|'(?:[)}\]]*$|, )/g;
+const END_OF_TEXT = /"\s*[,:}\]]|(?<!")"(?:"")?(?:[ );]|$)/g;
 
 /** Where a cell's own text ends. In a quoted cell, a quote that is spelt like the opening one is part of it. */
 function ownLength(view: View, cell: string, start: number): number {
   const ownWidth = view.at(start - 1) === QUOTE ? view.widthAt(start - 1) : Infinity;
   for (const { index } of cell.matchAll(END_OF_TEXT)) if (view.widthAt(start + index) < ownWidth) return index;
-  return cell.length;
+  // An apostrophe can close only a string whose line breaks are escaped.
+  const index = cell.search(/'(?:[)}\]]*$|, )/),
+    lineBreak = index >= 0 && capturedAt(/(?<=(\n).{0,2000})/dy, view.text, start);
+  return lineBreak && view.widthAt(lineBreak[0]) > 1 ? index : cell.length;
 }
 
-function confirmCell(view: View, name: string, start: number, end: number): void {
+export function confirmCell(view: View, name: string, start: number, end: number): void {
   const cell = spellingOf(view, start, end);
   const value = cell.slice(0, ownLength(view, cell, start)).replace(/[^\S ]/g, "_");
   const holds = whatIsHeld(name);

@@ -11,15 +11,12 @@ const TYPE = anyOf(
 );
 /** Before a string that ends its list. */
 const LAST_STRING = `(?=["'][^\\n"']{1,512}["']${GAP}\\])`;
-/** Before an item of a list, unless it is a rule for a value, such as `min:8`. */
-const ITEM = /(?!["']?[a-z_]{2,20}(?::|\[\d))/.source;
-const YAML_ITEM = `${ITEM}(?=\\S{1,512}(?![^\\r\\n"]))`;
-/** What may stand before a string's quote: a list's bracket, a prefix, a conversion, or the variable that it backs up. */
+/** What may stand before a string's quote: a list of one, a prefix, a conversion, or the variable that it backs up. */
 const BEFORE_STRING = pattern(
   "",
   anyOf(
     `\\(?${NEXT_LINE}(?<=[ \\t])`,
-    `\\[${GAP}${ITEM}`,
+    `\\[${GAP}${LAST_STRING}`,
     /[brfuLN@]|r#|""(?=")|''(?=')/,
     /(?:(?:\[\]byte|String::from|Secret(?:Str|String)?(?:::new)?|Some|Buffer\.from|Field|ref|signal)\((?:default=)?){1,2}/,
     /[\w.]{1,60}(?:[([]["']\w{1,60}["'][)\]])? (?:\|\||\?\?|or) /,
@@ -73,8 +70,7 @@ export const OPERATOR: RegExp = pattern(
     VALUE_FIELD,
     // The second of a pair in a list of pairs, perhaps after an id, and a header's value in any list.
     `["'](?<=(?:\\[|\\],)${GAP}\\[(?:${GAP}\\d{1,12},)?${GAP}["'](?!pass["'])[\\w-]{1,60}["']),${GAP}${LAST_STRING}`,
-    `(?<=- - (?:\\d{1,12}${NEXT_ITEM})?(?!pass\\b)[\\w-]{1,60})${NEXT_ITEM}(?=\\S{6,512}(?!${NEXT_ITEM}|[^\\r\\n"]))`, // the same in YAML
-    `(?<![^sd]s):${NEXT_ITEM}${YAML_ITEM}`, // Under `secrets`, a list holds their names.
+    `(?:(?<=- - (?:\\d{1,12}${NEXT_ITEM})?(?!pass\\b)[\\w-]{1,60})|(?<![^s]s):)${NEXT_ITEM}(?=\\S{6,512}(?!${NEXT_ITEM}|[^\\r\\n"]))`, // the same in YAML, or a list of one
     `(?<=[Aa]uthorization|[Cc]ookie)(?:["'],${GAP}|:?${NEXT_LINE}(?:- )?)(?=["']?(?:Basic |Token |[\\w.-]{1,64}=\\w(?<=ookie[^=]{1,200}=.)))`,
     IN_RESOURCE + /(?:(?:plaintext_)?value|secret_data) {1,40}= (?=")/.source,
     HTML_LABEL,
@@ -102,14 +98,6 @@ export const OPERATOR: RegExp = pattern(
     /[({](?=")(?<=\bstring \w{1,60}.)/, // C++
     `(?<=${anyOf(...VENDORS)})` + /\.\w{1,16}\((?=["'])/.source, // cohere.Client("…")
     / (?=')(?<=(?:\b(?:WITH|ENCRYPTED|LOGIN|with|(?:ROLE|USER) \S{1,64})|',) (?:PASSWORD|password) )/, // SQL
-  ),
-);
-/** From the start of an item of a list to that of the next. */
-export const TO_NEXT_ITEM: RegExp = pattern(
-  "y",
-  anyOf(
-    `(?:(?<=[[,]${GAP})|\\[${GAP})(?:(["'])(?:(?!\\1[,\\]\\s]).){0,512}\\1|\\w{1,512}),${GAP}${ITEM}(?=["'\\w])`,
-    `(?<=[^ ]( *)- ).{1,512}${NEXT_ITEM}(?<=[^ ]\\2- )${YAML_ITEM}`,
   ),
 );
 /** A plan shows a value that changes and then what it becomes, and Doppler one as written and then as computed. */

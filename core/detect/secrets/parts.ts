@@ -3,10 +3,12 @@ import { holdsAt, pattern } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
+import { confirmCell } from "./columns.ts";
 import { credentialUnder, kindOf } from "./credentials.ts";
 import { isDrawn } from "./drawn.ts";
 import { heredocAt } from "./heredocs.ts";
 import { keyListAt } from "./key-lists.ts";
+import { itemsAt } from "./lists.ts";
 import { hasSign } from "./looks.ts";
 import type { Holds } from "./names.ts";
 import { isCode } from "./values.ts";
@@ -37,6 +39,18 @@ export function confirmBlock(view: View, name: string, start: number, newline: n
   return lines.at(-1)!.end;
 }
 
+/** Under a password's name, a list often holds rules for it or complaints about it. And a variable is no value. */
+const NO_ITEM = /(?:min|max|regex|needs|must)[A-Z_:=]|a-z|[a-z_]{2,20}[:=[]\d{1,3}\b|(?<!["']|- )[a-z\d]{1,64}[,)\]]/y;
+
+/** Several items are judged as the cells of a column are. A single one counts as the name's own value. */
+function confirmItems(view: View, name: string, nameEnd: number): number {
+  const items = itemsAt(view, nameEnd), count = view.matches.length;
+  for (const item of items.length > 1 ? items : []) {
+    if (!holdsAt(NO_ITEM, view.text, item[0])) confirmCell(view, name, ...item);
+  }
+  return view.matches.length > count ? view.lastEnd : 0;
+}
+
 const STARTS_OPERATOR = tableOf(`"':=[ `);
 
 /** Reports the lines of a here-document, or the items of a list. */
@@ -47,5 +61,5 @@ export function confirmInParts(view: View, name: string, nameEnd: number, holds:
   const isCredential = lines && credentialUnder(name, lines.map((line) => text.slice(...line)).join(""), holds, true);
   const parts = isCredential ? lines : keyListAt(text, name, nameEnd);
   for (const part of parts ?? []) view.report("secret", kindOf(holds), ...part);
-  return parts?.at(-1)?.[1] ?? 0;
+  return parts?.at(-1)?.[1] ?? confirmItems(view, name, nameEnd);
 }

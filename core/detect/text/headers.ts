@@ -3,6 +3,7 @@ import { holdsAt, matchEnd, pattern } from "../rule.ts";
 import { APOSTROPHE, NEWLINE, QUOTE } from "./ascii.ts";
 import { ARRAYS, HTML, type Layout, LINE_BREAK, LINES, SQL, TO_HTML_CELL } from "./layouts.ts";
 import { ROW_LABEL } from "./lines.ts";
+import { isAsWide } from "./rows.ts";
 import type { View } from "./view.ts";
 
 const LABELLED = pattern("y", ROW_LABEL);
@@ -79,15 +80,25 @@ const RULE = pattern(
   /[ |+:=\t\x7f-]{3,4000}\r?(?![^\n])/,
 );
 
-/** Capitals or quotes, or else single words: anything else with wide gaps is code or prose. */
-const ALIGNED_NAMES = /^(?![^"]*[a-z])|^ *\w+(?: {2,}\w+){1,40}$/;
+/** Capitals or quotes, or else single words and titles: anything else with wide gaps is code or prose. */
+const ALIGNED_NAMES = /^(?![^"]*[a-z])|^ *\w+(?:(?: {2,}| (?=[A-Z]))\w+){1,40}$/;
 
 /** A delimiter with a space after it may be part of a heading. */
-const DELIMITERS = [/\||[;,](?! )|\t(?<=^\w.*)/, /[;,]/, /\t|(?<=\S) (?= +\S)|(?<=") (?=")/];
+const DELIMITERS = [/[|;]|,(?! )|\t(?<=^\w.*)/, /,/, /\t|(?<=\S) (?= +\S)|(?<=") (?=")/];
 /** Code has lists of names too, which are indented, end in a comma or stand in a call. */
-const NAMES_IN_CODE = /^\s(?!.*\w"?[,;]"?\w|[\w ]+$)|(?:[,;] .*|^[^,;]*)[,;]$|\w\((?![\w*]*\))/;
+const NAMES_IN_CODE = /^\s(?!.*\w"?[,;]"?\w|[\w ]+$)|(?:^\s.*|[,;] .*|^[^,;]*)[,;]$|\w\((?![\w*]*\))/;
 /** A line above a table that is no row: a title, one that a spreadsheet has filled up, a comment or a diff's range. */
-const TITLE = /[,;]\r?$|^(?:#|@@)/;
+const TITLE = /#|@@|[,;]+\r?\n|(?<!\n)[^\n]*[,;]\r?\n/y;
+
+/** Whether a line has only names, and the next is filled to its width, as by pandas, or has a cell under its last. */
+function isLinedUp(view: View, line: number, end: number): boolean {
+  const { text } = view, names = text.slice(line, end), below = matchEnd(LINE_BREAK, text, end);
+  if (!/^ *\w[\w ($%)#/-]*\r?$/.test(names)) return false;
+  const row = text.slice(below, below + names.length), last = names.trimEnd().lastIndexOf("  ");
+  return isAsWide(view, below, names.trimEnd().length) &&
+      (/\S {2}/.test(`${names}\n${row}`) || names.search(/\S/) !== row.search(/\S/)) ||
+    last > names.search(/\S/) && /^ {2}\S/.test(row.slice(last)) && !row.slice(0, last).includes("\n");
+}
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
 function lineHeader(view: View, end: number): Header | undefined {
@@ -95,21 +106,19 @@ function lineHeader(view: View, end: number): Header | undefined {
   const line = lineStart(view, end);
   const start = holdsAt(LABELLED, text, end + 1) && matchEnd(LABELLED, text, line) || line;
   const names = text.slice(start, end).trimEnd();
-  const below = matchEnd(LINE_BREAK, text, end);
-  // pandas fills each line to the same width, and leaves the heading over its index empty.
-  const isFilled = /^ *\w+(?: +\w+)+$/.test(names) &&
-    matchEnd(/[^\n]{0,3000}?(?=\n|$|["'][,})])/y, text, below) - below === end - line;
+  const isAligned = isLinedUp(view, line, end);
+  // pandas leaves the heading over its index empty.
   const hasIndex = names.startsWith("  ") && holdsAt(INDEX, text, end);
-  const delimiter = isFilled ? " " : DELIMITERS.map((sign) => sign.exec(names)?.[0]).find(Boolean);
+  const delimiter = isAligned ? " " : DELIMITERS.map((sign) => sign.exec(names)?.[0]).find(Boolean);
   const layout = LINES[delimiter ?? "|"][start > line ? 1 : 0];
   const header = { start: delimiter === " " && !hasIndex ? matchEnd(/ */y, text, start) : start, layout };
-  if (holdsAt(RULE, text, end) || hasIndex || isFilled) return header;
+  if (holdsAt(RULE, text, end) || hasIndex || isAligned) return header;
   if (NAMES_IN_CODE.test(names) && delimiter !== "\t" || delimiter === " " && !ALIGNED_NAMES.test(names)) return;
   if (view.at(line - 1) !== NEWLINE) return delimiter || /^["']?\w+["']?$/.test(names) ? header : undefined;
   if (!delimiter) return undefined;
   const aboveStart = lineStart(view, line - 1), above = text.slice(aboveStart, line - 1);
   const count = (row: string): number => row.split(delimiter === " " ? / {2,}/ : delimiter).length;
-  const isTitle = TITLE.test(above) || above.includes(", ") && !names.includes(", ");
+  const isTitle = holdsAt(TITLE, text, aboveStart) || above.includes(", ") && !names.includes(", ");
   const isRow = count(above) === count(text.slice(line, end)) && !isTitle;
   return isRow || aboveStart > 0 && holdsAt(RULE, text, aboveStart - 1) ? undefined : header;
 }
@@ -117,8 +126,8 @@ function lineHeader(view: View, end: number): Header | undefined {
 /** What follows a heading, up to the end of its header if there is one, in each layout. */
 const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<(?!\/tr>)){1,3000}/iy;
 const LIST_HEADER =
-  /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w[\w .-]{0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
-const LINE_HEADER = /["'*]{0,2}(?:(?:[\t,;]| ?\|| [ "])[^\n{}<>=]{0,3000}|[\w ]{0,400}\r{0,2})/y;
+  /(?:["'`]|(?<=\[\w{1,64})\])?(?:\s{0,40},\s{0,40}(?:\[\w{1,64}\]|["'`]?\w(?:[\w .-]|\([\w$%]{1,8}\)(?=["'])){0,63}?["'`]?)(?=\s{0,40}[,)\]])){0,120}\s{0,40}/y;
+const LINE_HEADER = /["'*]{0,2}(?:[\t,;| ][^\n{}<>=]{0,3000}|\r{0,2})/y;
 /** What has been read in vain is not read again, but for this much of its end. */
 const SECOND_LOOK = 200;
 

@@ -1,5 +1,5 @@
 // Which of the rows below a header are its table's, however untidily that was saved.
-import { matchEnd } from "../rule.ts";
+import { holdsAt, matchEnd } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { NEWLINE, SPACE } from "./ascii.ts";
 import { type Layout, rowAt } from "./layouts.ts";
@@ -9,8 +9,6 @@ import type { View } from "./view.ts";
 const MOST_MISFITS = 4;
 /** The most cells by which a row of CSV may differ from its header, and still be read under it. */
 export const MOST_STRAY_CELLS = 3;
-/** A row that ends in a delimiter, and has none that looks like part of a cell's text. */
-export const ENDS_IN_SPARE: RegExp = /^(?!.*[,;] (?![^,;"]*")).*[,;\t]\r?$/;
 /** Such a row may be the header of another table. */
 const ONLY_NAMES = /^(?:"?[a-z][a-z_ ]*"?(?:[,;\t](?=["\w])|\r*$))+$/i;
 
@@ -21,6 +19,17 @@ export interface Table {
   size: number;
   isHeading(cell: Span): boolean;
 }
+
+/**
+ * Whether a row's one spare cell is its last and empty one, so that the cell after `cellEnd` has not been pushed along.
+ * That shows if the cell before it is empty or a finding, as the one under a telling heading would be.
+ */
+export const hasSpareAtEnd = ({ text, lastEnd }: View, cellEnd: number, rowEnd: number): boolean =>
+  holdsAt(/(?<=[,;\t]\r?)/y, text, rowEnd) && (lastEnd >= cellEnd - 1 || /[,;\t\n]/.test(text[cellEnd - 1]));
+
+/** Whether the row that starts at `start` is filled up to `width`. */
+export const isAsWide = ({ text }: View, start: number, width: number): boolean =>
+  holdsAt(/(?![^\r\n"'])/y, text, start + width) && !text.slice(start, start + width).includes("\n");
 
 /** Where the spaces before `start` begin. */
 export function marginOf({ bytes }: View, start: number): number {
@@ -33,12 +42,12 @@ export function readRows(
   view: View,
   { layout, header: [headerStart, headerEnd], size, isHeading }: Table,
   start: number,
-  take: (cells: Span[], row: string) => void,
+  take: (cells: Span[]) => void,
 ): number {
   const { text } = view, { delimiter = "" } = layout;
   const breakWidth = view.bytes[headerEnd] === NEWLINE ? view.widthAt(headerEnd) : undefined;
   const isCsv = /[,;\t]/.test(delimiter), isDoubleSpaced = /[\r\n]/.test(text[start]);
-  let end = headerEnd, misfits = 0, isAfterGap = false, otherSize = 0;
+  let end = headerEnd, misfits = 0, isAfterGap = false, hasTidyRow = false, otherSize = 0;
   for (; start && misfits < MOST_MISFITS; start = matchEnd(layout.toRow, text, end)) {
     const cells = rowAt(view, start, layout, breakWidth), extra = cells.length - size;
     const row = text.slice(start, cells.at(-1)![1]), isBlank = cells.length === 1 && row.length <= 1;
@@ -49,16 +58,17 @@ export function readRows(
     if (isBlank ? !isCsv : isOther) break;
     end = start + row.length;
     isAfterGap = isBlank;
-    if (isBlank || extra && row[0] === "#") continue;
-    if (mayBeHeader && extra > 0) otherSize = cells.length;
+    if (isBlank) continue;
+    if (mayBeHeader && extra > 0 && hasTidyRow) otherSize = cells.length;
+    hasTidyRow ||= !extra;
     // The cells of an aligned row cannot be counted if they are close together, or all but one are empty.
     const isLinedUp = delimiter === " " &&
-      (end - marginOf(view, start) >= headerEnd - headerStart || !row.includes(" "));
+      (!row.includes(" ") || isAsWide(view, marginOf(view, start), headerEnd - headerStart));
     // Some writers leave out the empty cells at a row's end. Others add an index, or fail to quote a delimiter.
     const fits = isLinedUp ||
       extra <= (delimiter ? MOST_STRAY_CELLS : 0) && cells.length >= Math.min(2, size) && cells.length !== otherSize;
-    misfits = fits ? 0 : misfits + 1;
-    if (fits) take(cells, row);
+    misfits = fits || row[0] === "#" ? 0 : misfits + 1;
+    if (fits) take(cells);
   }
   return end;
 }

@@ -25,6 +25,8 @@ export class View extends FoldedText {
   decoded: Decoded[] = [];
   /** Where the latest match ends. */
   lastEnd = 0;
+  /** Where the last item of the latest list starts, so that no name inside a list has its items read again. */
+  listEnd = 0;
   /** Whether something ran into the end of this window, so that a larger one is needed. */
   isCutShort = false;
 

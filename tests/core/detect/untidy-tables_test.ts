@@ -34,6 +34,10 @@ const TABLES = {
   "double rules": "╒══════╤═══╕\n│ name │ H │\n╞══════╪═══╡\n│ Ana  │ V │\n╘══════╧═══╛",
   "an empty cell in an aligned row": "name  city  H\nAna   Rome  V\nBo          V\n            V",
   "a number before it in an aligned row": "  id  H\n 355  V\n 895  V",
+  "an unquoted comma and an empty last cell": "name,address,H,note\nAna,12 Main St,Apt 4,V,\n",
+  "a long row of words": "name,H\nana,none,admin\nbo,V,admin\n#cy,V,user",
+  "headings of several words": "Full Name  e-mail  H\nBo Lee     no      V\nAna                V",
+  "semicolons with spaces": "name; H; cost,eur\nana; V; 1",
   "words in quotes": '| name | H |\n|---|---|\n| "Ana" | V |\n| Bo "Ace" Lee | V |\n| "Cy" Li | V |',
 };
 const COLUMNS = [["ssn", "ssn", "536221847"], ["phone", "phone", "4155550132"], [
@@ -136,11 +140,52 @@ Deno.test("each password of a list is found, and no rule for one", () => {
     "- password:\n    - «Kx83mzPq1a»\n    - none\n    - «Vb72nwLs9c»\n- Vb72nwLs9d",
     'passwords:\n- «Kx83mzPq1a»\n- "«Vb72nwLs9c»"\nid:\n- Vb72nwLs9d',
     `password = [${'"«Kx83mzPq1a»", '.repeat(9000)}]`,
+    "passwords:\n  - «Kx83mzPq1a» # ana\n  - «Vb72nwLs9c» # bo\n",
+    'passwords = [\n  "«Kx83mzPq1a»",  # ana\n  "«Vb72nwLs9c»"  # bo\n]',
+    'PASSWORDS = ("«Kx83mzPq1a»", "«Vb72nwLs9c»")',
+    'const passwords: string[] = ["«Kx83mzPq1a»", "«Vb72nwLs9c»"];',
+    "passwords: [«Kx83!mzPq1a», «Vb72-nwLs9c», «Zb72nwLs9c»]",
     '[["password", "«Kx83mzPq1a»"], ["id", "Vb72nwLs9d"]]',
   ]);
   assertClean([
     "'password' => ['min:12', 'required', 'max:255', 'regex:/[0-9]/'],",
     '{"password": ["This field is required.", "Must be at least 8 characters"]}',
+    '{"password": ["validation.min.string", "minLength8", "needs_1_uppercase"]}',
+    "secret = [share1, share2, share3]",
+    "Users with expired passwords:\n- jsmith2\n- alee1984\n",
+    "pass:\n  - case001\n  - case002\n",
     "secrets:\n  - db_password1\n  - my_secret_2\n",
   ]);
 });
+
+Deno.test("a heading of several words counts as a whole, on either side", () => {
+  assertFinds("phone", [
+    "{'Phone Number': ['', '«4155603619»']}",
+    "  name  age  Phone Number\n0  Ana   31    «4156044887»\n1   Bo   45    «4156762322»",
+  ]);
+  assertFinds("assignment", [
+    "  name                 API Key\n0  Ana  «Xv27s3jJwCgKz78z99DzwC»",
+    "name  API Key\nAna   «Xv27s3jJwCgKz78z99DzwC»",
+    "active  API Key\nFalse\nTrue    «Xv27s3jJwCgKz78z99DzwC»",
+    "API Key:\n- null\n- «Xv27s3jJwCgKz78z99DzwC»",
+    "        password\nname            \nAna   «Kx83mzPq1a»",
+    "   cjk name       password\n0  Ana  Ana  «Mv84hhpsGbnmm»\n2   李明  Ana  «Qx84gB93BhpjC»",
+    "[['password', 'cost ($)'], ['«Xx75vdKkswq»', -30]]",
+  ]);
+  assertClean([
+    "NAME    SECRET NAME   AGE\nweb     cert01        5d\n",
+    "Changes\nUpdate the password\nUpgrade to Python39\n",
+    "SELECT\n  id,password,\n  a,address1,\nFROM t",
+    "field,value\nuser,ana\nmode,\nauth,password\nhost,db01prod\n",
+  ]);
+});
+
+Deno.test("a list of numbers keeps its name past a missing one", () =>
+  assertFinds("ssn", [
+    '{"ssn":["«536221847»",null,"«353269733»"]}',
+    "{'ssn': [None, «536221847», nan, «353269733»]}",
+    "ssn:\n- null\n- '«353269733»'\n- .nan\n- «536221847»",
+  ]));
+
+Deno.test("a password in plain CSV may end in an apostrophe and a bracket", () =>
+  assertFinds("assignment", ["name,password\nAna,«Kx83mzPq1a'»\nBo,«Vb72nwLs9c'}»\n"]));
