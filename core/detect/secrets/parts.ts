@@ -1,5 +1,5 @@
 // Reports a named value that is written in parts: a block of YAML, a here-document, or a list.
-import { holdsAt, pattern } from "../rule.ts";
+import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
 import { NEXT_LINE } from "../text/lines.ts";
 import type { View } from "../text/view.ts";
@@ -39,8 +39,14 @@ export function confirmBlock(view: View, name: string, start: number, newline: n
   return lines.at(-1)!.end;
 }
 
-/** Under a password's name, a list often holds rules for it or complaints about it. And a variable is no value. */
-const NO_ITEM = /(?:min|max|regex|needs|must)[A-Z_:=]|a-z|[a-z_]{2,20}[:=[]\d{1,3}\b|(?<!["']|- )[a-z\d]{1,64}[,)\]]/y;
+const NO_ITEM = pattern(
+  "y",
+  anyOf(
+    /(?:min|max|regex|needs|must)[A-Z_:=]|[a-z_]{2,20}[:=[]\d{1,3}\b/, // a rule for a password, or a complaint about it
+    /(?<!["']|- )[a-z\d]{1,64}[,)\]]/, // a variable
+    /(?<=[[(,])(?![^\s,]{1,512}, )/, // with no quotes or spaces, a part of a pattern or of one password
+  ),
+);
 
 /** Several items are judged as the cells of a column are. A single one counts as the name's own value. */
 function confirmItems(view: View, name: string, nameEnd: number): number {

@@ -14,8 +14,9 @@ const ONLY_NAMES = /^(?:"?[a-z][a-z_ ]*"?(?:[,;\t](?=["\w])|\r*$))+$/i;
 
 export interface Table {
   layout: Layout;
-  /** Where its header lies, and how many cells that has. */
-  header: Span;
+  /** Where its header ends, and how many characters and cells that has. */
+  headerEnd: number;
+  width: number;
   size: number;
   isHeading(cell: Span): boolean;
 }
@@ -40,7 +41,7 @@ export function marginOf({ bytes }: View, start: number): number {
 /** Hands over each row from the one at `start` on, and gives the offset at which the table ends. */
 export function readRows(
   view: View,
-  { layout, header: [headerStart, headerEnd], size, isHeading }: Table,
+  { layout, headerEnd, width, size, isHeading }: Table,
   start: number,
   take: (cells: Span[]) => void,
 ): number {
@@ -63,7 +64,7 @@ export function readRows(
     hasTidyRow ||= !extra;
     // The cells of an aligned row cannot be counted if they are close together, or all but one are empty.
     const isLinedUp = delimiter === " " &&
-      (!row.includes(" ") || isAsWide(view, marginOf(view, start), headerEnd - headerStart));
+      (!row.includes(" ") || isAsWide(view, marginOf(view, start), width));
     // Some writers leave out the empty cells at a row's end. Others add an index, or fail to quote a delimiter.
     const fits = isLinedUp ||
       extra <= (delimiter ? MOST_STRAY_CELLS : 0) && cells.length >= Math.min(2, size) && cells.length !== otherSize;

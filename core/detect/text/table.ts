@@ -27,7 +27,7 @@ export function readColumns(
   const columns = names.flatMap((name, column) => isWanted(name) ? column : []);
   const [layout, headerEnd] = header.rows ?? [header.layout, headings.at(-1)?.[1] ?? header.start];
   const margin = marginOf(view, header.start), isAligned = layout.delimiter === " ";
-  const width = headerEnd - margin;
+  const width = headerEnd - margin - (text[headerEnd - 1] === "\r" ? 1 : 0);
   const edges = isAligned
     ? [...text.slice(margin, headerEnd).matchAll(RIGHT_EDGE)].filter(([, name]) => isWanted(name))
     : [];
@@ -65,7 +65,7 @@ export function readColumns(
   const start = header.names ? header.start : matchEnd(layout.toRow, text, headerEnd);
   const end = readRows(
     view,
-    { layout, header: [margin, headerEnd], size: names.length, isHeading },
+    { layout, headerEnd, width, size: names.length, isHeading },
     start,
     isAligned ? takeAligned : takeCounted,
   );

@@ -94,7 +94,7 @@ Deno.test("columns that are lined up on the right are told apart, however close 
       onRight(rows.map(([, , ...rest]) => rest)),
       onRight(rows.map((row) => row.slice(0, 3))),
     ];
-    assertFinds(kind, tables.flatMap((text) => [text, JSON.stringify({ text })]));
+    assertFinds(kind, tables.flatMap((text) => [text, text.replaceAll("\n", "\r\n"), JSON.stringify({ text })]));
   }
 });
 
@@ -144,6 +144,7 @@ Deno.test("each password of a list is found, and no rule for one", () => {
     'passwords = [\n  "«Kx83mzPq1a»",  # ana\n  "«Vb72nwLs9c»"  # bo\n]',
     'PASSWORDS = ("«Kx83mzPq1a»", "«Vb72nwLs9c»")',
     'const passwords: string[] = ["«Kx83mzPq1a»", "«Vb72nwLs9c»"];',
+    "password=«(Kx83mzPq,1aVb72nw)Ls9c»",
     "passwords: [«Kx83!mzPq1a», «Vb72-nwLs9c», «Zb72nwLs9c»]",
     '[["password", "«Kx83mzPq1a»"], ["id", "Vb72nwLs9d"]]',
   ]);
@@ -151,6 +152,7 @@ Deno.test("each password of a list is found, and no rule for one", () => {
     "'password' => ['min:12', 'required', 'max:255', 'regex:/[0-9]/'],",
     '{"password": ["This field is required.", "Must be at least 8 characters"]}',
     '{"password": ["validation.min.string", "minLength8", "needs_1_uppercase"]}',
+    '"pattern": "secret:[a-zA-Z0-9/_+=,.@-]+$"',
     "secret = [share1, share2, share3]",
     "Users with expired passwords:\n- jsmith2\n- alee1984\n",
     "pass:\n  - case001\n  - case002\n",
