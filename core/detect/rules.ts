@@ -20,6 +20,7 @@ import { WALLET_RULE } from "./secrets/key-lists.ts";
 import { PRIVATE_KEY_RULES } from "./secrets/private-key.ts";
 import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 import { URL_RULES } from "./secrets/urls.ts";
+import { SERIES_RULES } from "./series.ts";
 
 /** Every rule of every detector. */
 export function allRules(): Rule[] {
@@ -45,5 +46,5 @@ export function allRules(): Rule[] {
     ...ASSIGNMENT_RULES,
     ...UNNAMED_RULES,
   ];
-  return [...pii, ...secrets, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];
+  return [...pii, ...secrets, ...SERIES_RULES, ...MARKUP_RULES, ...ENCODING_RULES, ...phraseRules(), BASE64_RULE];
 }

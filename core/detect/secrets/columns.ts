@@ -25,7 +25,7 @@ const NO_VALUE = pattern(
 );
 const RESOURCE_NAME = /^[a-z]+(?:-(?:[a-z]+|\d+)){2,}$/;
 /** In a report of tests `pass` heads a count, in a list of processes `PWD` heads a folder, and a file's path heads nothing. */
-const isTelling = (name: string): boolean =>
+export const isTelling = (name: string): boolean =>
   whatIsHeld(name) !== "nothing" && !/^(?:[Pp]ass|PASS|PWD)$|\/\w+\./.test(name);
 
 /** Such a quote is JSON's own or a program's, and ends the text that holds the table. */

@@ -31,6 +31,7 @@ const SHAPES = [
     "token \n\n1: ",
     "token <a> <a> ",
     "token:{",
+    "0    a\nName: ssn, dtype:    \n",
     "  - password:\n",
     "a, # password: [\n",
     '- a # "password:\n',

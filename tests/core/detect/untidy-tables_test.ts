@@ -191,3 +191,12 @@ Deno.test("a list of numbers keeps its name past a missing one", () =>
 
 Deno.test("a password in plain CSV may end in an apostrophe and a bracket", () =>
   assertFinds("assignment", ["name,password\nAna,«Kx83mzPq1a'»\nBo,«Vb72nwLs9c'}»\n"]));
+
+Deno.test("a column that pandas prints alone takes the name below it", () => {
+  for (const [kind, heading, value] of COLUMNS) {
+    const rows = `0       «${value}»\n1        not known\n2                 \n         ...    \n9999    «${value}»\n`;
+    const text = `row  AB12345X\n${rows}Name: ${heading}, Length: 10000, dtype: object`;
+    assertFinds(kind, [text, text.replaceAll("\n", "\r\n"), JSON.stringify({ text })]);
+    assertClean([`0    ${value}\nName: code, dtype: object`]);
+  }
+});
