@@ -54,7 +54,8 @@ function confirmItems(view: View, name: string, nameEnd: number): number {
   for (const item of items.length > 1 ? items : []) {
     if (!holdsAt(NO_ITEM, view.text, item[0])) confirmCell(view, name, ...item);
   }
-  return view.matches.length > count ? view.lastEnd : 0;
+  // An item may hold assignments of its own, so only the opening of the list is dealt with.
+  return view.matches.length > count ? items[0][0] : 0;
 }
 
 const STARTS_OPERATOR = tableOf(`"':=[ `);

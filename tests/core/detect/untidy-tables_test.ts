@@ -200,3 +200,9 @@ Deno.test("a column that pandas prints alone takes the name below it", () => {
     assertClean([`0    ${value}\nName: code, dtype: object`]);
   }
 });
+
+Deno.test("a password that is named inside an item is found, though a later item is a credential too", () =>
+  assertFinds("assignment", [
+    '{"credentials": ["user=ana password=«Kx83mzPq1a»", "«Vb72nwLs9cKx83mzPq1aZt55»"]}',
+    'auth:\n  - "user=ana password=«Kx83mzPq1a»"\n  - «Vb72nwLs9cKx83mzPq1aZt55»\n',
+  ]));
