@@ -1,6 +1,6 @@
 // pandas prints a single column with its name after the values, so these are read again from there.
+import { announces } from "./pii/cues.ts";
 import { NUMBER_RULE } from "./pii/numbers.ts";
-import { announces } from "./pii/tables.ts";
 import { capturedAt, type Rule } from "./rule.ts";
 import { confirmCell, isTelling } from "./secrets/columns.ts";
 import type { View } from "./text/view.ts";

@@ -127,3 +127,6 @@ const NATIONAL_ID = pattern("i", /(?<![a-z])/, anyOf(...Object.values(NATIONAL_C
 
 export const isTelling = (name: string): boolean =>
   name.length <= LONGEST_KEY && (cuesOfName(name).length > 0 || NATIONAL_ID.test(name));
+
+/** Whether a name says that a number is personal, and not that it is something else. */
+export const announces = (name: string): boolean => isTelling(name) && cuesOfName(name)[0] !== OTHER_CUE;

@@ -2,13 +2,13 @@
 // These read the source, which reaches further back than a window, and keep their place, so that time stays linear.
 import { list, matchEnd, pattern, type Rule } from "../rule.ts";
 import { tableOf } from "../text/ascii.ts";
-import { type FoundHeader, headerAround } from "../text/headers.ts";
+import { type FoundHeader, headerAround, TO_ALIGNED_GAP } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
-import { isTelling } from "./cues.ts";
+import { announces, isTelling } from "./cues.ts";
 import { countsDevices } from "./devices.ts";
-import { announces, arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
+import { arrayHeading, type Known, type Tables, textHeading } from "./tables.ts";
 
 /** What has been learnt of one text. */
 export interface Headings extends Tables {
@@ -52,9 +52,11 @@ function markColumns(view: View, header: FoundHeader, isWanted = isTelling): num
 export const markedName = (view: View, start: number): string | undefined =>
   view.headings?.marked?.get(view.sourceOffset(start));
 
+const REST_OF_NAME = pattern("y", `\\w{0,40}(?=${TO_ALIGNED_GAP})`);
+
 /** Cells that are lined up with spaces cannot be counted if one is empty, or two are only one space apart. */
 function markAligned(view: View, _start: number, cueEnd: number): number {
-  const nameEnd = matchEnd(/\w{0,40}(?=[\w ($%)-]{0,400}(?:\r?\n| {2}))/y, view.text, cueEnd);
+  const nameEnd = matchEnd(REST_OF_NAME, view.text, cueEnd);
   if (!nameEnd) return 0;
   const [header, next] = headerAround(view, nameEnd);
   const isAligned = header?.layout.delimiter === " " && !countsDevices(view.text.slice(header.start, next));

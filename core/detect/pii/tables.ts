@@ -3,10 +3,10 @@ import { anyOf, holdsAt, pattern } from "../rule.ts";
 import { NEWLINE } from "../text/ascii.ts";
 import { COLOUR } from "../text/escapes.ts";
 import { LINE_PREFIX } from "../text/lines.ts";
-import { hasSpareAtEnd, MOST_STRAY_CELLS } from "../text/rows.ts";
+import { endsInDelimiter, hasSpareAtEnd, MOST_STRAY_CELLS } from "../text/rows.ts";
 import type { View } from "../text/view.ts";
 import { type Cell, cellAt, LONGEST_ROW, type Marks } from "./cells.ts";
-import { cuesOfName, isTelling, OTHER_CUE } from "./cues.ts";
+import { announces, isTelling } from "./cues.ts";
 import { countsDevices, DEVICE, MOBILE } from "./devices.ts";
 
 /** What is known of a table or a list, up to the offset `reached` of the source. */
@@ -105,8 +105,6 @@ function readRow(rows: Map<number, Row>, source: string, end: number, lineBreak:
   return row;
 }
 
-export const announces = (name: string): boolean => isTelling(name) && cuesOfName(name)[0] !== OTHER_CUE;
-
 /** These may stand among cards in a column, and head one only from its top. */
 const WAY_TO_PAY = /\b(?:invoice|order)$/i;
 
@@ -198,11 +196,11 @@ export function textHeading(view: View, tables: Tables, start: number): string {
   const cell = cells[code] = cellAt(view, start, [code, NEWLINE, NEWLINE], cells[code]);
   if (cell.size === 0) return "";
   const heading = columnHeading(view, tables, delimiter, cell);
-  const isMiscounted = delimiter === PADDING && view.sourceOffset(start) < tables.alignedEnd! && announces(heading);
+  const isMiscounted = delimiter === PADDING && view.sourceOffset(start) < (tables.alignedEnd ?? 0) &&
+    announces(heading);
   if (heading && isTelling(heading) && !isMiscounted) return heading;
   // Above a row with a spare delimiter, a row of words may have been taken for the header.
-  const endsInDelimiter = holdsAt(/(?<=[,;\t]\r?)/y, text, cell.rowEnd);
-  const mayBeRagged = cell.size > 1 && delimiter !== PADDING && (endsInDelimiter || !heading);
+  const mayBeRagged = cell.size > 1 && delimiter !== PADDING && (endsInDelimiter(view, cell.rowEnd) || !heading);
   return mayBeRagged
     ? raggedHeading(view, tables, delimiter, cell, hasSpareAtEnd(view, start - 1, cell.rowEnd) ? 1 : 0)
     : "";

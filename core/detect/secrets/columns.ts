@@ -1,7 +1,7 @@
 // Finds the credentials in a table's column that has a telling name, as in a dump or the result of a query.
 import { anyOf, capturedAt, holdsAt, pattern, type Rule } from "../rule.ts";
 import { QUOTE, tableOf } from "../text/ascii.ts";
-import { type FoundHeader, headerAround } from "../text/headers.ts";
+import { type FoundHeader, headerAround, TO_ALIGNED_GAP } from "../text/headers.ts";
 import { headerOfRows, ROWS_TRIGGERS } from "../text/list-headers.ts";
 import { readColumns } from "../text/table.ts";
 import type { View } from "../text/view.ts";
@@ -11,8 +11,11 @@ import { spellingOf } from "./spelling.ts";
 import { isCode } from "./values.ts";
 
 const ENDS_CELL = tableOf("\"'`*\t\r\n,;|)]< ");
-const AFTER_HEADING =
-  /["'`*]{0,2}(?:[\t\r\n,;|\]}]|<\/| [ |)"]| [\w ($%)-]{0,400}(?:\r?\n| {2})|\)[\s\d:]{0,80}(?:values|from))/iy;
+const AFTER_HEADING = pattern(
+  "iy",
+  /["'`*]{0,2}/,
+  anyOf(/[\t\r\n,;|\]}]|<\/| [ |)"]/, ` ${TO_ALIGNED_GAP}`, /\)[\s\d:]{0,80}(?:values|from)/),
+);
 /** No heading stands in a row that has a long number for a cell, nor in a path. */
 const IN_ROW_OR_PATH = /(?<=(?:\t\d{5,12}\t|\/\w{1,40}\/)\w{1,40})/y;
 const NO_VALUE = pattern(

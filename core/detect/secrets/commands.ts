@@ -175,7 +175,8 @@ const BETWEEN_ITEMS = pattern("g", `(?:["'],|^ ?\\[)${GAP}["']|${NEXT_LINE}- `);
 const IN_BRACKETS = / ?\[(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^[\]"']){0,400}\]/.source;
 const LIST = `(${IN_BRACKETS}|(?:\\r?\\n(?:${LABELS}|\\+)? {0,36}- [^\\r\\n]{1,200}){1,40})`;
 const field = (name: string): string => `["']?${name}["']? ?[:=]`;
-const IS_COMMAND_FIELD = pattern("y", `(?<=${field(anyOf(...PROGRAM_KEYS))}[\\s["'-]{0,80}[\\w./-]{1,80})`);
+const COMMAND_FIELD = `${field(anyOf(...PROGRAM_KEYS))}[\\s["'-]{0,80}[\\w./-]{1,80}`;
+const IS_COMMAND_FIELD = pattern("y", `(?<=${COMMAND_FIELD})`);
 /** The arguments may be a list of their own: in a call, or in a field after the command's or just before it. */
 const LIST_IN_CALL = pattern("dy", /["'],/, LIST);
 const LIST_AFTER = pattern(
@@ -185,9 +186,7 @@ const LIST_AFTER = pattern(
 );
 const LIST_BEFORE = pattern(
   "dy",
-  `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${
-    field(anyOf(...PROGRAM_KEYS))
-  }[\\s["'-]{0,80}[\\w./-]{1,80})`,
+  `(?<=${field("args")}${LIST}(?:,?\\r?\\n[ \\t]{0,40}|, ?)${COMMAND_FIELD})`,
 );
 
 /** Where the arguments lie of the command whose name ends at `nameEnd`: in its own line, and then in any lists. */

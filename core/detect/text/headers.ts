@@ -94,10 +94,11 @@ const TITLE = /#|@@|[,;]+\r?\n|(?<!\n)[^\n]*[,;]\r?\n/y;
 function isLinedUp(view: View, line: number, end: number): boolean {
   const { text } = view, names = text.slice(line, end), below = matchEnd(LINE_BREAK, text, end);
   if (!/^ *\w[\w ($%)#/-]*\r?$/.test(names)) return false;
-  const row = text.slice(below, below + names.length), last = names.trimEnd().lastIndexOf("  ");
-  return isAsWide(view, below, names.trimEnd().length) &&
-      (/\S {2}/.test(`${names}\n${row}`) || names.search(/\S/) !== row.search(/\S/)) ||
-    last > names.search(/\S/) && /^ {2}\S/.test(row.slice(last)) && !row.slice(0, last).includes("\n");
+  const row = text.slice(below, below + names.length), trimmed = names.trimEnd(), margin = names.search(/\S/);
+  const isPadded = /\S {2}/.test(`${names}\n${row}`) || margin !== row.search(/\S/);
+  if (isPadded && isAsWide(view, below, trimmed.length)) return true;
+  const lastGap = trimmed.lastIndexOf("  ");
+  return lastGap > margin && /^ {2}\S/.test(row.slice(lastGap)) && !row.slice(0, lastGap).includes("\n");
 }
 
 /** The header that is the line up to `end`. One that follows a row and has no rule below it is only a row of words. */
@@ -122,6 +123,9 @@ function lineHeader(view: View, end: number): Header | undefined {
   const isRow = count(above) === count(text.slice(line, end)) && !isTitle;
   return isRow || aboveStart > 0 && holdsAt(RULE, text, aboveStart - 1) ? undefined : header;
 }
+
+/** From a word of an aligned header to the next wide gap, or to the end of its line. */
+export const TO_ALIGNED_GAP: string = /[\w ($%)-]{0,400}(?:\r?\n| {2})/.source;
 
 /** What follows a heading, up to the end of its header if there is one, in each layout. */
 const HTML_HEADER = /(?=(?:\s{0,40}<\/\w{1,8}>){0,3}?\s{0,40}<\/t[hd]>)(?:[^<]|<(?!\/tr>)){1,3000}/iy;

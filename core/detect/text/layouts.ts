@@ -112,6 +112,8 @@ export function textOf({ bytes, text }: View, [start, end]: Span): Span {
   return [start + (/[NE]/.test(text[start]) ? 2 : width), end - width];
 }
 
+export const nameOf = (view: View, cell: Span): string => view.text.slice(...textOf(view, cell));
+
 /**
  * A line break that is escaped more than those between the rows is text. So is a stray quote, unless it is escaped less
  * than they are: that one is JSON's, and ends the text that holds the table.

@@ -5,7 +5,7 @@ import { anyOf, capturedAt, holdsAt, matchEnd, pattern } from "../rule.ts";
 import type { Span } from "../types.ts";
 import { DASH, SPACE, tableOf } from "./ascii.ts";
 import { type FoundHeader, LONGEST_HEADER } from "./headers.ts";
-import { ARRAYS, rowAt, textOf, TO_ITEM, YAML_LISTS } from "./layouts.ts";
+import { ARRAYS, nameOf, rowAt, TO_ITEM, YAML_LISTS } from "./layouts.ts";
 import { GAP, LINE_START, NEXT_ITEM, NEXT_LINE } from "./lines.ts";
 import type { View } from "./view.ts";
 
@@ -49,7 +49,7 @@ function namesIn(view: View, [start, end]: Span): string[] {
     return Array.from(list.matchAll(/\bname["']?: ?["']?([\w .-]*)/g), ([, name]) => name);
   }
   const layout = view.text[end] === "]" ? ARRAYS : YAML_LISTS;
-  return rowAt(view, start, layout).map((cell) => view.text.slice(...textOf(view, cell)));
+  return rowAt(view, start, layout).map((cell) => nameOf(view, cell));
 }
 
 /** The last names from `from` up to `to`, unless their rows are empty or another record starts. */

@@ -21,12 +21,14 @@ export interface Table {
   isHeading(cell: Span): boolean;
 }
 
+export const endsInDelimiter = ({ text }: View, rowEnd: number): boolean => holdsAt(/(?<=[,;\t]\r?)/y, text, rowEnd);
+
 /**
  * Whether a row's one spare cell is its last and empty one, so that the cell after `cellEnd` has not been pushed along.
  * That shows if the cell before it is empty or a finding, as the one under a telling heading would be.
  */
-export const hasSpareAtEnd = ({ text, lastEnd }: View, cellEnd: number, rowEnd: number): boolean =>
-  holdsAt(/(?<=[,;\t]\r?)/y, text, rowEnd) && (lastEnd >= cellEnd - 1 || /[,;\t\n]/.test(text[cellEnd - 1]));
+export const hasSpareAtEnd = (view: View, cellEnd: number, rowEnd: number): boolean =>
+  endsInDelimiter(view, rowEnd) && (view.lastEnd >= cellEnd - 1 || /[,;\t\n]/.test(view.text[cellEnd - 1]));
 
 /** Whether the row that starts at `start` is filled up to `width`. */
 export const isAsWide = ({ text }: View, start: number, width: number): boolean =>

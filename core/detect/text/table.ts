@@ -2,7 +2,7 @@
 import { capturedAt, holdsAt, matchEnd } from "../rule.ts";
 import type { Span } from "../types.ts";
 import type { FoundHeader } from "./headers.ts";
-import { LONGEST_ROW, rowAt, textOf } from "./layouts.ts";
+import { LONGEST_ROW, nameOf, rowAt, textOf } from "./layouts.ts";
 import { hasSpareAtEnd, isAsWide, marginOf, readRows } from "./rows.ts";
 import type { View } from "./view.ts";
 
@@ -21,9 +21,9 @@ export function readColumns(
   take: (name: string, start: number, end: number) => void,
 ): number {
   if (!header) return next;
-  const { text } = view, nameOf = (cell: Span) => text.slice(...textOf(view, cell));
+  const { text } = view;
   const headings = header.names ? [] : rowAt(view, header.start, header.layout);
-  const names = header.names ?? headings.map(nameOf);
+  const names = header.names ?? headings.map((cell) => nameOf(view, cell));
   const columns = names.flatMap((name, column) => isWanted(name) ? column : []);
   const [layout, headerEnd] = header.rows ?? [header.layout, headings.at(-1)?.[1] ?? header.start];
   const margin = marginOf(view, header.start), isAligned = layout.delimiter === " ";
@@ -61,7 +61,7 @@ export function readColumns(
       if (cell) take(names[column], ...textOf(view, cell));
     }
   }
-  const isHeading = (cell: Span) => isWanted(nameOf(cell));
+  const isHeading = (cell: Span) => isWanted(nameOf(view, cell));
   const start = header.names ? header.start : matchEnd(layout.toRow, text, headerEnd);
   const end = readRows(
     view,
